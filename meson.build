@@ -1,0 +1,37 @@
+project('percept', 'c',
+  version: '1.0.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'])
+
+cc = meson.get_compiler('c')
+# The simulation must give the same bits everywhere, so nothing may fuse a multiply and an add.
+add_project_arguments(
+  '-D_GNU_SOURCE', '-DPERCEPT_RELEASE="@0@"'.format(meson.project_version()),
+  '-ffp-contract=off', '-fno-math-errno', '-Wshadow', '-Wvla', '-Wstrict-prototypes',
+  '-Wmissing-prototypes', '-Wno-missing-field-initializers',
+  language: 'c')
+
+root_include = include_directories('.')
+enet_dep = dependency('libenet')
+protobuf_dep = dependency('libprotobuf-c')
+sodium_dep = dependency('libsodium')
+math_dep = cc.find_library('m', required: false)
+protoc = find_program('protoc-c')
+
+subdir('proto')
+subdir('client_lib')
+
+if get_option('programs') and not meson.is_subproject()
+  uv_dep = dependency('libuv')
+  yaml_dep = dependency('yaml-0.1')
+  json_dep = dependency('jansson')
+  http_dep = dependency('libmicrohttpd')
+  threads_dep = dependency('threads')
+
+  subdir('server')
+  subdir('tools')
+  criterion_dep = dependency('criterion', required: get_option('tests'))
+  if criterion_dep.found()
+    subdir('tests')
+  endif
+endif

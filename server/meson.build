@@ -1,0 +1,28 @@
+server_include = include_directories('.')
+
+sim_sources = []
+subdir('base')
+subdir('sim')
+sim_lib = static_library('sim', sim_sources, include_directories: server_include,
+  dependencies: math_dep)
+sim_dep = declare_dependency(link_with: sim_lib, include_directories: server_include,
+  dependencies: math_dep)
+
+# Everything round the simulation. `percept` and the tests link the parts that they need.
+server_sources = []
+subdir('files/yaml')
+subdir('files/level')
+subdir('files/recording')
+subdir('net/host_link')
+subdir('net/client_link')
+subdir('net/http')
+subdir('daemon/config')
+subdir('daemon')
+server_needs = [sim_dep, proto_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_dep, threads_dep]
+server_lib = static_library('server', server_sources, dependencies: server_needs)
+server_dep = declare_dependency(link_with: server_lib, dependencies: server_needs)
+
+perceptd = disabler()
+if import('fs').exists('main.c')
+  perceptd = executable('perceptd', 'main.c', dependencies: server_dep, install: true)
+endif

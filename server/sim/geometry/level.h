@@ -1,0 +1,52 @@
+/* Geometry as plain data: what importers make, cooked files hold and the ray kernel is built from.
+ * In glTF axes and metres; a triangle's front is the side from which it runs counter-clockwise. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <stdint.h>
+
+/* The triangles that share an object name and a material name. Either may be "". */
+struct level_part {
+    char *object;
+    char *material;
+};
+
+struct level_vertex {
+    float x, y, z;
+};
+
+struct level_triangle {
+    uint32_t corners[3];
+    uint32_t part;
+};
+
+struct level_mesh {
+    ARRAY(struct level_vertex) vertices;
+    ARRAY(struct level_triangle) triangles;
+};
+
+/* Only instances are in the level. What is placed once belongs in one merged mesh, so that shared
+ * edges stay shared and rays walk one tree. */
+struct level_instance {
+    double matrix[3][4]; /* rows: x' = m[0][0] x + m[0][1] y + m[0][2] z + m[0][3]; may mirror */
+    uint32_t mesh;
+    char *name; /* stands in for its parts' object names, or NULL */
+};
+
+/* Owns all that it points to. A zeroed one is empty. */
+struct level {
+    ARRAY(struct level_part) parts;
+    ARRAY(struct level_mesh) meshes;
+    ARRAY(struct level_instance) instances;
+};
+
+/* Indices in range, numbers finite, matrices invertible, all within the stated limits. */
+bool level_check(const struct level *level, struct error *error);
+/* Instances counted. */
+uint64_t level_triangle_count(const struct level *level);
+/* False if it has no triangle. */
+bool level_bounds(const struct level *level, struct vec3 *least, struct vec3 *most);
+void level_free(struct level *level);

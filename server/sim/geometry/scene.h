@@ -1,0 +1,94 @@
+/* Everything that rays can meet, and the questions asked of it. An answer depends only on the
+ * shapes and materials that are there: never on their order, the trees, a cache or the CPU. */
+#pragma once
+
+#include "base/id_map.h"
+#include "sim/geometry/model.h"
+
+struct material {
+    double sight;       /* the share that passes a crossing */
+    double sight_per_m; /* if not NaN, boxes and spheres pass this share for each metre instead */
+    double sound_loss_db;
+    uint32_t layers;
+};
+
+enum shape_kind {
+    SHAPE_BOX,
+    SHAPE_SPHERE,
+    SHAPE_MESH
+};
+
+/* In `surface_materials`: use the shape's own material. */
+#define MATERIAL_OF_SHAPE UINT16_MAX
+
+struct shape {
+    enum shape_kind kind;
+    struct vec3 center; /* a mesh's origin */
+    struct quat rotation;
+    struct vec3 size; /* a box's whole extents, or a mesh's scale */
+    double radius_m;
+    struct model *model;               /* borrowed while the shape is in the scene */
+    const uint16_t *surface_materials; /* borrowed too: one for each surface, or NULL */
+    uint16_t material;
+    uint64_t owner; /* an entity, or 0 */
+};
+
+struct scene;
+
+struct scene *scene_create(void);
+void scene_destroy(struct scene *scene);
+
+/* Material 0 starts as the default: opaque, 25 dB, on every layer. */
+void scene_set_material(struct scene *scene, uint16_t index, const struct material *material);
+/* Adds or replaces the shape in a slot. The caller numbers slots densely from 0. */
+void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape);
+/* An empty slot is allowed. */
+void scene_remove(struct scene *scene, uint32_t slot);
+/* Between changes and rays. Its cost follows what changed, not the scene's size. */
+void scene_commit(struct scene *scene);
+/* Of the meshes in it; false if there are none. */
+bool scene_mesh_bounds(const struct scene *scene, struct vec3 *least, struct vec3 *most);
+
+struct ray_filter {
+    uint32_t layers;    /* only materials on one of these count */
+    uint64_t owners[3]; /* shapes of these entities do not; 0 for none */
+    uint32_t slots[2];  /* nor do these shapes; NO_INDEX for none */
+};
+
+#define RAY_FILTER_ALL ((struct ray_filter){.layers = UINT32_MAX, .slots = {NO_INDEX, NO_INDEX}})
+
+/* After a commit, any number of threads may ask what follows. */
+
+/* What one eye has learnt from its earlier rays. It changes speed, never an answer. */
+struct eye_cache;
+
+struct eye_cache *eye_cache_create(void);
+void eye_cache_destroy(struct eye_cache *cache);
+
+/* The share of sight, 0 to 1, that passes from `eye` to each of up to 8 points. `cache` may be
+ * NULL. */
+void scene_sight(const struct scene *scene, struct eye_cache *cache, struct vec3 eye,
+                 const struct vec3 *points, size_t count, const struct ray_filter *filter,
+                 double *shares);
+
+double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct vec3 to,
+                           const struct ray_filter *filter);
+/* The slot of any one shape that takes something from a sound on this line, or NO_INDEX. */
+uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struct vec3 to,
+                              const struct ray_filter *filter);
+
+struct crossing {
+    double distance_m;
+    uint32_t slot;
+    const char *object; /* its name within a mesh, or "" */
+    uint16_t material;
+    double sight; /* the share that this crossing passes */
+    double sound_loss_db;
+};
+
+typedef ARRAY(struct crossing) crossing_array;
+
+/* Replaces `crossings` with all that the line meets, nearest first: for naming blockers. A box or
+ * sphere appears once, and each face of a mesh once. */
+void scene_crossings(const struct scene *scene, struct vec3 from, struct vec3 to,
+                     const struct ray_filter *filter, crossing_array *crossings);

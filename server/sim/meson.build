@@ -1,0 +1,3 @@
+subdir('geometry')
+sim_sources += files('world/frame.c', 'world/limits.c')
+subdir('summaries')

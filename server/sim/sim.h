@@ -1,0 +1,75 @@
+/* One world's simulation. It has no clock, I/O or globals: the same frames give the same events on
+ * any machine and any number of threads. One thread at a time may call into it. */
+#pragma once
+
+#include "base/facts.h"
+#include "base/workers.h"
+#include "sim/summaries/outlook.h"
+#include "sim/world/frame.h"
+#include "sim/world/limits.h"
+
+/* Raised whenever the same frames would give other events. */
+#define SIM_VERSION 1
+
+struct sim;
+struct sense;
+
+struct sim_options {
+    enum coordinates coordinates;
+    const struct world_limits *limits; /* copied; NULL for the defaults */
+    struct workers *workers;           /* borrowed; NULL for the calling thread alone */
+    const struct sense *const *senses; /* ends with NULL; NULL for the built-in ones */
+    bool without_caches;               /* to prove that they change nothing */
+};
+
+struct sim_stats {
+    size_t entities, observers, beliefs, active_senses;
+    uint64_t rays;            /* asked for by the last frame, however they were answered */
+    uint64_t deferred_pairs;  /* that the ray budget left for a later frame */
+    int64_t oldest_sample_us; /* how long the longest-deferred pair has waited */
+};
+
+/* A result or an answer, and all that it points to, lasts until the next call that makes one. */
+struct sim_result {
+    const struct event *events;
+    size_t event_count;
+    struct sim_stats stats;
+};
+
+struct sim_answer {
+    /* visible: the strength; in_range: 1 or 0; sensor: its value; others: how many there are */
+    double value;
+    const uint64_t *ids; /* all_in_range, and a sensor of targets */
+    size_t id_count;
+    bool is_list;         /* whether `ids` is the answer, even when empty */
+    const double *shares; /* lines_of_sight: what passes along each, 0 to 1 */
+    size_t share_count;
+    const struct event *beliefs; /* beliefs */
+    size_t belief_count;
+    /* explain: as its JSON line has it, in the world's coordinates. Each sense and the whole have a
+     * `text` that says it in one line. */
+    struct fact *facts;
+};
+
+struct sim *sim_create(const struct sim_options *options);
+void sim_destroy(struct sim *sim);
+
+/* A bad item is refused alone, with an event. So is a bad time: the items then apply at the last
+ * frame's time, and the refusal's item is SIZE_MAX. */
+struct sim_result sim_step(struct sim *sim, const struct frame *frame);
+
+/* Answers from the last frame's world, and changes nothing. */
+bool sim_query(struct sim *sim, const struct item *query, struct sim_answer *answer,
+               struct error *error);
+
+const struct outlook *sim_outlook(const struct sim *sim);
+
+/* An `active` event for each sense whose start the host has been told of, and not yet its end. */
+struct sim_result sim_active_senses(struct sim *sim);
+
+/* Appends a checkpoint: all state but the meshes, which it names by hash. */
+void sim_save(const struct sim *sim, byte_array *bytes);
+/* A new simulation that goes on from a checkpoint, or NULL. `models` must have each mesh that it
+ * names, and the coordinates must be the same. */
+struct sim *sim_load(const struct sim_options *options, const void *bytes, size_t size,
+                     struct model *const *models, size_t model_count, struct error *error);

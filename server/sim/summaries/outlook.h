@@ -1,0 +1,59 @@
+/* A read-only look at a world between frames: all that summaries and tools may know of it.
+ * Positions are in glTF metres. */
+#pragma once
+
+#include "sim/world/event.h"
+
+struct outlook;
+struct replication_settings;
+
+struct entity_view {
+    uint64_t id;
+    uint64_t serial;  /* differs between two entities that had the same id */
+    const char *name; /* or "" */
+    uint32_t team;
+    struct vec3 at, facing;
+};
+
+struct observer_view {
+    struct entity_view entity;
+    const char *profile;
+    const struct replication_settings *replication;
+    double detect;
+    enum awareness awareness;
+    bool dormant;
+    size_t belief_count; /* in any state */
+};
+
+struct belief_view {
+    uint64_t target;
+    uint32_t team; /* the target's; 0 for target 0 */
+    double confidence;
+    struct vec3 position;
+    enum state state;
+    enum threat threat;
+    enum awareness awareness; /* what this belief alone makes of the observer's */
+    bool hostile, seen;
+};
+
+typedef ARRAY(struct belief_view) belief_view_array;
+
+/* Bits for outlook_beliefs. */
+#define STATE_BIT(state) (1U << (state))
+#define EVERY_STATE (~0U)
+
+int64_t outlook_time_us(const struct outlook *outlook);
+enum coordinates outlook_coordinates(const struct outlook *outlook);
+
+/* An entity keeps one slot, below this count, for as long as it lives. Some slots are empty. */
+uint32_t outlook_slot_count(const struct outlook *outlook);
+/* NO_INDEX if there is no such entity. */
+uint32_t outlook_find(const struct outlook *outlook, uint64_t id);
+/* False if the slot holds no entity, or no observer. */
+bool outlook_entity(const struct outlook *outlook, uint32_t slot, struct entity_view *view);
+bool outlook_observer(const struct outlook *outlook, uint32_t slot, struct observer_view *view);
+/* Replaces `beliefs` with those of the slot's observer that are in one of `states`. */
+void outlook_beliefs(const struct outlook *outlook, uint32_t slot, unsigned states,
+                     belief_view_array *beliefs);
+/* The ids of the entities that the last frame removed. */
+const uint64_t *outlook_removed(const struct outlook *outlook, size_t *count);

@@ -1,0 +1,19 @@
+#include "sim/world/limits.h"
+
+#define LIMIT(member, initial, most, help)                                                         \
+    SETTING(struct world_limits, member, INTEGER, initial, 1, most, help)
+
+static const struct setting rows[] = {
+    LIMIT(entities, 200000, 4000000, "Entities in a world."),
+    LIMIT(occluders, 1000000, 16000000, "Occluders in a world, placed meshes included."),
+    LIMIT(openings, 8192, 32768, "Openings in a world."),
+    LIMIT(definitions, 4096, 60000,
+          "Profiles, materials, level material rules and pain types in a world, each."),
+    LIMIT(trails, 200000, 16000000, "Trail marks alive in a world."),
+    LIMIT(overrides, 200000, 16000000,
+          "Team relations, pair relations, held reports and pieces of evidence in a world, each."),
+    LIMIT(subscriptions, 16384, 1000000, "Subscriptions in a world."),
+};
+
+const struct settings_table world_limits_table =
+    SETTINGS_TABLE("limits", struct world_limits, rows);

@@ -1,0 +1,17 @@
+/* How much one world may hold. An item that would pass a limit is refused. */
+#pragma once
+
+#include "base/settings.h"
+
+struct world_limits {
+    uint32_t entities;
+    uint32_t occluders;
+    uint32_t openings;
+    uint32_t definitions;
+    uint32_t trails;
+    uint32_t overrides;
+    uint32_t subscriptions;
+};
+
+/* Its keys start with "limits.". */
+extern const struct settings_table world_limits_table;

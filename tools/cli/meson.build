@@ -1,0 +1,1 @@
+tools_sources += files('command.c')

@@ -1,0 +1,16 @@
+tools_include = include_directories('.')
+tools_sources = []
+tools_needs = [server_dep, percept_dep]
+subdir('cli')
+subdir('import')
+subdir('scenario')
+subdir('replay')
+subdir('spectate')
+subdir('viewer')
+tools_lib = static_library('tools', tools_sources, include_directories: tools_include,
+  dependencies: tools_needs)
+tools_dep = declare_dependency(link_with: tools_lib, include_directories: tools_include,
+  dependencies: tools_needs)
+percept = executable('percept', 'cli/main.c', link_whole: tools_lib,
+  include_directories: tools_include, dependencies: tools_needs, install: true)
+subdir('bench')
