@@ -1,0 +1,64 @@
+/* Runs a recording through a simulation of its own, a frame at a time. */
+#pragma once
+
+#include "sim/sim.h"
+
+struct player;
+
+/* A profile's setting, held at this value whatever the recording says. */
+struct player_override {
+    const char *profile;
+    struct field field;
+};
+
+struct player_options {
+    struct workers *workers;                 /* borrowed; NULL for the calling thread alone */
+    const struct player_override *overrides; /* borrowed */
+    size_t override_count;
+};
+
+struct recording_info {
+    const char *world, *release;
+    uint32_t sim_version;
+    enum coordinates coordinates;
+    size_t frame_count;
+    const int64_t *times_us; /* of each frame; they only go back after a restore */
+    bool cut_short;          /* the file ends, or is damaged, before its closing mark */
+    uint64_t good_bytes;     /* how much of the file plays */
+};
+
+/* All that it points to lasts until the player next moves. */
+struct played_frame {
+    size_t index;
+    struct frame frame;
+    struct sim_result result;
+    bool restored; /* the simulation went on from a checkpoint just before this frame */
+    /* Against the recorded hashes. Both are false under overrides or another SIM_VERSION. */
+    bool events_differ, state_differs;
+    size_t recorded_event_count;
+    const struct item *queries; /* the explanations that the host asked for after this frame */
+    size_t query_count;
+};
+
+/* Whether the file starts as a recording does, of any version. */
+bool recording_recognise(const char *path);
+
+/* Checks the whole file and stands before its first frame. `options` may be NULL. NULL on failure;
+ * errors start with the path. */
+struct player *player_open(const char *path, const struct player_options *options,
+                           struct error *error);
+/* NULL is allowed. */
+void player_close(struct player *player);
+
+const struct recording_info *player_info(const struct player *player);
+/* How many frames have been played. */
+size_t player_position(const struct player *player);
+/* For queries and snapshots. It may be another one after the player moves. */
+struct sim *player_sim(struct player *player);
+
+/* Plays the next frame. Fails past the last one. */
+bool player_step(struct player *player, struct played_frame *played, struct error *error);
+/* Moves to where `position` frames have been played. Going back plays again from the start. */
+bool player_seek(struct player *player, size_t position, struct error *error);
+/* The position just before the first frame that is later than `time_us`. */
+size_t player_position_at(const struct player *player, int64_t time_us);
