@@ -8,6 +8,14 @@
 
 #include <stdint.h>
 
+enum {
+    LEVEL_TRIANGLE_LIMIT = 50000000, /* stored ones: an instance does not count again */
+    LEVEL_VERTEX_LIMIT = 150000000,
+    LEVEL_INSTANCE_LIMIT = 4000000, /* and as many meshes and parts */
+    /* How far from the origin a placed vertex may be on any axis. Floats are 8 mm apart there. */
+    LEVEL_EXTENT_LIMIT_M = 100000
+};
+
 /* The triangles that share an object name and a material name. Either may be "". */
 struct level_part {
     char *object;

@@ -1,0 +1,1 @@
+sim_sources += files('affine.c', 'level.c')
