@@ -1,0 +1,139 @@
+#include "net/http/metrics.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+/* 16 and 33 ms are the ticks of games at 60 and 30 Hz. */
+static const double step_bounds_s[STEP_BUCKETS] = {0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004,
+                                                   0.008,  0.016,   0.033,  0.1,   0.25,  1};
+
+void step_times_add(struct step_times *times, double duration_s)
+{
+    for (size_t i = 0; i < STEP_BUCKETS; i++)
+        times->buckets[i] += duration_s <= step_bounds_s[i];
+    times->count++;
+    times->sum_s += duration_s;
+}
+
+/* For our own short words and numbers, never for users' text. */
+PRINTF_LIKE(2, 3) static void print(byte_array *text, const char *format, ...)
+{
+    char line[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    array_append(text, line, strlen(line));
+}
+
+static void begin_family(byte_array *text, const char *name, const char *type, const char *help)
+{
+    print(text, "# HELP percept_%s %s\n# TYPE percept_%s %s\n", name, help, name, type);
+}
+
+/* Leaves the braces open for more labels. */
+static void begin_sample(byte_array *text, const char *name, const char *label, const char *value)
+{
+    print(text, "percept_%s{%s=\"", name, label);
+    for (; *value; value++) {
+        if (strchr("\\\"\n", *value))
+            array_push(text, '\\');
+        array_push(text, *value == '\n' ? 'n' : *value);
+    }
+    array_push(text, '"');
+}
+
+struct reading {
+    const char *name, *type, *help;
+    double value;
+};
+
+struct readings {
+    const char *owner;
+    struct reading list[16]; /* ends with a zeroed one */
+};
+
+static struct readings read_world(const struct world_metrics *world)
+{
+    const struct sim_stats *last = &world->last;
+    return (struct readings){
+        world->name,
+        {{"host_connected", "gauge", "Whether the world has a host.", world->has_host},
+         {"entities", "gauge", "Entities in the world.", last->entities},
+         {"observers", "gauge", "Entities with a profile.", last->observers},
+         {"beliefs", "gauge", "Beliefs held.", last->beliefs},
+         {"active_senses", "gauge", "Senses that are active.", last->active_senses},
+         {"clients", "gauge", "Players and spectators.", world->clients},
+         {"queued_frames", "gauge", "Frames that wait to be stepped.", world->queued_frames},
+         {"deferred_pairs", "gauge", "Pairs that the ray budget put off.", last->deferred_pairs},
+         {"oldest_sample_seconds", "gauge", "Game time that the longest-deferred pair has waited.",
+          last->oldest_sample_us / 1e6},
+         {"rays_total", "counter", "Rays that senses asked for.", world->rays},
+         {"events_total", "counter", "Events raised.", world->events},
+         {"refused_items_total", "counter", "Items of frames that were refused.",
+          world->refused_items}}};
+}
+
+static struct readings read_link(const char *name, const struct link_metrics *link)
+{
+    return (struct readings){
+        name,
+        {{"connections", "gauge", "Open connections.", link->connections},
+         {"queued_bytes", "gauge", "Bytes that wait to be sent.", link->queued_bytes},
+         {"received_bytes_total", "counter", "Bytes received.", link->received_bytes},
+         {"sent_bytes_total", "counter", "Bytes sent.", link->sent_bytes},
+         {"refusals_total", "counter", "Connections, logins and messages turned away.",
+          link->refusals}}};
+}
+
+/* The format wants all samples of one name together. */
+static void write_readings(byte_array *text, const char *label, const struct readings *owners,
+                           size_t count)
+{
+    for (size_t row = 0; count > 0 && owners[0].list[row].name; row++) {
+        const struct reading *family = &owners[0].list[row];
+        begin_family(text, family->name, family->type, family->help);
+        for (size_t i = 0; i < count; i++) {
+            begin_sample(text, family->name, label, owners[i].owner);
+            print(text, "} %.15g\n", owners[i].list[row].value);
+        }
+    }
+}
+
+static void write_steps(byte_array *text, const struct world_metrics *world)
+{
+    for (size_t i = 0; i < STEP_BUCKETS; i++) {
+        begin_sample(text, "step_seconds_bucket", "world", world->name);
+        print(text, ",le=\"%g\"} %" PRIu64 "\n", step_bounds_s[i], world->steps.buckets[i]);
+    }
+    begin_sample(text, "step_seconds_bucket", "world", world->name);
+    print(text, ",le=\"+Inf\"} %" PRIu64 "\n", world->steps.count);
+    begin_sample(text, "step_seconds_sum", "world", world->name);
+    print(text, "} %.15g\n", world->steps.sum_s);
+    begin_sample(text, "step_seconds_count", "world", world->name);
+    print(text, "} %" PRIu64 "\n", world->steps.count);
+}
+
+void metrics_write(const struct metrics *metrics, byte_array *text)
+{
+    size_t world_count = metrics->worlds.count;
+    begin_family(text, "build_info", "gauge", "The release that is running.");
+    print(text, "percept_build_info{version=\"%s\"} 1\n", PERCEPT_RELEASE);
+    begin_family(text, "worlds", "gauge", "Worlds in the daemon.");
+    print(text, "percept_worlds %zu\n", world_count);
+
+    struct readings links[] = {read_link("host", &metrics->host_link),
+                               read_link("client", &metrics->client_link)};
+    write_readings(text, "link", links, COUNT_OF(links));
+
+    struct readings *worlds = memory_alloc(world_count, sizeof *worlds);
+    for (size_t i = 0; i < world_count; i++)
+        worlds[i] = read_world(&metrics->worlds.items[i]);
+    write_readings(text, "world", worlds, world_count);
+    free(worlds);
+
+    begin_family(text, "step_seconds", "histogram", "Wall time that one frame took to step.");
+    for (size_t i = 0; i < world_count; i++)
+        write_steps(text, &metrics->worlds.items[i]);
+}

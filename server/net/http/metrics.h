@@ -1,0 +1,39 @@
+/* What the daemon counts, and its form as Prometheus text. docs/operations.md lists the names. */
+#pragma once
+
+#include "sim/sim.h"
+
+enum {
+    STEP_BUCKETS = 12
+};
+
+/* A histogram of how long frames took. A zeroed one is empty. */
+struct step_times {
+    uint64_t buckets[STEP_BUCKETS], count;
+    double sum_s;
+};
+
+void step_times_add(struct step_times *times, double duration_s);
+
+struct world_metrics {
+    const char *name;
+    bool has_host;
+    struct sim_stats last; /* of the last frame */
+    size_t queued_frames, clients;
+    /* Since the world was created. */
+    struct step_times steps;
+    uint64_t rays, events, refused_items;
+};
+
+struct link_metrics {
+    size_t connections, queued_bytes;
+    /* Since the daemon started. `refusals` are connections, logins or messages turned away. */
+    uint64_t received_bytes, sent_bytes, refusals;
+};
+
+struct metrics {
+    ARRAY(struct world_metrics) worlds;
+    struct link_metrics host_link, client_link;
+};
+
+void metrics_write(const struct metrics *metrics, byte_array *text);
