@@ -79,12 +79,17 @@ struct settings_table {
     const struct setting *rows;
     size_t count;
     size_t size;
+    /* Optional, for a profile's tables: checks the settings as a whole and fills derived members.
+     */
+    bool (*finish)(void *settings, struct error *error);
 };
 
 #define SETTINGS_TABLE(key_prefix, owner, table_rows)                                              \
+    SETTINGS_TABLE_WITH(key_prefix, owner, table_rows, NULL)
+#define SETTINGS_TABLE_WITH(key_prefix, owner, table_rows, finisher)                               \
     {                                                                                              \
         .prefix = (key_prefix), .rows = (table_rows), .count = COUNT_OF(table_rows),               \
-        .size = sizeof(owner)                                                                      \
+        .size = sizeof(owner), .finish = (finisher)                                                \
     }
 
 /* All that one kind of item may hold. */
@@ -112,6 +117,8 @@ bool setting_store(const struct setting *row, const struct field *field,
 bool setting_check(const struct setting *row, const struct field *field,
                    enum coordinates coordinates, struct error *error);
 
+/* Sets one row's default. */
+void setting_reset(const struct setting *row, void *settings);
 /* Zeroes the struct, then sets every default. */
 void settings_reset(const struct settings_table *table, void *settings);
 
@@ -123,6 +130,11 @@ bool settings_apply(const struct schema *schema, const struct field *fields, siz
 /* settings_reset, then settings_apply. */
 bool settings_read(const struct schema *schema, const struct field *fields, size_t count,
                    enum coordinates coordinates, void *settings, struct error *error);
+
+/* Whether a position in metres is a number and within COORDINATE_LIMIT_M. */
+bool position_check(const char *name, struct vec3 position, struct error *error);
+/* Whether a direction is a number and not zero. */
+bool direction_check(const char *name, struct vec3 direction, struct error *error);
 
 /* What a row accepts, in words: "0 to 180", "one of ally, enemy, neutral". */
 void setting_describe(const struct setting *row, char *text, size_t size);

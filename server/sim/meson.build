@@ -1,3 +1,3 @@
 subdir('geometry')
-sim_sources += files('world/frame.c', 'world/limits.c')
+sim_sources += files('world/event.c', 'world/frame.c', 'world/limits.c')
 subdir('summaries')

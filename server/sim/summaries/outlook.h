@@ -2,6 +2,7 @@
  * Positions are in glTF metres. */
 #pragma once
 
+#include "sim/geometry/scene.h"
 #include "sim/world/event.h"
 
 struct outlook;
@@ -23,6 +24,9 @@ struct observer_view {
     enum awareness awareness;
     bool dormant;
     size_t belief_count; /* in any state */
+    struct vec3 eye;
+    double sight_range_m;        /* 0 if it has no sight */
+    double sight_half_angle_deg; /* 180 for all round */
 };
 
 struct belief_view {
@@ -37,6 +41,33 @@ struct belief_view {
 };
 
 typedef ARRAY(struct belief_view) belief_view_array;
+
+struct occluder_view {
+    uint64_t id;
+    const char *name;     /* or "" */
+    const char *material; /* or "" */
+    struct shape shape;
+    bool enabled;
+};
+
+struct opening_view {
+    uint64_t id, door;
+    struct vec3 at;
+};
+
+enum {
+    SOUND_VIEW_POINTS_MAX = 10
+};
+
+/* A one-off sound of about the last second: once as made, and once for each ear that it reached. */
+struct sound_view {
+    int64_t time_us;
+    uint64_t source;   /* or 0 */
+    uint64_t listener; /* 0 for the sound as made */
+    double level_db;   /* at the ear, or at 1 m */
+    size_t point_count;
+    struct vec3 points[SOUND_VIEW_POINTS_MAX]; /* its origin, then openings, then the ear */
+};
 
 /* Bits for outlook_beliefs. */
 #define STATE_BIT(state) (1U << (state))
@@ -57,3 +88,10 @@ void outlook_beliefs(const struct outlook *outlook, uint32_t slot, unsigned stat
                      belief_view_array *beliefs);
 /* The ids of the entities that the last frame removed. */
 const uint64_t *outlook_removed(const struct outlook *outlook, size_t *count);
+
+/* As for entities: some slots below the count are empty, and give false. */
+uint32_t outlook_occluder_count(const struct outlook *outlook);
+bool outlook_occluder(const struct outlook *outlook, uint32_t slot, struct occluder_view *view);
+/* Each is false past the last. */
+bool outlook_opening(const struct outlook *outlook, size_t index, struct opening_view *view);
+bool outlook_sound(const struct outlook *outlook, size_t index, struct sound_view *view);
