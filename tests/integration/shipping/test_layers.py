@@ -1,0 +1,104 @@
+"""The one-way flow of docs/architecture.md, checked on every #include."""
+
+import posixpath
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+STAGES = ["geometry", "world", "senses", "beliefs", "summaries"]
+INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
+
+# No clock, thread or library. stdio.h is there for snprintf; test_exports looks at the calls.
+PURE_HEADERS = {f"{name}.h" for name in (
+    "assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool stddef stdint "
+    "stdio stdlib string immintrin emmintrin cpuid arm_neon").split()}
+POSIX_HEADER = re.compile(
+    r"(sys|netinet|arpa)/|(unistd|poll|netdb|pthread|dirent|dlfcn|spawn|termios)\.h$")
+PLATFORM_FILES = {"client_lib/src/host/platform.c", "server/daemon/platform.c"}
+
+
+def resolve(source: str, header: str) -> str:
+    """The header's path from the root. A generated one is only known by its name."""
+    for base in (posixpath.dirname(source), "server", "", "client_lib/include", "tools", "tests"):
+        path = posixpath.normpath(posixpath.join(base, header))
+        if (ROOT / path).is_file():
+            return path
+    return header
+
+
+def may_include(source: str) -> tuple[str, ...]:
+    """The folders whose headers a file may include."""
+    parts = source.split("/")
+    if source.startswith("server/base/"):
+        return ("server/base/",)
+    if source.startswith("server/sim/"):
+        if parts[2] not in STAGES:
+            return ("server/base/", "server/sim/")
+        earlier = STAGES[:STAGES.index(parts[2]) + 1]
+        return ("server/base/", *(f"server/sim/{stage}/" for stage in earlier))
+    if source.startswith("client_lib/include/"):
+        return ("client_lib/include/",)
+    if source.startswith("client_lib/examples/"):
+        return ("client_lib/include/", "client_lib/examples/")
+    if parts[0] == "client_lib":
+        return ("client_lib/include/", "client_lib/src/", "proto/")
+    if parts[0] == "proto":
+        return ("proto/", "client_lib/include/")
+    return ("server/", "proto/", "client_lib/include/")
+
+
+def faults(source: str, text: str) -> list[str]:
+    found = []
+    is_pure = source.startswith(("server/base/", "server/sim/", "client_lib/include/"))
+    is_portable = source not in PLATFORM_FILES and not source.startswith("client_lib/examples/")
+    for bracket, header in INCLUDE.findall(text):
+        path = resolve(source, header)
+        if header.endswith(".pb-c.h"):
+            allowed = not is_pure
+        elif bracket == '"' or header.startswith("percept/"):
+            allowed = path.startswith(may_include(source))
+        elif is_pure:
+            allowed = header in PURE_HEADERS
+        elif header == "uv.h":
+            allowed = source.startswith("server/")
+        else:
+            allowed = not (is_portable and POSIX_HEADER.match(header))
+        if not allowed:
+            found.append(f"{source} must not include {header}")
+    return found
+
+
+class Layers(unittest.TestCase):
+    maxDiff = None
+
+    def test_every_include_keeps_to_its_layer(self) -> None:
+        sources = [path for folder in ("server", "proto", "client_lib")
+                   for path in (ROOT / folder).rglob("*.[ch]")]
+        self.assertGreater(len(sources), 20)
+        found = [fault for path in sources for fault in faults(
+            path.relative_to(ROOT).as_posix(), path.read_text(encoding="utf-8"))]
+        self.assertEqual(found, [])
+
+    def test_each_kind_of_breach_is_found(self) -> None:
+        for source, header in [
+            ("server/sim/geometry/a.c", '"sim/world/frame.h"'),
+            ("server/sim/geometry/a.c", '"../world/frame.h"'),
+            ("server/sim/beliefs/a.c", '"sim/sim.h"'),
+            ("server/sim/a.c", "<time.h>"),
+            ("server/sim/a.c", '"proto/wire.pb-c.h"'),
+            ("server/base/a.c", '"sim/sim.h"'),
+            ("server/daemon/a.c", "<unistd.h>"),
+            ("server/daemon/a.c", '"cli/command.h"'),
+            ("client_lib/src/host/a.c", '"server/base/vec.h"'),
+            ("client_lib/src/host/a.c", "<uv.h>"),
+            ("client_lib/include/percept/a.h", "<enet/enet.h>"),
+            ("client_lib/examples/a.c", '"../src/host/inspector.h"'),
+            ("proto/a.c", '"base/vec.h"'),
+        ]:
+            with self.subTest(source=source, header=header):
+                self.assertEqual(len(faults(source, f"#include {header}\n")), 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
