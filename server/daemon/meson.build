@@ -1,0 +1,1 @@
+server_sources += files('log.c', 'platform.c', 'pool.c', 'settings.c')

@@ -1,0 +1,16 @@
+/* The few calls that differ between systems and that libuv lacks. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+/* Makes a closed peer or a file past its size limit an error to handle, not a fatal signal, and
+ * allows as many open files as the system does. */
+void platform_start(void);
+struct tm platform_utc(int64_t seconds);
+/* Tells systemd of a state, such as "READY=1", if systemd is listening. */
+void platform_notify(const char *state);
+/* Removes a Unix socket that a killed daemon left behind: only a socket, and only one on which
+ * nothing listens. */
+void platform_remove_dead_socket(const char *path);
