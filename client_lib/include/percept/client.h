@@ -49,7 +49,8 @@ PERCEPT_API const char *percept_client_error(const percept_client *client);
 PERCEPT_API percept_status percept_client_connect(percept_client *client, const char *address,
                                                   const char *token);
 /* Sends and receives, and reconnects if it must; waits up to `timeout_ms` for a packet. PERCEPT_OK
- * while logged in, PERCEPT_DISCONNECTED while trying to. */
+ * while logged in, PERCEPT_DISCONNECTED while trying to, PERCEPT_DENIED once it needs a fresh
+ * token. */
 PERCEPT_API percept_status percept_client_poll(percept_client *client, uint32_t timeout_ms);
 
 /* Relayed, in place of connect and poll: give it the bytes of each PERCEPT_EVENT_RELAY, */
@@ -81,9 +82,13 @@ PERCEPT_API uint64_t percept_client_epoch(const percept_client *client);
 /* How far the replica has got, to compare with PERCEPT_EVENT_PROGRESS. */
 PERCEPT_API uint64_t percept_client_sequence(const percept_client *client);
 
-/* Spectators only: where relevance is measured from, and whether to get observers' poses too. */
+/* Spectators only: where relevance is measured from (NULL: wherever the host said, or nowhere), and
+ * whether to get observers' poses too. A player that asks is disconnected. */
 PERCEPT_API percept_status percept_client_spectate(percept_client *client,
                                                    const double viewpoint[3], bool poses);
+/* As percept_client_observers, for those whose pose is known. */
+PERCEPT_API size_t percept_client_posed(const percept_client *client, uint64_t *observers,
+                                        size_t capacity);
 /* False if the observer's pose is not known. */
 PERCEPT_API bool percept_client_pose(const percept_client *client, uint64_t observer, double at[3],
                                      double facing[3]);

@@ -1,0 +1,173 @@
+#include "proto/client_link/token.h"
+
+#include "proto/client_link/client_link.pb-c.h"
+
+#include <sodium.h>
+#include <string.h>
+#include <time.h>
+
+#define PREFIX "pct1."
+#define BASE64 sodium_base64_VARIANT_URLSAFE_NO_PADDING
+
+enum {
+    PREFIX_BYTES = sizeof PREFIX - 1,
+    NONCE_BYTES = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES,
+    TAG_BYTES = crypto_aead_xchacha20poly1305_ietf_ABYTES,
+    CLAIMS_MAX = TOKEN_SEALED_MAX - NONCE_BYTES - TAG_BYTES
+};
+
+const char *const token_role_names[] = {"player", "spectator", NULL};
+const char *const token_disclosure_names[] = {"self", "team", "all", NULL};
+
+uint64_t token_stamp(uint64_t previous)
+{
+    struct timespec now = {0};
+#ifdef TIME_UTC
+    (void)timespec_get(&now, TIME_UTC);
+#else
+    (void)clock_gettime(CLOCK_REALTIME, &now); /* MinGW on the old Microsoft runtime */
+#endif
+    uint64_t now_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    return now_us > previous ? now_us : previous + 1;
+}
+
+static void derive(unsigned char key[TOKEN_KEY_BYTES], const char *purpose, const char *secret)
+{
+    crypto_generichash(key, TOKEN_KEY_BYTES, (const unsigned char *)secret, strlen(secret),
+                       (const unsigned char *)purpose, strlen(purpose));
+}
+
+bool token_authority_init(struct token_authority *authority, const char *secret)
+{
+    if (sodium_init() < 0)
+        return false;
+    derive(authority->seal_key, "percept token seal 1", secret ? secret : "");
+    derive(authority->client_key_seed, "percept token client key 1", secret ? secret : "");
+    return true;
+}
+
+/* Derived from the token's nonce, so that not even the sealed part holds it. */
+static void derive_client_key(const struct token_authority *authority, const unsigned char *nonce,
+                              unsigned char key[TOKEN_KEY_BYTES])
+{
+    crypto_generichash(key, TOKEN_KEY_BYTES, nonce, NONCE_BYTES, authority->client_key_seed,
+                       TOKEN_KEY_BYTES);
+}
+
+static bool choose(const char *const *names, const char *name, uint32_t *choice)
+{
+    for (uint32_t i = 0; name && names[i]; i++) {
+        if (strcmp(names[i], name) == 0) {
+            *choice = i;
+            return true;
+        }
+    }
+    return !name;
+}
+
+static const char *claim(const struct token_request *request, Percept__Link__Claims *claims)
+{
+    if (!request->world || !*request->world || strlen(request->world) > TOKEN_WORLD_MAX)
+        return "a token needs a world's name, of 1 to 64 characters";
+    if (request->client == 0)
+        return "a token needs the client's id, which is not 0";
+    if (!choose(token_role_names, request->role, &claims->role))
+        return "role must be player or spectator";
+    claims->disclosure = claims->role == TOKEN_SPECTATOR ? TOKEN_ALL : TOKEN_SELF;
+    if (!choose(token_disclosure_names, request->disclosure, &claims->disclosure))
+        return "disclosure must be self, team or all";
+    if (request->entity == 0 && (claims->role == TOKEN_PLAYER || claims->disclosure != TOKEN_ALL))
+        return "entity is needed, except for a spectator whose disclosure is all";
+    if (!(request->expires_s > 0 && request->expires_s <= TOKEN_LIFE_MAX_S))
+        return "expires_s must be above 0 and at most 86400";
+    claims->world = (char *)request->world;
+    claims->match = request->match;
+    claims->client = request->client;
+    claims->entity = request->entity;
+    claims->limited = request->limited;
+    claims->issued_us = request->issued_us;
+    claims->expires_us = request->issued_us + (uint64_t)(request->expires_s * 1e6);
+    return NULL;
+}
+
+const char *token_mint(const struct token_request *request, char text[TOKEN_TEXT_MAX])
+{
+    Percept__Link__Claims claims = PERCEPT__LINK__CLAIMS__INIT;
+    const char *fault = claim(request, &claims);
+    if (fault)
+        return fault;
+    struct token_authority authority;
+    if (!token_authority_init(&authority, request->secret))
+        return "libsodium could not start";
+
+    unsigned char plain[CLAIMS_MAX];
+    unsigned char bytes[TOKEN_KEY_BYTES + TOKEN_SEALED_MAX];
+    unsigned char *nonce = bytes + TOKEN_KEY_BYTES;
+    size_t size = percept__link__claims__pack(&claims, plain);
+    randombytes_buf(nonce, NONCE_BYTES);
+    derive_client_key(&authority, nonce, bytes);
+    crypto_aead_xchacha20poly1305_ietf_encrypt(nonce + NONCE_BYTES, NULL, plain, size, NULL, 0,
+                                               NULL, nonce, authority.seal_key);
+    memcpy(text, PREFIX, PREFIX_BYTES);
+    sodium_bin2base64(text + PREFIX_BYTES, TOKEN_TEXT_MAX - PREFIX_BYTES, bytes,
+                      TOKEN_KEY_BYTES + NONCE_BYTES + size + TAG_BYTES, BASE64);
+    sodium_memzero(&authority, sizeof authority);
+    sodium_memzero(bytes, sizeof bytes);
+    return NULL;
+}
+
+bool token_parse(const char *text, struct token *token)
+{
+    unsigned char bytes[TOKEN_KEY_BYTES + TOKEN_SEALED_MAX];
+    size_t size = 0;
+    if (strncmp(text, PREFIX, PREFIX_BYTES) != 0)
+        return false;
+    text += PREFIX_BYTES;
+    if (sodium_base642bin(bytes, sizeof bytes, text, strlen(text), " \r\n", &size, NULL, BASE64) ||
+        size <= TOKEN_KEY_BYTES + NONCE_BYTES + TAG_BYTES)
+        return false;
+    token->sealed_size = size - TOKEN_KEY_BYTES;
+    memcpy(token->key, bytes, TOKEN_KEY_BYTES);
+    memcpy(token->sealed, bytes + TOKEN_KEY_BYTES, token->sealed_size);
+    sodium_memzero(bytes, sizeof bytes);
+    return true;
+}
+
+static bool read_claims(const Percept__Link__Claims *from, struct token_claims *claims)
+{
+    size_t length = strlen(from->world);
+    if (length > TOKEN_WORLD_MAX || from->client == 0 || from->role > TOKEN_SPECTATOR ||
+        from->disclosure > TOKEN_ALL)
+        return false;
+    *claims = (struct token_claims){
+        .match = from->match,
+        .client = from->client,
+        .entity = from->entity,
+        .role = (enum token_role)from->role,
+        .disclosure = (enum token_disclosure)from->disclosure,
+        .limited = from->limited,
+        .issued_us = from->issued_us,
+        .expires_us = from->expires_us,
+    };
+    memcpy(claims->world, from->world, length + 1);
+    return true;
+}
+
+bool token_open(const struct token_authority *authority, const unsigned char *sealed, size_t size,
+                struct token_claims *claims, unsigned char client_key[TOKEN_KEY_BYTES])
+{
+    unsigned char plain[CLAIMS_MAX];
+    if (size < NONCE_BYTES + TAG_BYTES || size > TOKEN_SEALED_MAX ||
+        crypto_aead_xchacha20poly1305_ietf_decrypt(plain, NULL, NULL, sealed + NONCE_BYTES,
+                                                   size - NONCE_BYTES, NULL, 0, sealed,
+                                                   authority->seal_key) != 0)
+        return false;
+    Percept__Link__Claims *unpacked =
+        percept__link__claims__unpack(NULL, size - NONCE_BYTES - TAG_BYTES, plain);
+    if (!unpacked)
+        return false;
+    bool good = read_claims(unpacked, claims);
+    percept__link__claims__free_unpacked(unpacked, NULL);
+    derive_client_key(authority, sealed, client_key);
+    return good;
+}
