@@ -19,7 +19,8 @@ struct recorder_options {
     size_t queue_bytes; /* how far the disk may fall behind; 0 for RECORDER_QUEUE_BYTES */
 };
 
-/* Creates or empties the file. NULL on failure. */
+/* Creates or empties the file. With a NULL path there is no file or thread, and the bytes wait for
+ * recorder_take. NULL on failure. */
 struct recorder *recorder_open(const char *path, const struct recorder_options *options,
                                struct error *error);
 /* Waits for what is queued to be written. False if the recording stopped early and
@@ -33,8 +34,11 @@ void recorder_frame(struct recorder *recorder, const struct frame *frame, const 
 /* After a sim_load whose simulation replaces the world's: what it was given. */
 void recorder_restore(struct recorder *recorder, const void *checkpoint, size_t size,
                       struct model *const *models, size_t model_count);
-/* A query of the host's that was answered. Only "explain" is kept, for replay to print again. */
+/* A query of the host's that the simulation answered, for replay to print again. */
 void recorder_query(struct recorder *recorder, const struct item *query);
+
+/* Appends the bytes made since the last call, if there is no file. */
+void recorder_take(struct recorder *recorder, byte_array *bytes);
 
 /* True once, after the recording has stopped early. What was written by then still plays. */
 bool recorder_stopped(struct recorder *recorder, struct error *why);
