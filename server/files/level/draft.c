@@ -26,10 +26,10 @@ static struct vec3 choose_origin(const struct draft *draft)
         return (struct vec3){0};
     struct vec3 least = draft->vertices.items[0], most = least;
     array_for(at, &draft->vertices) {
-        least = (struct vec3){lesser(least.x, at->x), lesser(least.y, at->y),
-                              lesser(least.z, at->z)};
-        most = (struct vec3){greater(most.x, at->x), greater(most.y, at->y),
-                             greater(most.z, at->z)};
+        least =
+            (struct vec3){lesser(least.x, at->x), lesser(least.y, at->y), lesser(least.z, at->z)};
+        most =
+            (struct vec3){greater(most.x, at->x), greater(most.y, at->y), greater(most.z, at->z)};
     }
     return (struct vec3){origin_between(least.x, most.x), origin_between(least.y, most.y),
                          origin_between(least.z, most.z)};

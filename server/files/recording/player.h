@@ -23,7 +23,8 @@ struct recording_info {
     enum coordinates coordinates;
     size_t frame_count;
     const int64_t *times_us; /* of each frame; they only go back after a restore */
-    bool cut_short;          /* the file ends, or is damaged, before its closing mark */
+    bool cut_short;          /* the file is cut or damaged part of the way through a record */
+    const char *stopped;     /* why the recorder gave up, or NULL */
     uint64_t good_bytes;     /* how much of the file plays */
 };
 
@@ -36,7 +37,7 @@ struct played_frame {
     /* Against the recorded hashes. Both are false under overrides or another SIM_VERSION. */
     bool events_differ, state_differs;
     size_t recorded_event_count;
-    const struct item *queries; /* the explanations that the host asked for after this frame */
+    const struct item *queries; /* what the host asked after this frame */
     size_t query_count;
 };
 
@@ -58,7 +59,8 @@ struct sim *player_sim(struct player *player);
 
 /* Plays the next frame. Fails past the last one. */
 bool player_step(struct player *player, struct played_frame *played, struct error *error);
-/* Moves to where `position` frames have been played. Going back plays again from the start. */
+/* Moves to where `position` frames have been played. Going back plays on from the nearest
+ * state that an earlier seek kept. */
 bool player_seek(struct player *player, size_t position, struct error *error);
 /* The position just before the first frame that is later than `time_us`. */
 size_t player_position_at(const struct player *player, int64_t time_us);

@@ -1,0 +1,25 @@
+/* What one pass over a recording finds, so that playing meets no surprise. */
+#pragma once
+
+#include "files/recording/player.h"
+#include "files/recording/record.h"
+
+struct indexed_mesh {
+    uint64_t offset;
+    size_t last_frame; /* that it is needed for */
+};
+
+struct recording_index {
+    struct recording_info info;
+    struct world_limits limits;
+    uint64_t start; /* just after the header */
+    ARRAY(int64_t) times_us;
+    ARRAY(size_t) query_counts; /* that directly follow each frame */
+    ARRAY(struct indexed_mesh) meshes;
+    struct arena arena;
+};
+
+/* Fails only if the header is bad; anything later just ends the recording there. Free it even
+ * then. */
+bool index_read(struct record_reader *reader, struct recording_index *index, struct error *error);
+void index_free(struct recording_index *index);
