@@ -1,0 +1,2 @@
+server_sources += files(
+  'definitions.c', 'document.c', 'encoding.c', 'items.c', 'keys.c', 'node.c', 'path.c', 'value.c')

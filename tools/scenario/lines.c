@@ -1,0 +1,183 @@
+#include "scenario/lines.h"
+
+#include <inttypes.h>
+
+#define EXACT_IN_DOUBLE (UINT64_C(1) << 53)
+
+json_t *line_id(uint64_t id)
+{
+    return id <= EXACT_IN_DOUBLE ? json_integer((json_int_t)id) : json_sprintf("%" PRIu64, id);
+}
+
+uint64_t line_read_id(const json_t *id)
+{
+    return json_is_string(id) ? strtoull(json_string_value(id), NULL, 10)
+                              : (uint64_t)json_integer_value(id);
+}
+
+/* To six decimals: a microsecond, a micrometre. */
+json_t *line_number(double number)
+{
+    if (!isfinite(number))
+        return json_null();
+    if (fabs(number) >= 1e15)
+        return json_real(number);
+    double rounded = round(number * 1e6) / 1e6;
+    return rounded == floor(rounded) ? json_integer((json_int_t)rounded) : json_real(rounded);
+}
+
+json_t *line_position(struct vec3 position)
+{
+    return json_pack("[ooo]", line_number(position.x), line_number(position.y),
+                     line_number(position.z));
+}
+
+json_t *line_start(int64_t time_us, const char *event)
+{
+    return json_pack("{so ss}", "t", line_number((double)time_us / 1e6), "event", event);
+}
+
+static json_t *id_list(const uint64_t *ids, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, line_id(ids[i]));
+    return list;
+}
+
+static void set_text(json_t *line, const char *key, const char *text)
+{
+    json_object_set_new(line, key, json_string(text));
+}
+
+static void set_position(json_t *line, const char *key, struct vec3 position,
+                         enum coordinates coordinates)
+{
+    json_object_set_new(line, key, line_position(coordinates_position_out(coordinates, position)));
+}
+
+static void add_sense(json_t *line, const struct event *event, enum coordinates coordinates)
+{
+    set_text(line, "sense", event->text);
+    set_text(line, "phase", phase_names[event->phase]);
+    if (event->phase == PHASE_INACTIVE) {
+        set_text(line, "reason", reason_names[event->reason]);
+        return;
+    }
+    json_object_set_new(line, "strength", line_number(event->value));
+    set_position(line, "position", event->position, coordinates);
+    json_object_set_new(line, "emitter", line_id(event->emitter));
+    const struct event_extra *extra = event->extra;
+    if (extra && strcmp(event->text, "hearing") == 0) {
+        json_t *tags = json_array();
+        for (size_t i = 0; i < extra->tags.count; i++)
+            json_array_append_new(tags, json_string(extra->tags.items[i]));
+        json_object_set_new(line, "level_db", line_number(extra->level_db));
+        json_object_set_new(line, "tags", tags);
+    }
+    if (extra && strcmp(event->text, "touch") == 0 && vec3_is_finite(extra->contact))
+        set_position(line, "contact", extra->contact, coordinates);
+}
+
+static void add_belief(json_t *line, const struct event *event, enum coordinates coordinates)
+{
+    set_text(line, "state", state_names[event->state]);
+    json_object_set_new(line, "confidence", line_number(event->value));
+    set_position(line, "position", event->position, coordinates);
+}
+
+static void add_sensor(json_t *line, const struct event *event)
+{
+    const struct event_extra *extra = event->extra;
+    if (extra && extra->category && extra->category[0])
+        set_text(line, "category", extra->category);
+    set_text(line, "key", event->text);
+    json_object_set_new(line, "value",
+                        extra && extra->is_list ? id_list(extra->ids, extra->id_count)
+                                                : line_number(event->value));
+}
+
+json_t *line_from_event(const struct event *event, enum coordinates coordinates)
+{
+    static const char *const names[] = {[EVENT_SENSE] = "sense",
+                                        [EVENT_STATE] = "state",
+                                        [EVENT_THREAT] = "threat",
+                                        [EVENT_AWARENESS] = "awareness",
+                                        [EVENT_SENSOR] = "sensor"};
+    if (event->kind < EVENT_SENSE || event->kind > EVENT_SENSOR)
+        return NULL;
+    json_t *line = line_start(event->time_us, names[event->kind]);
+    json_object_set_new(line, "observer", line_id(event->observer));
+    if (event->kind <= EVENT_THREAT)
+        json_object_set_new(line, "target", line_id(event->target));
+    if (event->kind == EVENT_SENSE)
+        add_sense(line, event, coordinates);
+    else if (event->kind == EVENT_STATE)
+        add_belief(line, event, coordinates);
+    else if (event->kind == EVENT_THREAT)
+        set_text(line, "level", threat_names[event->threat]);
+    else if (event->kind == EVENT_AWARENESS)
+        set_text(line, "level", awareness_names[event->awareness]);
+    else
+        add_sensor(line, event);
+    return line;
+}
+
+static void add_subjects(json_t *line, const struct item *query)
+{
+    static const char *const keys[] = {"observer", "target", "category", "key"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const struct field *field = field_find(query->fields, query->field_count, keys[i]);
+        uint64_t id;
+        if (field && field_id(field, 0, &id))
+            json_object_set_new(line, keys[i], line_id(id));
+        else if (field && field->kind == FIELD_TEXTS && field->count == 1)
+            set_text(line, keys[i], field->texts[0]);
+    }
+}
+
+static json_t *belief_list(const struct sim_answer *answer, enum coordinates coordinates)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < answer->belief_count; i++) {
+        const struct event *belief = &answer->beliefs[i];
+        json_t *row = json_pack("{so}", "target", line_id(belief->target));
+        add_belief(row, belief, coordinates);
+        set_text(row, "threat", threat_names[belief->threat]);
+        set_text(row, "awareness", awareness_names[belief->awareness]);
+        json_object_set_new(row, "seen", json_boolean(belief->seen));
+        json_array_append_new(list, row);
+    }
+    return list;
+}
+
+json_t *line_from_answer(int64_t time_us, const struct item *query, const struct sim_answer *answer,
+                         enum coordinates coordinates)
+{
+    /* `sensor` lines are changes of value; a forced poll must not be taken for one. */
+    json_t *line = line_start(time_us, strcmp(query->verb, "sensor") == 0 ? "poll" : query->verb);
+    add_subjects(line, query);
+    if (strcmp(query->verb, "beliefs") == 0) {
+        json_object_set_new(line, "targets", belief_list(answer, coordinates));
+    } else if (strcmp(query->verb, "lines_of_sight") == 0) {
+        json_t *shares = json_array();
+        for (size_t i = 0; i < answer->share_count; i++)
+            json_array_append_new(shares, line_number(answer->shares[i]));
+        json_object_set_new(line, "shares", shares);
+    } else {
+        json_object_set_new(line, "value",
+                            answer->is_list ? id_list(answer->ids, answer->id_count)
+                                            : line_number(answer->value));
+    }
+    return line;
+}
+
+json_t *line_from_explanation(int64_t time_us, const char *explanation)
+{
+    json_t *facts = json_loads(explanation, 0, NULL);
+    json_t *line = json_is_object(facts) ? line_start(time_us, "explain") : NULL;
+    if (line)
+        json_object_update_missing(line, facts);
+    json_decref(facts);
+    return line;
+}
