@@ -1,1 +1,1 @@
-tools_sources += files('lines.c', 'printer.c', 'send.c')
+tools_sources += files('lines.c', 'printer.c')
