@@ -1,1 +1,3 @@
-server_sources += files('explanation.c', 'items.c')
+server_sources += files(
+  'events.c', 'explanation.c', 'handshake.c', 'items.c', 'ledger.c', 'options.c', 'packet.c',
+  'socket.c', 'stream.c')
