@@ -58,13 +58,11 @@ static struct link_block *add_block(struct link_arena *arena, size_t wanted)
     return block;
 }
 
-static void *take(void *context, size_t size)
+void *link_arena_take(struct link_arena *arena, size_t size)
 {
-    struct link_arena *arena = context;
-    size_t rounded = (size + sizeof(double) - 1) & ~(sizeof(double) - 1);
-    if (rounded < size || rounded > arena->allowance)
+    if (size > SIZE_MAX / 2)
         return NULL;
-    arena->allowance -= rounded;
+    size_t rounded = (size + sizeof(double) - 1) & ~(sizeof(double) - 1);
     struct link_block *block = arena->blocks;
     if (!block || block->size - block->used < rounded)
         block = add_block(arena, rounded);
@@ -72,6 +70,15 @@ static void *take(void *context, size_t size)
         return NULL;
     block->used += rounded;
     return block->bytes + block->used - rounded;
+}
+
+static void *take(void *context, size_t size)
+{
+    struct link_arena *arena = context;
+    if (size > arena->allowance)
+        return NULL;
+    arena->allowance -= size;
+    return link_arena_take(arena, size);
 }
 
 static void keep(void *context, void *pointer)

@@ -31,6 +31,8 @@ struct link_arena {
  * list and `bytes` field in it is aligned for doubles. */
 void *link_unpack(const ProtobufCMessageDescriptor *descriptor, struct link_arena *arena,
                   const uint8_t *bytes, size_t size);
+/* Room for a message that is being built, not zeroed. NULL if memory has run out. */
+void *link_arena_take(struct link_arena *arena, size_t size);
 /* Keeps one block of modest size, so that steady use allocates nothing. */
 void link_arena_reset(struct link_arena *arena);
 void link_arena_free(struct link_arena *arena);
