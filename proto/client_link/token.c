@@ -31,27 +31,16 @@ uint64_t token_stamp(uint64_t previous)
     return now_us > previous ? now_us : previous + 1;
 }
 
-static void derive(unsigned char key[TOKEN_KEY_BYTES], const char *purpose, const char *secret)
+/* The client key is derived from the token's nonce, so that not even the sealed part holds it. */
+static void derive(const uint8_t key[LINK_KEY_BYTES], const unsigned char *nonce,
+                   unsigned char seal_key[TOKEN_KEY_BYTES],
+                   unsigned char client_key[TOKEN_KEY_BYTES])
 {
-    crypto_generichash(key, TOKEN_KEY_BYTES, (const unsigned char *)secret, strlen(secret),
-                       (const unsigned char *)purpose, strlen(purpose));
-}
-
-bool token_authority_init(struct token_authority *authority, const char *secret)
-{
-    if (sodium_init() < 0)
-        return false;
-    derive(authority->seal_key, "percept token seal 1", secret ? secret : "");
-    derive(authority->client_key_seed, "percept token client key 1", secret ? secret : "");
-    return true;
-}
-
-/* Derived from the token's nonce, so that not even the sealed part holds it. */
-static void derive_client_key(const struct token_authority *authority, const unsigned char *nonce,
-                              unsigned char key[TOKEN_KEY_BYTES])
-{
-    crypto_generichash(key, TOKEN_KEY_BYTES, nonce, NONCE_BYTES, authority->client_key_seed,
-                       TOKEN_KEY_BYTES);
+    unsigned char both[2 * TOKEN_KEY_BYTES];
+    crypto_generichash(both, sizeof both, nonce, NONCE_BYTES, key, LINK_KEY_BYTES);
+    memcpy(seal_key, both, TOKEN_KEY_BYTES);
+    memcpy(client_key, both + TOKEN_KEY_BYTES, TOKEN_KEY_BYTES);
+    sodium_memzero(both, sizeof both);
 }
 
 static bool choose(const char *const *names, const char *name, uint32_t *choice)
@@ -81,7 +70,7 @@ static const char *claim(const struct token_request *request, Percept__Link__Cla
     if (!(request->expires_s > 0 && request->expires_s <= TOKEN_LIFE_MAX_S))
         return "expires_s must be above 0 and at most 86400";
     claims->world = (char *)request->world;
-    claims->match = request->match;
+    claims->match = (ProtobufCBinaryData){LINK_MATCH_BYTES, (uint8_t *)request->match};
     claims->client = request->client;
     claims->entity = request->entity;
     claims->limited = request->limited;
@@ -96,22 +85,22 @@ const char *token_mint(const struct token_request *request, char text[TOKEN_TEXT
     const char *fault = claim(request, &claims);
     if (fault)
         return fault;
-    struct token_authority authority;
-    if (!token_authority_init(&authority, request->secret))
-        return "libsodium could not start";
+    if (request->keys->read_only)
+        return "an inspector key cannot sign tokens; use the secret itself";
 
+    unsigned char seal_key[TOKEN_KEY_BYTES];
     unsigned char plain[CLAIMS_MAX];
     unsigned char bytes[TOKEN_KEY_BYTES + TOKEN_SEALED_MAX];
     unsigned char *nonce = bytes + TOKEN_KEY_BYTES;
     size_t size = percept__link__claims__pack(&claims, plain);
     randombytes_buf(nonce, NONCE_BYTES);
-    derive_client_key(&authority, nonce, bytes);
+    derive(request->keys->token, nonce, seal_key, bytes);
     crypto_aead_xchacha20poly1305_ietf_encrypt(nonce + NONCE_BYTES, NULL, plain, size, NULL, 0,
-                                               NULL, nonce, authority.seal_key);
+                                               NULL, nonce, seal_key);
     memcpy(text, PREFIX, PREFIX_BYTES);
     sodium_bin2base64(text + PREFIX_BYTES, TOKEN_TEXT_MAX - PREFIX_BYTES, bytes,
                       TOKEN_KEY_BYTES + NONCE_BYTES + size + TAG_BYTES, BASE64);
-    sodium_memzero(&authority, sizeof authority);
+    sodium_memzero(seal_key, sizeof seal_key);
     sodium_memzero(bytes, sizeof bytes);
     return NULL;
 }
@@ -137,10 +126,9 @@ static bool read_claims(const Percept__Link__Claims *from, struct token_claims *
 {
     size_t length = strlen(from->world);
     if (length > TOKEN_WORLD_MAX || from->client == 0 || from->role > TOKEN_SPECTATOR ||
-        from->disclosure > TOKEN_ALL)
+        from->disclosure > TOKEN_ALL || from->match.len != LINK_MATCH_BYTES)
         return false;
     *claims = (struct token_claims){
-        .match = from->match,
         .client = from->client,
         .entity = from->entity,
         .role = (enum token_role)from->role,
@@ -150,17 +138,21 @@ static bool read_claims(const Percept__Link__Claims *from, struct token_claims *
         .expires_us = from->expires_us,
     };
     memcpy(claims->world, from->world, length + 1);
+    memcpy(claims->match, from->match.data, LINK_MATCH_BYTES);
     return true;
 }
 
-bool token_open(const struct token_authority *authority, const unsigned char *sealed, size_t size,
+bool token_open(const uint8_t key[LINK_KEY_BYTES], const unsigned char *sealed, size_t size,
                 struct token_claims *claims, unsigned char client_key[TOKEN_KEY_BYTES])
 {
     unsigned char plain[CLAIMS_MAX];
-    if (size < NONCE_BYTES + TAG_BYTES || size > TOKEN_SEALED_MAX ||
-        crypto_aead_xchacha20poly1305_ietf_decrypt(plain, NULL, NULL, sealed + NONCE_BYTES,
+    unsigned char seal_key[TOKEN_KEY_BYTES];
+    if (size < NONCE_BYTES + TAG_BYTES || size > TOKEN_SEALED_MAX)
+        return false;
+    derive(key, sealed, seal_key, client_key);
+    if (crypto_aead_xchacha20poly1305_ietf_decrypt(plain, NULL, NULL, sealed + NONCE_BYTES,
                                                    size - NONCE_BYTES, NULL, 0, sealed,
-                                                   authority->seal_key) != 0)
+                                                   seal_key) != 0)
         return false;
     Percept__Link__Claims *unpacked =
         percept__link__claims__unpack(NULL, size - NONCE_BYTES - TAG_BYTES, plain);
@@ -168,6 +160,5 @@ bool token_open(const struct token_authority *authority, const unsigned char *se
         return false;
     bool good = read_claims(unpacked, claims);
     percept__link__claims__free_unpacked(unpacked, NULL);
-    derive_client_key(authority, sealed, client_key);
     return good;
 }

@@ -2,9 +2,7 @@
  * key, which never crosses ENet. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "proto/host_link/keys.h"
 
 enum {
     TOKEN_KEY_BYTES = 32,
@@ -32,9 +30,9 @@ extern const char *const token_disclosure_names[];
 
 /* The fields of a `client` item, and whose it is. */
 struct token_request {
-    const char *secret; /* NULL or "" if there is none: the key is then one that all know */
+    const struct link_keys *keys; /* with no secret, they are ones that all know */
     const char *world;
-    uint64_t match;
+    const uint8_t *match; /* LINK_MATCH_BYTES of them */
     uint64_t client, entity;
     const char *role, *disclosure; /* NULL for the default */
     bool limited;                  /* whether the item has an `observers` field */
@@ -60,20 +58,14 @@ bool token_parse(const char *text, struct token *token);
 /* A token as the daemon reads it. */
 struct token_claims {
     char world[TOKEN_WORLD_MAX + 1];
-    uint64_t match, client, entity;
+    uint8_t match[LINK_MATCH_BYTES];
+    uint64_t client, entity;
     enum token_role role;
     enum token_disclosure disclosure;
     bool limited;
     uint64_t issued_us, expires_us;
 };
 
-/* What seals tokens: derived from the secret, and for nothing else. */
-struct token_authority {
-    unsigned char seal_key[TOKEN_KEY_BYTES], client_key_seed[TOKEN_KEY_BYTES];
-};
-
-/* False if libsodium cannot start. */
-bool token_authority_init(struct token_authority *authority, const char *secret);
-/* False if the sealed part was altered, or made under another secret. */
-bool token_open(const struct token_authority *authority, const unsigned char *sealed, size_t size,
+/* `key` is link_keys.token. False if the sealed part was altered, or made under another secret. */
+bool token_open(const uint8_t key[LINK_KEY_BYTES], const unsigned char *sealed, size_t size,
                 struct token_claims *claims, unsigned char client_key[TOKEN_KEY_BYTES]);

@@ -8,6 +8,7 @@
 #include "net/client_link/counters.h"
 #include "net/client_link/limits.h"
 #include "net/client_link/verbs.h"
+#include "proto/host_link/keys.h"
 #include "sim/summaries/outlook.h"
 #include "sim/world/frame.h"
 
@@ -20,7 +21,7 @@ struct client_world;
 
 struct client_link_options {
     const char *address;                /* "IP:PORT"; port 0 picks a free one */
-    const char *secret;                 /* NULL if there is none */
+    const struct link_keys *keys;       /* copied */
     const struct client_limits *limits; /* copied; NULL for the defaults */
 };
 
@@ -52,7 +53,7 @@ struct client_report {
 
 struct client_world_options {
     const char *name;
-    uint64_t match; /* the same after recovery, and another for a later world of this name */
+    const uint8_t *match; /* LINK_MATCH_BYTES of them, copied */
     uint64_t epoch;
     /* Both are called on the loop thread, and must not detach the world. */
     void (*report)(void *context, const struct client_report *report);
