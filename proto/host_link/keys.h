@@ -35,6 +35,15 @@ const char *link_keys_read(const char *path, struct link_keys *keys);
 /* "inspector:" and 64 hex digits, which stands in for the secret and may only read. */
 void link_keys_inspector_text(const struct link_keys *keys, char text[LINK_INSPECTOR_TEXT_BYTES]);
 
+/* A match id as clients' tokens name it: its first eight bytes, the lowest first. */
+static inline uint64_t link_match_number(const uint8_t match[LINK_MATCH_BYTES])
+{
+    uint64_t number = 0;
+    for (int i = 0; i < 8; i++)
+        number |= (uint64_t)match[i] << 8 * i;
+    return number;
+}
+
 /* All that a proof binds, so that it is good for one connection and one purpose. */
 struct link_transcript {
     uint32_t version; /* Challenge.version */
