@@ -16,6 +16,7 @@ subdir('files/recording')
 subdir('net/host_link')
 subdir('net/client_link')
 subdir('net/http')
+subdir('net/inspect')
 subdir('daemon/config')
 subdir('daemon')
 server_needs = [sim_dep, proto_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_dep, threads_dep]
