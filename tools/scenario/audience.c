@@ -1,0 +1,191 @@
+#include "scenario/audience.h"
+
+#include "cli/connect.h"
+#include "scenario/lines.h"
+#include "scenario/send.h"
+
+#include <uv.h>
+
+enum {
+    GLANCE_MS = 2
+};
+
+void audience_init(struct audience *audience, const struct scenario *scenario, percept_host *host,
+                   const char *daemon)
+{
+    size_t count = scenario->clients.count;
+    *audience = (struct audience){host, daemon, memory_alloc(count, sizeof(struct member)), count};
+    for (size_t i = 0; i < count; i++)
+        audience->members[i].plan = &scenario->clients.items[i];
+}
+
+void audience_free(struct audience *audience)
+{
+    for (size_t i = 0; i < audience->count; i++) {
+        struct member *member = &audience->members[i];
+        percept_client_destroy(member->client);
+        array_for(line, &member->lines)
+            json_decref(*line);
+        array_free(&member->lines);
+    }
+    free(audience->members);
+}
+
+static void on_changed(void *context, const percept_client *client, uint64_t observer)
+{
+    struct member *member = context;
+    percept_summary summary = {.size = sizeof summary};
+    percept_target target = {.size = sizeof target};
+    percept_client_summary(client, observer, &summary);
+    json_t *targets = json_array();
+    for (size_t i = 0; percept_client_target(client, observer, i, &target); i++)
+        json_array_append_new(targets,
+                              json_pack("{so so ss ss sb so}", "target", line_id(target.target),
+                                        "confidence", line_number(target.confidence), "state",
+                                        percept_state_name(target.state), "threat",
+                                        percept_threat_name(target.threat), "seen", target.seen,
+                                        "position", line_position(vec3_from(target.position))));
+    json_t *line = line_start(summary.time_us, "summary");
+    json_object_update_new(line, json_pack("{ss so ss so}", "client", member->plan->name,
+                                           "observer", line_id(observer), "awareness",
+                                           percept_awareness_name(summary.awareness), "targets",
+                                           targets));
+    array_push(&member->lines, line);
+}
+
+static enum exit_status member_failed(const struct member *member, percept_status status,
+                                      struct error *error)
+{
+    error_format(error, "client \"%s\": %s", member->plan->name,
+                 percept_client_error(member->client));
+    place_prefix(member->plan->grant.place, error);
+    return status == PERCEPT_DENIED || status == PERCEPT_INVALID ? EXIT_BAD_INPUT
+                                                                 : EXIT_UNREACHABLE;
+}
+
+/* A daemon that listens on every address is reached where its host link was. */
+static void find_client_link(const struct audience *audience, char *address, size_t size)
+{
+    static const char every[] = "0.0.0.0:";
+    const char *bound = percept_host_client_address(audience->host), *daemon = audience->daemon;
+    bool is_ipv4 = daemon[0] >= '0' && daemon[0] <= '9';
+    const char *ip = is_ipv4 ? daemon : "127.0.0.1";
+    if (strncmp(bound, every, strlen(every)) == 0)
+        snprintf(address, size, "%.*s:%s", (int)strcspn(ip, ":"), ip, bound + strlen(every));
+    else
+        snprintf(address, size, "%s", bound);
+}
+
+enum exit_status audience_join(struct audience *audience, struct member *member,
+                               struct error *error)
+{
+    member->client = percept_client_create(on_changed, member);
+    if (!member->client) {
+        error_format(error, "out of memory");
+        return EXIT_BAD_INPUT;
+    }
+    percept_item *item = percept_host_item(audience->host, "client");
+    send_fields(item, &member->plan->grant.item);
+    percept_set_number(item, "progress", true);
+    if (member->plan->relay)
+        return EXIT_OK;
+    const char *token = percept_host_token(audience->host, item);
+    if (!token) {
+        item_refused(&member->plan->grant, percept_host_error(audience->host), error);
+        return EXIT_BAD_INPUT;
+    }
+    char address[64];
+    find_client_link(audience, address, sizeof address);
+    percept_status status = percept_client_connect(member->client, address, token);
+    if (status != PERCEPT_OK)
+        return member_failed(member, status, error);
+    uint64_t deadline_ns = uv_hrtime() + ANSWER_TIMEOUT_MS * UINT64_C(1000000);
+    do
+        status = percept_client_poll(member->client, GLANCE_MS);
+    while (status == PERCEPT_DISCONNECTED && uv_hrtime() < deadline_ns);
+    return status == PERCEPT_OK ? EXIT_OK : member_failed(member, status, error);
+}
+
+void audience_remove_entity(struct audience *audience, uint64_t entity)
+{
+    for (size_t i = 0; i < audience->count; i++)
+        if (audience->members[i].client && audience->members[i].plan->entity == entity)
+            audience->members[i].has_left = true;
+}
+
+static bool is_present(const struct member *member)
+{
+    return member->client && !member->has_left;
+}
+
+void audience_take(struct audience *audience, const percept_event *event)
+{
+    if (event->id == 0 || event->id > audience->count)
+        return;
+    struct member *member = &audience->members[event->id - 1];
+    if (!is_present(member))
+        return;
+    if (event->kind == PERCEPT_EVENT_PROGRESS) {
+        member->has_goal = true;
+        member->goal = (uint64_t)event->value;
+        return;
+    }
+    percept_client_receive(member->client, event->bytes, event->byte_count);
+    size_t size;
+    for (const void *bytes; (bytes = percept_client_outgoing(member->client, &size));)
+        percept_host_relay(audience->host, event->id, bytes, size);
+}
+
+static bool is_behind(const struct member *member)
+{
+    return member->has_goal && percept_client_sequence(member->client) < member->goal;
+}
+
+enum exit_status audience_poll(struct audience *audience, struct error *error)
+{
+    for (size_t i = 0; i < audience->count; i++) {
+        struct member *member = &audience->members[i];
+        if (!is_present(member) || member->plan->relay)
+            continue;
+        percept_status status =
+            percept_client_poll(member->client, is_behind(member) ? GLANCE_MS : 0);
+        if (status != PERCEPT_OK && status != PERCEPT_DISCONNECTED)
+            return member_failed(member, status, error);
+    }
+    return EXIT_OK;
+}
+
+const struct member *audience_laggard(const struct audience *audience)
+{
+    for (size_t i = 0; i < audience->count; i++) {
+        const struct member *member = &audience->members[i];
+        if (is_present(member) && (!member->has_goal || is_behind(member)))
+            return member;
+    }
+    return NULL;
+}
+
+/* The order in which packets arrive is not the same in every run. */
+static int by_observer(const void *left, const void *right)
+{
+    const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+    int order = ORDER(line_read_id(json_object_get(a, "observer")),
+                      line_read_id(json_object_get(b, "observer")));
+    return order ? order
+                 : ORDER(json_number_value(json_object_get(a, "t")),
+                         json_number_value(json_object_get(b, "t")));
+}
+
+json_t *audience_collect(struct audience *audience)
+{
+    json_t *lines = json_array();
+    for (size_t i = 0; i < audience->count; i++) {
+        struct member *member = &audience->members[i];
+        array_sort(&member->lines, by_observer);
+        array_for(line, &member->lines)
+            json_array_append_new(lines, *line);
+        member->lines.count = 0;
+        member->has_goal = false;
+    }
+    return lines;
+}

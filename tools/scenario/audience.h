@@ -1,0 +1,44 @@
+/* A scenario's players and spectators: real clients, over ENet or relayed. */
+#pragma once
+
+#include "cli/command.h"
+#include "scenario/scenario.h"
+
+#include <jansson.h>
+#include <percept/client.h>
+#include <percept/host.h>
+
+struct member {
+    const struct scenario_client *plan;
+    percept_client *client; /* NULL until it joins */
+    bool has_left;
+    bool has_goal; /* whether the host has heard how far this frame takes it */
+    uint64_t goal;
+    ARRAY(json_t *) lines; /* of the frame so far */
+};
+
+struct audience {
+    percept_host *host;
+    const char *daemon; /* the host link's address */
+    struct member *members;
+    size_t count;
+};
+
+void audience_init(struct audience *audience, const struct scenario *scenario, percept_host *host,
+                   const char *daemon);
+void audience_free(struct audience *audience);
+
+/* Adds the member's `client` item to the open frame, and logs it in. */
+enum exit_status audience_join(struct audience *audience, struct member *member,
+                               struct error *error);
+/* Removing a player's entity revokes the player, so it is no longer waited for. */
+void audience_remove_entity(struct audience *audience, uint64_t entity);
+
+/* Takes a PERCEPT_EVENT_RELAY or a PERCEPT_EVENT_PROGRESS. */
+void audience_take(struct audience *audience, const percept_event *event);
+/* Serves each ENet client, waiting a moment for any that is behind its goal. */
+enum exit_status audience_poll(struct audience *audience, struct error *error);
+/* A member that does not yet have all of the last frame's summaries, or NULL. */
+const struct member *audience_laggard(const struct audience *audience);
+/* Ends the frame: a list of its `summary` lines, by client and then by observer. */
+json_t *audience_collect(struct audience *audience);

@@ -1,0 +1,303 @@
+/* One frame at a time: send its steps, wait for its results, wait until every client has its
+ * summaries, print. Nothing overlaps, so every run prints the same lines in the same order. */
+#include "scenario/play.h"
+
+#include "cli/connect.h"
+#include "scenario/audience.h"
+#include "scenario/meshes.h"
+#include "scenario/private_daemon.h"
+#include "scenario/results.h"
+#include "scenario/send.h"
+#include "scenario/walks.h"
+
+#include <uv.h>
+
+/* A refusal carries an item's index or a query's request. Requests start above every index. */
+#define FIRST_REQUEST (UINT64_C(1) << 32)
+#define NS_PER_MS UINT64_C(1000000)
+
+enum {
+    GLANCE_MS = 20
+};
+
+struct player {
+    const struct scenario *scenario;
+    const struct play_options *options;
+    percept_host *host;
+    struct audience audience;
+    struct walks walks;
+    int64_t time_us;
+    size_t next_step;
+    ARRAY(const struct file_item *) sources; /* of the open frame's items; NULL for a walk's */
+    event_array beliefs;
+    struct error *error;
+};
+
+static void emit(const struct player *player, json_t *line)
+{
+    if (line && player->options->printer)
+        printer_print(player->options->printer, line);
+    if (line && player->options->expectations)
+        expectations_observe(player->options->expectations, line);
+    json_decref(line);
+}
+
+static void send_poses(percept_host *host, const struct item *item)
+{
+    const struct field *ids = field_find(item->fields, item->field_count, "ids");
+    const struct field *at = field_find(item->fields, item->field_count, "at");
+    const struct field *facing = field_find(item->fields, item->field_count, "facing");
+    percept_host_poses(host, ids->count, ids->ids, at ? at->numbers : NULL,
+                       facing ? facing->numbers : NULL, NULL);
+}
+
+static void send_step(struct player *player, const struct step *step)
+{
+    const struct item *item = &step->source.item;
+    if (step->kind == STEP_WALK)
+        return;
+    if (step->kind == STEP_QUERY) {
+        uint64_t request = FIRST_REQUEST + (size_t)(step - player->scenario->steps.items);
+        percept_item *query = percept_host_query(player->host, item->verb, request);
+        send_fields(query, item);
+        if (strcmp(item->verb, "explain") == 0)
+            percept_set_number(query, "json", true);
+        return;
+    }
+    if (step->kind == STEP_POSES)
+        send_poses(player->host, item);
+    else
+        send_fields(percept_host_item(player->host, item->verb), item);
+    array_push(&player->sources, &step->source);
+    if (player->options->printer)
+        printer_note_item(player->options->printer, item);
+    if (strcmp(item->verb, "remove") == 0)
+        audience_remove_entity(&player->audience, step_id(step, "id"));
+}
+
+static enum exit_status build_frame(struct player *player)
+{
+    const struct scenario *scenario = player->scenario;
+    player->sources.count = 0;
+    if (walks_advance(&player->walks, player->time_us, player->host))
+        array_push(&player->sources, NULL);
+    for (; player->next_step < scenario->steps.count; player->next_step++) {
+        const struct step *step = &scenario->steps.items[player->next_step];
+        if (step->time_us > player->time_us)
+            break;
+        if (!walks_follow(&player->walks, step, player->time_us, player->error))
+            return EXIT_BAD_INPUT;
+        send_step(player, step);
+    }
+    for (size_t i = 0; i < player->audience.count; i++) {
+        struct member *member = &player->audience.members[i];
+        if (member->client || member->plan->join_us > player->time_us)
+            continue;
+        array_push(&player->sources, &member->plan->grant);
+        enum exit_status status = audience_join(&player->audience, member, player->error);
+        if (status != EXIT_OK)
+            return status;
+    }
+    return EXIT_OK;
+}
+
+/* What a refusal or a reply is about, or NULL. */
+static const struct file_item *source_of(const struct player *player, uint64_t id)
+{
+    if (id < player->sources.count)
+        return player->sources.items[id];
+    bool is_request = id >= FIRST_REQUEST && id - FIRST_REQUEST < player->scenario->steps.count;
+    return is_request ? &player->scenario->steps.items[id - FIRST_REQUEST].source : NULL;
+}
+
+static enum exit_status take_event(struct player *player, const percept_event *event)
+{
+    const struct file_item whole_file = {.place = {player->scenario->root->place.file}};
+    const struct file_item *source = source_of(player, event->id);
+    struct error warning;
+    switch (event->kind) {
+    case PERCEPT_EVENT_REFUSED:
+        item_refused(source ? source : &whole_file, event->text, player->error);
+        return EXIT_BAD_INPUT;
+    case PERCEPT_EVENT_WORLD_LOST:
+        error_format(player->error, "the daemon restarted, and the world was lost");
+        return EXIT_UNREACHABLE;
+    case PERCEPT_EVENT_WARNING:
+        error_format(&warning, "%s", event->text);
+        fprintf(stderr, "warning: %s\n", warning.message);
+        break;
+    case PERCEPT_EVENT_RELAY:
+    case PERCEPT_EVENT_PROGRESS:
+        audience_take(&player->audience, event);
+        break;
+    case PERCEPT_EVENT_BELIEF:
+        result_keep_belief(event, &player->beliefs);
+        break;
+    case PERCEPT_EVENT_REPLY:
+        if (source)
+            emit(player, result_answer(player->time_us, &source->item, event, &player->beliefs));
+        break;
+    default:
+        emit(player, result_line(event));
+    }
+    return EXIT_OK;
+}
+
+/* One turn of every link. `answered` is whether the host has the results of all that it sent. */
+static enum exit_status serve(struct player *player, uint32_t timeout_ms, bool *answered)
+{
+    percept_status polled = percept_host_poll(player->host, timeout_ms);
+    *answered = polled == PERCEPT_OK;
+    enum exit_status status =
+        polled == PERCEPT_TIMEOUT ? EXIT_OK : connect_outcome(player->host, polled, player->error);
+    percept_event event = {.size = sizeof event};
+    while (status == EXIT_OK && percept_host_next_event(player->host, &event))
+        status = take_event(player, &event);
+    return status == EXIT_OK ? audience_poll(&player->audience, player->error) : status;
+}
+
+static enum exit_status await_frame(struct player *player)
+{
+    uint64_t deadline_ns = 0;
+    for (;;) {
+        bool answered;
+        enum exit_status status = serve(player, GLANCE_MS, &answered);
+        const struct member *laggard = audience_laggard(&player->audience);
+        if (status != EXIT_OK || (answered && !laggard))
+            return status;
+        if (!answered)
+            continue;
+        if (deadline_ns == 0) {
+            deadline_ns = uv_hrtime() + ANSWER_TIMEOUT_MS * NS_PER_MS;
+        } else if (uv_hrtime() > deadline_ns) {
+            error_format(player->error, "client \"%s\" did not get its summaries within %d s",
+                         laggard->plan->name, ANSWER_TIMEOUT_MS / 1000);
+            return EXIT_UNREACHABLE;
+        } else if (laggard->plan->relay || !laggard->has_goal) {
+            uv_sleep(1); /* with its results in, the host's poll does not wait */
+        }
+    }
+}
+
+/* The links are served meanwhile, or a slow tick would time them out. */
+static enum exit_status await_clock(struct player *player, uint64_t due_ns)
+{
+    enum exit_status status = EXIT_OK;
+    for (uint64_t now_ns; status == EXIT_OK && (now_ns = uv_hrtime()) < due_ns;) {
+        uint64_t left_ms = (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS;
+        bool answered;
+        uv_sleep(left_ms < GLANCE_MS ? left_ms : GLANCE_MS);
+        status = serve(player, 0, &answered);
+    }
+    return status;
+}
+
+static enum exit_status play_frame(struct player *player)
+{
+    enum exit_status status = build_frame(player);
+    if (status == EXIT_OK)
+        status = connect_outcome(player->host, percept_host_submit(player->host, player->time_us),
+                                 player->error);
+    if (status == EXIT_OK)
+        status = await_frame(player);
+    json_t *summaries = audience_collect(&player->audience);
+    for (size_t i = 0; i < json_array_size(summaries); i++)
+        emit(player, json_incref(json_array_get(summaries, i)));
+    json_decref(summaries);
+    if (player->options->printer)
+        fflush(player->options->printer->out);
+    return status;
+}
+
+static void warn_of_unplayed(const struct player *player)
+{
+    if (player->next_step == player->scenario->steps.count)
+        return;
+    struct error warning;
+    error_format(&warning, "warning: this step is after the last frame, at %g s, and was not played",
+                 (double)player->time_us / 1e6);
+    place_prefix(player->scenario->steps.items[player->next_step].source.place, &warning);
+    fprintf(stderr, "%s\n", warning.message);
+}
+
+static enum exit_status play_frames(struct player *player)
+{
+    const struct scenario_settings *settings = &player->scenario->settings;
+    uint64_t start_ns = uv_hrtime();
+    for (int64_t frame = 0;; frame++) {
+        int64_t time_us = llround((double)frame * 1e6 / settings->tick_hz);
+        if (time_us > settings->duration_us)
+            break;
+        player->time_us = time_us;
+        enum exit_status status = EXIT_OK;
+        if (player->options->realtime)
+            status = await_clock(player, start_ns + (uint64_t)time_us * 1000);
+        if (status == EXIT_OK)
+            status = play_frame(player);
+        if (status != EXIT_OK)
+            return status;
+    }
+    warn_of_unplayed(player);
+    return EXIT_OK;
+}
+
+static enum exit_status connect_host(const struct player *player, const char *address)
+{
+    const struct play_options *options = player->options;
+    percept_item *set = percept_host_options(player->host);
+    percept_set_text(set, "coordinates", coordinates_names[player->scenario->settings.coordinates]);
+    percept_set_number(set, "progress", player->audience.count > 0);
+    percept_set_number(set, "checkpoint_interval_s", 0);
+    percept_set_number(set, "allow_tuning", options->realtime);
+    if (options->secret_file)
+        percept_set_text(set, "secret_file", options->secret_file);
+    if (options->record_file)
+        percept_set_text(set, "record_file", options->record_file);
+    const char *world = options->world ? options->world : CONNECT_DEFAULT_WORLD;
+    return connect_outcome(player->host,
+                           percept_host_connect(player->host, address, world, CONNECT_TIMEOUT_MS),
+                           player->error);
+}
+
+static enum exit_status play_at(const char *address, const struct scenario *scenario,
+                                const struct play_options *options, struct error *error)
+{
+    struct player player = {
+        .scenario = scenario,
+        .options = options,
+        .host = percept_host_create(),
+        .walks = {.units_per_m = coordinates_units_per_m(scenario->settings.coordinates)},
+        .error = error};
+    if (!player.host) {
+        error_format(error, "out of memory");
+        return EXIT_BAD_INPUT;
+    }
+    audience_init(&player.audience, scenario, player.host, address);
+    enum exit_status status = connect_host(&player, address);
+    if (status == EXIT_OK)
+        status = meshes_upload(scenario, player.host, error);
+    if (status == EXIT_OK)
+        status = play_frames(&player);
+    audience_free(&player.audience);
+    percept_host_destroy(player.host);
+    walks_free(&player.walks);
+    array_free(&player.sources);
+    array_free(&player.beliefs);
+    return status;
+}
+
+enum exit_status scenario_play(const struct scenario *scenario, const struct play_options *options,
+                               struct error *error)
+{
+    if (options->address)
+        return play_at(options->address, scenario, options, error);
+    struct private_daemon daemon;
+    enum exit_status status = private_daemon_start(&daemon, options->secret_file, error)
+                                  ? play_at(daemon.address, scenario, options, error)
+                                  : EXIT_UNREACHABLE;
+    struct error ending;
+    if (private_daemon_stop(&daemon, &ending) || status != EXIT_OK)
+        return status;
+    *error = ending;
+    return EXIT_UNREACHABLE;
+}
