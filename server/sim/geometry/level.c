@@ -2,6 +2,8 @@
 
 #include "sim/geometry/affine.h"
 
+#include <inttypes.h>
+
 /* Beyond these a placement's inverse is too inexact to find triangles with. */
 #define SCALE_LIMIT 1e9
 #define FLATNESS_LIMIT 1e-9
@@ -33,10 +35,11 @@ static struct bounds *bounds_of_meshes(const struct level *level)
     return bounds;
 }
 
-static bool check_count(size_t count, size_t limit, const char *what, struct error *error)
+static bool check_count(uint64_t count, size_t limit, const char *what, struct error *error)
 {
     return count <= limit ||
-           error_set(error, "the level has %zu %s, but the limit is %zu: split it into chunks",
+           error_set(error,
+                     "the level has %" PRIu64 " %s, but the limit is %zu: split it into chunks",
                      count, what, limit);
 }
 
@@ -117,6 +120,24 @@ static bool check_instance(const struct level *level, const struct level_instanc
                      reach, LEVEL_EXTENT_LIMIT_M);
 }
 
+/* Names multiply: each is a surface for every part of its mesh, and each surface takes memory. */
+static bool check_surfaces(const struct level *level, struct error *error)
+{
+    size_t *part_counts = memory_alloc(level->meshes.count, sizeof *part_counts);
+    size_t *last_users = memory_alloc(level->parts.count, sizeof *last_users);
+    for (size_t i = 0; i < level->meshes.count; i++)
+        array_for(triangle, &level->meshes.items[i].triangles) {
+            part_counts[i] += last_users[triangle->part] != i + 1;
+            last_users[triangle->part] = i + 1;
+        }
+    uint64_t surfaces = 0;
+    array_for(instance, &level->instances)
+        surfaces += instance->name ? part_counts[instance->mesh] : 0;
+    free(part_counts);
+    free(last_users);
+    return check_count(surfaces, LEVEL_SURFACE_LIMIT, "parts in named instances", error);
+}
+
 bool level_check(const struct level *level, struct error *error)
 {
     if (!check_counts(level, error))
@@ -134,7 +155,7 @@ bool level_check(const struct level *level, struct error *error)
         good = check_instance(level, &level->instances.items[i], meshes, error) ||
                error_prefix(error, "instance %zu: ", i);
     free(meshes);
-    return good;
+    return good && check_surfaces(level, error);
 }
 
 uint64_t level_triangle_count(const struct level *level)

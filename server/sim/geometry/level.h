@@ -12,6 +12,8 @@ enum {
     LEVEL_TRIANGLE_LIMIT = 50000000, /* stored ones: an instance does not count again */
     LEVEL_VERTEX_LIMIT = 150000000,
     LEVEL_INSTANCE_LIMIT = 4000000, /* and as many meshes and parts */
+    /* Each named instance counts once for every part of its mesh. */
+    LEVEL_SURFACE_LIMIT = 64000000,
     /* How far from the origin a placed vertex may be on any axis. Floats are 8 mm apart there. */
     LEVEL_EXTENT_LIMIT_M = 100000
 };

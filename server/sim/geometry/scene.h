@@ -37,6 +37,10 @@ struct scene;
 
 struct scene *scene_create(void);
 void scene_destroy(struct scene *scene);
+/* Keeps to the instructions that every CPU has, to prove that the others change no answer. */
+void scene_use_portable(struct scene *scene);
+/* "avx2" or "portable". */
+const char *scene_instruction_set(const struct scene *scene);
 
 /* Material 0 starts as the default: opaque, 25 dB, on every layer. */
 void scene_set_material(struct scene *scene, uint16_t index, const struct material *material);
@@ -57,9 +61,11 @@ struct ray_filter {
 
 #define RAY_FILTER_ALL ((struct ray_filter){.layers = UINT32_MAX, .slots = {NO_INDEX, NO_INDEX}})
 
-/* After a commit, any number of threads may ask what follows. */
+/* After a commit, any number of threads may ask what follows. What a line meets within 0.1 mm of
+ * either end does not count, so a sound made on a floor is not behind that floor. */
 
-/* What one eye has learnt from its earlier rays. It changes speed, never an answer. */
+/* What one eye has learnt from its earlier rays. It changes speed, never an answer. It serves one
+ * scene and one thread at a time, and tells targets apart by the filter's owners. */
 struct eye_cache;
 
 struct eye_cache *eye_cache_create(void);

@@ -1,0 +1,146 @@
+/* Eight floats at once: one AVX2 register if the including file defines LANES_AVX2, else two quads.
+ * Code built on this marks its functions LANES_INLINE or LANES_FUNCTION. */
+#pragma once
+
+#include "sim/geometry/quad.h"
+
+#ifdef LANES_AVX2
+
+#include <immintrin.h>
+
+#define LANES_FUNCTION __attribute__((target("avx2,bmi,popcnt")))
+#define LANES_INLINE LANES_FUNCTION __attribute__((always_inline)) static inline
+
+typedef __m256 lanes;
+
+#define LANES_OPERATION(name, wide, narrow)                                                        \
+    LANES_INLINE lanes name(lanes a, lanes b)                                                      \
+    {                                                                                              \
+        return wide(a, b);                                                                         \
+    }
+
+LANES_INLINE lanes lanes_all(float value)
+{
+    return _mm256_set1_ps(value);
+}
+
+LANES_INLINE lanes lanes_join(quad low, quad high)
+{
+    return _mm256_set_m128(high, low);
+}
+
+LANES_INLINE lanes lanes_load(const float *eight)
+{
+    return _mm256_loadu_ps(eight);
+}
+
+/* Each half's first lane, over that half. */
+LANES_INLINE lanes lanes_firsts(lanes a)
+{
+    return _mm256_permute_ps(a, 0);
+}
+
+/* Each half's first lane from `firsts`, and the others from `rest`. */
+LANES_INLINE lanes lanes_with_firsts(lanes rest, lanes firsts)
+{
+    return _mm256_blend_ps(rest, firsts, 0x11);
+}
+
+/* A bit for each lane in which a < b. */
+LANES_INLINE unsigned lanes_below(lanes a, lanes b)
+{
+    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+
+/* Writes the values whose bits are set, in order, and counts them. May write over all eight. */
+LANES_INLINE unsigned lanes_pick(uint32_t *picked, const uint32_t *values, unsigned bits)
+{
+    static const uint32_t lanes_of_bits[16] = {
+        0,    0,      0x01,   0x0100,   0x02,   0x0200,   0x0201,   0x020100,
+        0x03, 0x0300, 0x0301, 0x030100, 0x0302, 0x030200, 0x030201, 0x03020100};
+    uint64_t high = lanes_of_bits[bits >> 4] + 0x04040404U;
+    uint64_t order = lanes_of_bits[bits & 15] | high << 8 * __builtin_popcount(bits & 15);
+    __m256i indices = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)order));
+    __m256i all = _mm256_loadu_si256((const __m256i *)values);
+    _mm256_storeu_si256((__m256i *)picked, _mm256_permutevar8x32_epi32(all, indices));
+    return (unsigned)__builtin_popcount(bits);
+}
+
+#else
+
+#define LANES_FUNCTION
+#define LANES_INLINE __attribute__((always_inline)) static inline
+
+typedef struct {
+    quad low, high;
+} lanes;
+
+#define LANES_OPERATION(name, wide, narrow)                                                        \
+    LANES_INLINE lanes name(lanes x, lanes y)                                                      \
+    {                                                                                              \
+        quad a = x.low, b = y.low, low = (narrow);                                                 \
+        a = x.high;                                                                                \
+        b = y.high;                                                                                \
+        return (lanes){low, (narrow)};                                                             \
+    }
+
+LANES_INLINE lanes lanes_all(float value)
+{
+    return (lanes){quad_all(value), quad_all(value)};
+}
+
+LANES_INLINE lanes lanes_join(quad low, quad high)
+{
+    return (lanes){low, high};
+}
+
+LANES_INLINE lanes lanes_load(const float *eight)
+{
+    return (lanes){quad_load(eight), quad_load(eight + 4)};
+}
+
+LANES_INLINE lanes lanes_firsts(lanes a)
+{
+    return (lanes){quad_all(a.low[0]), quad_all(a.high[0])};
+}
+
+LANES_INLINE lanes lanes_with_firsts(lanes rest, lanes firsts)
+{
+    rest.low[0] = firsts.low[0];
+    rest.high[0] = firsts.high[0];
+    return rest;
+}
+
+LANES_INLINE unsigned lanes_below(lanes a, lanes b)
+{
+    return quad_bits(a.low < b.low) | quad_bits(a.high < b.high) << 4;
+}
+
+LANES_INLINE unsigned lanes_pick(uint32_t *picked, const uint32_t *values, unsigned bits)
+{
+    unsigned count = 0;
+    for (; bits; bits &= bits - 1)
+        picked[count++] = values[__builtin_ctz(bits)];
+    return count;
+}
+
+#endif
+
+LANES_OPERATION(lanes_add, _mm256_add_ps, a + b)
+LANES_OPERATION(lanes_sub, _mm256_sub_ps, a - b)
+LANES_OPERATION(lanes_mul, _mm256_mul_ps, (a) * (b))
+LANES_OPERATION(lanes_min, _mm256_min_ps, quad_min(a, b))
+LANES_OPERATION(lanes_max, _mm256_max_ps, quad_max(a, b))
+LANES_OPERATION(lanes_and, _mm256_and_ps, (quad)((quad_mask)a &(quad_mask)b))
+LANES_OPERATION(lanes_xor, _mm256_xor_ps, (quad)((quad_mask)a ^ (quad_mask)b))
+
+/* Only the sign bits: an exclusive or with these multiplies by each lane's sign. */
+LANES_INLINE lanes lanes_signs(lanes a)
+{
+    return lanes_and(a, lanes_all(-0.0F));
+}
+
+LANES_INLINE lanes lanes_abs(lanes a)
+{
+    return lanes_xor(a, lanes_signs(a));
+}

@@ -1,0 +1,128 @@
+#include "sim/geometry/mesh.h"
+
+#include "sim/geometry/outline.h"
+
+/* Exporters round to a tenth of a millimetre, so their flat faces are no flatter than this. */
+#define FLATNESS 2e-4
+/* The same for a mesh whose units are much larger than metres, as a share of its reach. */
+#define RELATIVE_FLATNESS 0x1p-16
+
+static int compare_parts(const void *a, const void *b)
+{
+    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void survey(struct mesh *mesh)
+{
+    mesh->bounds = BOUNDS_EMPTY;
+    array_for(triangle, &mesh->source->triangles) {
+        for (int i = 0; i < 3; i++)
+            mesh->bounds =
+                bounds_with(mesh->bounds, level_vertex_at(mesh->source, triangle->corners[i]));
+        if (mesh->parts.count == 0 || mesh->parts.items[mesh->parts.count - 1] != triangle->part)
+            array_push(&mesh->parts, triangle->part);
+    }
+    array_sort(&mesh->parts, compare_parts);
+    size_t distinct = 0;
+    array_for(part, &mesh->parts)
+        if (distinct == 0 || mesh->parts.items[distinct - 1] != *part)
+            mesh->parts.items[distinct++] = *part;
+    mesh->parts.count = distinct;
+}
+
+static void build_tree(struct mesh *mesh, const struct outlines *outlines)
+{
+    struct tree_item *items = memory_alloc(outlines->list.count, sizeof *items);
+    for (uint32_t id = 0; id < outlines->list.count; id++) {
+        const struct outline *outline = &outlines->list.items[id];
+        struct box box = BOX_EMPTY;
+        for (uint32_t i = outline->first; i < outline->first + outline->count; i++)
+            for (int corner = 0; corner < 3; corner++) {
+                uint32_t vertex =
+                    mesh->source->triangles.items[outlines->triangles[i]].corners[corner];
+                box = box_with(box, quad_from(level_vertex_at(mesh->source, vertex)));
+            }
+        items[id] = (struct tree_item){box, id};
+    }
+    tree_build(&mesh->tree, items, outlines->list.count);
+    free(items);
+}
+
+static uint32_t blocks_of(const struct outline *outline)
+{
+    return outline->corner_count > 3 ? 2 : 1;
+}
+
+static void store_planes(struct facet_block *blocks, const struct level_mesh *source,
+                         const struct outlines *outlines, const struct outline *outline)
+{
+    if (outline->corner_count == 0)
+        return;
+    struct plane planes[OUTLINE_CORNERS + 1];
+    outline_planes(source, outlines, outline, planes);
+    for (uint32_t lane = 0; lane < blocks_of(outline) * 4; lane++) {
+        uint32_t edge = lane - lane / 4;
+        struct plane plane = planes[lane % 4 == 0 ? 0 : edge <= outline->corner_count ? edge : 1];
+        struct facet_block *block = &blocks[lane / 4];
+        block->x[lane % 4] = (float)plane.normal.x;
+        block->y[lane % 4] = (float)plane.normal.y;
+        block->z[lane % 4] = (float)plane.normal.z;
+        block->offset[lane % 4] = (float)plane.offset;
+    }
+}
+
+/* In the tree's order, so that neighbours in space are neighbours in memory. */
+static void store_facets(struct mesh *mesh, const struct outlines *outlines)
+{
+    size_t total = 0, alignment = _Alignof(struct facet_block);
+    array_for(outline, &outlines->list)
+        total += blocks_of(outline);
+    char *memory = mesh->block_memory = memory_alloc(total + 1, sizeof *mesh->blocks);
+    mesh->blocks = (struct facet_block *)(memory + (-(uintptr_t)memory & (alignment - 1)));
+    mesh->block_triangles = memory_alloc(total + 1, sizeof *mesh->block_triangles);
+    mesh->triangles = memory_alloc(mesh->source->triangles.count, sizeof *mesh->triangles);
+
+    uint32_t block = 0, triangle = 0;
+    array_for(node, &mesh->tree.nodes)
+        for (unsigned lane = 0; lane < TREE_WIDTH; lane++) {
+            if (!(node->leaves >> lane & 1))
+                continue;
+            const struct outline *outline = &outlines->list.items[node->children[lane]];
+            node->children[lane] = block * 2 + blocks_of(outline) - 1;
+            store_planes(&mesh->blocks[block], mesh->source, outlines, outline);
+            memcpy(mesh->triangles + triangle, outlines->triangles + outline->first,
+                   outline->count * sizeof *mesh->triangles);
+            block += blocks_of(outline);
+            triangle += outline->count;
+            mesh->block_triangles[block] = triangle;
+        }
+}
+
+void mesh_build(struct mesh *mesh, const struct level_mesh *source)
+{
+    *mesh = (struct mesh){.source = source};
+    if (source->triangles.count == 0) {
+        mesh->bounds = BOUNDS_EMPTY;
+        return;
+    }
+    survey(mesh);
+    double reach = bounds_reach(mesh->bounds);
+    double flatness = lesser(FLATNESS, reach * RELATIVE_FLATNESS) + reach * FLOAT_ROUNDING;
+    mesh->reach = (float)reach;
+    mesh->slack = (float)(flatness + 4 * FLOAT_ROUNDING * reach); /* the planes are rounded too */
+
+    struct outlines outlines = outlines_find(source, flatness);
+    mesh->facet_count = (uint32_t)outlines.list.count;
+    build_tree(mesh, &outlines);
+    store_facets(mesh, &outlines);
+    outlines_free(&outlines);
+}
+
+void mesh_free(struct mesh *mesh)
+{
+    tree_free(&mesh->tree);
+    array_free(&mesh->parts);
+    free(mesh->block_memory);
+    free(mesh->triangles);
+    free(mesh->block_triangles);
+}

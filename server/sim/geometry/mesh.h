@@ -1,0 +1,47 @@
+/* One mesh made ready for rays: a tree over facets, which are outlines stored as planes. */
+#pragma once
+
+#include "sim/geometry/level.h"
+#include "sim/geometry/tree.h"
+
+/* Four planes in one cache line: a facet's own and three of its edges'. A facet is named by its
+ * first block × 2, plus 1 if it has a second. One too thin to have a plane is all zeros, so that
+ * every ray is in doubt about it. */
+struct facet_block {
+    _Alignas(64) quad x;
+    quad y, z, offset;
+};
+
+struct mesh {
+    struct tree tree;
+    struct facet_block *blocks;
+    float reach; /* its largest coordinate */
+    float slack; /* how far its triangles may stray from their facets' planes */
+    uint32_t facet_count;
+
+    const struct level_mesh *source;
+    struct bounds bounds;
+    uint32_t *triangles;       /* grouped by facet */
+    uint32_t *block_triangles; /* where each block's facet starts in those, and then their end */
+    ARRAY(uint32_t) parts;     /* those that it uses, in ascending order */
+    void *block_memory;
+};
+
+/* Borrows `source`. */
+void mesh_build(struct mesh *mesh, const struct level_mesh *source);
+void mesh_free(struct mesh *mesh);
+
+static inline const uint32_t *facet_begin(const struct mesh *mesh, uint32_t facet)
+{
+    return mesh->triangles + mesh->block_triangles[facet / 2];
+}
+
+static inline const uint32_t *facet_end(const struct mesh *mesh, uint32_t facet)
+{
+    return mesh->triangles + mesh->block_triangles[facet / 2 + 1 + facet % 2];
+}
+
+static inline uint32_t facet_part(const struct mesh *mesh, uint32_t facet)
+{
+    return mesh->source->triangles.items[*facet_begin(mesh, facet)].part;
+}

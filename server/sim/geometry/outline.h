@@ -1,0 +1,41 @@
+/* Joins neighbouring triangles of one plane and one part into convex polygons. A wall is then one
+ * thing to test and to remember, and its inner seams never raise a doubt. */
+#pragma once
+
+#include "sim/geometry/level.h"
+
+enum {
+    OUTLINE_CORNERS = 6
+};
+
+/* Where normal · x + offset is 0. The normal has length 1. */
+struct plane {
+    struct vec3 normal;
+    double offset;
+};
+
+struct outline {
+    uint32_t first, count; /* its triangles, in `triangles` below */
+    uint32_t corners[OUTLINE_CORNERS];
+    uint32_t corner_count; /* 0 for a triangle too thin to have a plane */
+};
+
+struct outlines {
+    ARRAY(struct outline) list;
+    uint32_t *triangles;
+};
+
+/* No vertex of an outline's triangles is further than `slack` off its plane or outside an edge, and
+ * the triangles cover all that is further than that inside every edge. */
+struct outlines outlines_find(const struct level_mesh *mesh, double slack);
+void outlines_free(struct outlines *outlines);
+
+/* Writes its own plane, then one for each edge, facing inwards. */
+void outline_planes(const struct level_mesh *mesh, const struct outlines *outlines,
+                    const struct outline *outline, struct plane planes[OUTLINE_CORNERS + 1]);
+
+static inline struct vec3 level_vertex_at(const struct level_mesh *mesh, uint32_t vertex)
+{
+    struct level_vertex at = mesh->vertices.items[vertex];
+    return (struct vec3){at.x, at.y, at.z};
+}

@@ -1,0 +1,179 @@
+#include "sim/geometry/scene_parts.h"
+
+static const struct material default_material = {0, NAN, 25, UINT32_MAX};
+
+struct scene *scene_create(void)
+{
+    struct scene *scene = memory_alloc(1, sizeof *scene);
+    array_push(&scene->materials, default_material);
+    scene->sole_slot = NO_INDEX;
+#ifdef SCENE_HAS_AVX2
+    scene->avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                  __builtin_cpu_supports("popcnt");
+#endif
+    return scene;
+}
+
+void scene_destroy(struct scene *scene)
+{
+    if (!scene)
+        return;
+    array_free(&scene->slots);
+    array_free(&scene->materials);
+    forest_free(&scene->forest);
+    free(scene);
+}
+
+void scene_use_portable(struct scene *scene)
+{
+    scene->avx2 = false;
+}
+
+const char *scene_instruction_set(const struct scene *scene)
+{
+    return scene->avx2 ? "avx2" : "portable";
+}
+
+/* A material that is named before it is set is the default. */
+static void reach_material(struct scene *scene, uint16_t index)
+{
+    while (scene->materials.count <= index)
+        array_push(&scene->materials, default_material);
+}
+
+void scene_set_material(struct scene *scene, uint16_t index, const struct material *material)
+{
+    reach_material(scene, index);
+    scene->materials.items[index] = *material;
+}
+
+static uint16_t surface_material(const struct shape *shape, size_t surface)
+{
+    uint16_t own = shape->surface_materials ? shape->surface_materials[surface] : MATERIAL_OF_SHAPE;
+    return own == MATERIAL_OF_SHAPE ? shape->material : own;
+}
+
+static uint32_t survey_materials(struct scene *scene, const struct shape *shape)
+{
+    bool mapped = shape->kind == SHAPE_MESH && shape->surface_materials;
+    size_t count = mapped ? model_surface_count(shape->model) : 0;
+    uint32_t sole = count > 0 ? surface_material(shape, 0) : shape->material;
+    reach_material(scene, shape->material);
+    for (size_t i = 0; i < count; i++) {
+        reach_material(scene, surface_material(shape, i));
+        if (surface_material(shape, i) != sole)
+            sole = NO_INDEX;
+    }
+    return sole;
+}
+
+static struct placement placement_into(struct affine to_local, const struct mesh *mesh)
+{
+    struct placement placement = {.mesh = mesh, .only_moves = true, .to_local = to_local};
+    double squares = 0;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++) {
+            squares += to_local.m[row][column] * to_local.m[row][column];
+            placement.only_moves &= to_local.m[row][column] == (row == column);
+        }
+    placement.slack = (float)(LINE_END_SLACK_M * sqrt(squares)) + (mesh ? mesh->slack : 0);
+    return placement;
+}
+
+struct placement slot_instance_placement(const struct slot *slot, uint32_t instance)
+{
+    const struct model *model = slot->shape.model;
+    return placement_into(affine_multiply(&model->inverses[instance], &slot->placement.to_local),
+                          model_mesh(model, instance));
+}
+
+static struct affine shape_to_world(const struct shape *shape)
+{
+    return affine_compose(shape->center, shape->rotation,
+                          shape->kind == SHAPE_MESH ? shape->size : (struct vec3){1, 1, 1});
+}
+
+static struct bounds shape_bounds(const struct shape *shape)
+{
+    if (shape->kind == SHAPE_SPHERE) {
+        struct vec3 reach = {shape->radius_m, shape->radius_m, shape->radius_m};
+        return (struct bounds){vec3_sub(shape->center, reach), vec3_add(shape->center, reach)};
+    }
+    struct affine to_world = shape_to_world(shape);
+    struct bounds box = {vec3_scale(shape->size, -0.5), vec3_scale(shape->size, 0.5)};
+    return affine_bounds(&to_world, shape->kind == SHAPE_BOX ? box : shape->model->bounds);
+}
+
+void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
+{
+    bool is_mesh = shape->kind == SHAPE_MESH;
+    if (is_mesh && bounds_is_empty(shape->model->bounds)) {
+        scene_remove(scene, slot);
+        return;
+    }
+    array_extend(&scene->slots, (size_t)slot + 1);
+    struct slot *entry = &scene->slots.items[slot];
+    if (entry->stamp == 0) {
+        scene->shape_count++;
+        scene->slot_mix ^= slot;
+    }
+    if (entry->stamp == 0 || entry->shape.kind != shape->kind || entry->shape.model != shape->model)
+        entry->stamp = ++scene->stamps;
+    entry->shape = *shape;
+    entry->sole_material = survey_materials(scene, shape);
+    if (shape->kind != SHAPE_SPHERE) {
+        struct affine to_world = shape_to_world(shape);
+        entry->placement = placement_into(affine_invert(&to_world), NULL);
+    }
+    if (is_mesh && shape->model->level.instances.count == 1)
+        entry->placement = slot_instance_placement(entry, 0);
+    forest_put(&scene->forest, slot, box_round(shape_bounds(shape)));
+}
+
+void scene_remove(struct scene *scene, uint32_t slot)
+{
+    if (slot >= scene->slots.count || scene->slots.items[slot].stamp == 0)
+        return;
+    scene->slots.items[slot].stamp = 0;
+    scene->shape_count--;
+    scene->slot_mix ^= slot;
+    forest_remove(&scene->forest, slot);
+}
+
+void scene_commit(struct scene *scene)
+{
+    forest_commit(&scene->forest);
+    scene->sole_slot = scene->shape_count == 1 ? scene->slot_mix : NO_INDEX;
+    scene->commits++;
+}
+
+bool scene_mesh_bounds(const struct scene *scene, struct vec3 *least, struct vec3 *most)
+{
+    struct bounds all = BOUNDS_EMPTY;
+    array_for(slot, &scene->slots)
+        if (slot->stamp != 0 && slot->shape.kind == SHAPE_MESH)
+            all = bounds_join(all, shape_bounds(&slot->shape));
+    *least = all.least;
+    *most = all.most;
+    return !bounds_is_empty(all);
+}
+
+uint16_t slot_facet_material(const struct slot *slot, uint32_t instance, uint32_t facet)
+{
+    if (slot->sole_material != NO_INDEX)
+        return (uint16_t)slot->sole_material;
+    const struct model *model = slot->shape.model;
+    uint32_t part = facet_part(model_mesh(model, instance), facet);
+    return surface_material(&slot->shape, model_surface_of(model, instance, part));
+}
+
+bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
+                      struct chord *chord)
+{
+    const struct shape *shape = &slot->shape;
+    if (shape->kind == SHAPE_SPHERE)
+        return line_meets_sphere(vec3_sub(from, shape->center), vec3_sub(to, shape->center),
+                                 shape->radius_m, chord);
+    return line_meets_box(placement_apply(&slot->placement, from),
+                          placement_apply(&slot->placement, to), shape->size, chord);
+}

@@ -1,0 +1,76 @@
+/* The inside of a scene, for the ray queries. */
+#pragma once
+
+#include "sim/geometry/forest.h"
+#include "sim/geometry/line.h"
+#include "sim/geometry/model_parts.h"
+#include "sim/geometry/scene.h"
+
+/* MinGW does not align the stack for AVX2. */
+#if defined(__x86_64__) && !defined(_WIN32)
+#define SCENE_HAS_AVX2
+#endif
+
+enum {
+    SIGHT_POINT_LIMIT = 8
+};
+
+/* The way from the world into a solid, a model or one of its meshes. */
+struct placement {
+    const struct mesh *mesh; /* if it leads into one */
+    float slack;             /* the mesh's slack and a line's end slack, in its units */
+    bool only_moves;
+    struct affine to_local;
+};
+
+struct slot {
+    uint64_t stamp; /* 0 if empty; changes with the model, so that caches can name its facets */
+    uint32_t sole_material; /* if all of it has one, else NO_INDEX */
+    /* For a model of one instance, straight into that mesh. */
+    struct placement placement;
+    struct shape shape;
+};
+
+struct scene {
+    ARRAY(struct slot) slots;
+    ARRAY(struct material) materials;
+    struct forest forest;
+    size_t shape_count;
+    uint32_t sole_slot; /* if there is only one shape, else NO_INDEX */
+    uint32_t slot_mix;  /* the exclusive or of the slots in use */
+    uint64_t stamps, commits;
+    bool avx2;
+};
+
+static inline bool filter_takes_shape(const struct ray_filter *filter, const struct slot *slot,
+                                      uint32_t index)
+{
+    uint64_t owner = slot->shape.owner;
+    return index != filter->slots[0] && index != filter->slots[1] &&
+           (owner == 0 || (owner != filter->owners[0] && owner != filter->owners[1] &&
+                           owner != filter->owners[2]));
+}
+
+static inline struct vec3 placement_apply(const struct placement *placement, struct vec3 point)
+{
+    const double(*m)[4] = placement->to_local.m;
+    return placement->only_moves ? vec3_add(point, (struct vec3){m[0][3], m[1][3], m[2][3]})
+                                 : affine_point(&placement->to_local, point);
+}
+
+/* The way into one instance of a model of several. */
+struct placement slot_instance_placement(const struct slot *slot, uint32_t instance);
+uint16_t slot_facet_material(const struct slot *slot, uint32_t instance, uint32_t facet);
+bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
+                      struct chord *chord);
+
+/* Whether the line hits one of a facet's triangles. */
+bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
+                      struct vec3 to);
+/* The share of sight that passes, by way of every crossing. */
+double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
+                   const struct ray_filter *filter);
+
+void look_avx2(const struct scene *scene, struct eye_cache *cache, struct vec3 eye,
+               const struct vec3 *points, size_t count, const struct ray_filter *filter,
+               double *shares);

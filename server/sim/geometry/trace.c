@@ -1,0 +1,293 @@
+/* Follows one line through everything that it crosses: for sound, for explanations, and for sight
+ * through what is neither opaque nor clear. */
+#include "base/exact_math.h"
+#include "sim/geometry/scene_parts.h"
+#include "sim/geometry/walk.h"
+
+enum side {
+    SIDE_SOLID,
+    SIDE_FRONT,
+    SIDE_BACK,
+    SIDES
+};
+
+struct hit {
+    uint32_t slot, instance, facet;
+    uint16_t material;
+    enum side side;
+    struct chord chord;
+};
+
+struct trace {
+    const struct scene *scene;
+    const struct ray_filter *filter;
+    struct line line;
+    bool (*visit)(struct trace *trace, const struct hit *hit); /* false ends the trace */
+    void *context;
+};
+
+/* The way from an instance's vertices to the world. It takes the two steps one after the other, so
+ * that vertices which coincide in a model still do wherever the model is put. */
+struct lift {
+    struct affine instance, shape;
+    bool mirrors;
+};
+
+static struct lift lift_of(const struct slot *slot, uint32_t instance)
+{
+    const struct shape *shape = &slot->shape;
+    const struct level_instance *placed = &shape->model->level.instances.items[instance];
+    struct lift lift = {affine_from(placed->matrix),
+                        affine_compose(shape->center, shape->rotation, shape->size)};
+    lift.mirrors =
+        (affine_determinant(&lift.instance) < 0) != (affine_determinant(&lift.shape) < 0);
+    return lift;
+}
+
+static bool meets_triangle(const struct line *line, const struct lift *lift,
+                           const struct mesh *mesh, uint32_t triangle, struct face_hit *hit)
+{
+    struct vec3 corners[3];
+    for (int i = 0; i < 3; i++) {
+        struct level_vertex vertex =
+            mesh->source->vertices.items[mesh->source->triangles.items[triangle].corners[i]];
+        struct vec3 local = {vertex.x, vertex.y, vertex.z};
+        corners[i] = affine_point(&lift->shape, affine_point(&lift->instance, local));
+    }
+    return line_meets_triangle(line, corners, hit);
+}
+
+bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
+                      struct vec3 to)
+{
+    const struct mesh *mesh = model_mesh(slot->shape.model, instance);
+    struct lift lift = lift_of(slot, instance);
+    struct line line = line_between(from, to);
+    struct face_hit hit;
+    for (const uint32_t *each = facet_begin(mesh, facet); each < facet_end(mesh, facet); each++)
+        if (meets_triangle(&line, &lift, mesh, *each, &hit))
+            return true;
+    return false;
+}
+
+static const struct material *material_of(const struct trace *trace, const struct hit *hit)
+{
+    return &trace->scene->materials.items[hit->material];
+}
+
+static struct shaft shaft_along(const struct line *line, const struct placement *placement)
+{
+    quad from = quad_from(placement ? placement_apply(placement, line->from) : line->from);
+    quad to = quad_from(placement ? placement_apply(placement, line->to) : line->to);
+    quad slack = quad_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
+    return shaft_between(box_widen((struct box){from, from}, slack),
+                         box_widen((struct box){to, to}, slack));
+}
+
+static bool trace_facet(struct trace *trace, const struct lift *lift, struct hit hit)
+{
+    const struct slot *slot = &trace->scene->slots.items[hit.slot];
+    const struct mesh *mesh = model_mesh(slot->shape.model, hit.instance);
+    hit.material = slot_facet_material(slot, hit.instance, hit.facet);
+    if (!(material_of(trace, &hit)->layers & trace->filter->layers))
+        return true;
+    const uint32_t *end = facet_end(mesh, hit.facet);
+    for (const uint32_t *each = facet_begin(mesh, hit.facet); each < end; each++) {
+        struct face_hit face;
+        if (!meets_triangle(&trace->line, lift, mesh, *each, &face))
+            continue;
+        hit.side = face.front != lift->mirrors ? SIDE_FRONT : SIDE_BACK;
+        hit.chord.distance_m = face.distance_m;
+        if (!trace->visit(trace, &hit))
+            return false;
+    }
+    return true;
+}
+
+static bool trace_instance(struct trace *trace, const struct placement *placement, struct hit hit)
+{
+    struct lift lift = lift_of(&trace->scene->slots.items[hit.slot], hit.instance);
+    struct shaft shaft = shaft_along(&trace->line, placement);
+    struct walk walk;
+    walk_start(&walk, &placement->mesh->tree);
+    for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
+        for (unsigned i = 0; i < count; i++) {
+            hit.facet = walk.leaves[i];
+            if (!trace_facet(trace, &lift, hit))
+                return false;
+        }
+    return true;
+}
+
+static bool trace_shape(struct trace *trace, uint32_t index)
+{
+    const struct slot *slot = &trace->scene->slots.items[index];
+    struct hit hit = {.slot = index, .material = slot->shape.material};
+    if (!filter_takes_shape(trace->filter, slot, index))
+        return true;
+    if (slot->shape.kind != SHAPE_MESH)
+        return !(material_of(trace, &hit)->layers & trace->filter->layers) ||
+               !slot_meets_solid(slot, trace->line.from, trace->line.to, &hit.chord) ||
+               trace->visit(trace, &hit);
+    if (slot->placement.mesh)
+        return trace_instance(trace, &slot->placement, hit);
+
+    struct shaft shaft = shaft_along(&trace->line, &slot->placement);
+    struct walk walk;
+    walk_start(&walk, &slot->shape.model->instances);
+    for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
+        for (unsigned i = 0; i < count; i++) {
+            hit.instance = walk.leaves[i];
+            struct placement placement = slot_instance_placement(slot, hit.instance);
+            if (!trace_instance(trace, &placement, hit))
+                return false;
+        }
+    return true;
+}
+
+static void trace_scene(struct trace trace)
+{
+    struct shaft shaft = shaft_along(&trace.line, NULL);
+    for (int tier = 0; tier < FOREST_TIERS; tier++) {
+        struct walk walk;
+        walk_start(&walk, &trace.scene->forest.trees[tier]);
+        for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
+            for (unsigned i = 0; i < count; i++)
+                if (!trace_shape(&trace, walk.leaves[i]))
+                    return;
+    }
+}
+
+static double share_passing(const struct trace *trace, const struct hit *hit)
+{
+    const struct material *material = material_of(trace, hit);
+    if (hit->side != SIDE_SOLID || isnan(material->sight_per_m))
+        return material->sight;
+    if (hit->chord.depth_m == 0 || material->sight_per_m == 1)
+        return 1;
+    return material->sight_per_m > 0
+               ? exact_exp(hit->chord.depth_m * exact_log(material->sight_per_m))
+               : 0;
+}
+
+/* Terms rounded to a common step add exactly, so in any order, until the sum passes this. */
+#define EXACT_SUM_LIMIT 100000.0
+
+static double add_in_any_order(double sum, double term)
+{
+    return lesser(sum + rint(term * 0x1p36) * 0x1p-36, EXACT_SUM_LIMIT);
+}
+
+/* A product that does not depend on the order of its factors. A few are multiplied in ascending
+ * order; more than that go by their logarithms. */
+struct product {
+    size_t count;
+    double factors[16];
+    double others_loss;
+};
+
+static void product_include(struct product *product, double factor)
+{
+    size_t place = product->count;
+    if (place < COUNT_OF(product->factors)) {
+        product->count++;
+    } else {
+        double largest = greater(factor, product->factors[--place]);
+        factor = lesser(factor, product->factors[place]);
+        product->others_loss = add_in_any_order(product->others_loss, -exact_log(largest));
+    }
+    for (; place > 0 && product->factors[place - 1] > factor; place--)
+        product->factors[place] = product->factors[place - 1];
+    product->factors[place] = factor;
+}
+
+static double product_value(const struct product *product)
+{
+    double value = product->others_loss > 0 ? exact_exp(-product->others_loss) : 1;
+    for (size_t i = 0; i < product->count; i++)
+        value *= product->factors[i];
+    return value;
+}
+
+static bool dim_sight(struct trace *trace, const struct hit *hit)
+{
+    struct product *products = trace->context;
+    double share = share_passing(trace, hit);
+    if (share < 1)
+        product_include(&products[hit->side], share);
+    return share > 0;
+}
+
+double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
+                   const struct ray_filter *filter)
+{
+    struct product products[SIDES] = {0};
+    trace_scene((struct trace){scene, filter, line_between(from, to), dim_sight, products});
+    return product_value(&products[SIDE_SOLID]) *
+           lesser(product_value(&products[SIDE_FRONT]), product_value(&products[SIDE_BACK]));
+}
+
+static bool add_loss(struct trace *trace, const struct hit *hit)
+{
+    double *losses = trace->context;
+    losses[hit->side] = add_in_any_order(losses[hit->side], material_of(trace, hit)->sound_loss_db);
+    return true;
+}
+
+double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct vec3 to,
+                           const struct ray_filter *filter)
+{
+    double losses[SIDES] = {0};
+    trace_scene((struct trace){scene, filter, line_between(from, to), add_loss, losses});
+    return losses[SIDE_SOLID] + greater(losses[SIDE_FRONT], losses[SIDE_BACK]);
+}
+
+static bool note_obstacle(struct trace *trace, const struct hit *hit)
+{
+    if (material_of(trace, hit)->sound_loss_db == 0)
+        return true;
+    *(uint32_t *)trace->context = hit->slot;
+    return false;
+}
+
+uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struct vec3 to,
+                              const struct ray_filter *filter)
+{
+    uint32_t slot = NO_INDEX;
+    trace_scene((struct trace){scene, filter, line_between(from, to), note_obstacle, &slot});
+    return slot;
+}
+
+static bool list_crossing(struct trace *trace, const struct hit *hit)
+{
+    const char *object = "";
+    if (hit->side != SIDE_SOLID) {
+        const struct model *model = trace->scene->slots.items[hit->slot].shape.model;
+        uint32_t part = facet_part(model_mesh(model, hit->instance), hit->facet);
+        object = model_surface(model, model_surface_of(model, hit->instance, part)).object;
+    }
+    crossing_array *crossings = trace->context;
+    array_push(crossings, (struct crossing){hit->chord.distance_m, hit->slot, object, hit->material,
+                                            share_passing(trace, hit),
+                                            material_of(trace, hit)->sound_loss_db});
+    return true;
+}
+
+static int compare_crossings(const void *first, const void *second)
+{
+    const struct crossing *a = first, *b = second;
+    if (a->distance_m != b->distance_m)
+        return ORDER(a->distance_m, b->distance_m);
+    if (a->slot != b->slot)
+        return ORDER(a->slot, b->slot);
+    return a->material != b->material ? ORDER(a->material, b->material)
+                                      : strcmp(a->object, b->object);
+}
+
+void scene_crossings(const struct scene *scene, struct vec3 from, struct vec3 to,
+                     const struct ray_filter *filter, crossing_array *crossings)
+{
+    crossings->count = 0;
+    trace_scene((struct trace){scene, filter, line_between(from, to), list_crossing, crossings});
+    array_sort(crossings, compare_crossings);
+}
