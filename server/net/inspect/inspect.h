@@ -17,3 +17,6 @@ enum {
  * and changes nothing. */
 bool inspect_answer(struct sim *sim, const void *request, size_t size, byte_array *reply,
                     struct error *error);
+
+/* Decimal digits and nothing else. `text` may be NULL. */
+bool inspect_parse_id(const char *text, uint64_t *id);

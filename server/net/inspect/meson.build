@@ -1,0 +1,1 @@
+server_sources += files('inspect.c', 'json_writer.c', 'snapshot.c', 'triangles.c')
