@@ -16,11 +16,12 @@ packages_of() {
             python3-nacl python3-yaml mono-mcs mono-runtime iproute2 unzip
         ;;
     bench) echo libembree-dev libbullet-dev openarena-081-maps unzip ;;
+    fuzz) echo clang libclang-rt-dev ;;
     package) echo build-essential debhelper ;;
     ci)
         echo git ccache clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy \
-            eslint mandoc gcc-mingw-w64-x86-64 abigail-tools chromium chromium-driver \
-            python3-selenium systemd openarena-081-maps
+            eslint node-chalk mandoc gcc-mingw-w64-x86-64 abigail-tools chromium chromium-driver \
+            python3-selenium node-typescript systemd openarena-081-maps
         ;;
     *)
         echo "There is no group of packages named \"$1\"." >&2
