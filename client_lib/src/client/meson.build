@@ -1,0 +1,1 @@
+library_sources += files('client.c', 'reading.c', 'replica.c', 'uplink.c')

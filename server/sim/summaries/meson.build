@@ -1,1 +1,1 @@
-sim_sources += files('replication.c')
+sim_sources += files('digest.c', 'replication.c', 'summary.c', 'view.c', 'view_explain.c')

@@ -1,0 +1,123 @@
+/* A client's life, and how bytes get in and out of it. */
+#include "client.h"
+
+#include <math.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A relayed client has no clock, so it repeats what may have been lost every so many calls. */
+enum {
+    REPEAT_CALLS = 16
+};
+
+static percept_status refuse(percept_client *client, percept_status status, const char *cause)
+{
+    (void)snprintf(client->error, sizeof client->error, "%s", cause);
+    return status;
+}
+
+static void announce(void *context, uint64_t observer)
+{
+    const percept_client *client = context;
+    if (client->changed)
+        client->changed(client->context, client, observer);
+}
+
+percept_client *percept_client_create(percept_changed changed, void *context)
+{
+    percept_client *client = sodium_init() < 0 ? NULL : calloc(1, sizeof *client);
+    if (!client)
+        return NULL;
+    client->changed = changed;
+    client->context = context;
+    client->replica = (struct replica){
+        .changed = announce,
+        .context = client,
+        .id = 1 + randombytes_uniform(UINT32_MAX),
+        .owes_ack = true, /* so that the daemon learns of a new replica, and fills it */
+    };
+    client->uplink.replica = &client->replica;
+    client->uplink.error = client->error;
+    return client;
+}
+
+void percept_client_destroy(percept_client *client)
+{
+    if (!client)
+        return;
+    uplink_close(&client->uplink);
+    replica_free(&client->replica);
+    free(client);
+}
+
+const char *percept_client_error(const percept_client *client)
+{
+    return client->error;
+}
+
+percept_status percept_client_connect(percept_client *client, const char *address,
+                                      const char *token)
+{
+    if (!address || !token)
+        return refuse(client, PERCEPT_INVALID, address ? "there is no token" : "there is no address");
+    return uplink_connect(&client->uplink, address, token);
+}
+
+percept_status percept_client_poll(percept_client *client, uint32_t timeout_ms)
+{
+    if (client->uplink.state == UPLINK_UNUSED)
+        return refuse(client, PERCEPT_INVALID, "call percept_client_connect before polling");
+    return uplink_poll(&client->uplink, timeout_ms);
+}
+
+percept_status percept_client_receive(percept_client *client, const void *bytes, size_t size)
+{
+    if (client->uplink.state != UPLINK_UNUSED)
+        return refuse(client, PERCEPT_INVALID, "a client that has connected cannot be relayed too");
+    Percept__Link__Update *update =
+        bytes && size <= PACKET_MAX ? percept__link__update__unpack(NULL, size, bytes) : NULL;
+    percept_status status =
+        update && update->stream ? replica_apply(&client->replica, update) : PERCEPT_INVALID;
+    if (update)
+        percept__link__update__free_unpacked(update, NULL);
+    if (status == PERCEPT_OK)
+        return status;
+    return refuse(client, status,
+                  status == PERCEPT_NO_MEMORY ? "out of memory"
+                                              : "these are not the bytes of one relay event");
+}
+
+const void *percept_client_outgoing(percept_client *client, size_t *size)
+{
+    struct replica *replica = &client->replica;
+    bool unanswered =
+        replica->stream == 0 || replica->spectate_revision > replica->confirmed_revision;
+    *size = 0;
+    if (client->uplink.state != UPLINK_UNUSED ||
+        !(replica->owes_ack || (unanswered && ++client->idle_calls >= REPEAT_CALLS)))
+        return NULL;
+    client->idle_calls = 0;
+    replica_write_ack(replica, false, &client->outgoing);
+    *size = client->outgoing.size;
+    return client->outgoing.bytes;
+}
+
+percept_status percept_client_spectate(percept_client *client, const double viewpoint[3],
+                                       bool poses)
+{
+    if (viewpoint && !(isfinite(viewpoint[0]) && isfinite(viewpoint[1]) && isfinite(viewpoint[2])))
+        return refuse(client, PERCEPT_INVALID, "the viewpoint must be three finite numbers");
+    struct replica *replica = &client->replica;
+    bool differs = replica->wants_poses != poses || replica->has_viewpoint != (viewpoint != NULL);
+    for (int axis = 0; viewpoint && axis < 3; axis++) {
+        differs |= replica->viewpoint[axis] != viewpoint[axis];
+        replica->viewpoint[axis] = viewpoint[axis];
+    }
+    replica->has_viewpoint = viewpoint != NULL;
+    replica->wants_poses = poses;
+    replica->spectate_revision += differs;
+    /* Over ENet the uplink paces these itself. */
+    replica->owes_ack |= differs && client->uplink.state == UPLINK_UNUSED;
+    return PERCEPT_OK;
+}

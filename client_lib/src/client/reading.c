@@ -1,0 +1,151 @@
+/* Reading a client's replica. */
+#include "client.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Fills as much of a struct that starts with its size as both sides know of. */
+static void fill_sized(void *to, const void *from, size_t our_size)
+{
+    size_t size;
+    memcpy(&size, to, sizeof size);
+    if (size > our_size)
+        size = our_size;
+    if (size > sizeof size)
+        memcpy((char *)to + sizeof size, (const char *)from + sizeof size, size - sizeof size);
+}
+
+static void to_units(const percept_client *client, const int32_t steps[3], double position[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] = (double)steps[axis] * client->replica.units_per_m / RECORD_STEPS_PER_M;
+}
+
+static double confidence_of(const struct record_target *target)
+{
+    return (double)target->confidence / RECORD_CONFIDENCE_STEPS;
+}
+
+static double detect_of(const struct record *record)
+{
+    return (double)record->detect / RECORD_DETECT_STEPS;
+}
+
+struct notice {
+    double meter;
+    bool seen;
+};
+
+static void notice_in(const struct record *record, uint64_t target, struct notice *notice)
+{
+    for (size_t i = 0; record && i < record->target_count; i++) {
+        if (record->targets[i].id != target)
+            continue;
+        double meter = fmin(1, confidence_of(&record->targets[i]) / detect_of(record));
+        notice->meter = fmax(notice->meter, meter);
+        notice->seen |= record->targets[i].seen;
+    }
+}
+
+static struct notice notice_of(const percept_client *client, uint64_t observer, uint64_t target)
+{
+    const struct replica *replica = &client->replica;
+    struct notice notice = {0};
+    if (observer != 0)
+        notice_in(replica_find(replica, observer), target, &notice);
+    for (size_t i = 0; observer == 0 && i < replica->count; i++)
+        notice_in(&replica->entries[i].record, target, &notice);
+    return notice;
+}
+
+double percept_client_meter(const percept_client *client, uint64_t observer, uint64_t target)
+{
+    return notice_of(client, observer, target).meter;
+}
+
+bool percept_client_watched(const percept_client *client, uint64_t observer, uint64_t target)
+{
+    return notice_of(client, observer, target).seen;
+}
+
+static size_t list(const percept_client *client, bool posed, uint64_t *observers, size_t capacity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < client->replica.count; i++) {
+        const struct record *record = &client->replica.entries[i].record;
+        if (posed ? !record->has_pose : record->target_count == 0)
+            continue;
+        if (count < capacity)
+            observers[count] = record->observer;
+        count++;
+    }
+    return count;
+}
+
+size_t percept_client_observers(const percept_client *client, uint64_t *observers, size_t capacity)
+{
+    return list(client, false, observers, capacity);
+}
+
+size_t percept_client_posed(const percept_client *client, uint64_t *observers, size_t capacity)
+{
+    return list(client, true, observers, capacity);
+}
+
+bool percept_client_summary(const percept_client *client, uint64_t observer,
+                            percept_summary *summary)
+{
+    const struct record *record = replica_find(&client->replica, observer);
+    percept_summary found = {.observer = observer, .time_us = record ? record->time_us : 0};
+    if (record && record->target_count > 0) {
+        found.awareness = (percept_awareness)record->awareness;
+        found.detect = detect_of(record);
+        found.target_count = record->target_count;
+    }
+    fill_sized(summary, &found, sizeof found);
+    return found.target_count > 0;
+}
+
+bool percept_client_target(const percept_client *client, uint64_t observer, size_t index,
+                           percept_target *target)
+{
+    const struct record *record = replica_find(&client->replica, observer);
+    if (!record || index >= record->target_count)
+        return false;
+    const struct record_target *packed = &record->targets[index];
+    percept_target found = {
+        .target = packed->id,
+        .confidence = confidence_of(packed),
+        .state = (percept_state)packed->state,
+        .threat = (percept_threat)packed->threat,
+        .seen = packed->seen,
+    };
+    to_units(client, packed->position, found.position);
+    fill_sized(target, &found, sizeof found);
+    return true;
+}
+
+uint64_t percept_client_epoch(const percept_client *client)
+{
+    return client->replica.epoch;
+}
+
+uint64_t percept_client_sequence(const percept_client *client)
+{
+    return client->replica.sequence;
+}
+
+bool percept_client_pose(const percept_client *client, uint64_t observer, double at[3],
+                         double facing[3])
+{
+    const struct record *record = replica_find(&client->replica, observer);
+    if (!record || !record->has_pose)
+        return false;
+    to_units(client, record->at, at);
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++)
+        squared += record->facing[axis] * record->facing[axis];
+    for (int axis = 0; axis < 3; axis++)
+        facing[axis] = squared > 0 ? record->facing[axis] / sqrt(squared) : 0;
+    return true;
+}

@@ -1,0 +1,52 @@
+/* The client's copy of its view: applies updates in any order, and says what to acknowledge. It is
+ * the same whether they came over ENet or through the game. */
+#pragma once
+
+#include "proto/client_link/packet.h"
+#include "proto/client_link/record.h"
+
+#include <percept/client.h>
+
+enum {
+    REPLICA_OBSERVERS_MAX = 1 << 20
+};
+
+struct replica_entry {
+    struct record record;
+    uint64_t packet; /* the number of the one that it came in */
+};
+
+struct replica {
+    void (*changed)(void *context, uint64_t observer);
+    void *context;
+    uint32_t id;
+
+    /* By observer. A blank one stays for as long as an older packet could still be accepted. */
+    struct replica_entry *entries;
+    size_t count, capacity;
+
+    uint64_t stream, epoch, sequence;
+    uint32_t units_per_m;
+    int64_t time_us;
+    struct window window;
+    /* The newest packet that named a sequence, and how many before it that needs. */
+    uint64_t claim_number, claim_needs, claim_sequence;
+    bool owes_ack;
+
+    uint64_t spectate_revision, confirmed_revision;
+    bool has_viewpoint, wants_poses;
+    double viewpoint[3];
+};
+
+/* PERCEPT_INVALID and PERCEPT_NO_MEMORY change nothing. */
+percept_status replica_apply(struct replica *replica, const Percept__Link__Update *update);
+void replica_write_ack(struct replica *replica, bool ping, struct packet *message);
+
+/* Takes the next update as the start of a stream, whatever its number. */
+void replica_await_stream(struct replica *replica);
+/* Also empties it now, with a call of `changed` for each summary. */
+void replica_clear(struct replica *replica);
+void replica_free(struct replica *replica);
+
+/* NULL if nothing is known of the observer. */
+const struct record *replica_find(const struct replica *replica, uint64_t observer);

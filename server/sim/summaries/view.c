@@ -1,0 +1,173 @@
+#include "sim/summaries/view.h"
+
+#define POSE_TURN_COSINE 0.9993908270190958 /* 2 degrees */
+
+/* What one update of one view shares. */
+struct pass {
+    struct view *view;
+    const struct digest *digest;
+    const struct topic *topic;
+    int64_t time_us;
+    view_sink sink;
+    void *context;
+};
+
+void view_prepare(struct view *view, struct digest *digest, const struct outlook *outlook)
+{
+    const struct view_terms *terms = &view->terms;
+    struct entity_view entity = {.at = {NAN, NAN, NAN}};
+    uint32_t slot = terms->entity ? outlook_find(outlook, terms->entity) : NO_INDEX;
+    bool present = slot != NO_INDEX && outlook_entity(outlook, slot, &entity);
+
+    view->viewpoint = terms->spectator && is_set(terms->viewpoint.x) ? terms->viewpoint : entity.at;
+    if (!present && !(terms->spectator && terms->disclosure == DISCLOSURE_ALL))
+        view->topic = NO_INDEX;
+    else if (terms->disclosure == DISCLOSURE_ALL)
+        view->topic = digest_want(digest, DISCLOSURE_ALL, 0);
+    else if (terms->disclosure == DISCLOSURE_TEAM && entity.team != 0)
+        view->topic = digest_want(digest, DISCLOSURE_TEAM, entity.team);
+    else
+        view->topic = digest_want(digest, DISCLOSURE_SELF, entity.id);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+enum omission view_admits(const struct view *view, const struct observer_view *observer)
+{
+    const struct view_terms *terms = &view->terms;
+    if (terms->limited && (terms->observer_count == 0 ||
+                           !bsearch(&observer->entity.id, terms->observers, terms->observer_count,
+                                    sizeof *terms->observers, by_value)))
+        return OMISSION_OBSERVER_NOT_GRANTED;
+    return summary_observer_in_range(observer, view->viewpoint) ? OMISSION_NONE
+                                                                : OMISSION_OBSERVER_RANGE;
+}
+
+static bool is_due(int64_t made_us, int64_t interval_us, int64_t time_us)
+{
+    return made_us < 0 || time_us - made_us >= interval_us;
+}
+
+static void store_summary(struct view_entry *entry, const struct summary *summary, int64_t time_us)
+{
+    struct belief_view *targets = entry->summary.targets;
+    if (summary->count > entry->capacity) {
+        targets = memory_resize(targets, summary->count, sizeof *targets);
+        entry->capacity = summary->count;
+    }
+    for (size_t i = 0; i < summary->count; i++)
+        targets[i] = summary->targets[i];
+    entry->summary = *summary;
+    entry->summary.targets = targets;
+    entry->made_us = time_us;
+}
+
+/* Here and below, `mention` is NULL if the client may now know nothing of the observer. */
+static bool update_summary(const struct pass *pass, struct view_entry *entry,
+                           const struct mention *mention)
+{
+    if (!is_due(entry->made_us, entry->interval_us, pass->time_us))
+        return false;
+    struct belief_view targets[SUMMARY_TARGETS_MAX];
+    struct summary summary = {.targets = targets};
+    bool changed = entry->summary.count > 0;
+    if (mention && mention->count > 0) {
+        const struct replication_settings *settings = mention->observer->replication;
+        summary_make(&summary, mention->observer, pass->digest->beliefs.items,
+                     pass->topic->beliefs.items + mention->first, mention->count,
+                     pass->view->viewpoint);
+        bool repeats =
+            !settings->skip_unchanged && summary.count > 0 && pass->time_us > entry->made_us;
+        changed = repeats || summary_differs(&entry->summary, &summary, settings);
+    }
+    if (changed)
+        store_summary(entry, &summary, pass->time_us);
+    return changed;
+}
+
+static bool has_moved(const struct view_pose *pose, const struct observer_view *observer)
+{
+    return vec3_distance(pose->at, observer->entity.at) > observer->replication->position_delta_m ||
+           vec3_dot(pose->facing, observer->entity.facing) < POSE_TURN_COSINE;
+}
+
+static bool update_pose(const struct pass *pass, struct view_entry *entry,
+                        const struct mention *mention)
+{
+    const struct view_terms *terms = &pass->view->terms;
+    if (!mention || !terms->poses || terms->disclosure != DISCLOSURE_ALL) {
+        if (!entry->pose)
+            return false;
+        free(entry->pose);
+        entry->pose = NULL;
+        return true;
+    }
+    if (!entry->pose)
+        entry->pose = memory_alloc(1, sizeof *entry->pose);
+    else if (!is_due(entry->pose->made_us, entry->interval_us, pass->time_us) ||
+             !has_moved(entry->pose, mention->observer))
+        return false;
+    const struct entity_view *entity = &mention->observer->entity;
+    *entry->pose = (struct view_pose){pass->time_us, entity->at, entity->facing};
+    return true;
+}
+
+/* Gives whether the entry is still needed. An empty one is, while it holds back the next. */
+static bool update_entry(const struct pass *pass, struct view_entry *entry,
+                         const struct mention *mention)
+{
+    if (mention) {
+        entry->interval_us = mention->observer->replication->interval_us;
+        if (view_admits(pass->view, mention->observer) != OMISSION_NONE)
+            mention = NULL;
+    }
+    bool changed = update_summary(pass, entry, mention);
+    changed |= update_pose(pass, entry, mention);
+    if (changed)
+        pass->sink(pass->context, entry);
+    if (entry->summary.count > 0 || entry->pose ||
+        !is_due(entry->made_us, entry->interval_us, pass->time_us))
+        return true;
+    free(entry->summary.targets);
+    return false;
+}
+
+/* Entries and mentions are both in order of observer, so one merging walk pairs them. */
+void view_update(struct view *view, const struct digest *digest, int64_t time_us, view_sink sink,
+                 void *context)
+{
+    const struct topic *topic = view->topic == NO_INDEX ? NULL : &digest->topics.items[view->topic];
+    const struct pass pass = {view, digest, topic, time_us, sink, context};
+    size_t mentions = topic ? topic->mentions.count : 0;
+    for (size_t kept = 0, next = 0; kept < view->entries.count || next < mentions;) {
+        const struct mention *mention = next < mentions ? &topic->mentions.items[next] : NULL;
+        struct view_entry *entry = kept < view->entries.count ? &view->entries.items[kept] : NULL;
+        if (mention && (!entry || mention->observer->entity.id < entry->observer)) {
+            struct view_entry fresh = {.observer = mention->observer->entity.id, .made_us = -1};
+            if (update_entry(&pass, &fresh, mention)) {
+                *array_insert(&view->entries, kept) = fresh;
+                kept++;
+            }
+            next++;
+        } else if (entry) {
+            bool paired = mention && mention->observer->entity.id == entry->observer;
+            next += paired;
+            if (update_entry(&pass, entry, paired ? mention : NULL))
+                kept++;
+            else
+                array_remove(&view->entries, kept);
+        }
+    }
+}
+
+void view_reset(struct view *view)
+{
+    array_for(entry, &view->entries) {
+        free(entry->summary.targets);
+        free(entry->pose);
+    }
+    array_free(&view->entries);
+}

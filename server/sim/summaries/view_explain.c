@@ -1,0 +1,132 @@
+/* Why a view does or does not hold a belief, found by the steps that fill it. */
+#include "sim/summaries/view.h"
+
+static const char *const omission_names[] = {
+    [OMISSION_NONE] = "sent",
+    [OMISSION_NOT_REPLICATED] = "not_replicated",
+    [OMISSION_NO_ENTITY] = "no_entity",
+    [OMISSION_OBSERVER_NOT_GRANTED] = "observer_not_granted",
+    [OMISSION_OBSERVER_RANGE] = "observer_range",
+    [OMISSION_STATE] = "state",
+    [OMISSION_DISCLOSURE] = "disclosure",
+    [OMISSION_CONFIDENCE] = "min_confidence",
+    [OMISSION_RELEVANCE_RANGE] = "relevance_range",
+    [OMISSION_RANK] = "max_targets",
+};
+
+struct inquiry {
+    struct view view; /* a copy of the terms, with no entries */
+    struct digest digest;
+    struct observer_view observer;
+    struct belief_view belief; /* undetected if there is none */
+    size_t rank;
+};
+
+static enum omission rank_belief(struct inquiry *inquiry)
+{
+    const struct topic *topic = &inquiry->digest.topics.items[inquiry->view.topic];
+    const struct belief_view *beliefs = inquiry->digest.beliefs.items;
+    array_for(mention, &topic->mentions) {
+        if (mention->observer->entity.id != inquiry->observer.entity.id)
+            continue;
+        const uint32_t *disclosed = topic->beliefs.items + mention->first;
+        bool is_disclosed = false;
+        for (size_t i = 0; i < mention->count; i++)
+            is_disclosed |= beliefs[disclosed[i]].target == inquiry->belief.target;
+        if (!is_disclosed)
+            break;
+        struct belief_view targets[SUMMARY_TARGETS_MAX];
+        struct summary summary = {.targets = targets};
+        summary_make(&summary, mention->observer, beliefs, disclosed, mention->count,
+                     inquiry->view.viewpoint);
+        const struct belief_view *kept = summary_find(&summary, inquiry->belief.target);
+        if (kept) {
+            inquiry->rank = (size_t)(kept - targets) + 1;
+            return OMISSION_NONE;
+        }
+        enum omission omission = summary_relevance(mention->observer->replication, &inquiry->belief,
+                                                   inquiry->view.viewpoint);
+        return omission == OMISSION_NONE ? OMISSION_RANK : omission;
+    }
+    return OMISSION_DISCLOSURE;
+}
+
+static enum omission inquire(struct inquiry *inquiry, const struct outlook *outlook,
+                             uint64_t observer, uint64_t target)
+{
+    uint32_t slot = outlook_find(outlook, observer);
+    if (slot == NO_INDEX || !outlook_observer(outlook, slot, &inquiry->observer) ||
+        !inquiry->observer.replication->enabled)
+        return OMISSION_NOT_REPLICATED;
+    digest_begin(&inquiry->digest);
+    view_prepare(&inquiry->view, &inquiry->digest, outlook);
+    if (inquiry->view.topic == NO_INDEX)
+        return OMISSION_NO_ENTITY;
+    enum omission omission = view_admits(&inquiry->view, &inquiry->observer);
+    if (omission != OMISSION_NONE)
+        return omission;
+
+    outlook_beliefs(outlook, slot, EVERY_STATE, &inquiry->digest.scratch);
+    array_for(belief, &inquiry->digest.scratch)
+        if (belief->target == target)
+            inquiry->belief = *belief;
+    if (!(STATE_BIT(inquiry->belief.state) & SUMMARY_STATES))
+        return OMISSION_STATE;
+    digest_fill(&inquiry->digest, outlook);
+    return rank_belief(inquiry);
+}
+
+static const char *describe(const struct inquiry *inquiry, enum omission omission,
+                            struct arena *arena)
+{
+    const struct replication_settings *settings = inquiry->observer.replication;
+    struct vec3 viewpoint = inquiry->view.viewpoint;
+    switch (omission) {
+    case OMISSION_NOT_REPLICATED:
+        return "replication.enabled is off for this observer";
+    case OMISSION_NO_ENTITY:
+        return "the client's entity is not in the world";
+    case OMISSION_OBSERVER_NOT_GRANTED:
+        return "the observer is not among the client's `observers`";
+    case OMISSION_OBSERVER_RANGE:
+        return arena_format(arena, "the observer is %.1f m away; observer_range_m is %g",
+                            vec3_distance(inquiry->observer.entity.at, viewpoint),
+                            settings->observer_range_m);
+    case OMISSION_STATE:
+        return arena_format(arena, "the belief is %s", state_names[inquiry->belief.state]);
+    case OMISSION_DISCLOSURE:
+        return inquiry->view.terms.disclosure == DISCLOSURE_TEAM
+                   ? "its disclosure is team, and the target is not in its team"
+                   : "its disclosure is self, and the target is not its entity";
+    case OMISSION_CONFIDENCE:
+        return arena_format(arena, "confidence is %.3f; min_confidence is %g",
+                            inquiry->belief.confidence, settings->min_confidence);
+    case OMISSION_RELEVANCE_RANGE:
+        return arena_format(arena, "the target is believed %.1f m away; relevance_range_m is %g",
+                            vec3_distance(inquiry->belief.position, viewpoint),
+                            settings->relevance_range_m);
+    case OMISSION_RANK:
+        return arena_format(arena, "other targets rank higher; max_targets is %u",
+                            settings->max_targets);
+    default:
+        return arena_format(arena, "as target %u of at most %u, no more often than every %g s",
+                            (unsigned)inquiry->rank, settings->max_targets,
+                            (double)settings->interval_us / 1e6);
+    }
+}
+
+enum omission view_explain(const struct view *view, const struct outlook *outlook,
+                           uint64_t observer, uint64_t target, struct fact *facts)
+{
+    struct inquiry inquiry = {.view.terms = view->terms};
+    enum omission omission = inquire(&inquiry, outlook, observer, target);
+    facts_bool(facts, "sent", omission == OMISSION_NONE);
+    facts_text(facts, "reason", "%s", omission_names[omission]);
+    facts_text(facts, "text", "%s %s", omission == OMISSION_NONE ? "sent" : "not sent:",
+               describe(&inquiry, omission, facts->arena));
+    array_for(entry, &view->entries)
+        if (entry->observer == observer && entry->made_us >= 0)
+            facts_number(facts, "last_summary_s", (double)entry->made_us / 1e6);
+    digest_free(&inquiry.digest);
+    return omission;
+}
