@@ -11,22 +11,27 @@ enum disclosure {
     DISCLOSURE_ALL
 };
 
+/* One observer's part of a topic. */
+struct mention {
+    const struct observer_view *observer;
+    uint32_t first, count; /* in the topic's `beliefs` */
+};
+
 /* The beliefs about one target, one team or everyone. */
 struct topic {
     /* By observer id. The topic of everyone has each observer, even with no beliefs. */
-    ARRAY(struct mention {
-        const struct observer_view *observer;
-        uint32_t first, count; /* in `beliefs` below */
-    }) mentions;
+    ARRAY(struct mention) mentions;
     ARRAY(uint32_t) beliefs; /* indices of the digest's */
+};
+
+struct digest_observer {
+    struct observer_view view;
+    uint32_t slot;
 };
 
 /* A zeroed one is empty. */
 struct digest {
-    ARRAY(struct digest_observer {
-        struct observer_view view;
-        uint32_t slot;
-    }) observers;
+    ARRAY(struct digest_observer) observers;
     belief_view_array beliefs, scratch;
     ARRAY(struct topic) topics; /* those past `topic_count` only keep their memory */
     uint32_t topic_count, everyone;
