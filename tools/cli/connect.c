@@ -9,7 +9,7 @@
 const char *connect_address(const struct arguments *arguments)
 {
     const char *address = argument(arguments, "connect");
-    return address ? address : CONNECT_DEFAULT_ADDRESS;
+    return address ? address : LINK_DEFAULT_ADDRESS;
 }
 
 const char *connect_world(const struct arguments *arguments)
@@ -52,6 +52,8 @@ enum exit_status connect_inspector(const struct arguments *arguments, const char
                                    percept_host **inspector, struct error *error)
 {
     percept_host *host = connect_prepare(arguments);
+    if (world && !argument(arguments, "world"))
+        world = "";
     percept_status status =
         percept_inspector_connect(host, connect_address(arguments), world, CONNECT_TIMEOUT_MS);
     enum exit_status outcome = connect_outcome(host, status, error);

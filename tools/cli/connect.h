@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cli/command.h"
+#include "proto/host_link/address.h"
 
 #include <percept/host.h>
 
-#define CONNECT_DEFAULT_ADDRESS "127.0.0.1:7400"
 #define CONNECT_DEFAULT_WORLD "default"
 
 enum {
@@ -16,8 +16,8 @@ enum {
 /* Rows for a command's list of flags. */
 /* clang-format off */
 #define CONNECT_FLAGS                                                                              \
-    {"connect", "ADDR", "The daemon, as IP:PORT or unix:PATH (" CONNECT_DEFAULT_ADDRESS ")."},     \
-    {"world", "NAME", "The world (" CONNECT_DEFAULT_WORLD ")."},                                   \
+    {"connect", "ADDR", "The daemon, as IP:PORT or unix:PATH (" LINK_DEFAULT_ADDRESS ")."},        \
+    {"world", "NAME", "The world, if the daemon has more than one."},                              \
     {"secret-file", "FILE", "The daemon's secret, if it has one."}
 /* clang-format on */
 
@@ -28,7 +28,8 @@ const char *connect_world(const struct arguments *arguments);
 /* A host that is not yet connected, with --secret-file among its options. Never NULL. */
 percept_host *connect_prepare(const struct arguments *arguments);
 
-/* Connects as an inspector of `world`, which may be NULL. On failure it leaves nothing to free. */
+/* Connects as an inspector of the world that --world names, or else of the daemon's only one. With
+ * a NULL `world` it needs none. On failure it leaves nothing to free. */
 enum exit_status connect_inspector(const struct arguments *arguments, const char *world,
                                    percept_host **inspector, struct error *error);
 

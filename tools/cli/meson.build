@@ -1,1 +1,1 @@
-tools_sources += files('command.c')
+tools_sources += files('command.c', 'connect.c')

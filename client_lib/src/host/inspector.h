@@ -6,10 +6,13 @@
  * each query that was waiting has had a PERCEPT_EVENT_REFUSED. */
 #pragma once
 
+#include "proto/host_link/host_link.pb-c.h"
+
 #include <percept/host.h>
 
-/* In place of percept_host_connect. With a NULL world it only proves that the daemon answers and
- * that the secret is right. PERCEPT_DENIED if there is no such world. */
+/* In place of percept_host_connect, but it tries only once. An empty `world` is the daemon's only
+ * one; NULL is none, which only proves that the daemon answers and that the secret is right.
+ * PERCEPT_DENIED if there is no such world. */
 percept_status percept_inspector_connect(percept_host *inspector, const char *address,
                                          const char *world, uint32_t timeout_ms);
 
@@ -17,5 +20,19 @@ percept_status percept_inspector_connect(percept_host *inspector, const char *ad
  * answer is a PERCEPT_EVENT_REPLY or a PERCEPT_EVENT_REFUSED. */
 percept_status percept_inspector_tune(percept_host *inspector);
 
-/* The world's coordinates, by name. */
+/* Asks for what the viewer draws. The answer is the `bytes` of a reply whose `id` is `request`. */
+percept_status percept_inspector_snapshot(percept_host *inspector, uint64_t request,
+                                          const void *bytes, size_t size);
+
+/* These tell how things stood on connecting, and last as long as the inspector. */
+
+/* Its `worlds` are the one chosen, or all if none was. */
+const HostLink__Answer *percept_inspector_directory(const percept_host *inspector);
+/* The daemon's, such as "1.0.0". */
+const char *percept_inspector_release(const percept_host *inspector);
+/* Where the daemon listens for ENet. */
+const char *percept_inspector_client_address(const percept_host *inspector);
+/* These three need a chosen world. A match has LINK_MATCH_BYTES. */
+const char *percept_inspector_world(const percept_host *inspector);
 const char *percept_inspector_coordinates(const percept_host *inspector);
+const uint8_t *percept_inspector_match(const percept_host *inspector);

@@ -1,0 +1,21 @@
+/* A failure: its status, and its cause in words. */
+#pragma once
+
+#include <percept/common.h>
+
+struct fault {
+    percept_status status;
+    char message[512];
+};
+
+/* Gives `status`. Never format a double with it: its digits would depend on the locale. */
+#ifdef __GNUC__
+__attribute__((format(printf, 3, 4)))
+#endif
+percept_status
+percept_fault(struct fault *fault, percept_status status, const char *format, ...);
+
+static inline percept_status fault_no_memory(struct fault *fault)
+{
+    return percept_fault(fault, PERCEPT_NO_MEMORY, "out of memory");
+}

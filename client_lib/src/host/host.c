@@ -1,0 +1,212 @@
+/* A host's life: creating, connecting, polling and leaving. */
+#include "platform.h"
+#include "state.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    GOODBYE_US = 1000000
+};
+
+percept_host *percept_host_create(void)
+{
+    percept_host *host = calloc(1, sizeof *host);
+    if (host && !percept_draft_item(&host->options, "options")) {
+        percept_host_destroy(host);
+        return NULL;
+    }
+    return host;
+}
+
+/* Waits for the daemon to close first: closing on unread results would reset the connection, and
+ * could lose the goodbye. */
+static void say_goodbye(percept_host *host)
+{
+    int64_t deadline_us = percept_clock_us() + GOODBYE_US;
+    bool said = false;
+    while (host->link.state == LINK_UP && percept_clock_us() < deadline_us) {
+        percept_outbox_send(&host->outbox, &host->link);
+        if (!said && host->link.state == LINK_UP &&
+            host->outbox.sent == outbox_count(&host->outbox)) {
+            HostLink__Goodbye goodbye = HOST_LINK__GOODBYE__INIT;
+            HostLink__Request request = HOST_LINK__REQUEST__INIT;
+            request.body_case = HOST_LINK__REQUEST__BODY_GOODBYE;
+            request.goodbye = &goodbye;
+            said = percept_link_send(&host->link, &request, NULL, 0);
+        }
+        percept_link_wait(&host->link, deadline_us);
+        queue_clear(&host->inbox.events);
+        percept_receive(host);
+    }
+}
+
+void percept_host_destroy(percept_host *host)
+{
+    if (!host)
+        return;
+    if (!host_is_inspector(host))
+        say_goodbye(host);
+    if (host->recording)
+        fclose(host->recording);
+    percept_link_free(&host->link);
+    percept_draft_free(&host->options);
+    percept_draft_free(&host->frame);
+    percept_draft_free(&host->queries);
+    percept_outbox_free(&host->outbox);
+    percept_inbox_free(&host->inbox);
+    percept_pairing_free(&host->pairing);
+    percept_recovery_free(&host->recovery);
+    percept_queue_free(&host->daemon_options);
+    link_arena_free(&host->directory_arena);
+    sodium_memzero(host, sizeof *host);
+    free(host);
+}
+
+const char *percept_host_error(const percept_host *host)
+{
+    return host->fault.message;
+}
+
+percept_status percept_host_link_fault(percept_host *host)
+{
+    if (host->link.state == LINK_UNUSED)
+        return percept_fault(&host->fault, PERCEPT_INVALID, "call percept_host_connect first");
+    host->fault = host->link.fault;
+    return host->fault.status;
+}
+
+percept_status percept_host_can_send(percept_host *host)
+{
+    if (host->link.state == LINK_UNUSED || host->link.state == LINK_ENDED)
+        return percept_host_link_fault(host);
+    if (host_is_inspector(host))
+        return percept_fault(&host->fault, PERCEPT_INVALID, "an inspector cannot change a world");
+    if (queue_size(&host->outbox.bytes) > UNANSWERED_MOST_BYTES)
+        return percept_fault(&host->fault, PERCEPT_BUSY, "1 GiB is in flight: poll first");
+    return PERCEPT_OK;
+}
+
+static const char *keep_text(struct inbox *inbox, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    char *kept = link_arena_take(&inbox->arena, size);
+    inbox->message_bytes += size;
+    return kept ? memcpy(kept, text, size) : "";
+}
+
+void percept_host_notify(percept_host *host, percept_event_kind kind, const char *name, uint64_t id,
+                         const char *text)
+{
+    percept_event event = percept_event_blank(kind, host->time_us);
+    event.id = id;
+    event.name = keep_text(&host->inbox, name);
+    event.text = keep_text(&host->inbox, text);
+    percept_inbox_add(&host->inbox, &event);
+}
+
+/* --- Connecting --- */
+
+static percept_status read_address(percept_host *host, const char *address)
+{
+    struct link_address parsed;
+    const char *complaint = link_address_parse(address ? address : "", &parsed);
+    if (complaint)
+        return percept_fault(&host->fault, PERCEPT_INVALID, "the address \"%.128s\" %s",
+                             address ? address : "", complaint);
+    host->link.address = parsed;
+    snprintf(host->link.address_text, sizeof host->link.address_text, "%s", address);
+    return PERCEPT_OK;
+}
+
+percept_status percept_host_start(percept_host *host, HostLink__Role role, const char *address,
+                                  const char *world)
+{
+    struct link *link = &host->link;
+    if (host->welcomed)
+        return percept_fault(&host->fault, PERCEPT_INVALID,
+                             "a host connects once; percept_host_poll reconnects it");
+    bool unnamed_inspector = role == HOST_LINK__ROLE__ROLE_INSPECTOR && world && !world[0];
+    if (!unnamed_inspector && !(world && link_name_is_valid(world)))
+        return percept_fault(&host->fault, PERCEPT_INVALID,
+                             "a world's name must be 1 to 64 letters, digits, _ or -");
+    bool first = link->state == LINK_UNUSED;
+    link->role = role;
+    link->login = (HostLink__Login)HOST_LINK__LOGIN__INIT;
+    if (read_address(host, address) != PERCEPT_OK || percept_options_read(host) != PERCEPT_OK) {
+        if (!first)
+            percept_link_end(link, host->fault.status, "the last call to connect failed");
+        return host->fault.status;
+    }
+    snprintf(host->world, sizeof host->world, "%s", world);
+    if (first) {
+        randombytes_buf(host->match, sizeof host->match);
+        randombytes_buf(host->resume_key, sizeof host->resume_key);
+    }
+    link->login.world = host->world;
+    link->login.match = (ProtobufCBinaryData){sizeof host->match, host->match};
+    link->login.resume_key = (ProtobufCBinaryData){sizeof host->resume_key, host->resume_key};
+    percept_link_start(link);
+    return PERCEPT_OK;
+}
+
+/* --- Polling --- */
+
+static void exchange(percept_host *host)
+{
+    percept_receive(host);
+    percept_link_check(&host->link);
+    percept_submit_queries(host);
+    percept_outbox_send(&host->outbox, &host->link);
+}
+
+static bool all_results_are_in(const percept_host *host)
+{
+    return outbox_count(&host->outbox) == 0 && host->progress_due == 0 &&
+           !(host->awaits_meshes && host->meshes_building > 0);
+}
+
+percept_status percept_host_poll(percept_host *host, uint32_t timeout_ms)
+{
+    struct link *link = &host->link;
+    int64_t deadline_us = percept_clock_us() + (int64_t)timeout_ms * 1000;
+    while (link->state != LINK_UNUSED && link->state != LINK_ENDED) {
+        bool was_up = link->state == LINK_UP;
+        exchange(host);
+        if (link->state == LINK_UP && all_results_are_in(host))
+            return PERCEPT_OK;
+        /* A loss is told at once. So is a daemon that an inspector finds absent from the start. */
+        bool tell = was_up || (host_is_inspector(host) && !host->welcomed);
+        if (link->state == LINK_ENDED || (link->state == LINK_DOWN && tell) ||
+            percept_clock_us() >= deadline_us)
+            break;
+        percept_link_wait(link, deadline_us);
+    }
+    if (link->state != LINK_UP)
+        return percept_host_link_fault(host);
+    return percept_fault(&host->fault, PERCEPT_TIMEOUT, "perceptd at %s has yet to answer",
+                         link->address_text);
+}
+
+percept_status percept_host_connect(percept_host *host, const char *address, const char *world,
+                                    uint32_t timeout_ms)
+{
+    percept_status status = percept_host_start(host, HOST_LINK__ROLE__ROLE_HOST, address, world);
+    if (status == PERCEPT_OK)
+        status = percept_host_poll(host, timeout_ms);
+    return status == PERCEPT_TIMEOUT ? PERCEPT_OK : status;
+}
+
+bool percept_host_next_event(percept_host *host, percept_event *event)
+{
+    if (!event || event->size < offsetof(percept_event, time_us)) {
+        percept_fault(&host->fault, PERCEPT_INVALID, "set event.size to sizeof(percept_event)");
+        return false;
+    }
+    if (!percept_inbox_take(&host->inbox, event))
+        return false;
+    if (event->kind == PERCEPT_EVENT_WORLD_LOST)
+        host->recovery.stage = RECOVERY_SETTING_UP;
+    return true;
+}

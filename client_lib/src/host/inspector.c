@@ -1,0 +1,141 @@
+#include "inspector.h"
+
+#include "state.h"
+
+static bool queue_inspect(percept_host *inspector, HostLink__Inspect *inspect,
+                          enum request_kind kind, uint64_t label)
+{
+    inspect->request = label;
+    inspect->world = inspector->world;
+    HostLink__Request message = HOST_LINK__REQUEST__INIT;
+    message.body_case = HOST_LINK__REQUEST__BODY_INSPECT;
+    message.inspect = inspect;
+    return percept_outbox_add(&inspector->outbox, &message,
+                              (struct request){.kind = kind, .label = label});
+}
+
+bool percept_inspector_ask(percept_host *inspector, HostLink__Item *query)
+{
+    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
+    inspect.topic = HOST_LINK__TOPIC__TOPIC_QUERY;
+    inspect.items = &query;
+    inspect.n_items = 1;
+    return queue_inspect(inspector, &inspect, REQUEST_QUERIES, query->request);
+}
+
+static percept_status send_inspect(percept_host *inspector, HostLink__Inspect *inspect,
+                                   uint64_t label)
+{
+    if (inspector->link.state != LINK_UP)
+        return percept_host_link_fault(inspector);
+    size_t size = host_link__inspect__get_packed_size(inspect) + ENVELOPE_BYTES + LINK_NAME_BYTES;
+    if (size > inspector->message_bytes)
+        return percept_fault(&inspector->fault, PERCEPT_INVALID,
+                             "the request takes %lu bytes, but the daemon's limit is %lu",
+                             (unsigned long)size, (unsigned long)inspector->message_bytes);
+    if (!queue_inspect(inspector, inspect, REQUEST_PLAIN, label))
+        return fault_no_memory(&inspector->fault);
+    percept_outbox_send(&inspector->outbox, &inspector->link);
+    return PERCEPT_OK;
+}
+
+percept_status percept_inspector_tune(percept_host *inspector)
+{
+    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
+    inspect.topic = HOST_LINK__TOPIC__TOPIC_TUNE;
+    inspect.items = draft_items(&inspector->frame);
+    inspect.n_items = draft_count(&inspector->frame);
+    percept_status status = inspector->frame.fault.status;
+    if (status == PERCEPT_OK)
+        status = send_inspect(inspector, &inspect, 0);
+    else
+        inspector->fault = inspector->frame.fault;
+    percept_draft_reset(&inspector->frame);
+    return status;
+}
+
+percept_status percept_inspector_snapshot(percept_host *inspector, uint64_t request,
+                                          const void *bytes, size_t size)
+{
+    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
+    inspect.topic = HOST_LINK__TOPIC__TOPIC_SNAPSHOT;
+    inspect.data = (ProtobufCBinaryData){size, (uint8_t *)bytes};
+    return send_inspect(inspector, &inspect, request);
+}
+
+void percept_inspector_keep_directory(percept_host *inspector, const HostLink__Answer *answer)
+{
+    struct link_arena *arena = &inspector->directory_arena;
+    uint8_t *bytes = link_arena_take(arena, host_link__answer__get_packed_size(answer) + 1);
+    if (bytes)
+        inspector->directory = link_unpack(&host_link__answer__descriptor, arena, bytes,
+                                           host_link__answer__pack(answer, bytes));
+}
+
+static percept_status choose_world(percept_host *inspector)
+{
+    const HostLink__Answer *directory = inspector->directory;
+    if (directory->n_worlds == 0)
+        return percept_fault(&inspector->fault, PERCEPT_DENIED, "perceptd at %s has no world",
+                             inspector->link.address_text);
+    const HostLink__WorldInfo *world = directory->worlds[0];
+    if (directory->n_worlds > 1)
+        return percept_fault(&inspector->fault, PERCEPT_DENIED,
+                             "perceptd at %s has %lu worlds; name one, as in --world %s",
+                             inspector->link.address_text, (unsigned long)directory->n_worlds,
+                             world->name);
+    if (world->match.len != LINK_MATCH_BYTES || !link_name_is_valid(world->name))
+        return percept_fault(&inspector->fault, PERCEPT_DENIED, "the daemon's answer is malformed");
+    snprintf(inspector->world, sizeof inspector->world, "%s", world->name);
+    return PERCEPT_OK;
+}
+
+percept_status percept_inspector_connect(percept_host *inspector, const char *address,
+                                         const char *world, uint32_t timeout_ms)
+{
+    percept_status status =
+        percept_host_start(inspector, HOST_LINK__ROLE__ROLE_INSPECTOR, address, world ? world : "");
+    if (status != PERCEPT_OK)
+        return status;
+    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
+    if (!queue_inspect(inspector, &inspect, REQUEST_WORLDS, 0))
+        return fault_no_memory(&inspector->fault);
+    status = percept_host_poll(inspector, timeout_ms);
+    if (status != PERCEPT_OK)
+        return status;
+    if (!inspector->directory)
+        return fault_no_memory(&inspector->fault);
+    if (inspector->directory->error[0])
+        return percept_fault(&inspector->fault, PERCEPT_DENIED, "%s", inspector->directory->error);
+    return world ? choose_world(inspector) : PERCEPT_OK;
+}
+
+const HostLink__Answer *percept_inspector_directory(const percept_host *inspector)
+{
+    return inspector->directory;
+}
+
+const char *percept_inspector_release(const percept_host *inspector)
+{
+    return inspector->release;
+}
+
+const char *percept_inspector_client_address(const percept_host *inspector)
+{
+    return inspector->directory->client_address;
+}
+
+const char *percept_inspector_world(const percept_host *inspector)
+{
+    return inspector->world;
+}
+
+const char *percept_inspector_coordinates(const percept_host *inspector)
+{
+    return inspector->directory->worlds[0]->coordinates;
+}
+
+const uint8_t *percept_inspector_match(const percept_host *inspector)
+{
+    return inspector->directory->worlds[0]->match.data;
+}

@@ -1,0 +1,160 @@
+#include "journal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const removal_verbs[] = {"remove", "remove_occluder", "remove_opening",
+                                            "unsubscribe"};
+
+struct removal {
+    int64_t serial;
+    const char *verb;
+    uint64_t id;
+};
+
+struct standing {
+    uint64_t client, entity;
+    bool revoked;   /* at any time; a later grant still refuses the tokens from before */
+    uint8_t *grant; /* the latest `client` item since, packed; or NULL */
+    size_t grant_size;
+};
+
+static size_t client_count(const struct journal *journal)
+{
+    return QUEUE_COUNT(&journal->clients, struct standing);
+}
+
+static struct standing *find_or_add(struct journal *journal, uint64_t client)
+{
+    struct standing *all = queue_front(&journal->clients);
+    size_t count = client_count(journal), low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (all[middle].client == client)
+            return &all[middle];
+        if (all[middle].client < client)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (!percept_queue_add(&journal->clients, sizeof *all))
+        return NULL;
+    all = queue_front(&journal->clients);
+    memmove(all + low + 1, all + low, (count - low) * sizeof *all);
+    all[low] = (struct standing){.client = client};
+    return &all[low];
+}
+
+static void revoke_standing(struct standing *standing)
+{
+    free(standing->grant);
+    *standing = (struct standing){.client = standing->client, .revoked = true};
+}
+
+static bool grant_standing(struct standing *standing, const HostLink__Item *item)
+{
+    size_t size = host_link__item__get_packed_size(item);
+    uint8_t *grant = realloc(standing->grant, size);
+    if (!grant)
+        return false;
+    standing->grant = grant;
+    standing->grant_size = host_link__item__pack(item, grant);
+    standing->entity = percept_item_id(item, "entity");
+    return true;
+}
+
+static bool note_client(struct journal *journal, const HostLink__Item *item, bool revoking)
+{
+    uint64_t client = percept_item_id(item, "id");
+    if (client == 0)
+        return true;
+    struct standing *standing = find_or_add(journal, client);
+    if (standing && revoking)
+        revoke_standing(standing);
+    return standing && (revoking || grant_standing(standing, item));
+}
+
+static bool note_removal(struct journal *journal, struct removal removal)
+{
+    if (removal.id == 0)
+        return true;
+    /* Removing an entity revokes those who play it. */
+    struct standing *all = queue_front(&journal->clients);
+    for (size_t i = 0; removal.verb == removal_verbs[0] && i < client_count(journal); i++)
+        if (all[i].entity == removal.id)
+            revoke_standing(&all[i]);
+    return percept_queue_append(&journal->removals, &removal, sizeof removal);
+}
+
+bool percept_journal_note(struct journal *journal, const HostLink__Item *item, int64_t serial)
+{
+    bool revoking = strcmp(item->verb, "revoke") == 0;
+    if (revoking || strcmp(item->verb, "client") == 0)
+        return note_client(journal, item, revoking);
+    for (size_t i = 0; i < sizeof removal_verbs / sizeof removal_verbs[0]; i++)
+        if (strcmp(item->verb, removal_verbs[i]) == 0)
+            return note_removal(
+                journal, (struct removal){serial, removal_verbs[i], percept_item_id(item, "id")});
+    return true;
+}
+
+size_t percept_journal_removals(const struct journal *journal)
+{
+    return QUEUE_COUNT(&journal->removals, struct removal);
+}
+
+void percept_journal_trim(struct journal *journal, int64_t serial)
+{
+    const struct removal *removals = queue_front(&journal->removals);
+    size_t done = 0;
+    while (done < percept_journal_removals(journal) && removals[done].serial <= serial)
+        done++;
+    percept_queue_drop(&journal->removals, done * sizeof *removals);
+}
+
+void percept_journal_resent(struct journal *journal, int64_t serial)
+{
+    struct removal *removals = queue_front(&journal->removals);
+    for (size_t i = 0; i < percept_journal_removals(journal); i++)
+        removals[i].serial = serial;
+}
+
+void percept_journal_free(struct journal *journal)
+{
+    struct standing *all = queue_front(&journal->clients);
+    for (size_t i = 0; i < client_count(journal); i++)
+        free(all[i].grant);
+    percept_queue_free(&journal->clients);
+    percept_queue_free(&journal->removals);
+}
+
+void percept_journal_write_removals(const struct journal *journal, struct draft *draft)
+{
+    const struct removal *removals = queue_front(&journal->removals);
+    for (size_t i = 0; i < percept_journal_removals(journal); i++)
+        percept_set_id(percept_draft_item(draft, removals[i].verb), "id", removals[i].id);
+}
+
+void percept_journal_write_revocations(const struct journal *journal, struct draft *draft)
+{
+    const struct standing *all = queue_front(&journal->clients);
+    for (size_t i = 0; i < client_count(journal); i++)
+        if (all[i].revoked)
+            percept_set_id(percept_draft_item(draft, "revoke"), "id", all[i].client);
+}
+
+void percept_journal_write_grants(const struct journal *journal, struct draft *draft)
+{
+    const struct standing *all = queue_front(&journal->clients);
+    for (size_t i = 0; i < client_count(journal); i++) {
+        percept_item *item = all[i].grant ? percept_draft_item(draft, "client") : NULL;
+        if (!item)
+            continue;
+        const HostLink__Item *grant = link_unpack(&host_link__item__descriptor, &draft->arena,
+                                                  all[i].grant, all[i].grant_size);
+        if (grant)
+            item->wire = *grant;
+        else
+            fault_no_memory(&draft->fault);
+    }
+}

@@ -1,0 +1,66 @@
+/* Requests that have had no answer yet. They are kept packed, so that any that a broken connection
+ * lost can go again.
+ *
+ * Each has a serial, which counts up for the life of the host. The wire's sequence is the serial
+ * plus an offset, since a restarted daemon numbers afresh. */
+#pragma once
+
+#include "link.h"
+
+enum request_kind {
+    REQUEST_PLAIN,
+    REQUEST_FRAME,
+    REQUEST_QUERIES,
+    REQUEST_RESTORE, /* the last part of the game's own */
+    REQUEST_QUIET,   /* the library's own, whose events are not for the game */
+    REQUEST_RECOVER, /* the last part of the library's restore */
+    REQUEST_WORLDS   /* an inspector's first */
+};
+
+struct request {
+    enum request_kind kind;
+    size_t size;
+    int64_t time_us;   /* a frame's */
+    size_t first_item; /* the index in the game's frame of its first item */
+    uint64_t label;    /* an inspector's: what its answer's `id` is */
+};
+
+/* A zeroed one is empty. */
+struct outbox {
+    struct queue requests, bytes;
+    int64_t answered; /* the serial before the first that is held */
+    int64_t offset;
+    size_t sent, sent_bytes; /* those at the front that the daemon has been given */
+    size_t window;
+};
+
+/* The caller sets all of `request` but its size. */
+bool percept_outbox_add(struct outbox *outbox, const HostLink__Request *message,
+                        struct request request);
+/* Takes back those after this serial, none of which may have been sent. */
+void percept_outbox_undo(struct outbox *outbox, int64_t serial);
+/* Gives the link as many as the window allows, and flushes it. */
+void percept_outbox_send(struct outbox *outbox, struct link *link);
+/* Forgets the first. */
+void percept_outbox_pop(struct outbox *outbox);
+/* On a new connection: the daemon has all up to this sequence. False if that cannot be. */
+bool percept_outbox_resume(struct outbox *outbox, uint64_t received);
+/* The first that is held will follow this sequence. */
+void percept_outbox_renumber(struct outbox *outbox, uint64_t received);
+void percept_outbox_free(struct outbox *outbox);
+
+static inline size_t outbox_count(const struct outbox *outbox)
+{
+    return QUEUE_COUNT(&outbox->requests, struct request);
+}
+
+/* The serial of the last one added. */
+static inline int64_t outbox_last(const struct outbox *outbox)
+{
+    return outbox->answered + (int64_t)outbox_count(outbox);
+}
+
+static inline int64_t outbox_serial(const struct outbox *outbox, uint64_t sequence)
+{
+    return (int64_t)(sequence - (uint64_t)outbox->offset);
+}

@@ -1,0 +1,60 @@
+#include "queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_BYTES = 256
+};
+
+void *percept_queue_room(struct queue *queue, size_t size)
+{
+    if (queue->bytes && size <= queue->capacity - queue->end)
+        return queue->bytes + queue->end;
+    size_t held = queue_size(queue);
+    if (size > SIZE_MAX / 2 - held)
+        return NULL;
+    /* Sliding leaves as much free as it moved, so that its cost is spread over what comes next. */
+    size_t wanted = 2 * held + size;
+    if (!queue->bytes || wanted > queue->capacity) {
+        size_t capacity = wanted > FIRST_BYTES ? wanted : FIRST_BYTES;
+        uint8_t *bytes = realloc(queue->bytes, capacity);
+        if (!bytes)
+            return NULL;
+        queue->bytes = bytes;
+        queue->capacity = capacity;
+    }
+    memmove(queue->bytes, queue->bytes + queue->start, held);
+    queue->start = 0;
+    queue->end = held;
+    return queue->bytes + held;
+}
+
+void *percept_queue_add(struct queue *queue, size_t size)
+{
+    void *room = percept_queue_room(queue, size);
+    if (room)
+        queue->end += size;
+    return room;
+}
+
+bool percept_queue_append(struct queue *queue, const void *bytes, size_t size)
+{
+    void *room = percept_queue_add(queue, size);
+    if (room && size > 0)
+        memcpy(room, bytes, size);
+    return room != NULL;
+}
+
+void percept_queue_drop(struct queue *queue, size_t size)
+{
+    queue->start += size;
+    if (queue->start == queue->end)
+        queue_clear(queue);
+}
+
+void percept_queue_free(struct queue *queue)
+{
+    free(queue->bytes);
+    *queue = (struct queue){0};
+}

@@ -1,0 +1,230 @@
+/* Turning the daemon's messages into events. */
+#include "state.h"
+
+#include <string.h>
+
+enum {
+    MESSAGES_AT_ONCE = 256 /* then poll looks at the time */
+};
+
+#define BROKEN "what it sent breaks the host protocol"
+
+static void stop_recording(percept_host *host, const char *why)
+{
+    if (!host->recording)
+        return;
+    fclose(host->recording);
+    host->recording = NULL;
+    percept_host_notify(host, PERCEPT_EVENT_WARNING, "", 0, why);
+}
+
+/* --- A new connection --- */
+
+/* Whoever waits for an answer to the first request is told that none will come. */
+static void abandon_request(percept_host *host)
+{
+    static const char why[] = "the daemon was lost before it answered";
+    const struct request *request = queue_front(&host->outbox.requests);
+    if (host_is_inspector(host)) {
+        percept_host_notify(host, PERCEPT_EVENT_REFUSED, "", request->label, why);
+    } else if (request->kind == REQUEST_RESTORE) {
+        percept_host_notify(host, PERCEPT_EVENT_REFUSED, "restore", 0, why);
+    } else if (request->kind == REQUEST_QUERIES) {
+        const HostLink__Request *message =
+            link_unpack(&host_link__request__descriptor, &host->inbox.arena,
+                        queue_front(&host->outbox.bytes), request->size);
+        host->inbox.out_of_memory |= !message;
+        for (size_t i = 0; message && i < message->batch->n_queries; i++)
+            percept_host_notify(host, PERCEPT_EVENT_REFUSED, message->batch->queries[i]->verb,
+                                message->batch->queries[i]->request, why);
+    }
+    percept_outbox_pop(&host->outbox);
+}
+
+static void take_welcome(percept_host *host, const HostLink__Welcome *welcome)
+{
+    HostLink__Login *login = &host->link.login;
+    if (welcome->window == 0 || welcome->message_bytes < LINK_PART_BYTES) {
+        percept_link_drop(&host->link, BROKEN);
+        return;
+    }
+    snprintf(host->release, sizeof host->release, "%s", welcome->release);
+    host->message_bytes = welcome->message_bytes;
+    host->outbox.window = welcome->window;
+    host->progress_due = 0;
+    host->recovery.is_arriving = false;
+    if (host->welcomed && !host_is_inspector(host) && welcome->instance == login->instance) {
+        if (!percept_outbox_resume(&host->outbox, welcome->received))
+            percept_link_end(&host->link, PERCEPT_DENIED, BROKEN);
+        return;
+    }
+
+    while (host->welcomed && outbox_count(&host->outbox) > 0)
+        abandon_request(host);
+    percept_outbox_renumber(&host->outbox, welcome->received);
+    login->instance = welcome->instance;
+    login->acknowledged = welcome->resumes_after;
+    host->frames_in_flight = host->meshes_building = 0;
+    if (host->welcomed && !host_is_inspector(host)) {
+        stop_recording(host, "record_file: the recording ends here, since the daemon was lost");
+        percept_recovery_lose_world(host);
+    }
+    host->welcomed = true;
+}
+
+/* --- Results --- */
+
+static void take_events(percept_host *host, const HostLink__Events *events,
+                        const struct request *request)
+{
+    percept_event event;
+    for (struct event_reader reader = {.events = events}; percept_events_next(&reader, &event);) {
+        if (event.kind == PERCEPT_EVENT_REFUSED && !reader.of_query && event.id != UINT64_MAX &&
+            strcmp(event.name, "mesh") != 0)
+            event.id += request->first_item;
+        if (event.kind == PERCEPT_EVENT_RESTORED && request->kind == REQUEST_RESTORE) {
+            host->time_us = event.time_us;
+            percept_recovery_restored(host, host->outbox.answered, event.time_us);
+        }
+        bool about_mesh = event.kind == PERCEPT_EVENT_MESH_READY ||
+                          (event.kind == PERCEPT_EVENT_REFUSED && strcmp(event.name, "mesh") == 0);
+        bool quiet = request->kind == REQUEST_QUIET && !about_mesh;
+        if (percept_pairing_note(&host->pairing, &event, quiet))
+            percept_inbox_add(&host->inbox, &event);
+    }
+}
+
+static void take_recording(percept_host *host, ProtobufCBinaryData bytes)
+{
+    if (host->recording && bytes.len > 0 &&
+        (fwrite(bytes.data, 1, bytes.len, host->recording) < bytes.len ||
+         fflush(host->recording) != 0))
+        stop_recording(host, "record_file: it cannot be written, so the recording ends here");
+}
+
+/* A result answers the first request that is held, or none. */
+static void take_result(percept_host *host, const HostLink__Result *result)
+{
+    struct outbox *outbox = &host->outbox;
+    int64_t serial = outbox_serial(outbox, result->sequence);
+    if (result->number != host->link.login.acknowledged + 1 ||
+        serial > outbox->answered + (outbox->sent > 0) || !percept_events_valid(result->events) ||
+        !percept_events_valid(result->active)) {
+        percept_link_end(&host->link, PERCEPT_DENIED, BROKEN);
+        return;
+    }
+    host->link.login.acknowledged = result->number;
+    struct request request = {.kind = REQUEST_PLAIN};
+    if (serial > outbox->answered) {
+        request = *(struct request *)queue_front(&outbox->requests);
+        percept_outbox_pop(outbox);
+    }
+    host->meshes_building = result->building;
+    host->progress_due += result->progress_follows;
+    take_recording(host, result->recording);
+    take_events(host, result->events, &request);
+
+    if (result->active)
+        percept_pairing_replace(&host->pairing, result->active);
+    /* A recovery settles only after the game's first frame. By then, a sense that ended between the
+     * checkpoint and the loss has ended again, and the game need not hear of it twice. */
+    if (request.kind == REQUEST_FRAME) {
+        host->frames_in_flight--;
+        percept_pairing_settle(&host->pairing, &host->inbox, request.time_us);
+    } else if (result->active && request.kind != REQUEST_RECOVER) {
+        percept_pairing_settle(&host->pairing, &host->inbox, host->time_us);
+    }
+}
+
+static void take_answer(percept_host *inspector, const HostLink__Answer *answer)
+{
+    if (inspector->outbox.sent == 0 || !percept_events_valid(answer->events)) {
+        percept_link_drop(&inspector->link, BROKEN);
+        return;
+    }
+    struct request request = *(struct request *)queue_front(&inspector->outbox.requests);
+    percept_outbox_pop(&inspector->outbox);
+    if (request.kind == REQUEST_WORLDS) {
+        percept_inspector_keep_directory(inspector, answer);
+    } else if (answer->error[0]) {
+        percept_host_notify(inspector, PERCEPT_EVENT_REFUSED, "", request.label, answer->error);
+    } else if (request.kind == REQUEST_QUERIES) {
+        take_events(inspector, answer->events, &request);
+    } else {
+        percept_event reply = percept_event_blank(PERCEPT_EVENT_REPLY, 0);
+        reply.id = request.label;
+        reply.bytes = answer->data.data;
+        reply.byte_count = answer->data.len;
+        percept_inbox_add(&inspector->inbox, &reply);
+    }
+}
+
+/* --- About clients --- */
+
+static void take_relay(percept_host *host, const HostLink__Relay *relay)
+{
+    /* Unlike results these may be lost: they come again until their client acknowledges them. */
+    if (relay->n_clients != relay->n_packets || inbox_is_full(&host->inbox))
+        return;
+    for (size_t i = 0; i < relay->n_clients; i++) {
+        percept_event event = percept_event_blank(PERCEPT_EVENT_RELAY, host->time_us);
+        event.id = relay->clients[i];
+        event.bytes = relay->packets[i].data;
+        event.byte_count = relay->packets[i].len;
+        percept_inbox_add(&host->inbox, &event);
+    }
+}
+
+static void take_progress(percept_host *host, const HostLink__Progress *progress)
+{
+    host->progress_due -= host->progress_due > 0;
+    for (size_t i = 0; i < progress->n_clients && i < progress->n_reached; i++) {
+        percept_event event = percept_event_blank(PERCEPT_EVENT_PROGRESS, progress->time_us);
+        event.id = progress->clients[i];
+        event.value = (double)progress->reached[i];
+        percept_inbox_add(&host->inbox, &event);
+    }
+}
+
+static void take(percept_host *host, const HostLink__Response *response)
+{
+    switch (response->body_case) {
+    case HOST_LINK__RESPONSE__BODY_WELCOME:
+        take_welcome(host, response->welcome);
+        break;
+    case HOST_LINK__RESPONSE__BODY_RESULT:
+        take_result(host, response->result);
+        break;
+    case HOST_LINK__RESPONSE__BODY_ANSWER:
+        take_answer(host, response->answer);
+        break;
+    case HOST_LINK__RESPONSE__BODY_CHECKPOINT:
+        percept_recovery_take_part(host, response->checkpoint);
+        break;
+    case HOST_LINK__RESPONSE__BODY_RELAY:
+        take_relay(host, response->relay);
+        break;
+    case HOST_LINK__RESPONSE__BODY_PROGRESS:
+        take_progress(host, response->progress);
+        break;
+    default:
+        break;
+    }
+}
+
+void percept_receive(percept_host *host)
+{
+    struct inbox *inbox = &host->inbox;
+    for (int i = 0; i < MESSAGES_AT_ONCE; i++) {
+        percept_inbox_tidy(inbox);
+        const HostLink__Response *response =
+            percept_link_receive(&host->link, &inbox->arena, &inbox->message_bytes);
+        if (response)
+            take(host, response);
+        /* Going on with a gap in the events would break every promise made of them. */
+        if (inbox->out_of_memory || host->pairing.out_of_memory)
+            percept_link_end(&host->link, PERCEPT_NO_MEMORY, "out of memory for its events");
+        if (!response || host->link.state != LINK_UP)
+            return;
+    }
+}
