@@ -1,0 +1,43 @@
+/* Reads a text file a line at a time, however it was saved: with LF, CRLF or CR, and in UTF-8,
+ * UTF-16 or a Western Windows code page. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum {
+    TEXT_LINE_BYTES_MAX = 1 << 20
+};
+
+struct text_file {
+    const char *path;
+    ARRAY(char) line; /* UTF-8, without its ending; the caller may edit it */
+    size_t number;    /* of that line, from 1 */
+    bool unended;     /* it is the last, and has no ending */
+    bool failed;
+    uint64_t done_bytes, size;
+
+    FILE *file;
+    enum {
+        ENCODING_BYTES,
+        ENCODING_UTF16_LITTLE,
+        ENCODING_UTF16_BIG
+    } encoding;
+    bool after_return;
+    size_t next, filled;
+    unsigned char buffer[1 << 14];
+};
+
+/* Errors start with the path. */
+bool text_file_open(struct text_file *text, const char *path, struct error *error);
+/* False at the end, or with `failed` and the error set. */
+bool text_file_next(struct text_file *text, struct error *error);
+void text_file_close(struct text_file *text);
+
+/* Cuts white space from both ends, in place. */
+char *text_trim(char *text);
+/* Ignores ASCII case. */
+bool text_is(const char *text, const char *word);
