@@ -6,7 +6,7 @@
 /* Lets 0.51 be within 0.01 of 0.5, which in binary it is not. */
 #define ROUNDING 1e-9
 
-enum shape {
+enum key_shape {
     SHAPE_ANY,
     SHAPE_NUMBER,
     SHAPE_ID,
@@ -25,7 +25,7 @@ static const char *const event_names[] = {
 
 static const struct line_key {
     const char *name;
-    enum shape shape;
+    enum key_shape shape;
     const char *const *words[2];
 } line_keys[] = {
     {"t", SHAPE_NUMBER},
@@ -179,7 +179,7 @@ static const json_t *member(const json_t *object, const char *key)
     return NULL;
 }
 
-static bool scalar_fits(const struct node *wanted, const json_t *got, enum shape shape,
+static bool scalar_fits(const struct node *wanted, const json_t *got, enum key_shape shape,
                         double within)
 {
     uint64_t id;
@@ -199,7 +199,7 @@ static bool scalar_fits(const struct node *wanted, const json_t *got, enum shape
                                 : json_is_number(got) && json_number_value(got) == truth;
 }
 
-static bool fits(const struct node *wanted, const json_t *got, enum shape shape,
+static bool fits(const struct node *wanted, const json_t *got, enum key_shape shape,
                  struct tolerance tolerance)
 {
     struct vec3 at;

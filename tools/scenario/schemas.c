@@ -6,10 +6,10 @@
 #define PATH_BYTES 4096
 #define POSES_MOST 1000000
 
-#define SCHEMA(schema, schema_name, owner, rows, schema_help)                                      \
-    static const struct settings_table schema##_table = SETTINGS_TABLE("", owner, rows);           \
-    const struct schema schema = {                                                                 \
-        .name = (schema_name), .help = (schema_help), .tables = {&schema##_table}}
+#define SCHEMA(variable, schema_name, owner, rows, schema_help)                                      \
+    static const struct settings_table variable##_table = SETTINGS_TABLE("", owner, rows);           \
+    const struct schema variable = {                                                                 \
+        .name = (schema_name), .help = (schema_help), .tables = {&variable##_table}}
 
 static const struct setting scenario_rows[] = {
     SETTING_AS("duration_s", struct scenario_settings, duration_us, SECONDS, 0, 0, LONGEST_S,
