@@ -1,8 +1,10 @@
 #include "cli/connect.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "client_lib/src/host/inspector.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,6 +38,21 @@ static void quote(struct error *error, const char *message)
 {
     error_format(error, "%s", message);
     text_make_printable(error->message);
+}
+
+void connect_print_line(const char *format, ...)
+{
+    va_list values, again;
+    va_start(values, format);
+    va_copy(again, values);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    char *line = memory_alloc(size, 1);
+    vsnprintf(line, size, format, again);
+    va_end(again);
+    va_end(values);
+    text_make_printable(line);
+    puts(line);
+    free(line);
 }
 
 enum exit_status connect_outcome(const percept_host *host, percept_status status,

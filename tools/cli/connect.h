@@ -36,6 +36,9 @@ enum exit_status connect_inspector(const struct arguments *arguments, const char
 /* Waits for the answer to the one query or tuning that is open. A refusal is EXIT_BAD_INPUT. */
 enum exit_status connect_answer(percept_host *inspector, percept_event *reply, struct error *error);
 
+/* Prints one line that holds a daemon's words, with no control character. */
+void connect_print_line(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* The exit status for what a call on `host` gave; on failure, `error` has the cause. */
 enum exit_status connect_outcome(const percept_host *host, percept_status status,
                                  struct error *error);

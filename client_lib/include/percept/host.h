@@ -28,7 +28,8 @@ PERCEPT_API const char *percept_host_error(const percept_host *host);
 
 /* Fields to set before connecting, such as "secret" and "coordinates". */
 PERCEPT_API percept_item *percept_host_options(percept_host *host);
-/* `address` is "IP:PORT" or "unix:PATH". Creates the world. */
+/* `address` is "IP:PORT" or "unix:PATH". Creates the world. After PERCEPT_DISCONNECTED, poll goes
+ * on trying. */
 PERCEPT_API percept_status percept_host_connect(percept_host *host, const char *address,
                                                 const char *world, uint32_t timeout_ms);
 
@@ -69,7 +70,8 @@ PERCEPT_API void percept_set_vectors(percept_item *item, const char *name, const
                                      size_t count);
 
 /* Sends the open frame, at this game time, and never blocks. After PERCEPT_BUSY or
- * PERCEPT_DISCONNECTED the frame is still open: add to it and submit it later. */
+ * PERCEPT_DISCONNECTED the frame is still open: add to it and submit it later. After any other
+ * status a new one is open. */
 PERCEPT_API percept_status percept_host_submit(percept_host *host, int64_t time_us);
 
 /* --- Meshes. Each builds in the background under the game's own id, not 0. An occluder with that
@@ -108,6 +110,8 @@ PERCEPT_API percept_status percept_host_restore(percept_host *host, const void *
 
 /* --- Clients --- */
 
+/* "IP:PORT": where the daemon listens for game clients, as it is bound. "" until connected. */
+PERCEPT_API const char *percept_host_client_address(const percept_host *host);
 /* Signs a "client" item of the open frame: the text that a game client logs in with. It lasts until
  * the next call. NULL on failure. */
 PERCEPT_API const char *percept_host_token(percept_host *host, const percept_item *client);
@@ -184,7 +188,8 @@ typedef struct percept_event {
 } percept_event;
 
 /* Sends and receives, and reconnects if it must. Waits up to `timeout_ms` for the results of all
- * that was sent: PERCEPT_OK means that they are in, PERCEPT_TIMEOUT that some are still to come. */
+ * that was sent: PERCEPT_OK means that they are in, PERCEPT_TIMEOUT that some are still to come.
+ * It waits for a mesh to build only if no frame has been submitted since the upload. */
 PERCEPT_API percept_status percept_host_poll(percept_host *host, uint32_t timeout_ms);
 /* Takes the next event that poll received. False when there is none. */
 PERCEPT_API bool percept_host_next_event(percept_host *host, percept_event *event);

@@ -8,6 +8,11 @@ enum {
     RELAY_BACKLOG_BYTES = 64 << 20
 };
 
+const char *percept_host_client_address(const percept_host *host)
+{
+    return host->client_address;
+}
+
 static struct token_request describe(const percept_host *host, const HostLink__Item *client)
 {
     const HostLink__Field *life = percept_item_field(client, "expires_s");

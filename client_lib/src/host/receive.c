@@ -49,6 +49,7 @@ static void take_welcome(percept_host *host, const HostLink__Welcome *welcome)
         return;
     }
     snprintf(host->release, sizeof host->release, "%s", welcome->release);
+    snprintf(host->client_address, sizeof host->client_address, "%s", welcome->client_address);
     host->message_bytes = welcome->message_bytes;
     host->outbox.window = welcome->window;
     host->progress_due = 0;

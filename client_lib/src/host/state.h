@@ -54,6 +54,7 @@ struct percept_host {
 
     bool welcomed;
     char release[RELEASE_TEXT_BYTES];
+    char client_address[LINK_ADDRESS_TEXT_BYTES];
     size_t message_bytes;
     int64_t time_us; /* of the last frame or restore */
     size_t frames_in_flight;
