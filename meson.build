@@ -30,6 +30,7 @@ if get_option('programs') and not meson.is_subproject()
 
   subdir('server')
   subdir('tools')
+  subdir('deploy')
   criterion_dep = dependency('criterion', required: get_option('tests'))
   if criterion_dep.found()
     subdir('tests')

@@ -27,9 +27,10 @@ shared_percept = shared_library('percept', link_whole: [library_code, proto_lib]
 
 # Hidden symbols still clash in a static link, so join the objects and make those local.
 objcopy = find_program('objcopy', required: false)
-if is_elf and objcopy.found()
+if is_elf and objcopy.found() and not get_option('b_lto')
   joined = custom_target('joined', input: [library_code, proto_lib], output: 'joined.o',
     command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@',
+      cc.get_supported_link_arguments('-Wl,--force-group-allocation'),
       '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive'])
   sealed = custom_target('sealed', input: joined, output: 'percept.o',
     command: [objcopy, '--localize-hidden', '--wildcard', '--keep-global-symbol=percept_*',
