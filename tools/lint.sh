@@ -16,9 +16,9 @@ fi
 
 build=$(realpath -m "${PERCEPT_BUILD:-$root/build}")
 if (($#)); then
-    names=$(realpath -e --relative-to "$root" -- "$@")
+    listed=$(realpath -e --relative-to "$root" -- "$@")
 else
-    names=$(git -C "$root" ls-files)
+    listed=$(git -C "$root" ls-files)
 fi
 cd "$root"
 
@@ -40,7 +40,7 @@ while IFS= read -r file; do
     *.js) javascript+=("$file") ;;
     *.[1-8]) manuals+=("$file") ;;
     esac
-done <<<"$names"
+done <<<"$listed"
 
 tidy() {
     # Its count of warnings is of those suppressed in system headers.

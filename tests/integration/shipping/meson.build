@@ -1,2 +1,29 @@
 shipping_python = find_program('/usr/bin/python3', 'python3')
 test('layers', shipping_python, args: files('test_layers.py'))
+
+shipping_programs = [perceptd, percept, examples, shared_percept, static_percept, manual_pages]
+shipping_tests = {
+  'demo': [files('test_examples.py'), 'Demo'],
+  'examples': [files('test_examples.py'), 'Examples', 'Recovery'],
+  'service': [files('test_install.py'), 'Service'],
+}
+
+# These load the library into programs that are not built with the sanitizer.
+if get_option('b_sanitize') == 'none'
+  shipping_tests += {
+    'install': [files('test_install.py'), 'Installed'],
+    'library_alone': [files('test_install.py'), 'BuiltAlone'],
+  }
+  mcs = find_program('mcs', required: get_option('tests').enabled())
+  if mcs.found()
+    shipping_programs += custom_target('BindingTest', output: 'BindingTest.exe',
+      input: ['BindingTest.cs', '../../../client_lib/bindings/csharp/Percept.cs'],
+      command: [mcs, '-warnaserror', '-langversion:6', '-out:@OUTPUT@', '@INPUT@'])
+    shipping_tests += {'csharp': [files('test_csharp.py')]}
+  endif
+endif
+
+foreach name, arguments : shipping_tests
+  test(name, shipping_python, args: ['-B', arguments], env: test_env, timeout: 600,
+    depends: shipping_programs)
+endforeach

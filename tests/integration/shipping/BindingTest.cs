@@ -1,0 +1,195 @@
+// Usage: mono BindingTest.exe layout, or BindingTest.exe CASE HOST_ADDRESS CLIENT_ADDRESS
+using System;
+using System.Collections.Generic;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using Percept;
+
+static class BindingTest
+{
+    const ulong Guard = 1, Thief = ulong.MaxValue - 1, Wall = 3, Player = 7;
+    const uint PatienceMs = 60000;
+    static readonly ulong[] Ids = { Guard, Thief };
+    static readonly Vector[] At = { new Vector(0, 0, 0), new Vector(3, 0, 0) };
+    static readonly string[] Tags = { "step", "pas feutré" };
+    static readonly byte[] Packet = new byte[1200];
+    static readonly Host host = new Host();
+    static readonly Client client = new Client();
+    static string clientAddress;
+    static long timeUs;
+
+    static void Expect(bool holds, string what)
+    {
+        if (!holds)
+            throw new Exception("Expected " + what);
+    }
+
+    static T Throws<T>(Action action) where T : Exception
+    {
+        try { action(); }
+        catch (T thrown) { return thrown; }
+        throw new Exception("Expected " + typeof(T).Name);
+    }
+
+    static string Snake(string name) => Regex.Replace(name, "(?<=.)([A-Z])", "_$1").ToLowerInvariant();
+
+    // Prints C assertions that hold if the binding's structs and enums match the headers'.
+    static void Layout()
+    {
+        var structs = new Dictionary<Type, string> {
+            { typeof(HostEvent), "percept_event" }, { typeof(Summary), "percept_summary" },
+            { typeof(SummaryTarget), "percept_target" } };
+        foreach (var pair in structs)
+        {
+            Console.WriteLine($"SAME(sizeof({pair.Value}), {Marshal.SizeOf(pair.Key)});");
+            foreach (var field in pair.Key.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
+            {
+                Type type = field.FieldType.IsEnum ? Enum.GetUnderlyingType(field.FieldType) : field.FieldType;
+                Console.WriteLine($"SAME(offsetof({pair.Value}, {Snake(field.Name)}), {Marshal.OffsetOf(pair.Key, field.Name)});");
+                Console.WriteLine($"SAME(sizeof((({pair.Value} *)0)->{Snake(field.Name)}), {Marshal.SizeOf(type)});");
+            }
+        }
+        foreach (Type type in typeof(Host).Assembly.GetTypes())
+        {
+            if (!type.IsEnum)
+                continue;
+            string prefix = type == typeof(Status) ? "" : type == typeof(EventKind) ? "Event" : type.Name;
+            foreach (object value in Enum.GetValues(type))
+                Console.WriteLine($"SAME({Snake("Percept" + prefix + value).ToUpperInvariant()}, {(int)value});");
+        }
+    }
+
+    static void SetUp(bool relay)
+    {
+        host.Profile("guard").Set("replication.enabled", true).Set("replication.interval_s", 0.05);
+        host.Entity(Guard).Set("profile", "guard").Set("team", 1);
+        host.Entity(Thief).Set("team", 2).Set("at", At[1]);
+        Item grant = host.Item("client").SetId("id", Player).SetId("entity", Thief).Set("relay", relay);
+        if (!relay)
+            client.Connect(clientAddress, host.Token(grant));
+    }
+
+    static void Step()
+    {
+        Expect(host.Submit(timeUs += 33333) == Status.Ok, "a frame to be sent");
+        Expect(host.Poll(PatienceMs) == Status.Ok, "its results");
+    }
+
+    static HostEvent Find(EventKind kind)
+    {
+        HostEvent next;
+        while (host.NextEvent(out next))
+            if (next.Kind == kind)
+                return next;
+        throw new Exception("Expected an event of the kind " + kind);
+    }
+
+    // Everything that a game does in a frame. Gives how many of the thief's steps were heard.
+    static int Frame(bool relay)
+    {
+        At[1].Z = timeUs / 33333 % 40 * 0.05;
+        host.Poses(2, Ids, At);
+        host.Sound(Thief, 60).Set("tags", Tags, Tags.Length);
+        Step();
+        int heard = 0;
+        HostEvent next;
+        while (host.NextEvent(out next))
+        {
+            Expect(next.Kind != EventKind.Refused, "nothing to be refused");
+            if (next.Kind == EventKind.Sense && next.Name == "hearing" && next.Target == Thief &&
+                next.TagCount == 2 && next.TagAt(1) == Tags[1])
+                heard++;
+            if (next.Kind == EventKind.Relay)
+                client.Receive(Packet, next.CopyBytes(Packet));
+        }
+        if (!relay)
+            client.Poll(1);
+        for (int size; relay && (size = client.Outgoing(Packet)) > 0;)
+            host.Relay(Player, Packet, size);
+        return heard;
+    }
+
+    static void Match(bool relay)
+    {
+        int changes = 0;
+        client.Changed += observer => changes += observer == Guard ? 1 : 0;
+        SetUp(relay);
+        for (int frame = 0; frame < 60 || client.Meter(0, Thief) < 1; frame++)
+            Expect(Frame(relay) == 1 && frame < 30000, "the step to be heard, and the meter to fill");
+
+        var observers = new ulong[4];
+        Summary summary;
+        SummaryTarget target;
+        int changesBefore = changes;
+        long allocated = GC.GetAllocatedBytesForCurrentThread();
+        for (int frame = 0; frame < 200 || changes < changesBefore + 5; frame++)
+        {
+            Expect(Frame(relay) == 1 && frame < 30000, "the step to be heard, and summaries to come");
+            Expect(client.Observers(observers) == 1 && observers[0] == Guard, "one observer");
+            Expect(client.GetSummary(Guard, out summary) && summary.TargetCount == 1, "one target");
+            Expect(client.GetTarget(Guard, 0, out target) && target.Target == Thief && target.Seen &&
+                   Math.Abs(target.Position.X - 3) < 0.05 && client.Watched(0, Thief), "the thief in sight");
+        }
+        allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
+        Expect(allocated == 0, "no allocation, not " + allocated + " bytes");
+
+        allocated = GC.GetAllocatedBytesForCurrentThread();
+        GC.KeepAlive(new object());
+        Expect(GC.GetAllocatedBytesForCurrentThread() > allocated, "the counter to see one object");
+    }
+
+    static void Geometry()
+    {
+        SetUp(true);
+        Vector[] corners = { new Vector(2, -9, -9), new Vector(2, -9, 9), new Vector(2, 9, 0) };
+        host.UploadTriangles(Wall, corners, new uint[] { 0, 1, 2 });
+        host.Occluder(Wall).SetId("mesh.id", Wall).Set("name", "Tür");
+        host.Query("lines_of_sight", 41).Set("from", new[] { At[0], At[0] }, 2)
+            .Set("to", new[] { new Vector(1, 0, 0), At[1] }, 2);
+        host.Query("explain", 42).SetId("observer", Guard).SetId("target", Thief);
+        host.Query("checkpoint", 43);
+        Step();
+        HostEvent reply = Find(EventKind.Reply);
+        Expect(reply.Id == 41 && reply.NumberAt(0) == 1 && reply.NumberAt(1) == 0, "one line of two to pass");
+        Throws<ArgumentOutOfRangeException>(() => reply.NumberAt(2));
+        Expect(Find(EventKind.Reply).Text.Contains("Tür"), "the blocker's name");
+        reply = Find(EventKind.Reply);
+        var checkpoint = new byte[reply.ByteCount];
+        reply.CopyBytes(checkpoint);
+        host.Restore(checkpoint);
+        host.Poll(PatienceMs);
+        Expect(Find(EventKind.Restored).TimeUs == timeUs, "the checkpoint's time");
+    }
+
+    static void Misuse()
+    {
+        Item stale = host.Entity(Guard).Set("nonsense", 1);
+        Step();
+        Expect(Find(EventKind.Refused).Text.Contains("nonsense"), "the field's name");
+        Throws<InvalidOperationException>(() => stale.Set("team", 1));
+        Throws<ArgumentOutOfRangeException>(() => host.Poses(2, Ids, new Vector[1]));
+        Throws<ArgumentException>(() => host.Entity(Guard).Set("name", "cut\0short"));
+        Expect(Throws<PerceptException>(() => client.Connect(clientAddress, "no token")).Status == Status.Invalid,
+               "a bad token to be invalid");
+        host.Dispose();
+        Throws<ObjectDisposedException>(() => host.Poll());
+    }
+
+    static void Main(string[] words)
+    {
+        if (words[0] == "layout")
+        {
+            Layout();
+            return;
+        }
+        clientAddress = words[2];
+        host.Connect(words[1], "csharp", PatienceMs);
+        new Dictionary<string, Action> {
+            { "enet", () => Match(false) }, { "relay", () => Match(true) },
+            { "geometry", Geometry }, { "misuse", Misuse } }[words[0]]();
+        client.Dispose();
+        host.Dispose();
+        Console.WriteLine("passed");
+    }
+}
