@@ -10,9 +10,11 @@
 
 static const char *const level_names[] = {"info", "warning", "error"};
 static bool as_json;
+static enum log_level least_level;
 
-void log_use_json(bool json)
+void log_start(bool json, enum log_level least)
 {
+    least_level = least;
     as_json = json;
     /* Jansson would otherwise seed itself on first use, from whichever threads get there. */
     json_object_seed(0);
@@ -29,6 +31,8 @@ static void format_time(char *text, size_t size)
 
 void log_write(enum log_level level, const char *world, const char *format, ...)
 {
+    if (level < least_level)
+        return;
     char time[48], message[1024];
     format_time(time, sizeof time);
     va_list arguments;

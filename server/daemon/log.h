@@ -12,7 +12,7 @@ enum log_level {
 };
 
 /* Call it before other threads start. */
-void log_use_json(bool json);
+void log_start(bool json, enum log_level least);
 /* One line. `world` may be NULL. What is not printable is replaced. */
 void log_write(enum log_level level, const char *world, const char *format, ...) PRINTF_LIKE(3, 4);
 

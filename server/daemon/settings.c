@@ -2,10 +2,12 @@
 
 #include "proto/host_link/address.h"
 
+#define CLIENT_ADDRESS "127.0.0.1:7401"
+#define HTTP_ADDRESS "127.0.0.1:7402"
+#define FREE_ADDRESS "127.0.0.1:0"
+
 #define MIB (1 << 20)
 #define TEXT(member, ...) SETTING(struct daemon_settings, member, TEXT, 0, 0, 4096, __VA_ARGS__)
-#define ADDRESS(member, address, help)                                                             \
-    TEXT(member, help, .initial_list = &(const struct field)TEXTS_FIELD(#member, address))
 #define LIMIT(member, ...) SETTING(struct daemon_limits, member, INTEGER, __VA_ARGS__)
 #define DEADLINE(key, member, ...)                                                                 \
     SETTING_AS(key, struct daemon_limits, member, SECONDS, __VA_ARGS__)
@@ -13,10 +15,13 @@
 static const char *const log_formats[] = {"text", "json", NULL};
 
 static const struct setting setting_rows[] = {
-    ADDRESS(host_listen, LINK_DEFAULT_ADDRESS,
-            "Where hosts and inspectors connect: IP:PORT or unix:PATH."),
-    ADDRESS(client_listen, "127.0.0.1:7401", "Where game clients connect over ENet: IPv4:PORT."),
-    ADDRESS(http_listen, "127.0.0.1:7402", "Where /metrics and /healthz are served: IP:PORT."),
+    TEXT(host_listen, "Where hosts and inspectors connect: IP:PORT or unix:PATH.",
+         .initial_list = &(const struct field)TEXTS_FIELD("host_listen", LINK_DEFAULT_ADDRESS)),
+    TEXT(client_listen,
+         "Where game clients connect over ENet: IPv4:PORT. By default " CLIENT_ADDRESS
+         ", or a free loopback port if host_listen is changed."),
+    TEXT(http_listen, "Where /metrics and /healthz are served: IP:PORT. By default " HTTP_ADDRESS
+                      ", or a free loopback port if host_listen is changed."),
     TEXT(secret_file, "The file that holds the shared secret."),
     SETTING(struct daemon_settings, log_format, CHOICE, LOG_FORMAT_TEXT, 0, 0,
             "The form of the log on standard error.", .choices = log_formats),
@@ -55,7 +60,7 @@ static const struct settings_table limits_table =
 const struct schema daemon_schema = {
     .name = "config",
     .help = "The daemon's config file.",
-    .tables = {&settings_table, &limits_table, &world_limits_table},
+    .tables = {&settings_table, &limits_table, &world_limits_table, &client_limits_table},
 };
 
 /* Where each of the schema's tables is stored. */
@@ -63,6 +68,7 @@ static const size_t table_offsets[] = {
     offsetof(struct daemon_config, settings),
     offsetof(struct daemon_config, limits),
     offsetof(struct daemon_config, world_limits),
+    offsetof(struct daemon_config, client_limits),
 };
 
 void daemon_config_init(struct daemon_config *config)
@@ -97,6 +103,17 @@ bool daemon_config_set(struct daemon_config *config, const struct field *field, 
     struct field copy = field_copy(field, &config->arena);
     return setting_store(path.row, &copy, COORDINATES_GLTF,
                          (char *)config + table_offsets[path.table], error);
+}
+
+/* A daemon that was moved off the usual address may well have a neighbour on the usual ports. */
+void daemon_config_finish(struct daemon_config *config)
+{
+    struct daemon_settings *settings = &config->settings;
+    bool usual = strcmp(settings->host_listen, LINK_DEFAULT_ADDRESS) == 0;
+    if (!is_given(settings->client_listen))
+        settings->client_listen = usual ? CLIENT_ADDRESS : FREE_ADDRESS;
+    if (!is_given(settings->http_listen))
+        settings->http_listen = usual ? HTTP_ADDRESS : FREE_ADDRESS;
 }
 
 void daemon_config_free(struct daemon_config *config)

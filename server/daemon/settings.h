@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "net/client_link/limits.h"
 #include "sim/world/frame.h"
 #include "sim/world/limits.h"
 
@@ -10,7 +11,7 @@ enum log_format {
     LOG_FORMAT_JSON
 };
 
-/* Read at the start; a reload changes only the last three. A text not given is NULL or "". */
+/* Read at the start; a reload changes only the last three. */
 struct daemon_settings {
     const char *host_listen, *client_listen, *http_listen;
     const char *secret_file;
@@ -31,6 +32,7 @@ struct daemon_config {
     struct daemon_settings settings;
     struct daemon_limits limits;
     struct world_limits world_limits;
+    struct client_limits client_limits;
     /* They open each new world's first frame. */
     const struct item *definitions;
     size_t definition_count;
@@ -40,9 +42,16 @@ struct daemon_config {
 /* Every key of the config file but the definitions. */
 extern const struct schema daemon_schema;
 
+static inline bool is_given(const char *text)
+{
+    return text && text[0];
+}
+
 /* All defaults. */
 void daemon_config_init(struct daemon_config *config);
 /* Checks one key of daemon_schema and stores a copy of its value. */
 bool daemon_config_set(struct daemon_config *config, const struct field *field,
                        struct error *error);
+/* Fills in the addresses that were not given. */
+void daemon_config_finish(struct daemon_config *config);
 void daemon_config_free(struct daemon_config *config);

@@ -7,11 +7,13 @@
 
 #include <stdbool.h>
 
+struct ledger_entry {
+    struct packet *packet;
+    uint64_t sequence;
+};
+
 struct ledger {
-    ARRAY(struct ledger_entry {
-        struct packet *packet;
-        uint64_t sequence;
-    }) entries;
+    ARRAY(struct ledger_entry) entries;
     uint64_t acknowledged;          /* the first entry's number is this plus 1 */
     uint64_t acknowledged_sequence; /* the last request that the host knows to be done */
 };

@@ -1,5 +1,6 @@
 #include "net/host_link/stream.h"
 
+#include "base/array.h"
 #include "proto/host_link/framing.h"
 
 enum {
@@ -16,7 +17,7 @@ struct stream {
     int open_handles;
     const struct stream_handler *handler; /* NULL once ended */
     void *context;
-    struct link_metrics *metrics;
+    struct host_counters *counters;
     char origin[ADDRESS_TEXT_BYTES];
 
     byte_array input;
@@ -88,7 +89,7 @@ static void on_read(uv_stream_t *handle, ssize_t size, const uv_buf_t *buffer)
         stream->handler->lost(stream->context);
         return;
     }
-    stream->metrics->received_bytes += (size_t)size;
+    stream->counters->received_bytes += (size_t)size;
     stream->input.count += (size_t)size;
     deliver(stream);
 }
@@ -98,7 +99,7 @@ static void on_closed(uv_handle_t *handle)
     struct stream *stream = handle->data;
     if (--stream->open_handles > 0)
         return;
-    stream->metrics->connections--;
+    stream->counters->connections--;
     array_free(&stream->input);
     free(stream);
 }
@@ -133,15 +134,15 @@ void stream_end(struct stream *stream)
 }
 
 struct stream *stream_accept(union socket *listener, const struct stream_handler *handler,
-                             void *context, struct link_metrics *metrics)
+                             void *context, struct host_counters *counters)
 {
     struct stream *stream = memory_alloc(1, sizeof *stream);
     *stream = (struct stream){.open_handles = 2,
                               .handler = handler,
                               .context = context,
-                              .metrics = metrics,
+                              .counters = counters,
                               .limit = LINK_HANDSHAKE_BYTES};
-    metrics->connections++;
+    counters->connections++;
     uv_timer_init(listener->handle.loop, &stream->linger);
     bool accepted = socket_accept(listener, &stream->socket, stream->origin);
     stream->socket.handle.data = stream->linger.data = stream;
@@ -179,15 +180,16 @@ bool stream_is_paused(const struct stream *stream)
     return stream->paused;
 }
 
-/* A failed write ends nothing: the peer's last messages, a goodbye perhaps, are still to be read. */
+/* A failed write ends nothing: the peer's last messages, a goodbye perhaps, are still to be read.
+ */
 static void on_written(uv_write_t *request, int status)
 {
     struct write *write = (struct write *)request;
     struct stream *stream = request->handle->data;
     size_t size = write->packet->size;
     stream->queued_bytes -= size;
-    stream->metrics->queued_bytes -= size;
-    stream->metrics->sent_bytes += status == 0 ? size : 0;
+    stream->counters->queued_bytes -= size;
+    stream->counters->sent_bytes += status == 0 ? size : 0;
     packet_release(write->packet);
     free(write);
     if (stream->handler)
@@ -204,7 +206,7 @@ void stream_send(struct stream *stream, struct packet *packet)
     }
     write->packet = packet_retain(packet);
     stream->queued_bytes += packet->size;
-    stream->metrics->queued_bytes += packet->size;
+    stream->counters->queued_bytes += packet->size;
 }
 
 void stream_respond(struct stream *stream, const HostLink__Response *response)

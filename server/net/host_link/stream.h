@@ -1,9 +1,9 @@
 /* One connection's messages, on the loop thread. */
 #pragma once
 
+#include "net/host_link/counters.h"
 #include "net/host_link/packet.h"
 #include "net/host_link/socket.h"
-#include "net/http/metrics.h"
 
 struct stream;
 
@@ -17,9 +17,9 @@ struct stream_handler {
     void (*lost)(void *context);
 };
 
-/* NULL on failure. The stream keeps its share of `metrics` up to date. */
+/* NULL on failure. The stream keeps its share of `counters` up to date. */
 struct stream *stream_accept(union socket *listener, const struct stream_handler *handler,
-                             void *context, struct link_metrics *metrics);
+                             void *context, struct host_counters *counters);
 /* Closes and frees it, once what is queued is written or a second has passed. */
 void stream_end(struct stream *stream);
 

@@ -1,0 +1,179 @@
+#include "daemon/log.h"
+#include "daemon/private.h"
+#include "net/http/monitor.h"
+
+#include <sodium.h>
+
+enum {
+    TICK_MS = 100,
+    /* Each tick allows one more line about a refused peer, up to this many. */
+    LOG_BURST = 20
+};
+
+static struct shared_config *share(struct daemon_config *config)
+{
+    struct shared_config *shared = memory_alloc(1, sizeof *shared);
+    *shared = (struct shared_config){.values = *config, .references = 1};
+    *config = (struct daemon_config){0};
+    return shared;
+}
+
+void shared_config_release(struct shared_config *config)
+{
+    if (--config->references > 0)
+        return;
+    daemon_config_free(&config->values);
+    free(config);
+}
+
+static void on_tick(uv_timer_t *timer)
+{
+    struct daemon *daemon = timer->data;
+    daemon->log_allowance += daemon->log_allowance < LOG_BURST;
+    /* Backwards, since a peer's tick may remove it. */
+    for (size_t i = daemon->peers.count; i-- > 0;)
+        peer_tick(daemon->peers.items[i]);
+    array_for(world, &daemon->worlds)
+        world_tick(*world);
+}
+
+static void on_connection(uv_stream_t *listener, int status)
+{
+    struct daemon *daemon = listener->data;
+    if (status == 0)
+        peer_accept(daemon);
+    else if (daemon_may_log(daemon))
+        log_warning(NULL, "cannot accept a connection: %s", uv_strerror(status));
+}
+
+bool daemon_may_log(struct daemon *daemon)
+{
+    if (daemon->log_allowance == 0)
+        return false;
+    daemon->log_allowance--;
+    return true;
+}
+
+static struct world_metrics measure_world(struct world *world)
+{
+    struct runner_status status = runner_status(world->runner);
+    return (struct world_metrics){.name = world->name,
+                                  .has_host = world->host != NULL,
+                                  .last = status.engine.last,
+                                  .queued_frames = status.requests,
+                                  .clients = client_world_client_count(world->clients),
+                                  .steps = status.engine.steps,
+                                  .rays = status.engine.rays,
+                                  .events = status.engine.events,
+                                  .refused_items = status.engine.refused_items};
+}
+
+static void collect_metrics(void *context, struct metrics *metrics)
+{
+    struct daemon *daemon = context;
+    array_for(world, &daemon->worlds)
+        if (!(*world)->ending)
+            array_push(&metrics->worlds, measure_world(*world));
+    metrics->host_link = daemon->counters;
+    metrics->client_link = *client_link_counters(daemon->clients);
+}
+
+struct daemon *daemon_create(uv_loop_t *loop, struct daemon_config *config,
+                             const struct link_keys *keys)
+{
+    struct daemon *daemon = memory_alloc(1, sizeof *daemon);
+    *daemon = (struct daemon){
+        .loop = loop, .config = share(config), .keys = *keys, .log_allowance = LOG_BURST};
+    daemon->first_config = daemon->config;
+    daemon->first_config->references++;
+    uv_timer_init(loop, &daemon->tick);
+    daemon->tick.data = daemon;
+    uv_timer_start(&daemon->tick, on_tick, TICK_MS, TICK_MS);
+    return daemon;
+}
+
+bool daemon_listen(struct daemon *daemon, struct daemon_addresses *addresses, struct error *error)
+{
+    const struct daemon_config *config = &daemon->config->values;
+    const struct daemon_settings *settings = &config->settings;
+    if (!socket_listen(daemon->loop, settings->host_listen, on_connection, &daemon->listener,
+                       daemon->address, error))
+        return error_prefix(error, "host_listen: ");
+    daemon->listener.handle.data = daemon;
+    struct client_link_options clients = {.address = settings->client_listen,
+                                          .keys = &daemon->keys,
+                                          .limits = &config->client_limits};
+    daemon->clients = client_link_start(daemon->loop, &clients, error);
+    if (!daemon->clients)
+        return error_prefix(error, "client_listen: ");
+    daemon->monitor =
+        monitor_start(daemon->loop, settings->http_listen, collect_metrics, daemon, error);
+    if (!daemon->monitor)
+        return error_prefix(error, "http_listen: ");
+    *addresses = (struct daemon_addresses){daemon->address, client_link_address(daemon->clients),
+                                           monitor_address(daemon->monitor)};
+    return true;
+}
+
+static bool differ(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") != 0;
+}
+
+static void warn_of_fixed(const struct daemon_settings *first, const struct daemon_settings *now)
+{
+    const struct {
+        const char *key;
+        bool changed;
+    } fixed[] = {
+        {"host_listen", differ(first->host_listen, now->host_listen)},
+        {"client_listen", differ(first->client_listen, now->client_listen)},
+        {"http_listen", differ(first->http_listen, now->http_listen)},
+        {"secret_file", differ(first->secret_file, now->secret_file)},
+        {"log_format", first->log_format != now->log_format},
+    };
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        if (fixed[i].changed)
+            log_warning(NULL, "%s changes only when the daemon restarts", fixed[i].key);
+}
+
+void daemon_reload(struct daemon *daemon, struct daemon_config *config)
+{
+    warn_of_fixed(&daemon->first_config->values.settings, &config->settings);
+    shared_config_release(daemon->config);
+    daemon->config = share(config);
+    client_link_set_limits(daemon->clients, &daemon->config->values.client_limits);
+}
+
+void daemon_world_ended(struct daemon *daemon)
+{
+    if (!daemon->stopping || daemon->worlds.count > 0 || !daemon->clients)
+        return;
+    client_link_stop(daemon->clients);
+    daemon->clients = NULL;
+}
+
+void daemon_stop(struct daemon *daemon)
+{
+    daemon->stopping = true;
+    socket_stop(&daemon->listener);
+    monitor_stop(daemon->monitor);
+    uv_close((uv_handle_t *)&daemon->tick, NULL);
+    while (daemon->peers.count > 0)
+        peer_say_goodbye(daemon->peers.items[daemon->peers.count - 1], CAUSE(UNAVAILABLE),
+                         "the daemon is stopping");
+    array_for(world, &daemon->worlds)
+        world_end(*world, (*world)->ending, "the daemon is stopping");
+    daemon_world_ended(daemon);
+}
+
+void daemon_free(struct daemon *daemon)
+{
+    shared_config_release(daemon->config);
+    shared_config_release(daemon->first_config);
+    array_free(&daemon->peers);
+    array_free(&daemon->worlds);
+    link_arena_free(&daemon->arena);
+    sodium_memzero(&daemon->keys, sizeof daemon->keys);
+    free(daemon);
+}

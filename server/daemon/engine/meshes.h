@@ -1,0 +1,45 @@
+/* A world's meshes by the game's ids. They are built on a thread of their own, in the order given;
+ * every call here is for the world's thread. */
+#pragma once
+
+#include "base/coordinates.h"
+#include "proto/host_link/host_link.pb-c.h"
+#include "sim/geometry/model.h"
+
+struct meshes;
+
+struct meshes_options {
+    enum coordinates coordinates;
+    const char *folder; /* of cooked levels, or NULL; borrowed */
+    size_t most_meshes, most_bytes;
+    /* Called on the building thread when an outcome is ready. */
+    void (*wake)(void *context);
+    void *context;
+};
+
+struct mesh_outcome {
+    uint64_t id;
+    bool built;
+    struct error error;
+};
+
+typedef ARRAY(struct model *) model_array;
+
+struct meshes *meshes_create(const struct meshes_options *options);
+/* Waits for the build that is running, and drops the rest. */
+void meshes_destroy(struct meshes *meshes);
+
+/* Takes the next part of an upload. Only a last part can fail, and the id is then free. */
+bool meshes_take(struct meshes *meshes, const HostLink__MeshPart *part, struct error *error);
+/* Forgets an upload whose last part will never come. */
+void meshes_abandon(struct meshes *meshes);
+
+/* Waits for it to be built. NULL if there is none such, or if it failed. Borrowed. */
+struct model *meshes_await(struct meshes *meshes, uint64_t id);
+/* The same for all of them. */
+void meshes_await_all(struct meshes *meshes, model_array *models);
+
+/* Each build's outcome, once. */
+bool meshes_next_outcome(struct meshes *meshes, struct mesh_outcome *outcome);
+/* How many outcomes have not been taken. */
+size_t meshes_building(const struct meshes *meshes);

@@ -1,0 +1,202 @@
+/* A connection to the host link, from its arrival until it is a host or an inspector. */
+#include "base/text.h"
+#include "daemon/log.h"
+#include "daemon/private.h"
+
+#include <stdarg.h>
+
+enum {
+    /* With more than this on its way, a peer needs no further sign of life. */
+    HEARTBEAT_QUEUE_BYTES = 4096
+};
+
+void peer_close(struct peer *peer)
+{
+    if (peer->role == PEER_HOST)
+        world_set_host(peer->world, NULL);
+    stream_end(peer->stream);
+    array_keep(&peer->daemon->peers, other, *other != peer);
+    free(peer);
+}
+
+void peer_say_goodbye(struct peer *peer, HostLink__Cause cause, const char *message)
+{
+    HostLink__Goodbye goodbye = HOST_LINK__GOODBYE__INIT;
+    goodbye.cause = cause;
+    goodbye.message = (char *)message;
+    stream_respond(peer->stream, RESPONSE(GOODBYE, goodbye, &goodbye));
+    peer_close(peer);
+}
+
+void peer_refuse(struct peer *peer, uint64_t *counter, HostLink__Cause cause, const char *format,
+                 ...)
+{
+    struct error error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    text_make_printable(error.message);
+
+    struct daemon *daemon = peer->daemon;
+    ++*counter;
+    if (daemon_may_log(daemon)) {
+        log_warning(peer->role == PEER_HOST ? peer->world->name : NULL, "refused %s: %s",
+                    stream_origin(peer->stream), error.message);
+    }
+    peer_say_goodbye(peer, cause, error.message);
+}
+
+const HostLink__Request *peer_unpack(struct peer *peer, const uint8_t *bytes, size_t size)
+{
+    struct daemon *daemon = peer->daemon;
+    link_arena_reset(&daemon->arena);
+    const HostLink__Request *request =
+        bytes ? link_unpack(&host_link__request__descriptor, &daemon->arena, bytes, size) : NULL;
+    if (!request)
+        peer_refuse(peer, &daemon->counters.malformed, CAUSE(PROTOCOL),
+                    "a message of %zu bytes is %s", size,
+                    bytes ? "not one of Percept's host link" : "too large at this point");
+    return request;
+}
+
+void peer_heartbeat(struct peer *peer, uint64_t token)
+{
+    HostLink__Heartbeat heartbeat = HOST_LINK__HEARTBEAT__INIT;
+    heartbeat.token = token;
+    if (stream_queued_bytes(peer->stream) < HEARTBEAT_QUEUE_BYTES)
+        stream_respond(peer->stream, RESPONSE(HEARTBEAT, heartbeat, &heartbeat));
+}
+
+static void refuse_login(struct peer *peer, const struct error *error)
+{
+    peer_refuse(peer, &peer->daemon->counters.refused_logins, CAUSE(DENIED), "%s", error->message);
+}
+
+static void greet(struct peer *peer, const HostLink__Hello *hello)
+{
+    HostLink__Challenge challenge;
+    struct error error;
+    if (handshake_challenge(&peer->handshake, &peer->daemon->keys, hello, &challenge, &error))
+        stream_respond(peer->stream, RESPONSE(CHALLENGE, challenge, &challenge));
+    else
+        refuse_login(peer, &error);
+}
+
+static void log_in(struct peer *peer, const HostLink__Login *login)
+{
+    uint8_t proof[LINK_PROOF_BYTES];
+    struct error error;
+    if (!handshake_finish(&peer->handshake, &peer->daemon->keys, login, proof, &error)) {
+        refuse_login(peer, &error);
+        return;
+    }
+    HostLink__Welcome welcome = HOST_LINK__WELCOME__INIT;
+    welcome.proof = binary(proof, sizeof proof);
+    welcome.release = PERCEPT_RELEASE;
+    welcome.client_address = (char *)client_link_address(peer->daemon->clients);
+    if (peer->handshake.transcript.role == HOST_LINK__ROLE__ROLE_HOST)
+        host_log_in(peer, login, &welcome);
+    else
+        inspector_log_in(peer, &welcome);
+}
+
+static void stranger_message(struct peer *peer, const uint8_t *bytes, size_t size)
+{
+    const HostLink__Request *request = peer_unpack(peer, bytes, size);
+    if (!request)
+        return;
+    bool challenged = peer->handshake.challenged;
+    if (!challenged && request->body_case == HOST_LINK__REQUEST__BODY_HELLO)
+        greet(peer, request->hello);
+    else if (challenged && request->body_case == HOST_LINK__REQUEST__BODY_LOGIN)
+        log_in(peer, request->login);
+    else
+        peer_refuse(peer, &peer->daemon->counters.malformed, CAUSE(PROTOCOL),
+                    "the next message must be a %s", challenged ? "Login" : "Hello");
+}
+
+static void on_message(void *context, const uint8_t *bytes, size_t size)
+{
+    struct peer *peer = context;
+    if (peer->role == PEER_HOST)
+        host_message(peer, bytes, size);
+    else if (peer->role == PEER_INSPECTOR)
+        inspector_message(peer, bytes, size);
+    else
+        stranger_message(peer, bytes, size);
+}
+
+static void on_wrote(void *context)
+{
+    struct peer *peer = context;
+    if (peer->role == PEER_HOST)
+        host_regulate(peer);
+    else if (peer->role == PEER_INSPECTOR)
+        inspector_wrote(peer);
+}
+
+static void on_lost(void *context)
+{
+    struct peer *peer = context;
+    if (peer->role == PEER_HOST && !peer->world->ending)
+        log_warning(peer->world->name, "lost its host; waiting up to %g s for it",
+                    (double)daemon_limits(peer->daemon)->hostless_us / 1e6);
+    peer_close(peer);
+}
+
+static size_t count_strangers_from(const struct daemon *daemon, const char *origin)
+{
+    size_t count = 0;
+    array_for(peer, &daemon->peers)
+        count +=
+            (*peer)->role == PEER_STRANGER && strcmp(stream_origin((*peer)->stream), origin) == 0;
+    return count;
+}
+
+void peer_accept(struct daemon *daemon)
+{
+    static const struct stream_handler handler = {on_message, on_wrote, on_lost};
+    struct peer *peer = memory_alloc(1, sizeof *peer);
+    *peer = (struct peer){.daemon = daemon, .since_ms = uv_now(daemon->loop)};
+    peer->stream = stream_accept(&daemon->listener, &handler, peer, &daemon->counters);
+    if (!peer->stream) {
+        free(peer);
+        return;
+    }
+    array_push(&daemon->peers, peer);
+    const struct daemon_limits *limits = daemon_limits(daemon);
+    if (daemon->peers.count > limits->connections)
+        peer_refuse(peer, &daemon->counters.over_connections, CAUSE(UNAVAILABLE),
+                    "the daemon is at limits.connections (%u)", limits->connections);
+    else if (count_strangers_from(daemon, stream_origin(peer->stream)) >
+             limits->connections_per_address)
+        peer_refuse(peer, &daemon->counters.over_address, CAUSE(UNAVAILABLE),
+                    "this address is at limits.connections_per_address (%u)",
+                    limits->connections_per_address);
+}
+
+/* Its own heartbeats lie unread, and it must not take the daemon for hung. */
+static void reassure(struct peer *peer)
+{
+    peer_heartbeat(peer, 0);
+    /* A socket that has failed takes no packet, and only reading it will show that. */
+    if (stream_queued_bytes(peer->stream) == 0)
+        on_wrote(peer);
+}
+
+void peer_tick(struct peer *peer)
+{
+    struct daemon *daemon = peer->daemon;
+    const struct daemon_limits *limits = daemon_limits(daemon);
+    int64_t waited_us = (int64_t)(uv_now(daemon->loop) - peer->since_ms) * 1000;
+    bool writing = stream_queued_bytes(peer->stream) > 0;
+    if (peer->role == PEER_STRANGER && waited_us > limits->login_us)
+        peer_refuse(peer, &daemon->counters.login_timeouts, CAUSE(UNAVAILABLE),
+                    "no login within limits.login_s (%g)", (double)limits->login_us / 1e6);
+    else if (peer->role == PEER_INSPECTOR && writing && waited_us > limits->stall_us)
+        peer_refuse(peer, &daemon->counters.stalls, CAUSE(UNAVAILABLE),
+                    "an answer lay unread for limits.stall_s (%g)", (double)limits->stall_us / 1e6);
+    else if (stream_is_paused(peer->stream) && !writing)
+        reassure(peer);
+}

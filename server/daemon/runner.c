@@ -1,0 +1,251 @@
+#include "daemon/runner.h"
+
+struct job {
+    struct job *next;
+    enum job_kind kind;
+    uint64_t number;
+    bool has_bytes;
+    size_t size;
+    uint8_t bytes[];
+};
+
+struct job_queue {
+    struct job *first, *last;
+    size_t count, bytes;
+};
+
+typedef ARRAY(struct output) output_array;
+
+struct runner {
+    struct engine_setup setup;
+    struct runner_handler handler;
+    uv_thread_t thread;
+    uv_async_t has_output;
+    output_array delivering;
+
+    /* The lock guards what follows. */
+    uv_mutex_t lock;
+    uv_cond_t has_work;
+    struct job_queue requests, inspections;
+    output_array outputs;
+    struct engine_status status;
+    enum host_pace pace;
+    bool woken, finishing, ended;
+};
+
+static void queue_push(struct job_queue *queue, struct job *job)
+{
+    *(queue->first ? &queue->last->next : &queue->first) = job;
+    queue->last = job;
+    queue->count++;
+    queue->bytes += job->has_bytes ? job->size : 0;
+}
+
+static struct job *queue_pop(struct job_queue *queue)
+{
+    struct job *job = queue->first;
+    if (job) {
+        queue->first = job->next;
+        queue->count--;
+        queue->bytes -= job->has_bytes ? job->size : 0;
+    }
+    return job;
+}
+
+static void queue_clear(struct job_queue *queue)
+{
+    while (queue->first)
+        free(queue_pop(queue));
+}
+
+/* --- On the world's thread --- */
+
+/* One of each kind of work, so that none can starve another. */
+struct turn {
+    struct job *request, *inspection;
+    bool serves, has_host;
+};
+
+static bool next_turn(struct runner *runner, struct turn *turn)
+{
+    bool has_work;
+    uv_mutex_lock(&runner->lock);
+    for (;; uv_cond_wait(&runner->has_work, &runner->lock)) {
+        bool held = runner->pace == HOST_BEHIND && !runner->finishing;
+        *turn = (struct turn){.request = held ? NULL : queue_pop(&runner->requests),
+                              .inspection = queue_pop(&runner->inspections),
+                              .serves = runner->woken,
+                              .has_host = runner->pace == HOST_READING && !runner->finishing};
+        runner->woken = false;
+        has_work = turn->request || turn->inspection || turn->serves;
+        if (has_work || runner->finishing)
+            break;
+    }
+    uv_mutex_unlock(&runner->lock);
+    return has_work;
+}
+
+static void take_turn(struct engine *engine, const struct turn *turn)
+{
+    const struct job *job = turn->request;
+    if (job && job->kind == JOB_NEW_HOST)
+        engine_change_host(engine);
+    else if (job)
+        engine_request(engine, job->number, job->has_bytes ? job->bytes : NULL, job->size);
+    if (job && turn->has_host)
+        engine_offer_checkpoint(engine);
+    if (turn->serves)
+        engine_serve(engine);
+    job = turn->inspection;
+    if (job)
+        engine_inspect(engine, job->number, job->bytes, job->size);
+}
+
+static void emit(void *context, struct output output, const struct engine_status *status)
+{
+    struct runner *runner = context;
+    uv_mutex_lock(&runner->lock);
+    array_push(&runner->outputs, output);
+    runner->status = *status;
+    uv_mutex_unlock(&runner->lock);
+    uv_async_send(&runner->has_output);
+}
+
+static void wake(void *context)
+{
+    struct runner *runner = context;
+    uv_mutex_lock(&runner->lock);
+    runner->woken = !runner->finishing;
+    uv_mutex_unlock(&runner->lock);
+    uv_cond_signal(&runner->has_work);
+}
+
+static void run(void *argument)
+{
+    struct runner *runner = argument;
+    struct engine *engine = engine_create(&runner->setup);
+    for (struct turn turn; next_turn(runner, &turn);) {
+        take_turn(engine, &turn);
+        free(turn.request);
+        free(turn.inspection);
+    }
+    engine_destroy(engine);
+    uv_mutex_lock(&runner->lock);
+    runner->ended = true;
+    uv_mutex_unlock(&runner->lock);
+    uv_async_send(&runner->has_output);
+}
+
+/* --- On the loop thread --- */
+
+/* Gives whether the thread had ended, and so will make no more. */
+static bool deliver(struct runner *runner)
+{
+    uv_mutex_lock(&runner->lock);
+    output_array outputs = runner->outputs;
+    runner->outputs = runner->delivering;
+    bool ended = runner->ended;
+    uv_mutex_unlock(&runner->lock);
+
+    array_for(output, &outputs) {
+        runner->handler.output(runner->handler.context, output);
+        packet_release(output->packet);
+    }
+    outputs.count = 0;
+    runner->delivering = outputs;
+    return ended;
+}
+
+void runner_deliver(struct runner *runner)
+{
+    deliver(runner);
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    struct runner *runner = handle->data;
+    queue_clear(&runner->requests);
+    queue_clear(&runner->inspections);
+    array_free(&runner->outputs);
+    array_free(&runner->delivering);
+    uv_cond_destroy(&runner->has_work);
+    uv_mutex_destroy(&runner->lock);
+    free(runner);
+}
+
+static void on_output(uv_async_t *handle)
+{
+    struct runner *runner = handle->data;
+    if (!deliver(runner))
+        return;
+    uv_thread_join(&runner->thread);
+    runner->handler.ended(runner->handler.context);
+    uv_close((uv_handle_t *)handle, on_closed);
+}
+
+struct runner *runner_start(uv_loop_t *loop, const struct engine_setup *setup,
+                            const struct runner_handler *handler)
+{
+    struct runner *runner = memory_alloc(1, sizeof *runner);
+    runner->handler = *handler;
+    runner->setup = *setup;
+    runner->setup.emit = emit;
+    runner->setup.wake = wake;
+    runner->setup.context = runner->has_output.data = runner;
+    if (uv_mutex_init(&runner->lock) || uv_cond_init(&runner->has_work) ||
+        uv_async_init(loop, &runner->has_output, on_output))
+        abort();
+    if (uv_thread_create(&runner->thread, run, runner) == 0)
+        return runner;
+    uv_close((uv_handle_t *)&runner->has_output, on_closed);
+    return NULL;
+}
+
+void runner_finish(struct runner *runner, bool do_requests)
+{
+    uv_mutex_lock(&runner->lock);
+    runner->finishing = true;
+    if (!do_requests)
+        queue_clear(&runner->requests);
+    uv_mutex_unlock(&runner->lock);
+    uv_cond_signal(&runner->has_work);
+}
+
+void runner_post(struct runner *runner, enum job_kind kind, uint64_t number, const uint8_t *bytes,
+                 size_t size)
+{
+    struct job *job = memory_resize(NULL, 1, sizeof *job + (bytes ? size : 0));
+    *job = (struct job){.kind = kind, .number = number, .has_bytes = bytes != NULL, .size = size};
+    if (bytes)
+        memcpy(job->bytes, bytes, size);
+    uv_mutex_lock(&runner->lock);
+    queue_push(kind == JOB_INSPECT ? &runner->inspections : &runner->requests, job);
+    uv_mutex_unlock(&runner->lock);
+    uv_cond_signal(&runner->has_work);
+}
+
+void runner_wake(struct runner *runner)
+{
+    wake(runner);
+}
+
+void runner_set_pace(struct runner *runner, enum host_pace pace)
+{
+    uv_mutex_lock(&runner->lock);
+    bool was_held = runner->pace == HOST_BEHIND;
+    runner->pace = pace;
+    uv_mutex_unlock(&runner->lock);
+    if (was_held)
+        uv_cond_signal(&runner->has_work);
+}
+
+struct runner_status runner_status(struct runner *runner)
+{
+    uv_mutex_lock(&runner->lock);
+    struct runner_status status = {.engine = runner->status,
+                                   .requests = runner->requests.count,
+                                   .request_bytes = runner->requests.bytes,
+                                   .inspections = runner->inspections.count};
+    uv_mutex_unlock(&runner->lock);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* Runs an engine on a thread of its own. Every call and callback here is on the loop thread. */
+#pragma once
+
+#include "daemon/engine/engine.h"
+
+struct runner;
+
+enum job_kind {
+    JOB_REQUEST, /* `number` is its sequence */
+    JOB_NEW_HOST,
+    JOB_INSPECT /* `number` is its ticket */
+};
+
+enum host_pace {
+    HOST_ABSENT,  /* its requests are done, but no checkpoint is made */
+    HOST_READING, /* all goes on */
+    HOST_BEHIND   /* its requests wait */
+};
+
+struct runner_handler {
+    /* In the order made. The packet is only lent. */
+    void (*output)(void *context, const struct output *output);
+    /* The thread has gone, and the runner is freed soon after. */
+    void (*ended)(void *context);
+    void *context;
+};
+
+struct runner_status {
+    struct engine_status engine;
+    size_t requests, request_bytes, inspections; /* that wait */
+};
+
+/* It supplies the setup's callbacks. NULL if the system grants no thread. */
+struct runner *runner_start(uv_loop_t *loop, const struct engine_setup *setup,
+                            const struct runner_handler *handler);
+/* Ends the thread: after the requests that wait, or without them. */
+void runner_finish(struct runner *runner, bool do_requests);
+
+/* Copies the bytes, which may be NULL as engine_request allows. */
+void runner_post(struct runner *runner, enum job_kind kind, uint64_t number, const uint8_t *bytes,
+                 size_t size);
+/* Asks for engine_serve. */
+void runner_wake(struct runner *runner);
+void runner_set_pace(struct runner *runner, enum host_pace pace);
+/* Delivers now the outputs that the loop's next turn would. */
+void runner_deliver(struct runner *runner);
+struct runner_status runner_status(struct runner *runner);

@@ -1,0 +1,172 @@
+/* A world as the loop thread sees it: its life, and what comes back from its thread. */
+#include "daemon/log.h"
+#include "daemon/private.h"
+
+#include <sodium.h>
+
+struct world *world_find(const struct daemon *daemon, const char *name)
+{
+    array_for(world, &daemon->worlds)
+        if (!(*world)->ending && strcmp((*world)->name, name) == 0)
+            return *world;
+    return NULL;
+}
+
+static void on_output(void *context, const struct output *output)
+{
+    struct world *world = context;
+    if (output->kind == OUTPUT_ANSWER) {
+        inspector_deliver(world->daemon, output->number, output->packet);
+        return;
+    }
+    if (output->kind == OUTPUT_RESULT)
+        ledger_add(&world->ledger, output->packet, output->number);
+    if (world->host) {
+        stream_send(world->host->stream, output->packet);
+        world_update_pace(world);
+    }
+}
+
+static void send_relayed(struct stream *stream, const struct client_report *report,
+                         struct arena *arena)
+{
+    HostLink__Relay relay = HOST_LINK__RELAY__INIT;
+    relay.n_clients = relay.n_packets = report->relayed_count;
+    relay.clients = arena_alloc(arena, relay.n_clients, sizeof *relay.clients);
+    relay.packets = arena_alloc(arena, relay.n_packets, sizeof *relay.packets);
+    for (size_t i = 0; i < report->relayed_count; i++) {
+        relay.clients[i] = report->relayed[i].client;
+        relay.packets[i] = binary(report->relayed[i].bytes, report->relayed[i].size);
+    }
+    stream_respond(stream, RESPONSE(RELAY, relay, &relay));
+}
+
+static void send_progress(struct stream *stream, const struct client_report *report,
+                          struct arena *arena)
+{
+    HostLink__Progress progress = HOST_LINK__PROGRESS__INIT;
+    progress.sequence = report->mark;
+    progress.time_us = report->time_us;
+    progress.n_clients = progress.n_reached = report->progress_count;
+    progress.clients = arena_alloc(arena, progress.n_clients, sizeof *progress.clients);
+    progress.reached = arena_alloc(arena, progress.n_reached, sizeof *progress.reached);
+    for (size_t i = 0; i < report->progress_count; i++) {
+        progress.clients[i] = report->progress[i].client;
+        progress.reached[i] = report->progress[i].sequence;
+    }
+    stream_respond(stream, RESPONSE(PROGRESS, progress, &progress));
+}
+
+static void on_report(void *context, const struct client_report *report)
+{
+    struct world *world = context;
+    /* The frame's result was made first, but its wake-up may be the later one. */
+    runner_deliver(world->runner);
+    if (!world->host)
+        return;
+    struct arena arena = {0};
+    if (report->relayed_count > 0 && world->pace != HOST_BEHIND)
+        send_relayed(world->host->stream, report, &arena);
+    if (report->mark != 0)
+        send_progress(world->host->stream, report, &arena);
+    arena_free(&arena);
+}
+
+static void on_clients_waiting(void *context)
+{
+    struct world *world = context;
+    runner_wake(world->runner);
+}
+
+static void world_free(struct world *world)
+{
+    client_world_detach(world->clients);
+    ledger_free(&world->ledger);
+    shared_config_release(world->config);
+    free(world);
+}
+
+static void on_ended(void *context)
+{
+    struct world *world = context;
+    struct daemon *daemon = world->daemon;
+    if (world->host)
+        peer_close(world->host);
+    array_keep(&daemon->worlds, other, *other != world);
+    world_free(world);
+    daemon_world_ended(daemon);
+}
+
+struct world *world_create(struct daemon *daemon, const HostLink__Login *login,
+                           const struct world_options *options)
+{
+    struct world *world = memory_alloc(1, sizeof *world);
+    *world = (struct world){.daemon = daemon, .options = *options, .config = daemon->config};
+    world->config->references++;
+    snprintf(world->name, sizeof world->name, "%s", login->world);
+    memcpy(world->match, login->match.data, sizeof world->match);
+    memcpy(world->resume_key, login->resume_key.data, sizeof world->resume_key);
+    randombytes_buf(&world->instance, sizeof world->instance);
+    world->instance |= 1;
+
+    struct client_world_options clients = {.name = world->name,
+                                           .match = world->match,
+                                           .epoch = engine_new_epoch(0),
+                                           .report = on_report,
+                                           .wake = on_clients_waiting,
+                                           .context = world};
+    world->clients = client_world_attach(daemon->clients, &clients);
+    struct engine_setup setup = {.name = world->name,
+                                 .options = *options,
+                                 .config = &world->config->values,
+                                 .clients = world->clients,
+                                 .epoch = clients.epoch};
+    world->runner =
+        runner_start(daemon->loop, &setup, &(struct runner_handler){on_output, on_ended, world});
+    if (!world->runner) {
+        world_free(world);
+        return NULL;
+    }
+    array_push(&daemon->worlds, world);
+    log_info(world->name, "created, in %s coordinates", coordinates_names[options->coordinates]);
+    return world;
+}
+
+void world_update_pace(struct world *world)
+{
+    enum host_pace pace = HOST_ABSENT;
+    if (world->host) {
+        size_t unread = stream_queued_bytes(world->host->stream);
+        pace = unread > daemon_limits(world->daemon)->unread_bytes ? HOST_BEHIND : HOST_READING;
+    }
+    if (pace == world->pace)
+        return;
+    world->pace = pace;
+    world->daemon->counters.unread_pauses += pace == HOST_BEHIND;
+    runner_set_pace(world->runner, pace);
+}
+
+void world_set_host(struct world *world, struct peer *host)
+{
+    world->host = host;
+    world->hostless_since_ms = uv_now(world->daemon->loop);
+    world_update_pace(world);
+}
+
+void world_end(struct world *world, bool do_requests, const char *why)
+{
+    if (!world->ending)
+        log_info(world->name, "ending: %s", why);
+    world->ending = true;
+    runner_finish(world->runner, do_requests);
+}
+
+void world_tick(struct world *world)
+{
+    struct daemon *daemon = world->daemon;
+    int64_t hostless_us = (int64_t)(uv_now(daemon->loop) - world->hostless_since_ms) * 1000;
+    if (world->host || world->ending || hostless_us < daemon_limits(daemon)->hostless_us)
+        return;
+    daemon->counters.expired_worlds++;
+    world_end(world, false, "its host did not return within limits.hostless_s");
+}
