@@ -12,6 +12,7 @@ dump() {
     abidw --headers-dir "$root/client_lib/include/percept" --drop-private-types \
         --exported-interfaces-only --drop-undefined-syms --no-corpus-path --no-comp-dir-path \
         --short-locs --no-elf-needed --no-architecture \
+        --suppressions "$root/tests/compat/allowed.abignore" \
         --out-file "$1" "$build/client_lib/libpercept.so"
 }
 
@@ -20,7 +21,7 @@ dump) dump "$2" ;;
 check)
     dump "$build/libpercept.abi"
     for stored in "$root"/tests/compat/*/libpercept.abi; do
-        abidiff --no-added-syms --suppressions "$root/tests/compat/may_grow.abignore" \
+        abidiff --no-added-syms --suppressions "$root/tests/compat/allowed.abignore" \
             "$stored" "$build/libpercept.abi"
         echo "libpercept is compatible with ${stored#"$root"/}"
     done
