@@ -2,18 +2,18 @@
 #pragma once
 
 /* X(name, code, whether the same token may work later, text) */
-#define REFUSALS(X) \
-    X(VERSION, 1, false, "the daemon and the client share no protocol version") \
-    X(BAD_TOKEN, 2, false, "the token is missing, altered, or signed under another secret") \
-    X(EXPIRED, 3, false, "the token has expired") \
-    X(NO_WORLD, 4, true, "the daemon does not hold the token's world") \
-    X(OTHER_MATCH, 5, false, "the token is for another match") \
-    X(REVOKED, 6, false, "the token was revoked, or its entity removed") \
-    X(REPLACED, 7, false, "another connection has logged in as this client") \
-    X(RELAYED, 8, false, "the host relays this client's summaries") \
-    X(FULL, 9, true, "the world has as many clients as limits.clients allows") \
-    X(FORBIDDEN, 10, false, "only a spectator may send a viewpoint or ask for poses") \
-    X(MALFORMED, 11, false, "the client sent a message that is not part of the protocol") \
+#define REFUSALS(X)                                                                                \
+    X(VERSION, 1, false, "the daemon and the client share no protocol version")                    \
+    X(BAD_TOKEN, 2, false, "the token is missing, altered, or signed under another secret")        \
+    X(EXPIRED, 3, false, "the token has expired")                                                  \
+    X(NO_WORLD, 4, true, "the daemon does not hold the token's world")                             \
+    X(OTHER_MATCH, 5, false, "the token is for another match")                                     \
+    X(REVOKED, 6, false, "the token was revoked, or its entity removed")                           \
+    X(REPLACED, 7, false, "another connection has logged in as this client")                       \
+    X(RELAYED, 8, false, "the host relays this client's summaries")                                \
+    X(FULL, 9, true, "the world has as many clients as limits.clients allows")                     \
+    X(FORBIDDEN, 10, false, "only a spectator may send a viewpoint or ask for poses")              \
+    X(MALFORMED, 11, false, "the client sent a message that is not part of the protocol")          \
     X(BAD_PROOF, 12, false, "the client did not prove that it holds the token's key")
 
 enum refusal {

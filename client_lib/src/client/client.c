@@ -60,7 +60,8 @@ percept_status percept_client_connect(percept_client *client, const char *addres
                                       const char *token)
 {
     if (!address || !token)
-        return refuse(client, PERCEPT_INVALID, address ? "there is no token" : "there is no address");
+        return refuse(client, PERCEPT_INVALID,
+                      address ? "there is no token" : "there is no address");
     return uplink_connect(&client->uplink, address, token);
 }
 

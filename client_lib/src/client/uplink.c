@@ -133,7 +133,8 @@ static void take_sealed(struct uplink *uplink, const ENetPacket *packet)
     struct packet message;
     if (!seal_open(&uplink->seal, packet->data, packet->dataLength, &message))
         return;
-    Percept__Link__Update *update = percept__link__update__unpack(NULL, message.size, message.bytes);
+    Percept__Link__Update *update =
+        percept__link__update__unpack(NULL, message.size, message.bytes);
     if (!update)
         return;
     if (update->refusal) {

@@ -33,10 +33,13 @@ void client_link_stop(struct client_link *link);
 /* "IP:PORT", as bound. */
 const char *client_link_address(const struct client_link *link);
 const struct client_counters *client_link_counters(const struct client_link *link);
+/* The socket's buffers keep their size. */
+void client_link_set_limits(struct client_link *link, const struct client_limits *limits);
 
 /* What the host must be told. It lasts for the call. */
 struct client_report {
     int64_t time_us; /* of the last frame published */
+    uint64_t mark;   /* the publish that this report completes, or 0 */
     /* Bytes for the game to carry. They may be dropped if the host is away or behind. */
     const struct client_relayed {
         uint64_t client;
@@ -66,6 +69,7 @@ struct client_world *client_world_attach(struct client_link *link,
                                          const struct client_world_options *options);
 /* Disconnects its clients and frees it. The world's thread must have finished with it. */
 void client_world_detach(struct client_world *world);
+size_t client_world_client_count(const struct client_world *world);
 /* Bytes that a relayed client gave the game. Bad ones are counted and dropped. */
 void client_world_relay(struct client_world *world, uint64_t client, const void *bytes,
                         size_t size);
@@ -75,8 +79,9 @@ void client_world_relay(struct client_world *world, uint64_t client, const void 
 /* Checks an item whose verb client_verb knows, and holds it for the next publish. */
 bool client_world_apply(struct client_world *world, const struct item *item,
                         const struct outlook *outlook, struct error *error);
-/* Call after every frame, once its result is on its way to the host. */
-void client_world_publish(struct client_world *world, const struct outlook *outlook);
+/* Call after every frame, once its result is on its way to the host. A `mark` other than 0
+ * always comes back in a report. */
+void client_world_publish(struct client_world *world, const struct outlook *outlook, uint64_t mark);
 /* Call between frames, when woken. */
 void client_world_serve(struct client_world *world, const struct outlook *outlook);
 

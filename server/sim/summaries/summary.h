@@ -5,8 +5,8 @@
 #include "sim/summaries/replication.h"
 
 /* The states that a client can be told of. */
-#define SUMMARY_STATES \
-    (STATE_BIT(STATE_SUSPECTED) | STATE_BIT(STATE_DETECTED) | STATE_BIT(STATE_TRACKED) | \
+#define SUMMARY_STATES                                                                             \
+    (STATE_BIT(STATE_SUSPECTED) | STATE_BIT(STATE_DETECTED) | STATE_BIT(STATE_TRACKED) |           \
      STATE_BIT(STATE_LOST))
 
 /* The first step that keeps a belief from a client, in the order that they are taken. */

@@ -1,0 +1,257 @@
+#include "net/client_link/delivery.h"
+
+#include "proto/client_link/record.h"
+
+enum {
+    RECORDS_FIELD_BYTES = 3, /* its tag and length */
+    FIRST_ROUND_TRIP_MS = 100,
+    RESEND_MARGIN_MS = 60,
+    BACKOFF_MOST_MS = 800, /* so that a client is up to date soon after an outage */
+    ROUND_TRIP_MOST_MS = 3000,
+    STALLED_SILENCES = 3,
+    STALLED_WINDOW = 2
+};
+
+/* A parcel's `packet` is one of these, or the number of the packet that is carrying it. */
+#define WAITING 0
+#define ARRIVED UINT64_MAX
+
+struct parcel {
+    uint64_t observer, packet;
+    int64_t time_us;
+    unsigned char *body;
+    uint16_t size;
+    bool blank;
+};
+
+/* The first parcel of that observer or a later one. */
+static size_t place_of(const struct delivery *delivery, uint64_t observer)
+{
+    size_t low = 0;
+    size_t high = delivery->parcels.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (delivery->parcels.items[middle].observer < observer)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static struct flight *flight_of(struct delivery *delivery, uint64_t number)
+{
+    return &delivery->flights[number % PACKET_WINDOW];
+}
+
+void delivery_restart(struct delivery *delivery, uint64_t least_stream)
+{
+    delivery->stream = least_stream > delivery->stream ? least_stream : delivery->stream + 1;
+    delivery->oldest = delivery->next = 1;
+    delivery->next_observer = 0;
+    delivery->silences = 0;
+    delivery->owes_packet = true;
+    if (delivery->round_trip_ms == 0)
+        delivery->round_trip_ms = FIRST_ROUND_TRIP_MS;
+    array_for(parcel, &delivery->parcels)
+        parcel->packet = WAITING;
+    delivery->waiting = delivery->parcels.count;
+}
+
+void delivery_clear(struct delivery *delivery)
+{
+    array_for(parcel, &delivery->parcels)
+        free(parcel->body);
+    array_free(&delivery->parcels);
+    delivery->waiting = 0;
+    delivery->time_us = 0;
+}
+
+void delivery_put(struct delivery *delivery, const struct delivery_record *record)
+{
+    size_t place = place_of(delivery, record->observer);
+    if (place == delivery->parcels.count ||
+        delivery->parcels.items[place].observer != record->observer)
+        *array_insert(&delivery->parcels, place) =
+            (struct parcel){.observer = record->observer, .packet = ARRIVED};
+    struct parcel *parcel = &delivery->parcels.items[place];
+    if (!parcel->body || record->size > parcel->size)
+        parcel->body = memory_resize(parcel->body, record->size, 1);
+    memcpy(parcel->body, record->body, record->size);
+    parcel->size = (uint16_t)record->size;
+    parcel->time_us = record->time_us;
+    parcel->blank = record->blank;
+    delivery->waiting += parcel->packet != WAITING;
+    parcel->packet = WAITING;
+    delivery->sequence++;
+    if (record->time_us > delivery->time_us)
+        delivery->time_us = record->time_us;
+}
+
+/* Gives whether the parcel is still needed. */
+static bool settle_parcel(struct delivery *delivery, struct parcel *parcel)
+{
+    if (parcel->packet == WAITING || parcel->packet == ARRIVED)
+        return true;
+    if (flight_of(delivery, parcel->packet)->acknowledged) {
+        parcel->packet = ARRIVED;
+        if (parcel->blank)
+            free(parcel->body);
+        return !parcel->blank;
+    }
+    if (parcel->packet < delivery->oldest) {
+        parcel->packet = WAITING;
+        delivery->waiting++;
+    }
+    return true;
+}
+
+/* Brings the parcels into line with the packets that were acknowledged or given up. */
+static void settle(struct delivery *delivery)
+{
+    while (delivery->oldest < delivery->next && flight_of(delivery, delivery->oldest)->acknowledged)
+        delivery->oldest++;
+    array_keep(&delivery->parcels, parcel, settle_parcel(delivery, parcel));
+}
+
+static void acknowledge(struct delivery *delivery, const struct window *window, uint64_t now_ms)
+{
+    const struct flight *newest = NULL;
+    /* Packets that were given up count too: they are how a slow link's round trip is learnt. */
+    uint64_t first = delivery->next > PACKET_WINDOW ? delivery->next - PACKET_WINDOW : 1;
+    for (uint64_t number = first; number < delivery->next; number++) {
+        struct flight *flight = flight_of(delivery, number);
+        if (!flight->acknowledged && window_has(window, number)) {
+            flight->acknowledged = true;
+            newest = flight;
+        }
+    }
+    if (!newest)
+        return;
+    uint64_t sample_ms = now_ms - newest->sent_ms + 1;
+    if (sample_ms > ROUND_TRIP_MOST_MS)
+        sample_ms = ROUND_TRIP_MOST_MS;
+    delivery->round_trip_ms = (7 * delivery->round_trip_ms + sample_ms + 7) / 8;
+    delivery->silences = 0;
+    settle(delivery);
+}
+
+bool delivery_take_ack(struct delivery *delivery, const Percept__Link__Ack *ack, uint64_t now_ms)
+{
+    /* Another replica has none of what the last one acknowledged. One that is ahead of us has been
+     * fed by an earlier daemon, and ignores any stream that is not newer. */
+    bool replaced = delivery->replica != 0 && ack->replica != delivery->replica;
+    bool ahead = ack->stream > delivery->stream ||
+                 (ack->stream == delivery->stream && ack->newest >= delivery->next);
+    if (replaced)
+        delivery->spectate_revision = 0;
+    delivery->replica = ack->replica;
+    if (replaced || ahead)
+        delivery_restart(delivery, ack->stream < INT64_MAX ? ack->stream + 1 : 0);
+    else if (ack->stream == delivery->stream)
+        acknowledge(delivery, &(struct window){ack->newest, ack->received}, now_ms);
+
+    if (!ack->spectate || ack->spectate->revision <= delivery->spectate_revision)
+        return false;
+    delivery->spectate_revision = ack->spectate->revision;
+    delivery->owes_packet = true;
+    return true;
+}
+
+static uint64_t resend_after_ms(const struct delivery *delivery)
+{
+    uint64_t usual_ms = delivery->round_trip_ms * 3 / 2 + RESEND_MARGIN_MS;
+    uint64_t backed_off_ms = usual_ms << delivery->silences;
+    if (backed_off_ms > BACKOFF_MOST_MS)
+        backed_off_ms = BACKOFF_MOST_MS;
+    return backed_off_ms > usual_ms ? backed_off_ms : usual_ms;
+}
+
+static void give_up_overdue(struct delivery *delivery, uint64_t now_ms)
+{
+    uint64_t first = delivery->oldest;
+    uint64_t after_ms = resend_after_ms(delivery);
+    while (delivery->oldest < delivery->next &&
+           now_ms - flight_of(delivery, delivery->oldest)->sent_ms >= after_ms)
+        delivery->oldest++;
+    if (delivery->oldest == first)
+        return;
+    /* Even if newer records have replaced all that was lost, the client's sequence waits on it. */
+    delivery->owes_packet = true;
+    delivery->silences += delivery->silences < STALLED_SILENCES;
+    settle(delivery);
+}
+
+static size_t pack_records(struct delivery *delivery, unsigned char *bytes, size_t room)
+{
+    size_t size = 0;
+    size_t place = place_of(delivery, delivery->next_observer);
+    for (; delivery->waiting > 0; place++) {
+        if (place == delivery->parcels.count)
+            place = 0;
+        struct parcel *parcel = &delivery->parcels.items[place];
+        if (parcel->packet != WAITING)
+            continue;
+        unsigned char head[RECORD_HEAD_MAX];
+        size_t head_size =
+            record_write_head(parcel->observer, delivery->time_us - parcel->time_us, head);
+        if (size + head_size + parcel->size > room) {
+            delivery->next_observer = parcel->observer;
+            return size;
+        }
+        memcpy(bytes + size, head, head_size);
+        memcpy(bytes + size + head_size, parcel->body, parcel->size);
+        size += head_size + parcel->size;
+        parcel->packet = delivery->next;
+        delivery->waiting--;
+    }
+    delivery->next_observer = 0;
+    return size;
+}
+
+static Percept__Link__Update envelope(const struct delivery *delivery,
+                                      const struct delivery_world *world)
+{
+    Percept__Link__Update update = PERCEPT__LINK__UPDATE__INIT;
+    update.stream = delivery->stream;
+    update.number = delivery->next;
+    update.epoch = world->epoch;
+    update.units_per_m = world->units_per_m;
+    update.time_us = (uint64_t)delivery->time_us;
+    update.sequence = delivery->sequence;
+    update.needs = (uint32_t)(delivery->next - delivery->oldest);
+    update.spectate_revision = delivery->spectate_revision;
+    update.has_stream = update.has_number = update.has_time_us = true;
+    update.has_sequence = update.has_needs = true;
+    update.has_epoch = update.epoch != 0;
+    update.has_units_per_m = update.units_per_m != 1;
+    update.has_spectate_revision = update.spectate_revision != 0;
+    return update;
+}
+
+bool delivery_next_packet(struct delivery *delivery, const struct delivery_world *world,
+                          uint64_t now_ms, struct packet *message)
+{
+    give_up_overdue(delivery, now_ms);
+    uint64_t window = delivery->silences >= STALLED_SILENCES ? STALLED_WINDOW : PACKET_WINDOW;
+    if ((delivery->waiting == 0 && !delivery->owes_packet) ||
+        delivery->next - delivery->oldest >= window)
+        return false;
+
+    unsigned char records[PACKET_MESSAGE_MAX];
+    Percept__Link__Update update = envelope(delivery, world);
+    size_t room =
+        PACKET_MESSAGE_MAX - RECORDS_FIELD_BYTES - percept__link__update__get_packed_size(&update);
+    update.records = (ProtobufCBinaryData){pack_records(delivery, records, room), records};
+    update.has_records = update.records.len > 0;
+    update.has_sequence = update.has_needs = delivery->waiting == 0;
+    packet_pack(message, &update.base);
+    *flight_of(delivery, delivery->next++) = (struct flight){.sent_ms = now_ms};
+    delivery->owes_packet = false;
+    return true;
+}
+
+bool delivery_is_settled(const struct delivery *delivery)
+{
+    return delivery->waiting == 0 && !delivery->owes_packet && delivery->oldest == delivery->next;
+}

@@ -1,0 +1,57 @@
+/* Gets one client's latest records to it over a link that loses, repeats and reorders packets.
+ *
+ * It keeps one record for each observer, so a slow client costs no more than a quick one. A record
+ * goes out again until a packet that carried it is acknowledged. Time is an argument. */
+#pragma once
+
+#include "base/array.h"
+#include "proto/client_link/packet.h"
+
+/* What every packet says of its world. */
+struct delivery_world {
+    uint64_t epoch;
+    uint32_t units_per_m;
+};
+
+struct delivery_record {
+    uint64_t observer;
+    int64_t time_us;
+    bool blank; /* it only clears what came before */
+    const unsigned char *body;
+    size_t size;
+};
+
+/* Start with a zeroed one, and delivery_restart. */
+struct delivery {
+    ARRAY(struct parcel) parcels; /* by observer */
+    size_t waiting;               /* how many are not on their way */
+    uint64_t next_observer;       /* where the next packet starts, so that none starves */
+    int64_t time_us;              /* of the newest record */
+    uint64_t sequence;            /* how many records have been put */
+    uint64_t spectate_revision;
+    bool owes_packet; /* even with no record to carry */
+
+    uint64_t stream;
+    uint32_t replica;      /* whose acknowledgements these are; 0 before the first */
+    uint64_t oldest, next; /* the packets in flight are [oldest, next) */
+    struct flight {
+        uint64_t sent_ms;
+        bool acknowledged;
+    } flights[PACKET_WINDOW];
+    uint64_t round_trip_ms;
+    unsigned silences; /* timeouts since the last acknowledgement */
+};
+
+/* Starts a stream, numbered `least_stream` or more, that carries every record afresh. */
+void delivery_restart(struct delivery *delivery, uint64_t least_stream);
+/* Drops every record. Restart next, so that the client drops them too. */
+void delivery_clear(struct delivery *delivery);
+void delivery_put(struct delivery *delivery, const struct delivery_record *record);
+
+/* Gives whether the ack has a newer spectate request than any before. */
+bool delivery_take_ack(struct delivery *delivery, const Percept__Link__Ack *ack, uint64_t now_ms);
+/* False when there is nothing to send for now. */
+bool delivery_next_packet(struct delivery *delivery, const struct delivery_world *world,
+                          uint64_t now_ms, struct packet *message);
+/* Whether the client has acknowledged everything. */
+bool delivery_is_settled(const struct delivery *delivery);

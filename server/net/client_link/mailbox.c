@@ -1,0 +1,136 @@
+/* Where a world's thread and the loop thread meet. The lock is held only to move mail. */
+#include "net/client_link/state.h"
+
+enum {
+    JOINS_WAITING_MAX = 16384,
+    PATIENCE_MS = 100 /* a running game's next frame takes the requests well before this */
+};
+
+bool wish_read(const Percept__Link__Spectate *spectate, struct wish *wish)
+{
+    *wish = (struct wish){.poses = spectate && spectate->poses};
+    if (!spectate || spectate->n_viewpoint == 0)
+        return true;
+    if (spectate->n_viewpoint != 3 || !vec3_is_finite(vec3_from(spectate->viewpoint)))
+        return false;
+    wish->has_viewpoint = true;
+    wish->viewpoint = vec3_from(spectate->viewpoint);
+    return true;
+}
+
+static bool add_request(struct client_world *world, const struct request *request)
+{
+    if (request->kind == REQUEST_JOIN && world->inbox.count >= JOINS_WAITING_MAX)
+        return false;
+    uint32_t wish = id_map_find(&world->wishes, request->client);
+    if (request->kind != REQUEST_WISH) {
+        id_map_remove(&world->wishes, request->client);
+    } else if (wish != NO_INDEX) {
+        world->inbox.items[wish] = *request;
+        return true;
+    } else {
+        id_map_put(&world->wishes, request->client, (uint32_t)world->inbox.count);
+    }
+    array_push(&world->inbox, *request);
+    return true;
+}
+
+bool mailbox_post(struct client_world *world, const struct request *request)
+{
+    uv_mutex_lock(&world->lock);
+    bool added = add_request(world, request);
+    uv_mutex_unlock(&world->lock);
+    if (added && request->kind == REQUEST_JOIN)
+        world->options.wake(world->options.context);
+    else if (world->asked_ms == 0)
+        world->asked_ms = link_now_ms(world->link);
+    return added;
+}
+
+void mailbox_collect(struct client_world *world)
+{
+    uv_mutex_lock(&world->lock);
+    bulletin_move(&world->bulletin, &world->outbox);
+    if (world->inbox.count == 0)
+        world->asked_ms = 0;
+    uv_mutex_unlock(&world->lock);
+    if (world->asked_ms != 0 && link_now_ms(world->link) - world->asked_ms >= PATIENCE_MS) {
+        world->asked_ms = 0;
+        world->options.wake(world->options.context);
+    }
+}
+
+/* --- On the world's thread --- */
+
+static void take_requests(struct client_world *world)
+{
+    uv_mutex_lock(&world->lock);
+    request_array taken = world->inbox;
+    world->inbox = world->requests;
+    world->inbox.count = 0;
+    array_for(request, &taken)
+        id_map_remove(&world->wishes, request->client);
+    world->audience.limits = world->limits;
+    uv_mutex_unlock(&world->lock);
+    world->requests = taken;
+}
+
+static void send_news(struct client_world *world, uint64_t started_ns)
+{
+    struct bulletin *news = &world->audience.news;
+    if (news->notices.count == 0)
+        return;
+    news->replication_us += (uv_hrtime() - started_ns) / 1000;
+    uv_mutex_lock(&world->lock);
+    bulletin_move(&world->outbox, news);
+    uv_mutex_unlock(&world->lock);
+    uv_async_send(&world->link->mail);
+}
+
+bool client_world_apply(struct client_world *world, const struct item *item,
+                        const struct outlook *outlook, struct error *error)
+{
+    return audience_apply(&world->audience, item, outlook, token_stamp(0), error);
+}
+
+void client_world_publish(struct client_world *world, const struct outlook *outlook, uint64_t mark)
+{
+    uint64_t started_ns = uv_hrtime();
+    take_requests(world);
+    audience_publish(&world->audience, outlook, &world->requests, token_stamp(0));
+    if (mark != 0 || world->audience.seats.count > 0)
+        array_push(
+            &world->audience.news.notices,
+            (struct notice){NOTICE_FRAME, .mark = mark, .time_us = outlook_time_us(outlook)});
+    send_news(world, started_ns);
+}
+
+void client_world_serve(struct client_world *world, const struct outlook *outlook)
+{
+    uint64_t started_ns = uv_hrtime();
+    take_requests(world);
+    audience_serve(&world->audience, outlook, &world->requests);
+    send_news(world, started_ns);
+}
+
+void client_world_save(const struct client_world *world, byte_array *bytes)
+{
+    roster_save(&world->audience.roster, world->match, bytes);
+}
+
+bool client_world_restore(struct client_world *world, const void *bytes, size_t size,
+                          uint64_t epoch, struct error *error)
+{
+    if (!roster_load(&world->audience.roster, world->match, bytes, size, error))
+        return false;
+    audience_start_epoch(&world->audience, epoch);
+    return true;
+}
+
+void client_world_explain(struct client_world *world, const struct outlook *outlook,
+                          uint64_t client, uint64_t observer, uint64_t target, struct fact *facts)
+{
+    if (facts)
+        audience_explain(&world->audience, outlook, client, observer, target,
+                         facts_map(facts, "client"));
+}

@@ -1,0 +1,34 @@
+/* The ENet host on a public port, with ENet's traps closed. */
+#pragma once
+
+#include "net/client_link/counters.h"
+#include "net/client_link/limits.h"
+#include "proto/client_link/packet.h"
+
+#include <enet/enet.h>
+
+struct port {
+    ENetHost *host;
+    struct port_peer {
+        struct port *port;
+        size_t queued_bytes; /* given to ENet, and not yet freed by it */
+    } * peers;               /* by ENet's index */
+    const struct client_limits *limits;
+    struct client_counters *counters;
+    char address[sizeof "255.255.255.255:65535"];
+};
+
+/* Set `limits` and `counters` first. The port must then not move. */
+bool port_open(struct port *port, const char *address, struct error *error);
+void port_close(struct port *port);
+
+/* Reads a bounded number of datagrams; port_next_event then gives what they came to. */
+void port_receive(struct port *port);
+bool port_next_event(struct port *port, ENetEvent *event);
+/* Queues a packet for the next port_flush. False if the peer's queue is over its limit. */
+bool port_send(struct port *port, ENetPeer *peer, const struct packet *packet, bool reliable);
+/* It walks every peer, so call it once for a batch. */
+void port_flush(struct port *port);
+
+/* Whether a datagram holds only the ENet commands, of the sizes, that a client has use for. */
+bool port_inspect(const unsigned char *bytes, size_t size, bool *connects);

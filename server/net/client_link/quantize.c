@@ -1,0 +1,43 @@
+#include "net/client_link/quantize.h"
+
+_Static_assert((int)SUMMARY_TARGETS_MAX <= (int)RECORD_TARGETS_MAX, "a record holds a summary");
+
+static void to_steps(enum coordinates coordinates, struct vec3 vector, double per_unit,
+                     int32_t steps[3])
+{
+    struct vec3 scaled = vec3_scale(coordinates_axes_out(coordinates, vector), per_unit);
+    steps[0] = (int32_t)lrint(scaled.x);
+    steps[1] = (int32_t)lrint(scaled.y);
+    steps[2] = (int32_t)lrint(scaled.z);
+}
+
+void quantize_entry(const struct view_entry *entry, enum coordinates coordinates,
+                    struct record *record)
+{
+    const struct summary *summary = &entry->summary;
+    record->observer = entry->observer;
+    record->time_us = entry->made_us > 0 ? entry->made_us : 0;
+    record->awareness = (uint8_t)summary->awareness;
+    record->target_count = (uint8_t)summary->count;
+    /* Confidence rounds up and detect down, so that a meter is full whenever c has reached it. */
+    record->detect = (uint16_t)greater(1, floor(summary->detect * RECORD_DETECT_STEPS + 1e-6));
+    for (size_t i = 0; i < summary->count; i++) {
+        const struct belief_view *belief = &summary->targets[i];
+        record->targets[i] = (struct record_target){
+            .id = belief->target,
+            .confidence = (uint8_t)ceil(belief->confidence * RECORD_CONFIDENCE_STEPS - 1e-6),
+            .state = (uint8_t)belief->state,
+            .threat = (uint8_t)belief->threat,
+            .seen = belief->seen,
+        };
+        to_steps(coordinates, belief->position, RECORD_STEPS_PER_M, record->targets[i].position);
+    }
+    record->has_pose = entry->pose != NULL;
+    if (entry->pose) {
+        int32_t facing[3];
+        to_steps(coordinates, entry->pose->at, RECORD_STEPS_PER_M, record->at);
+        to_steps(coordinates, entry->pose->facing, RECORD_FACING_STEPS, facing);
+        for (int axis = 0; axis < 3; axis++)
+            record->facing[axis] = (int8_t)facing[axis];
+    }
+}

@@ -1,0 +1,70 @@
+/* Who may be a world's client: the host's grants, and the tokens that are no longer good.
+ *
+ * Tokens are told apart by when they were signed. Revoking sets a time before which a client's
+ * tokens are refused; a later grant that brings its token's time lowers it to that, so the host's
+ * clock and ours need not agree. */
+#pragma once
+
+#include "base/array.h"
+#include "base/id_map.h"
+#include "net/client_link/verbs.h"
+#include "proto/client_link/token.h"
+
+enum {
+    ROSTER_REMOVALS_MAX = 4096
+};
+
+struct grant {
+    uint64_t client;
+    uint64_t newest_issued_us, valid_from_us;
+    bool granted; /* false once revoked: only the times above then matter */
+    bool relay, progress, limited;
+    enum token_role role;
+    enum token_disclosure disclosure;
+    uint64_t entity;
+    struct vec3 at;      /* NaN for none */
+    uint64_t *observers; /* sorted, and owned */
+    size_t observer_count;
+};
+
+struct removal {
+    uint64_t entity, time_us;
+};
+
+/* A zeroed one is empty. */
+struct roster {
+    ARRAY(struct grant) grants;
+    struct id_map by_client;
+    /* A ring, for tokens that no grant stands behind, such as those of `percept token`. Any that
+     * names an entity and is older than the ring's memory is refused. */
+    ARRAY(struct removal) removals;
+    size_t oldest_removal;
+    uint64_t forgotten_us;
+};
+
+/* Reads a `client` or `revoke` item. */
+bool grant_read(struct grant *grant, const struct schema *verb, const struct field *fields,
+                size_t count, enum coordinates coordinates, struct error *error);
+void grant_sort_observers(struct grant *grant);
+
+/* NULL if the roster has never heard of the client. */
+const struct grant *roster_find(const struct roster *roster, uint64_t client);
+/* Grants or revokes, and takes over the grant's observers. */
+void roster_apply(struct roster *roster, const struct grant *grant, uint64_t now_us);
+/* Adds a grant as it is, times included. The client must be new to the roster. */
+void roster_add(struct roster *roster, const struct grant *grant);
+/* Revokes each grant of these entities. */
+void roster_end_entities(struct roster *roster, const struct id_map *entities, uint64_t now_us);
+void roster_note_removal(struct roster *roster, struct removal removal);
+/* Forgets revocations that have outlived every token they refuse. */
+void roster_prune(struct roster *roster, uint64_t now_us);
+
+bool roster_revokes(const struct roster *roster, const struct token_claims *claims);
+bool roster_removed_since(const struct roster *roster, uint64_t entity, uint64_t time_us);
+void roster_free(struct roster *roster);
+
+void roster_save(const struct roster *roster, const uint8_t match[LINK_MATCH_BYTES],
+                 byte_array *bytes);
+/* Adds what was saved of clients that the roster has not heard of since, if it is of this match. */
+bool roster_load(struct roster *roster, const uint8_t match[LINK_MATCH_BYTES], const void *bytes,
+                 size_t size, struct error *error);

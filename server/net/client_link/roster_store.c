@@ -1,0 +1,121 @@
+/* A roster in a checkpoint. */
+#include "net/client_link/roster.h"
+
+#include "net/client_link/roster.pb-c.h"
+#include "proto/host_link/framing.h"
+
+enum {
+    ROSTER_VERSION = 1
+};
+
+static Percept__Saved__Grant *save_grant(const struct grant *grant, struct arena *arena)
+{
+    Percept__Saved__Grant *saved = arena_alloc(arena, 1, sizeof *saved);
+    percept__saved__grant__init(saved);
+    saved->client = grant->client;
+    saved->newest_issued_us = grant->newest_issued_us;
+    saved->valid_from_us = grant->valid_from_us;
+    saved->granted = grant->granted;
+    saved->relay = grant->relay;
+    saved->progress = grant->progress;
+    saved->limited = grant->limited;
+    saved->role = grant->role;
+    saved->disclosure = grant->disclosure;
+    saved->entity = grant->entity;
+    saved->observers = grant->observers;
+    saved->n_observers = grant->observer_count;
+    if (grant->granted && is_set(grant->at.x)) {
+        const double at[] = {grant->at.x, grant->at.y, grant->at.z};
+        saved->n_at = COUNT_OF(at);
+        saved->at = arena_copy(arena, at, COUNT_OF(at), sizeof *at);
+    }
+    return saved;
+}
+
+void roster_save(const struct roster *roster, const uint8_t match[LINK_MATCH_BYTES],
+                 byte_array *bytes)
+{
+    struct arena arena = {0};
+    Percept__Saved__Roster saved = PERCEPT__SAVED__ROSTER__INIT;
+    saved.version = ROSTER_VERSION;
+    saved.match = (ProtobufCBinaryData){LINK_MATCH_BYTES, (uint8_t *)match};
+    saved.forgotten_us = roster->forgotten_us;
+    saved.grants = arena_alloc(&arena, roster->grants.count, sizeof *saved.grants);
+    array_for(grant, &roster->grants)
+        saved.grants[saved.n_grants++] = save_grant(grant, &arena);
+    size_t removals = roster->removals.count;
+    saved.removals = arena_alloc(&arena, 2 * removals, sizeof *saved.removals);
+    for (size_t i = 0; i < removals; i++) {
+        struct removal removal = roster->removals.items[(roster->oldest_removal + i) % removals];
+        saved.removals[saved.n_removals++] = removal.entity;
+        saved.removals[saved.n_removals++] = removal.time_us;
+    }
+    array_reserve(bytes, bytes->count + percept__saved__roster__get_packed_size(&saved));
+    bytes->count += percept__saved__roster__pack(&saved, bytes->items + bytes->count);
+    arena_free(&arena);
+}
+
+static bool check(const Percept__Saved__Roster *saved, struct error *error)
+{
+    if (saved && saved->version > ROSTER_VERSION)
+        return error_set(error, "its clients are in format %u, and this daemon reads %d at most",
+                         saved->version, ROSTER_VERSION);
+    bool good = saved && saved->version > 0 && saved->match.len == LINK_MATCH_BYTES &&
+                saved->n_removals % 2 == 0;
+    for (size_t i = 0; good && i < saved->n_grants; i++) {
+        const Percept__Saved__Grant *grant = saved->grants[i];
+        good = grant->client != 0 && grant->role <= TOKEN_SPECTATOR &&
+               grant->disclosure <= TOKEN_ALL && (grant->granted || grant->n_observers == 0) &&
+               (grant->n_at == 0 || (grant->n_at == 3 && vec3_is_finite(vec3_from(grant->at))));
+    }
+    return good || error_set(error, "its list of clients is damaged");
+}
+
+static void load_grant(struct roster *roster, const Percept__Saved__Grant *saved)
+{
+    struct grant grant = {
+        .client = saved->client,
+        .newest_issued_us = saved->newest_issued_us,
+        .valid_from_us = saved->valid_from_us,
+        .granted = saved->granted,
+        .relay = saved->relay,
+        .progress = saved->progress,
+        .limited = saved->limited,
+        .role = (enum token_role)saved->role,
+        .disclosure = (enum token_disclosure)saved->disclosure,
+        .entity = saved->entity,
+        .at = saved->n_at ? vec3_from(saved->at) : (struct vec3){NAN, NAN, NAN},
+        .observer_count = saved->n_observers,
+    };
+    if (saved->n_observers > 0)
+        grant.observers = memory_copy(saved->observers, saved->n_observers, sizeof(uint64_t));
+    grant_sort_observers(&grant);
+    roster_add(roster, &grant);
+}
+
+static void merge(struct roster *roster, const Percept__Saved__Roster *saved)
+{
+    for (size_t i = 0; i < saved->n_grants; i++)
+        if (!roster_find(roster, saved->grants[i]->client))
+            load_grant(roster, saved->grants[i]);
+    for (size_t i = 0; i < saved->n_removals; i += 2) {
+        struct removal removal = {saved->removals[i], saved->removals[i + 1]};
+        if (!roster_removed_since(roster, removal.entity, removal.time_us))
+            roster_note_removal(roster, removal);
+    }
+    if (saved->forgotten_us > roster->forgotten_us)
+        roster->forgotten_us = saved->forgotten_us;
+}
+
+bool roster_load(struct roster *roster, const uint8_t match[LINK_MATCH_BYTES], const void *bytes,
+                 size_t size, struct error *error)
+{
+    struct link_arena arena = {0};
+    const Percept__Saved__Roster *saved =
+        link_unpack(&percept__saved__roster__descriptor, &arena, bytes, size);
+    bool good = check(saved, error);
+    if (good && memcmp(saved->match.data, match, LINK_MATCH_BYTES) == 0)
+        merge(roster, saved);
+    link_arena_free(&arena);
+    return good;
+}
