@@ -229,6 +229,7 @@ namespace Percept
 
         IntPtr Handle => Native.Live(handle, nameof(Host));
         public string Error => Utf8.Text(Native.percept_host_error(Handle));
+        public string ClientAddress => Utf8.Text(Native.percept_host_client_address(Handle));
         public Item Options => new Item(this, Native.percept_host_options(Handle));
 
         public void Dispose()
@@ -613,6 +614,8 @@ namespace Percept
         public static extern IntPtr percept_host_query(IntPtr host, byte[] verb, ulong request);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status percept_host_restore(IntPtr host, byte[] bytes, UIntPtr size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr percept_host_client_address(IntPtr host);
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr percept_host_token(IntPtr host, IntPtr client);
         [DllImport(Library, CallingConvention = C)]

@@ -1,4 +1,4 @@
-// Usage: mono BindingTest.exe layout, or BindingTest.exe CASE HOST_ADDRESS CLIENT_ADDRESS
+// Usage: mono BindingTest.exe layout, or BindingTest.exe CASE ADDRESS
 using System;
 using System.Collections.Generic;
 using System.Reflection;
@@ -16,7 +16,6 @@ static class BindingTest
     static readonly byte[] Packet = new byte[1200];
     static readonly Host host = new Host();
     static readonly Client client = new Client();
-    static string clientAddress;
     static long timeUs;
 
     static void Expect(bool holds, string what)
@@ -67,7 +66,7 @@ static class BindingTest
         host.Entity(Thief).Set("team", 2).Set("at", At[1]);
         Item grant = host.Item("client").SetId("id", Player).SetId("entity", Thief).Set("relay", relay);
         if (!relay)
-            client.Connect(clientAddress, host.Token(grant));
+            client.Connect(host.ClientAddress, host.Token(grant));
     }
 
     static void Step()
@@ -170,7 +169,7 @@ static class BindingTest
         Throws<InvalidOperationException>(() => stale.Set("team", 1));
         Throws<ArgumentOutOfRangeException>(() => host.Poses(2, Ids, new Vector[1]));
         Throws<ArgumentException>(() => host.Entity(Guard).Set("name", "cut\0short"));
-        Expect(Throws<PerceptException>(() => client.Connect(clientAddress, "no token")).Status == Status.Invalid,
+        Expect(Throws<PerceptException>(() => client.Connect(host.ClientAddress, "no token")).Status == Status.Invalid,
                "a bad token to be invalid");
         host.Dispose();
         Throws<ObjectDisposedException>(() => host.Poll());
@@ -183,7 +182,6 @@ static class BindingTest
             Layout();
             return;
         }
-        clientAddress = words[2];
         host.Connect(words[1], "csharp", PatienceMs);
         new Dictionary<string, Action> {
             { "enet", () => Match(false) }, { "relay", () => Match(true) },

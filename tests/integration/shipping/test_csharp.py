@@ -23,7 +23,7 @@ class Binding(Case):
 
     def check(self, case: str) -> None:
         _, at = self.start_daemon()
-        self.assertEqual(self.mono(case, at["host"], at["client"]), "passed\n")
+        self.assertEqual(self.mono(case, at["host"]), "passed\n")
 
     def test_structs_and_enums_match_the_headers(self) -> None:
         assertions = self.mono("layout")
