@@ -214,7 +214,8 @@ static void warn_of_unplayed(const struct player *player)
     if (player->next_step == player->scenario->steps.count)
         return;
     struct error warning;
-    error_format(&warning, "warning: this step is after the last frame, at %g s, and was not played",
+    error_format(&warning,
+                 "warning: this step is after the last frame, at %g s, and was not played",
                  (double)player->time_us / 1e6);
     place_prefix(player->scenario->steps.items[player->next_step].source.place, &warning);
     fprintf(stderr, "%s\n", warning.message);

@@ -131,7 +131,8 @@ static void put_targets(const struct printer *printer, const json_t *line)
     for (size_t i = 0; i < json_array_size(targets); i++) {
         const json_t *target = json_array_get(targets, i);
         put(printer, target,
-            CONTINUATION "{target}: {state}, confidence {confidence}, threat {threat}, at {position}");
+            CONTINUATION
+            "{target}: {state}, confidence {confidence}, threat {threat}, at {position}");
         if (json_is_true(json_object_get(target, "seen")))
             fputs(", seen", printer->out);
     }

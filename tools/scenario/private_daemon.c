@@ -63,8 +63,9 @@ static bool read_ready_line(struct private_daemon *daemon, int input)
     size_t used = 0;
     while (used < sizeof line && !memchr(line, '\n', used)) {
         struct pollfd wait = {.fd = input, .events = POLLIN};
-        ssize_t got =
-            poll(&wait, 1, READY_TIMEOUT_MS) == 1 ? read(input, line + used, sizeof line - used) : 0;
+        ssize_t got = poll(&wait, 1, READY_TIMEOUT_MS) == 1
+                          ? read(input, line + used, sizeof line - used)
+                          : 0;
         if (got <= 0)
             return false;
         used += (size_t)got;

@@ -9,11 +9,14 @@
 
 static const char introduction[] =
     "# Settings\n\n"
-    "This page is the output of `percept settings`; edit the tables in the source, not the page.\n\n"
-    "A host changes its world with *items*: a verb and named fields. The names are the same in the\n"
+    "This page is the output of `percept settings`; edit the tables in the source, not the "
+    "page.\n\n"
+    "A host changes its world with *items*: a verb and named fields. The names are the same in "
+    "the\n"
     "[host API](host-api.md), in [scenarios](scenarios.md) and in the [config file](config.md).\n"
     "In YAML, `sight.range_m: 20` may also be written `sight: {range_m: 20}`. `NAME` stands for a\n"
-    "name of your own. Positions and sizes are in the world's coordinates; other settings have their\n"
+    "name of your own. Positions and sizes are in the world's coordinates; other settings have "
+    "their\n"
     "unit in their name.\n";
 
 /* Within a table's cell. */

@@ -6,9 +6,9 @@
 #define PATH_BYTES 4096
 #define POSES_MOST 1000000
 
-#define SCHEMA(variable, schema_name, owner, rows, schema_help)                                      \
-    static const struct settings_table variable##_table = SETTINGS_TABLE("", owner, rows);           \
-    const struct schema variable = {                                                                 \
+#define SCHEMA(variable, schema_name, owner, rows, schema_help)                                    \
+    static const struct settings_table variable##_table = SETTINGS_TABLE("", owner, rows);         \
+    const struct schema variable = {                                                               \
         .name = (schema_name), .help = (schema_help), .tables = {&variable##_table}}
 
 static const struct setting scenario_rows[] = {

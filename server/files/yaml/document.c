@@ -258,8 +258,8 @@ static bool read_node(struct builder *builder, size_t depth, const struct node *
     const char *name = (const char *)event->data.scalar.anchor;
     const char *tag = (const char *)event->data.scalar.tag;
     if (tag && strncmp(tag, "tag:yaml.org,", strlen("tag:yaml.org,")) != 0)
-        return fail_here(builder, "the tag %s is not supported; text that starts with ! needs quotes",
-                         tag);
+        return fail_here(builder,
+                         "the tag %s is not supported; text that starts with ! needs quotes", tag);
     struct node *node = arena_alloc(builder->arena, 1, sizeof *node);
     *node = (struct node){.place = place_of(builder, event->start_mark), .text = ""};
     *result = node;

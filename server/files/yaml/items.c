@@ -137,7 +137,8 @@ bool item_read(const struct item_reader *reader, const struct schema *schema,
     size_t count = flat.fields.count;
     *item = (struct file_item){
         .item = {.verb = schema->name,
-                 .fields = arena_copy(reader->arena, flat.fields.items, count, sizeof(struct field)),
+                 .fields =
+                     arena_copy(reader->arena, flat.fields.items, count, sizeof(struct field)),
                  .field_count = count},
         .place = map->place,
         .field_places = arena_copy(reader->arena, flat.places.items, count, sizeof(struct place))};

@@ -29,7 +29,8 @@ static bool pattern_spell(const struct pattern *pattern, const char *typed, char
 {
     size_t length = strlen(typed), head = strlen(pattern->head);
     size_t tail = pattern->tail ? strlen(pattern->tail) : 0;
-    if (!starts_with(typed, pattern->head) || (pattern->tail ? length <= head + tail : length != head))
+    if (!starts_with(typed, pattern->head) ||
+        (pattern->tail ? length <= head + tail : length != head))
         return false;
     if (tail > 0 && strcasecmp(typed + length - tail, pattern->tail) != 0)
         return false;
