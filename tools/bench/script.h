@@ -1,0 +1,38 @@
+/* A workload as the frames that a game would send. */
+#pragma once
+
+#include "bench/workload.h"
+#include "sim/sim.h"
+
+enum {
+    SCRIPT_MESH_ID = 1
+};
+
+/* Set the first four members, and leave the rest zero. */
+struct script {
+    const struct workload *workload;
+    bool sniper;     /* the first observer sees 500 m */
+    bool replicates; /* summaries are on */
+    size_t doors;    /* that swing in every frame */
+
+    ARRAY(struct item) items;
+    struct arena arena;
+};
+
+/* Frame 0 sets the world up. Each lasts until the next call. */
+struct frame script_frame(struct script *script, int frame);
+void script_free(struct script *script);
+
+/* A simulation in this process, playing a script. */
+struct player {
+    struct script script;
+    struct sim *sim;
+    struct sim_result result;
+    uint64_t hash;             /* of all events so far */
+    double cpu_ms, wall_ms;    /* of the last step */
+};
+
+struct player player_start(struct script script, struct sim_options options);
+void player_step(struct player *player, int frame);
+/* Gives the megabytes that its simulation held. */
+double player_stop(struct player *player);
