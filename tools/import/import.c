@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "files/level/cooked.h"
+#include "import/survey.h"
 #include "import/text_file.h"
 
 #include <errno.h>
@@ -112,4 +113,22 @@ bool import_read_flags(const struct arguments *arguments, struct import_options 
 {
     return argument_coordinates(arguments, "level-coordinates", &options->coordinates, error) &&
            argument_number(arguments, "level-scale", 1e-6, 1e6, &options->scale, error);
+}
+
+bool import_operand(const struct arguments *arguments, struct level *level, warning_array *warnings,
+                    struct error *error)
+{
+    struct import_options options = {.show_progress = true};
+    *level = (struct level){0};
+    if (!import_read_flags(arguments, &options, error) ||
+        !import_level(arguments->operands[0], &options, level, warnings, error))
+        return false;
+    survey_level(level, arguments->operands[0], warnings);
+    return true;
+}
+
+void warnings_print(const warning_array *warnings)
+{
+    array_for(warning, warnings)
+        fprintf(stderr, "warning: %s\n", warning->message);
 }

@@ -30,6 +30,11 @@ bool import_level(const char *path, const struct import_options *options, struct
 /* Reads those flags over what `options` holds. */
 bool import_read_flags(const struct arguments *arguments, struct import_options *options,
                        struct error *error);
+/* The level that is a command's first operand, by those flags. */
+bool import_operand(const struct arguments *arguments, struct level *level, warning_array *warnings,
+                    struct error *error);
+/* On standard error. */
+void warnings_print(const warning_array *warnings);
 /* Reads a flag that names coordinates. Leaves `coordinates` alone if it was not given. */
 bool argument_coordinates(const struct arguments *arguments, const char *flag,
                           enum coordinates *coordinates, struct error *error);

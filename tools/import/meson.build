@@ -1,4 +1,5 @@
-tools_sources += files('import.c', 'importer.c', 'number.c', 'obj.c', 'polygon.c', 'progress.c',
+tools_sources += files('cook.c', 'import.c', 'importer.c', 'info.c', 'number.c', 'obj.c',
+  'polygon.c', 'progress.c', 'rays.c', 'survey.c',
   'text_file.c', 'gltf/accessor.c', 'gltf/buffers.c', 'gltf/document.c', 'gltf/extensions.c',
   'gltf/gltf.c', 'gltf/meshes.c', 'gltf/nodes.c', 'gltf/values.c')
 tools_needs += cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')

@@ -1,7 +1,7 @@
 #include "import/text_file.h"
 
-#include "base/text.h"
 #include "files/level/file.h"
+#include "files/yaml/encoding.h"
 
 #include <errno.h>
 #include <strings.h>
@@ -68,17 +68,6 @@ static void put_utf8(struct text_file *text, int character)
         array_push(&text->line, (char)(0x80 | (character >> 6 * more & 0x3f)));
 }
 
-/* Code pages have no mark, but their accents are almost never valid UTF-8. */
-static void widen_latin1(struct text_file *text)
-{
-    char *narrow = memory_copy_text(text->line.items);
-    text->line.count = 0;
-    for (const char *at = narrow; *at; at++)
-        put_utf8(text, (unsigned char)*at);
-    array_push(&text->line, '\0');
-    free(narrow);
-}
-
 /* What word processors, web pages and joined files leave in place of plain characters. */
 static void plain_punctuation(char *line)
 {
@@ -105,13 +94,12 @@ static void plain_punctuation(char *line)
 
 static void tidy_line(struct text_file *text)
 {
-    char *probe = memory_copy_text(text->line.items);
-    for (char *at = probe; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = ' ';
-    if (text->encoding == ENCODING_BYTES && !text_is_printable(probe))
-        widen_latin1(text);
-    free(probe);
+    byte_array utf8 = {0};
+    encoding_normalise((const unsigned char *)text->line.items, text->line.count - 1, &utf8);
+    text->line.count = 0;
+    array_append(&text->line, utf8.items, utf8.count);
+    array_push(&text->line, '\0');
+    array_free(&utf8);
     plain_punctuation(text->line.items);
 }
 
