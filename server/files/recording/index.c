@@ -1,6 +1,8 @@
 #include "files/recording/index.h"
 
 #include "base/text.h"
+#include "files/recording/override.h"
+#include "net/host_link/items.h"
 
 #include <errno.h>
 
@@ -55,6 +57,21 @@ static bool note_uses(struct recording_index *index, const uint32_t *meshes, siz
     return true;
 }
 
+static void note_profile(struct recording_index *index, const HostLink__Item *stored)
+{
+    struct arena arena = {0};
+    struct item item;
+    struct error error;
+    const char *name =
+        item_from_wire(stored, &arena, &item, &error) ? item_profile_name(&item) : NULL;
+    size_t i = 0;
+    while (name && i < index->profiles.count && strcmp(index->profiles.items[i], name) != 0)
+        i++;
+    if (name && i == index->profiles.count && i < index->limits.definitions)
+        array_push(&index->profiles, keep_text(index, name));
+    arena_free(&arena);
+}
+
 static bool note_frame(struct recording_index *index, const Recording__Frame *frame)
 {
     if (frame->n_placing_items != frame->n_placed_meshes ||
@@ -63,6 +80,9 @@ static bool note_frame(struct recording_index *index, const Recording__Frame *fr
     for (size_t i = 0; i < frame->n_placing_items; i++)
         if (frame->placing_items[i] >= frame->n_items)
             return false;
+    for (size_t i = 0; i < frame->n_items; i++)
+        if (strcmp(frame->items[i]->verb, "profile") == 0)
+            note_profile(index, frame->items[i]);
     /* The simulation refuses a bad time and stays where it was. */
     bool in_range = frame->time_us >= 0 && frame->time_us <= TIME_LIMIT_US;
     size_t count = index->times_us.count;
@@ -83,6 +103,7 @@ static bool note_record(struct recording_index *index, const Recording__Record *
         array_push(&index->meshes, (struct indexed_mesh){offset, frame});
         return record->mesh->hash.len == MODEL_HASH_BYTES;
     case RECORDING__RECORD__BODY_RESTORE:
+        index->info.has_restore = true;
         return note_uses(index, record->restore->meshes, record->restore->n_meshes);
     case RECORDING__RECORD__BODY_QUERY:
         if (follows_frame && frame > 0)
@@ -113,6 +134,7 @@ static void read_records(struct record_reader *reader, struct recording_index *i
     arena_free(&arena);
     index->info.cut_short = index->info.good_bytes < reader->size;
     index->info.frame_count = index->times_us.count;
+    index->info.profiles = (struct text_list){index->profiles.items, index->profiles.count};
     index->info.times_us = index->times_us.items;
 }
 
@@ -135,5 +157,6 @@ void index_free(struct recording_index *index)
     array_free(&index->times_us);
     array_free(&index->query_counts);
     array_free(&index->meshes);
+    array_free(&index->profiles);
     arena_free(&index->arena);
 }

@@ -16,6 +16,7 @@ struct recording_index {
     ARRAY(int64_t) times_us;
     ARRAY(size_t) query_counts; /* that directly follow each frame */
     ARRAY(struct indexed_mesh) meshes;
+    ARRAY(const char *) profiles;
     struct arena arena;
 };
 

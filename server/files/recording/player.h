@@ -15,6 +15,7 @@ struct player_options {
     struct workers *workers;                 /* borrowed; NULL for the calling thread alone */
     const struct player_override *overrides; /* borrowed */
     size_t override_count;
+    bool portable; /* as in sim_options */
 };
 
 struct recording_info {
@@ -22,10 +23,12 @@ struct recording_info {
     uint32_t sim_version;
     enum coordinates coordinates;
     size_t frame_count;
-    const int64_t *times_us; /* of each frame; they only go back after a restore */
-    bool cut_short;          /* the file is cut or damaged part of the way through a record */
-    const char *stopped;     /* why the recorder gave up, or NULL */
-    uint64_t good_bytes;     /* how much of the file plays */
+    const int64_t *times_us;   /* of each frame; they only go back after a restore */
+    struct text_list profiles; /* that its frames define */
+    bool has_restore;
+    bool cut_short;      /* the file is cut or damaged part of the way through a record */
+    const char *stopped; /* why the recorder gave up, or NULL */
+    uint64_t good_bytes; /* how much of the file plays */
 };
 
 /* All that it points to lasts until the player next moves. */
