@@ -1,11 +1,16 @@
 #include "net/inspect/inspect.h"
 
 #include "net/host_link/explanation.h"
+#include "net/inspect/json_writer.h"
 #include "net/inspect/snapshot.h"
 #include "net/inspect/triangles.h"
 
 #include <errno.h>
 #include <sodium.h>
+
+enum {
+    FOUND_MAX = 8
+};
 
 bool inspect_parse_id(const char *text, uint64_t *id)
 {
@@ -81,6 +86,26 @@ static bool answer_explain(struct sim *sim, const json_t *request, byte_array *r
     return true;
 }
 
+static bool answer_find(struct sim *sim, const json_t *request, byte_array *reply,
+                        struct error *error)
+{
+    const char *name = json_string_value(json_object_get(request, "name"));
+    if (!name)
+        return error_set(error, "find needs a name");
+    const struct outlook *outlook = sim_outlook(sim);
+    size_t found = 0;
+    array_push(reply, '[');
+    for (uint32_t slot = 0; slot < outlook_slot_count(outlook) && found < FOUND_MAX; slot++) {
+        struct entity_view entity;
+        if (outlook_entity(outlook, slot, &entity) && strcmp(entity.name, name) == 0) {
+            write_id(reply, NULL, entity.id);
+            found++;
+        }
+    }
+    write_close(reply, ']');
+    return true;
+}
+
 static bool dispatch(struct sim *sim, const json_t *request, byte_array *reply, struct error *error)
 {
     const char *ask = json_string_value(json_object_get(request, "ask"));
@@ -90,8 +115,10 @@ static bool dispatch(struct sim *sim, const json_t *request, byte_array *reply, 
         return answer_mesh(sim, request, reply, error);
     if (ask && strcmp(ask, "explain") == 0)
         return answer_explain(sim, request, reply, error);
-    return error_set(error, "a request must be a JSON object whose \"ask\" is snapshot, mesh or "
-                            "explain; use the percept of this daemon's release");
+    if (ask && strcmp(ask, "find") == 0)
+        return answer_find(sim, request, reply, error);
+    return error_set(error, "a request must be a JSON object whose \"ask\" is snapshot, mesh, "
+                            "explain or find; use the percept of this daemon's release");
 }
 
 bool inspect_answer(struct sim *sim, const void *request, size_t size, byte_array *reply,
