@@ -21,8 +21,9 @@ static enum exit_status run(const struct arguments *arguments)
         connect_inspector(arguments, argument(arguments, "world"), &inspector, &error);
     if (status != EXIT_OK)
         return command_fail(status, &error);
-    connect_print_line("perceptd %s at %s answered in %.1f ms", percept_inspector_release(inspector),
-                       connect_address(arguments), (double)(uv_hrtime() - start_ns) / 1e6);
+    connect_print_line("perceptd %s at %s answered in %.1f ms",
+                       percept_inspector_release(inspector), connect_address(arguments),
+                       (double)(uv_hrtime() - start_ns) / 1e6);
     const HostLink__Answer *directory = percept_inspector_directory(inspector);
     for (size_t i = 0; i < directory->n_worlds; i++)
         print_world(directory->worlds[i]);

@@ -11,7 +11,8 @@ static void place_refusal(const file_item_array *profiles, struct error *error)
 {
     const struct error refusal = *error;
     array_for(profile, profiles) {
-        const struct field *name = field_find(profile->item.fields, profile->item.field_count, "name");
+        const struct field *name =
+            field_find(profile->item.fields, profile->item.field_count, "name");
         char start[NAME_MAX_BYTES + 16];
         int length = snprintf(start, sizeof start, "profile \"%s\":", name->texts[0]);
         if (strncmp(refusal.message, start, (size_t)length) == 0)

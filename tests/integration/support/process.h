@@ -33,7 +33,8 @@ bool process_running(struct process *process);
 struct outcome process_wait(struct process *process);
 /* Sends the signal, and waits. */
 struct outcome process_end(struct process *process, int signal_number);
-/* Waits until `text` is in the file, which is the process's out_path or err_path; gives the file. */
+/* Waits until `text` is in the file, which is the process's out_path or err_path; gives the file.
+ */
 const char *process_await(struct process *process, const char *path, const char *text);
 
 struct outcome run_program(const char *const *words);
