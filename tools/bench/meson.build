@@ -1,0 +1,13 @@
+# Embree has no pkg-config file, and its major version is in every name.
+embree_dep = dependency('', required: false)
+foreach major : ['4', '3']
+  if not embree_dep.found()
+    embree = cc.find_library('embree' + major, has_headers: 'embree' + major + '/rtcore.h',
+      required: false)
+    if embree.found()
+      embree_dep = declare_dependency(dependencies: embree,
+        link_with: static_library('embree_peer', 'embree.c', 'soup.c', dependencies: tools_dep,
+          c_args: '-DEMBREE_MAJOR=' + major, build_by_default: false))
+    endif
+  endif
+endforeach

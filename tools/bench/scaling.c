@@ -70,9 +70,9 @@ json_t *measure_replay(const struct workload *workload)
 {
     struct workers *pool = pool_create(3);
     struct script script = {workload, .doors = REPLAY_DOORS};
-    struct duel threaded = duel(
-        plain(script), player_start(script, (struct sim_options){.workers = pool, .portable = true}),
-        false);
+    struct duel threaded =
+        duel(plain(script),
+             player_start(script, (struct sim_options){.workers = pool, .portable = true}), false);
     pool_destroy(pool);
     struct duel portable =
         duel(plain(script), player_start(script, (struct sim_options){.portable = true}), false);

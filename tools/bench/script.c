@@ -23,8 +23,9 @@ static void set_up(struct script *script)
     const struct workload *workload = script->workload;
     /* With these at 0, sight judges just the pairs that the baseline does. */
     ADD(script, "profile", TEXTS_FIELD("name", "guard"), NUMBERS_FIELD("sight.interval_s", 0),
-        NUMBERS_FIELD("sight.hysteresis_range_m", 0), NUMBERS_FIELD("sight.hysteresis_angle_deg", 0),
-        NUMBERS_FIELD("sight.close_m", 0), NUMBERS_FIELD("sight.min_strength", 0),
+        NUMBERS_FIELD("sight.hysteresis_range_m", 0),
+        NUMBERS_FIELD("sight.hysteresis_angle_deg", 0), NUMBERS_FIELD("sight.close_m", 0),
+        NUMBERS_FIELD("sight.min_strength", 0),
         NUMBERS_FIELD("replication.enabled", script->replicates));
     ADD(script, "profile", TEXTS_FIELD("name", "sniper"), TEXTS_FIELD("extends", "guard"),
         NUMBERS_FIELD("sight.range_m", 500));
@@ -56,7 +57,7 @@ struct frame script_frame(struct script *script, int frame)
 {
     const struct workload *workload = script->workload;
     script->items.count = 0;
-    arena_free(&script->arena);
+    arena_reset(&script->arena);
     if (frame == 0)
         set_up(script);
     swing_doors(script, frame);

@@ -28,8 +28,8 @@ struct player {
     struct script script;
     struct sim *sim;
     struct sim_result result;
-    uint64_t hash;             /* of all events so far */
-    double cpu_ms, wall_ms;    /* of the last step */
+    uint64_t hash;          /* of all events so far */
+    double cpu_ms, wall_ms; /* of the last step */
 };
 
 struct player player_start(struct script script, struct sim_options options);

@@ -14,8 +14,10 @@ struct soup soup_of(const struct level *level)
             for (int i = 0; i < 3; i++)
                 array_push(&soup.indices, (uint32_t)soup.vertices.count + triangle->corners[i]);
         array_for(vertex, &mesh->vertices) {
-            struct vec3 at = affine_point(&placement, (struct vec3){vertex->x, vertex->y, vertex->z});
-            array_push(&soup.vertices, (struct level_vertex){(float)at.x, (float)at.y, (float)at.z});
+            struct vec3 at =
+                affine_point(&placement, (struct vec3){vertex->x, vertex->y, vertex->z});
+            array_push(&soup.vertices,
+                       (struct level_vertex){(float)at.x, (float)at.y, (float)at.z});
         }
     }
     return soup;

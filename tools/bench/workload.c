@@ -46,7 +46,8 @@ struct model *map_load(const char *folder, const char *map)
 /* Moves `at` onto the first floor from a step above it to `drop_m` below, if there is one. */
 static bool find_floor(struct ground *ground, struct vec3 *at, double drop_m)
 {
-    struct vec3 top = {at->x, at->y + STEP_HEIGHT_M, at->z}, bottom = {at->x, at->y - drop_m, at->z};
+    struct vec3 top = {at->x, at->y + STEP_HEIGHT_M, at->z},
+                bottom = {at->x, at->y - drop_m, at->z};
     scene_crossings(ground->scene, top, bottom, &RAY_FILTER_ALL, &ground->crossings);
     if (ground->crossings.count > 0)
         at->y = top.y - ground->crossings.items[0].distance_m;

@@ -1,4 +1,17 @@
 geometry_tests = files('fixtures.c', 'test_level.c', 'test_materials.c', 'test_oracle.c',
   'test_seams.c')
-test('geometry', executable('test_geometry', geometry_tests, dependencies: test_dep),
-  env: test_env, timeout: 300)
+geometry_env = test_env
+geometry_maps = []
+if embree_dep.found()
+  geometry_tests += files('test_embree.c')
+  # The maps are GPL, so one is converted here and none is in the repository.
+  openarena = '/usr/share/games/openarena/baseoa/pak1-maps.pk3'
+  if import('fs').exists(openarena)
+    geometry_maps += custom_target(output: ['oa_dm1.obj', 'oa_dm1.points'],
+      command: [find_program('python3'), files('../../../tools/bsp2obj.py'), openarena, 'oa_dm1',
+        '@OUTPUT0@'])
+    geometry_env.set('PERCEPT_TEST_MAP', geometry_maps[0][0].full_path())
+  endif
+endif
+test('geometry', executable('test_geometry', geometry_tests, dependencies: [test_dep, embree_dep]),
+  env: geometry_env, depends: geometry_maps, timeout: 300)

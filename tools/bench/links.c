@@ -1,0 +1,177 @@
+/* What the links add: the host's round trip, a crowd of players, and a spectator's bytes. */
+#include "bench/remote.h"
+#include "bench/rows.h"
+
+#include <percept/client.h>
+#include <sys/resource.h>
+
+#define PACKET_BYTES "percept_client_packet_bytes_total"
+#define TARGET_STATES "percept_client_target_states_total"
+#define REPLICATION_US "percept_client_replication_us_total"
+
+/* The replication defaults. */
+#define SUMMARY_TARGETS 3
+#define SUMMARY_INTERVAL_S 0.25
+
+enum {
+    PLAYERS = 1000,
+    LOGIN_PATIENCE_MS = 30000
+};
+
+typedef ARRAY(percept_client *) client_array;
+
+/* Counts those that are logged in. */
+static size_t poll_clients(const client_array *clients)
+{
+    size_t logged_in = 0;
+    array_for(client, clients)
+        logged_in += percept_client_poll(*client, 0) == PERCEPT_OK;
+    return logged_in;
+}
+
+/* A player of `entity`, or with 0 a spectator. The next frame grants it. */
+static void add_client(client_array *clients, const struct remote *remote, percept_host *host,
+                       uint64_t entity)
+{
+    percept_item *grant = percept_host_item(host, "client");
+    percept_set_id(grant, "id", clients->count + 1);
+    percept_set_text(grant, "role", entity ? "player" : "spectator");
+    if (entity)
+        percept_set_id(grant, "entity", entity);
+    const char *token = percept_host_token(host, grant);
+    percept_client *client = percept_client_create(NULL, NULL);
+    if (!token || !client)
+        give_up("a client cannot be made: %s", percept_host_error(host));
+    if (percept_client_connect(client, remote_address(remote, "client"), token) != PERCEPT_OK)
+        give_up("%s", percept_client_error(client));
+    array_push(clients, client);
+}
+
+static void await_logins(const client_array *clients)
+{
+    double deadline = wall_ms() + LOGIN_PATIENCE_MS;
+    while (poll_clients(clients) < clients->count)
+        if (wall_ms() > deadline)
+            give_up("only %zu of %zu clients logged in", poll_clients(clients), clients->count);
+}
+
+static void close_clients(client_array *clients)
+{
+    if (poll_clients(clients) < clients->count)
+        give_up("a client lost its connection during the run");
+    array_for(client, clients)
+        percept_client_destroy(*client);
+    array_free(clients);
+}
+
+json_t *measure_round_trip(const struct workload *workload, const char *perceptd)
+{
+    struct remote remote = remote_start(perceptd);
+    struct remote_world world = remote_world_start(&remote, "bench", (struct script){workload});
+    struct player player = player_start((struct script){workload}, (struct sim_options){0});
+    samples trips = {0}, steps = {0};
+    for (int frame = 0; frame < workload->frames; frame++) {
+        double trip_ms = remote_world_step(&world, frame);
+        remote_world_settle(&world);
+        player_step(&player, frame);
+        if (frame >= WARM_FRAMES) {
+            array_push(&trips, trip_ms);
+            array_push(&steps, player.wall_ms);
+        }
+    }
+    player_stop(&player);
+    remote_world_stop(&world);
+    remote_stop(&remote);
+    double p99 = percentile(&trips, 99), trip = take_median(&trips), step = take_median(&steps);
+    return json_pack("{ss sf sf sf sf}", "measure", "round_trip", "ratio", trip / step, "p50_ms",
+                     trip, "p99_ms", p99, "step_p50_ms", step);
+}
+
+/* A world, and what its frames cost. */
+struct timed_world {
+    struct remote_world world;
+    const char *step_metric;
+    double stepped_s;
+    samples trips, steps;
+};
+
+static void step_timed(struct timed_world *timed, const struct remote *remote, int frame)
+{
+    double trip_ms = remote_world_step(&timed->world, frame);
+    remote_world_settle(&timed->world);
+    double stepped_s = remote_metric(remote, timed->step_metric);
+    if (frame >= WARM_FRAMES) {
+        array_push(&timed->trips, trip_ms);
+        array_push(&timed->steps, (stepped_s - timed->stepped_s) * 1e3);
+    }
+    timed->stepped_s = stepped_s;
+}
+
+/* Each client has a socket. */
+static void allow_many_files(void)
+{
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
+json_t *measure_players(const struct workload *workload, const char *perceptd)
+{
+    allow_many_files();
+    struct remote remote = remote_start(perceptd);
+    struct script script = {workload, .replicates = true};
+    struct timed_world empty = {remote_world_start(&remote, "empty", script),
+                                "percept_step_seconds_sum{world=\"empty\"}"};
+    struct timed_world full = {remote_world_start(&remote, "full", script),
+                               "percept_step_seconds_sum{world=\"full\"}"};
+    client_array players = {0};
+    size_t targets = workload->agents - workload->observers;
+    for (int frame = 0; frame < workload->frames; frame++) {
+        for (size_t i = 0; frame == 1 && i < PLAYERS; i++)
+            add_client(&players, &remote, full.world.host, workload->observers + 1 + i % targets);
+        step_timed(&empty, &remote, frame);
+        poll_clients(&players); /* so that both worlds start with caches as cold */
+        step_timed(&full, &remote, frame);
+        await_logins(&players);
+    }
+    double replication_ms = remote_metric(&remote, REPLICATION_US) / 1e3 / workload->frames;
+    close_clients(&players);
+    remote_world_stop(&empty.world);
+    remote_world_stop(&full.world);
+    remote_stop(&remote);
+    double without = take_median(&empty.steps), with = take_median(&full.steps);
+    return json_pack("{ss sf sf sf sf sf sf}", "measure", "players", "step_added_percent",
+                     100 * (with / without - 1), "step_without_p50_ms", without, "step_with_p50_ms",
+                     with, "round_trip_without_p50_ms", take_median(&empty.trips),
+                     "round_trip_with_p50_ms", take_median(&full.trips), "replication_ms_per_frame",
+                     replication_ms);
+}
+
+json_t *measure_payload(const struct workload *workload, const char *perceptd)
+{
+    struct remote remote = remote_start(perceptd);
+    struct remote_world world =
+        remote_world_start(&remote, "bench", (struct script){workload, .replicates = true});
+    client_array spectator = {0};
+    add_client(&spectator, &remote, world.host, 0);
+    for (int frame = 0; frame < workload->frames; frame++) {
+        /* In real time, since resends and rate limits go by the clock. */
+        double next_ms = wall_ms() + 1e3 / TICK_HZ;
+        remote_world_step(&world, frame);
+        await_logins(&spectator);
+        while (wall_ms() < next_ms)
+            percept_client_poll(spectator.items[0], 2);
+    }
+    double bytes = remote_metric(&remote, PACKET_BYTES);
+    double states = remote_metric(&remote, TARGET_STATES);
+    close_clients(&spectator);
+    remote_world_stop(&world);
+    remote_stop(&remote);
+    double seconds = (double)workload->frames / TICK_HZ;
+    double unthrottled = (double)workload->observers * SUMMARY_TARGETS / SUMMARY_INTERVAL_S;
+    return json_pack("{ss sf sf sf sf sf}", "measure", "payload", "bytes_per_state", bytes / states,
+                     "bytes_per_s", bytes / seconds, "states_per_s", states / seconds,
+                     "unthrottled_states_per_s", unthrottled, "unthrottled_bytes_per_s",
+                     unthrottled * bytes / states);
+}
