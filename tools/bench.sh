@@ -7,7 +7,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 archive=${OPENARENA_MAPS:-/usr/share/games/openarena/baseoa/pak1-maps.pk3}
-build=$root/build/bench
+build=${PERCEPT_BUILD:-$root/build}/bench
 maps=$build/maps
 
 # convert NAME MAP [OPTION...]. The points are written last, so they mark a finished map.
@@ -22,7 +22,7 @@ convert() {
 
 install_missing build bench
 echo "Building in $build" >&2
-configure "$build" -Dbuildtype=release -Dtests=disabled
+configure "$build" -Dbuildtype=release -Dtests=disabled -Dbench=enabled
 quietly ninja -C "$build" server/perceptd tools/bench/percept-bench
 
 mkdir -p "$maps"
