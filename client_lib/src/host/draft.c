@@ -152,6 +152,13 @@ void percept_draft_poses(struct draft *draft, size_t count, const uint64_t *ids,
         leave_out(item);
 }
 
+void percept_draft_forget_poses(struct draft *draft)
+{
+    for (size_t i = 0; i < draft_count(draft); i++)
+        if (draft_items(draft)[i]->poses)
+            leave_out((percept_item *)draft_items(draft)[i]);
+}
+
 /* --- Fields --- */
 
 static bool make_room_for_field(percept_item *item)

@@ -33,6 +33,7 @@ struct percept_item {
 percept_item *percept_draft_item(struct draft *draft, const char *verb);
 void percept_draft_poses(struct draft *draft, size_t count, const uint64_t *ids, const double *at,
                          const double *facing, const double *visibility);
+void percept_draft_forget_poses(struct draft *draft);
 void percept_draft_reset(struct draft *draft);
 void percept_draft_free(struct draft *draft);
 

@@ -207,6 +207,6 @@ bool percept_host_next_event(percept_host *host, percept_event *event)
     if (!percept_inbox_take(&host->inbox, event))
         return false;
     if (event->kind == PERCEPT_EVENT_WORLD_LOST)
-        host->recovery.stage = RECOVERY_SETTING_UP;
+        percept_recovery_begin_set_up(host);
     return true;
 }

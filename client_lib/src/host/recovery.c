@@ -120,6 +120,13 @@ void percept_recovery_lose_world(percept_host *host)
         end_for_memory(host);
 }
 
+void percept_recovery_begin_set_up(percept_host *host)
+{
+    host->recovery.stage = RECOVERY_SETTING_UP;
+    /* They may name entities that only the set-up will bring back, and it says where all are. */
+    percept_draft_forget_poses(&host->frame);
+}
+
 static bool queue_recovery(percept_host *host)
 {
     struct recovery *recovery = &host->recovery;

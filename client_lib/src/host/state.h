@@ -110,6 +110,8 @@ void percept_recovery_take_part(percept_host *host, const HostLink__CheckpointPa
 void percept_recovery_restored(percept_host *host, int64_t serial, int64_t time_us);
 /* The daemon has made the world anew, and the outbox is empty. */
 void percept_recovery_lose_world(percept_host *host);
+/* The game has taken its PERCEPT_EVENT_WORLD_LOST. */
+void percept_recovery_begin_set_up(percept_host *host);
 /* Call before a frame or a restore: after a loss, it queues the checkpoint and the journal. */
 percept_status percept_recovery_prepare(percept_host *host, int64_t time_us);
 void percept_recovery_free(struct recovery *recovery);

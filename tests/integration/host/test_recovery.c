@@ -140,6 +140,7 @@ Test(recovery, without_a_checkpoint_the_world_starts_afresh)
     start(0);
     add_enemy(&game, 3, 8, 0, 4);
     game_steps(&game, 12);
+    move(&game, THIEF, 9, 0, 0); /* ahead of the set-up in the open frame */
     crash();
     cr_assert_eq(count_events(&game, PERCEPT_EVENT_RESTORED), 0);
     cr_assert_eq(belief_about(THIEF).state, PERCEPT_STATE_UNDETECTED);
