@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    FIRST_BYTES = 256
+    FIRST_BYTES = 256,
+    KEPT_MOST_BYTES = 32 << 20 /* a level that passed through once is not paid for all match */
 };
 
 void *percept_queue_room(struct queue *queue, size_t size)
@@ -49,7 +50,9 @@ bool percept_queue_append(struct queue *queue, const void *bytes, size_t size)
 void percept_queue_drop(struct queue *queue, size_t size)
 {
     queue->start += size;
-    if (queue->start == queue->end)
+    if (queue->start == queue->end && queue->capacity > KEPT_MOST_BYTES)
+        percept_queue_free(queue);
+    else if (queue->start == queue->end)
         queue_clear(queue);
 }
 

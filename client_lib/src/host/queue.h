@@ -16,7 +16,7 @@ void *percept_queue_room(struct queue *queue, size_t size);
 /* The same, and counted. */
 void *percept_queue_add(struct queue *queue, size_t size);
 bool percept_queue_append(struct queue *queue, const void *bytes, size_t size);
-/* From the front. */
+/* From the front. Emptying a very large queue frees it. */
 void percept_queue_drop(struct queue *queue, size_t size);
 void percept_queue_free(struct queue *queue);
 

@@ -40,7 +40,6 @@ static void adopt(struct recovery *recovery, struct queue *checkpoint, int64_t s
 {
     swap(&recovery->latest, checkpoint);
     recovery->latest_time_us = time_us;
-    recovery->latest_is_saved_game = checkpoint == &recovery->restoring;
     recovery->trusted_from = serial;
     percept_journal_trim(&recovery->journal, serial);
 }
@@ -75,14 +74,13 @@ void percept_recovery_restored(percept_host *host, int64_t serial, int64_t time_
         percept_queue_free(&recovery->restoring);
 }
 
-static bool queue_restore(percept_host *host, const struct queue *checkpoint, bool recovering,
+static bool queue_restore(percept_host *host, const struct queue *checkpoint,
                           enum request_kind last_kind)
 {
     HostLink__RestorePart part = HOST_LINK__RESTORE_PART__INIT;
     HostLink__Request message = HOST_LINK__REQUEST__INIT;
     message.body_case = HOST_LINK__REQUEST__BODY_RESTORE;
     message.restore = &part;
-    part.recovering = recovering;
     for (size_t done = 0; done < queue_size(checkpoint); done += part.data.len) {
         size_t left = queue_size(checkpoint) - done;
         part.more = left > LINK_PART_BYTES;
@@ -131,7 +129,7 @@ static bool queue_recovery(percept_host *host)
 {
     struct recovery *recovery = &host->recovery;
     bool has_checkpoint = queue_size(&recovery->latest) > 0;
-    if (!queue_restore(host, &recovery->latest, !recovery->latest_is_saved_game, REQUEST_RECOVER))
+    if (!queue_restore(host, &recovery->latest, REQUEST_RECOVER))
         return false;
     struct draft draft = {0};
     if (has_checkpoint)
@@ -179,7 +177,7 @@ percept_status percept_host_restore(percept_host *host, const void *bytes, size_
     struct queue checkpoint = {0};
     int64_t before = outbox_last(&host->outbox);
     if (percept_queue_append(&checkpoint, bytes, size) &&
-        queue_restore(host, &checkpoint, false, REQUEST_RESTORE)) {
+        queue_restore(host, &checkpoint, REQUEST_RESTORE)) {
         swap(&host->recovery.restoring, &checkpoint);
         host->recovery.restoring_serial = outbox_last(&host->outbox);
         percept_outbox_send(&host->outbox, &host->link);

@@ -30,7 +30,6 @@ struct recovery {
     struct journal journal;
     struct queue latest; /* a whole checkpoint, or empty */
     int64_t latest_time_us;
-    bool latest_is_saved_game;
     struct queue arriving;
     bool is_arriving;
     struct queue restoring; /* the game's last restore, until it has succeeded */
