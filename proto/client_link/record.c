@@ -62,70 +62,70 @@ size_t record_write_body(const struct record *record, unsigned char *bytes)
 }
 
 /* After a failure every read gives 0, so that callers check once. */
-static uint64_t at_most(struct record_reader *reader, uint64_t value, uint64_t most)
+static uint64_t at_most(struct record_cursor *cursor, uint64_t value, uint64_t most)
 {
-    reader->failed |= value > most;
-    return reader->failed ? 0 : value;
+    cursor->failed |= value > most;
+    return cursor->failed ? 0 : value;
 }
 
-static unsigned read_byte(struct record_reader *reader)
+static unsigned read_byte(struct record_cursor *cursor)
 {
-    reader->failed |= reader->left == 0;
-    if (reader->failed)
+    cursor->failed |= cursor->left == 0;
+    if (cursor->failed)
         return 0;
-    reader->left--;
-    return *reader->bytes++;
+    cursor->left--;
+    return *cursor->bytes++;
 }
 
-static uint64_t read_varint(struct record_reader *reader, uint64_t most)
+static uint64_t read_varint(struct record_cursor *cursor, uint64_t most)
 {
     uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
-        uint64_t byte = at_most(reader, read_byte(reader), shift == 63 ? 1 : 0xff);
+        uint64_t byte = at_most(cursor, read_byte(cursor), shift == 63 ? 1 : 0xff);
         value |= (byte & 0x7f) << shift;
         if (byte < 0x80)
-            return at_most(reader, value, most);
+            return at_most(cursor, value, most);
     }
 }
 
-static void read_position(struct record_reader *reader, int32_t position[3])
+static void read_position(struct record_cursor *cursor, int32_t position[3])
 {
     for (int axis = 0; axis < 3; axis++) {
-        int64_t zigzag = (int64_t)read_varint(reader, UINT32_MAX);
+        int64_t zigzag = (int64_t)read_varint(cursor, UINT32_MAX);
         position[axis] = (int32_t)(zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2);
     }
 }
 
-static void read_target(struct record_reader *reader, struct record_target *target)
+static void read_target(struct record_cursor *cursor, struct record_target *target)
 {
-    target->id = read_varint(reader, UINT64_MAX);
-    target->confidence = (uint8_t)at_most(reader, read_byte(reader), RECORD_CONFIDENCE_STEPS);
-    unsigned flags = read_byte(reader);
+    target->id = read_varint(cursor, UINT64_MAX);
+    target->confidence = (uint8_t)at_most(cursor, read_byte(cursor), RECORD_CONFIDENCE_STEPS);
+    unsigned flags = read_byte(cursor);
     target->seen = flags & SEEN;
-    target->threat = (uint8_t)at_most(reader, flags >> THREAT_SHIFT & THREE_BITS, LEVELS - 1);
-    target->state = (uint8_t)at_most(reader, flags & THREE_BITS, STATES - 1);
-    read_position(reader, target->position);
+    target->threat = (uint8_t)at_most(cursor, flags >> THREAT_SHIFT & THREE_BITS, LEVELS - 1);
+    target->state = (uint8_t)at_most(cursor, flags & THREE_BITS, STATES - 1);
+    read_position(cursor, target->position);
 }
 
-bool record_read(struct record_reader *reader, struct record *record)
+bool record_next(struct record_cursor *cursor, struct record *record)
 {
-    if (reader->left == 0 || reader->failed)
+    if (cursor->left == 0 || cursor->failed)
         return false;
-    *record = (struct record){.observer = read_varint(reader, UINT64_MAX)};
-    record->time_us = reader->time_us - (int64_t)read_varint(reader, (uint64_t)reader->time_us);
-    unsigned flags = read_byte(reader);
+    *record = (struct record){.observer = read_varint(cursor, UINT64_MAX)};
+    record->time_us = cursor->time_us - (int64_t)read_varint(cursor, (uint64_t)cursor->time_us);
+    unsigned flags = read_byte(cursor);
     record->awareness = (flags & COUNTS) % LEVELS;
-    record->target_count = (uint8_t)at_most(reader, (flags & COUNTS) / LEVELS, RECORD_TARGETS_MAX);
-    record->detect = flags & HAS_DETECT ? (uint16_t)read_varint(reader, RECORD_DETECT_STEPS)
+    record->target_count = (uint8_t)at_most(cursor, (flags & COUNTS) / LEVELS, RECORD_TARGETS_MAX);
+    record->detect = flags & HAS_DETECT ? (uint16_t)read_varint(cursor, RECORD_DETECT_STEPS)
                                         : RECORD_DETECT_USUAL;
     for (size_t i = 0; i < record->target_count; i++)
-        read_target(reader, &record->targets[i]);
+        read_target(cursor, &record->targets[i]);
     record->has_pose = flags & HAS_POSE;
     if (record->has_pose) {
-        read_position(reader, record->at);
+        read_position(cursor, record->at);
         for (int axis = 0; axis < 3; axis++)
-            record->facing[axis] = (int8_t)read_byte(reader);
+            record->facing[axis] = (int8_t)read_byte(cursor);
     }
-    reader->failed |= record->observer == 0 || record->detect == 0;
-    return !reader->failed;
+    cursor->failed |= record->observer == 0 || record->detect == 0;
+    return !cursor->failed;
 }

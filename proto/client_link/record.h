@@ -45,7 +45,7 @@ static inline bool record_is_blank(const struct record *record)
 size_t record_write_head(uint64_t observer, int64_t age_us, unsigned char *bytes);
 size_t record_write_body(const struct record *record, unsigned char *bytes);
 
-struct record_reader {
+struct record_cursor {
     const unsigned char *bytes;
     size_t left;
     int64_t time_us; /* the packet's */
@@ -53,4 +53,4 @@ struct record_reader {
 };
 
 /* False at the end, or with `failed` set at a record that is cut short or out of range. */
-bool record_read(struct record_reader *reader, struct record *record);
+bool record_next(struct record_cursor *cursor, struct record *record);

@@ -50,9 +50,9 @@ void replica_free(struct replica *replica)
     free(replica->entries);
 }
 
-static struct record_reader reader_of(const Percept__Link__Update *update)
+static struct record_cursor cursor_of(const Percept__Link__Update *update)
 {
-    return (struct record_reader){update->records.data, update->records.len,
+    return (struct record_cursor){update->records.data, update->records.len,
                                   (int64_t)update->time_us};
 }
 
@@ -63,10 +63,10 @@ static percept_status prepare(struct replica *replica, const Percept__Link__Upda
         update->needs >= PACKET_WINDOW || update->needs >= update->number)
         return PERCEPT_INVALID;
     size_t wanted = replica->count;
-    struct record_reader reader = reader_of(update);
-    for (struct record record; record_read(&reader, &record);)
+    struct record_cursor cursor = cursor_of(update);
+    for (struct record record; record_next(&cursor, &record);)
         wanted++;
-    if (reader.failed || wanted > REPLICA_OBSERVERS_MAX)
+    if (cursor.failed || wanted > REPLICA_OBSERVERS_MAX)
         return PERCEPT_INVALID;
     if (wanted <= replica->capacity)
         return PERCEPT_OK;
@@ -167,8 +167,8 @@ percept_status replica_apply(struct replica *replica, const Percept__Link__Updat
         replica->time_us = (int64_t)update->time_us;
         replica->confirmed_revision = update->spectate_revision;
     }
-    struct record_reader reader = reader_of(update);
-    for (struct record record; record_read(&reader, &record);)
+    struct record_cursor cursor = cursor_of(update);
+    for (struct record record; record_next(&cursor, &record);)
         apply_record(replica, &record, update->number);
     advance_sequence(replica, update);
     if (replica->window.newest / PACKET_WINDOW != newest_before / PACKET_WINDOW)

@@ -1,0 +1,87 @@
+#include "net/client_link/roster.h"
+
+#include <criterion/criterion.h>
+
+static struct roster roster;
+static const uint8_t match[LINK_MATCH_BYTES] = {1};
+
+static void tear_down(void)
+{
+    roster_free(&roster);
+}
+
+TestSuite(roster, .fini = tear_down);
+
+static void grant(uint64_t client, uint64_t issued_us)
+{
+    roster_apply(&roster, &(struct grant){client, issued_us, .granted = true, .entity = 2}, 0);
+}
+
+static bool refuses(uint64_t client, uint64_t issued_us)
+{
+    return roster_revokes(&roster,
+                          &(struct token_claims){.client = client, .issued_us = issued_us});
+}
+
+Test(roster, revoking_holds_and_granting_again_works_whichever_clock_is_ahead)
+{
+    const uint64_t daemon_clocks_us[] = {10, 1000000};
+    for (uint64_t client = 1; client <= COUNT_OF(daemon_clocks_us); client++) {
+        grant(client, 500);
+        cr_assert_not(refuses(client, 500));
+        roster_apply(&roster, &(struct grant){client}, daemon_clocks_us[client - 1]);
+        cr_assert(refuses(client, 500));
+        grant(client, 0);
+        cr_assert(refuses(client, 500), "a grant with no token revives none");
+        grant(client, 501);
+        cr_assert(refuses(client, 500) && !refuses(client, 501));
+    }
+}
+
+Test(roster, a_revocation_is_kept_for_as_long_as_a_token_can_live)
+{
+    const uint64_t life_us = TOKEN_LIFE_MAX_S * UINT64_C(1000000);
+    roster_apply(&roster, &(struct grant){1}, 100);
+    grant(2, 50);
+    roster_prune(&roster, 100 + life_us);
+    cr_assert(refuses(1, 100));
+    roster_prune(&roster, 101 + life_us);
+    cr_assert_null(roster_find(&roster, 1));
+    cr_assert_eq(roster_find(&roster, 2)->client, 2);
+}
+
+Test(roster, a_forgotten_removal_still_refuses)
+{
+    for (uint64_t i = 1; i <= ROSTER_REMOVALS_MAX + 1; i++)
+        roster_note_removal(&roster, (struct removal){i, 100 + i});
+    cr_assert_eq(roster.removals.count, ROSTER_REMOVALS_MAX);
+    cr_assert(roster_removed_since(&roster, 1, 100));
+    cr_assert_not(roster_removed_since(&roster, 1, 102));
+}
+
+Test(roster, a_checkpoint_keeps_revocations_and_never_undoes_a_later_one)
+{
+    struct error error;
+    byte_array bytes = {0};
+    grant(1, 500);
+    roster_apply(&roster, &(struct grant){2}, 600);
+    roster_note_removal(&roster, (struct removal){9, 700});
+    roster_save(&roster, match, &bytes);
+    roster_apply(&roster, &(struct grant){1}, 800);
+    cr_assert(roster_load(&roster, match, bytes.items, bytes.count, &error));
+    cr_assert(refuses(1, 500));
+
+    roster_free(&roster);
+    roster = (struct roster){0};
+    cr_assert(
+        roster_load(&roster, (uint8_t[LINK_MATCH_BYTES]){2}, bytes.items, bytes.count, &error));
+    cr_assert_eq(roster.grants.count, 0, "another match's clients stay out");
+    cr_assert_not(roster_load(&roster, match, bytes.items, bytes.count - 1, &error));
+    cr_assert(roster_load(&roster, match, bytes.items, bytes.count, &error));
+    cr_assert(refuses(2, 600) && !refuses(1, 500) && roster_removed_since(&roster, 9, 700));
+
+    bytes.items[1] = 2;
+    cr_assert_not(roster_load(&roster, match, bytes.items, bytes.count, &error));
+    cr_assert_not_null(strstr(error.message, "format 2"));
+    array_free(&bytes);
+}
