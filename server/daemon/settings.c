@@ -42,7 +42,7 @@ static const struct setting limit_rows[] = {
     LIMIT(backlog_bytes, 64 * MIB, MIB, 2048.0 * MIB,
           "Messages that wait for a world, past which its host is not read."),
     LIMIT(unread_bytes, 64 * MIB, MIB, 2048.0 * MIB,
-          "Results that a host has not confirmed, past which its world waits."),
+          "Results that wait to be written to a host, past which its world waits."),
     LIMIT(meshes, 65536, 1, 16000000, "Mesh ids in a world."),
     LIMIT(upload_bytes, 1024 * MIB, MIB, 2048.0 * MIB,
           "One mesh or checkpoint, and all of a world's meshes that wait to be built."),

@@ -36,25 +36,8 @@ void engine_offer_checkpoint(struct engine *engine)
     array_free(&bytes);
 }
 
-/* A saved game is another match's, or this one's past: the present grants stay as they are. */
-static bool restore_clients(struct engine *engine, const struct checkpoint *checkpoint,
-                            bool recovering, struct error *error)
-{
-    struct client_world *clients = engine->setup.clients;
-    engine->epoch = engine_new_epoch(engine->epoch);
-    if (recovering)
-        return client_world_restore(clients, checkpoint->clients, checkpoint->clients_size,
-                                    engine->epoch, error);
-    byte_array present = {0};
-    client_world_save(clients, &present);
-    bool restored =
-        client_world_restore(clients, present.items, present.count, engine->epoch, error);
-    array_free(&present);
-    return restored;
-}
-
 static bool load(struct engine *engine, const struct checkpoint *checkpoint,
-                 const model_array *models, bool recovering, struct error *error)
+                 const model_array *models, struct error *error)
 {
     const void *bytes = checkpoint->simulation;
     size_t size = checkpoint->simulation_size;
@@ -62,7 +45,9 @@ static bool load(struct engine *engine, const struct checkpoint *checkpoint,
         sim_load(&engine->sim_options, bytes, size, models->items, models->count, error);
     if (!sim)
         return false;
-    if (!restore_clients(engine, checkpoint, recovering, error)) {
+    engine->epoch = engine_new_epoch(engine->epoch);
+    if (!client_world_restore(engine->setup.clients, checkpoint->clients, checkpoint->clients_size,
+                              engine->epoch, error)) {
         sim_destroy(sim);
         return false;
     }
@@ -76,7 +61,7 @@ static bool load(struct engine *engine, const struct checkpoint *checkpoint,
     return true;
 }
 
-static bool restore(struct engine *engine, bool recovering, struct error *error)
+static bool restore(struct engine *engine, struct error *error)
 {
     uint32_t most_bytes = engine->setup.config->limits.upload_bytes;
     if (engine->restoring_bytes > most_bytes)
@@ -88,7 +73,7 @@ static bool restore(struct engine *engine, bool recovering, struct error *error)
     model_array models = {0};
     meshes_await_all(engine->meshes, &models);
     engine_collect_meshes(engine);
-    bool loaded = load(engine, &checkpoint, &models, recovering, error);
+    bool loaded = load(engine, &checkpoint, &models, error);
     array_free(&models);
     return loaded;
 }
@@ -121,7 +106,7 @@ void engine_restore(struct engine *engine, const HostLink__RestorePart *part)
         return;
     }
     struct error error;
-    if (restore(engine, part->recovering, &error)) {
+    if (restore(engine, &error)) {
         int64_t time_us = engine->status.time_us;
         log_info(engine->setup.name, "restored to %.3f s", (double)time_us / 1e6);
         events_note(&engine->events, EVENT_RESTORED, time_us, "restore", 0, NULL);
