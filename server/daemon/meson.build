@@ -1,1 +1,5 @@
-server_sources += files('log.c', 'platform.c', 'pool.c', 'settings.c')
+server_sources += files(
+  'checks.c', 'daemon.c', 'host.c', 'inspector.c', 'invocation.c', 'log.c', 'peer.c', 'platform.c',
+  'pool.c', 'runner.c', 'settings.c', 'world.c',
+  'engine/checkpoint.c', 'engine/engine.c', 'engine/frames.c', 'engine/meshes.c',
+  'engine/queries.c', 'engine/recovery.c', 'engine/tuning.c', 'engine/upload.c')

@@ -1,6 +1,7 @@
 # Each is NAME.c here, and may have seeds in corpus/NAME/. run.sh builds and runs them.
 fuzzers = [
   'host_responses',
+  'host_link',
 ]
 
 foreach name : fuzzers
