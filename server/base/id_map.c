@@ -58,6 +58,13 @@ void id_map_remove(struct id_map *map, uint64_t id)
     map->count--;
 }
 
+void id_map_clear(struct id_map *map)
+{
+    for (size_t i = 0; map->count > 0 && i < map->capacity; i++)
+        map->entries[i].id = 0;
+    map->count = 0;
+}
+
 void id_map_free(struct id_map *map)
 {
     free(map->entries);

@@ -26,4 +26,6 @@ static inline uint64_t id_mix(uint64_t value)
 uint32_t id_map_find(const struct id_map *map, uint64_t id);
 void id_map_put(struct id_map *map, uint64_t id, uint32_t index);
 void id_map_remove(struct id_map *map, uint64_t id);
+/* Keeps its memory. */
+void id_map_clear(struct id_map *map);
 void id_map_free(struct id_map *map);

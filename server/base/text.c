@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <stdint.h>
 #include <string.h>
 
 /* The length of the printable character at `text`, or 0. */
@@ -40,6 +39,13 @@ void text_make_printable(char *text)
             *text++ = '?';
         text += length;
     }
+}
+
+uint64_t text_hash(uint64_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+    return hash;
 }
 
 static int folded(char letter)

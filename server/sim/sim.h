@@ -19,7 +19,8 @@ struct sim_options {
     const struct world_limits *limits; /* copied; NULL for the defaults */
     struct workers *workers;           /* borrowed; NULL for the calling thread alone */
     const struct sense *const *senses; /* ends with NULL; NULL for the built-in ones */
-    bool without_caches;               /* to prove that they change nothing */
+    bool portable;       /* without vector instructions, to prove that they change nothing */
+    bool without_caches; /* to prove that they change nothing */
 };
 
 struct sim_stats {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/geometry/scene.h"
+#include "sim/senses/sound_log.h"
 #include "sim/world/event.h"
 
 struct outlook;
@@ -27,6 +28,7 @@ struct observer_view {
     struct vec3 eye;
     double sight_range_m;        /* 0 if it has no sight */
     double sight_half_angle_deg; /* 180 for all round */
+    uint32_t obstruct_layers;
 };
 
 struct belief_view {
@@ -47,26 +49,13 @@ struct occluder_view {
     const char *name;     /* or "" */
     const char *material; /* or "" */
     struct shape shape;
+    double sight; /* the share that its material passes: each metre, if it goes by depth */
     bool enabled;
 };
 
 struct opening_view {
     uint64_t id, door;
     struct vec3 at;
-};
-
-enum {
-    SOUND_VIEW_POINTS_MAX = 10
-};
-
-/* A one-off sound of about the last second: once as made, and once for each ear that it reached. */
-struct sound_view {
-    int64_t time_us;
-    uint64_t source;   /* or 0 */
-    uint64_t listener; /* 0 for the sound as made */
-    double level_db;   /* at the ear, or at 1 m */
-    size_t point_count;
-    struct vec3 points[SOUND_VIEW_POINTS_MAX]; /* its origin, then openings, then the ear */
 };
 
 /* Bits for outlook_beliefs. */
@@ -89,6 +78,7 @@ void outlook_beliefs(const struct outlook *outlook, uint32_t slot, unsigned stat
 /* The ids of the entities that the last frame removed. */
 const uint64_t *outlook_removed(const struct outlook *outlook, size_t *count);
 
+const struct scene *outlook_scene(const struct outlook *outlook);
 /* As for entities: some slots below the count are empty, and give false. */
 uint32_t outlook_occluder_count(const struct outlook *outlook);
 bool outlook_occluder(const struct outlook *outlook, uint32_t slot, struct occluder_view *view);

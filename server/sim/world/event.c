@@ -1,6 +1,7 @@
 #include "sim/world/event.h"
 
 #include "base/id_map.h"
+#include "base/text.h"
 
 const char *const phase_names[] = {"active", "inactive", "instant", NULL};
 const char *const reason_names[] = {"none",        "out_of_range", "out_of_view",
@@ -33,9 +34,7 @@ static uint64_t fold_vector(uint64_t hash, struct vec3 vector)
 
 static uint64_t fold_text(uint64_t hash, const char *text)
 {
-    for (; text && *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
-    return fold(hash, 0);
+    return fold(text_hash(hash, text ? text : ""), 0);
 }
 
 static uint64_t fold_extra(uint64_t hash, const struct event_extra *extra)

@@ -2,11 +2,19 @@
 
 #include <string.h>
 
-uint64_t item_mesh_id(const struct item *item)
+static uint64_t id_in(const struct item *item, const char *name)
 {
-    if (strcmp(item->verb, "occluder") != 0)
-        return 0;
-    const struct field *field = field_find(item->fields, item->field_count, "mesh.id");
+    const struct field *field = field_find(item->fields, item->field_count, name);
     uint64_t id;
     return field && field_id(field, 0, &id) ? id : 0;
+}
+
+uint64_t item_id(const struct item *item)
+{
+    return id_in(item, "id");
+}
+
+uint64_t item_mesh_id(const struct item *item)
+{
+    return strcmp(item->verb, "occluder") == 0 ? id_in(item, "mesh.id") : 0;
 }

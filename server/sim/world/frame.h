@@ -33,5 +33,7 @@ struct frame {
     size_t item_count;
 };
 
+/* Its "id" field, or 0. */
+uint64_t item_id(const struct item *item);
 /* The uploaded mesh that an item places, or 0. */
 uint64_t item_mesh_id(const struct item *item);

@@ -11,7 +11,7 @@ static const struct setting rows[] = {
           "Profiles, materials, level material rules and pain types in a world, each."),
     LIMIT(trails, 200000, 16000000, "Trail marks alive in a world."),
     LIMIT(overrides, 200000, 16000000,
-          "Team relations, pair relations, held reports and pieces of evidence in a world, each."),
+          "Team relations, pair relations and held reports in a world, each."),
     LIMIT(subscriptions, 16384, 1000000, "Subscriptions in a world."),
 };
 

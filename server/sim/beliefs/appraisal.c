@@ -1,0 +1,174 @@
+/* Threat and awareness. Levels are defined frame by frame, yet an idle belief is looked at only
+ * when enough time and movement have passed that one of them could have changed. */
+#include "base/exact_math.h"
+#include "sim/beliefs/mind.h"
+
+#include <float.h>
+
+#define BASE_WEIGHT 0.35
+#define PROXIMITY_WEIGHT 0.25
+#define CLOSING_WEIGHT 0.10
+#define HARM_WEIGHT 0.30
+#define PROXIMITY_M 30.0
+#define CLOSING_MPS 6.0
+#define HARM_DECAY_PER_S (LN_2 / 15)
+#define NEUTRAL_HOSTILITY 0.2
+#define FULLY_AWARE 0.85
+
+enum {
+    TOP_LEVEL = 4 /* of threat, and of awareness */
+};
+
+static const double threat_thresholds[TOP_LEVEL + 1] = {0, 0.10, 0.30, 0.55, 0.80};
+
+double belief_harm(const struct belief *belief, int64_t time_us)
+{
+    if (belief->harm == 0)
+        return 0;
+    return belief->harm * exact_exp((double)(belief->harm_us - time_us) * 1e-6 * HARM_DECAY_PER_S);
+}
+
+double belief_threat(const struct mind *mind, const struct belief *belief, double confidence,
+                     int64_t time_us, double *most)
+{
+    double hostility = belief_is_hostile(belief)              ? 1
+                       : belief->relation == RELATION_NEUTRAL ? NEUTRAL_HOSTILITY
+                                                              : 0;
+    double proximity =
+        greater(0, 1 - vec3_distance(mind->at, belief->position) * (1 / PROXIMITY_M));
+    double rest = BASE_WEIGHT +
+                  CLOSING_WEIGHT * clamp(belief->closing_mps * (1 / CLOSING_MPS), 0, 1) +
+                  HARM_WEIGHT * lesser(1, belief_harm(belief, time_us));
+    if (most)
+        *most = confidence * hostility * (rest + PROXIMITY_WEIGHT);
+    return confidence * hostility * (rest + PROXIMITY_WEIGHT * proximity);
+}
+
+static unsigned next_level(unsigned level, double value, const double *thresholds, double release)
+{
+    while (level > 0 && value <= release * thresholds[level])
+        level--;
+    for (unsigned higher = TOP_LEVEL; higher > level; higher--)
+        if (value >= thresholds[higher])
+            return higher;
+    return level;
+}
+
+static void count_awareness(struct mind *mind, struct belief *belief)
+{
+    unsigned most = belief_is_hostile(belief)              ? TOP_LEVEL
+                    : belief->relation == RELATION_NEUTRAL ? AWARENESS_PERIPHERAL
+                                                           : AWARENESS_UNAWARE;
+    uint8_t counted = (uint8_t)(belief->awareness < most ? belief->awareness : most);
+    if (counted == belief->counted)
+        return;
+    mind->level_counts[belief->counted]--;
+    mind->level_counts[counted]++;
+    belief->counted = counted;
+}
+
+/* Says whether the belief is one that the squad should hear of, and notes when a report is due. */
+static bool plan_report(struct mind *mind, struct belief *belief, const struct bounds *bounds,
+                        int64_t time_us)
+{
+    if (mind->report_interval_us < 0 || !belief_is_hostile(belief) ||
+        (belief->state != STATE_DETECTED && belief->state != STATE_TRACKED) ||
+        !(belief->active || time_us < belief->own_contact_us || bounds->has_floor)) {
+        belief->report_us = -1;
+        return false;
+    }
+    if (belief->report_us <= time_us) {
+        belief->reports_now = mind->reports_now = true;
+        bool on_time =
+            belief->report_us >= 0 && belief->report_us + mind->report_interval_us > time_us;
+        belief->report_us = (on_time ? belief->report_us : time_us) + mind->report_interval_us;
+    }
+    return true;
+}
+
+/* The drift that an idle belief can take with no change of level. Its confidence only falls. */
+static double slack_of(const struct belief *belief, double release, const double *thresholds,
+                       double confidence, double threat, double most_threat)
+{
+    double slack = FLT_MAX;
+    if (belief->awareness > 0)
+        slack = 1 - release * thresholds[belief->awareness] / confidence;
+    if (belief->threat > 0)
+        slack = lesser(slack, 1 - release * threat_thresholds[belief->threat] / threat);
+    if (belief->threat < TOP_LEVEL &&
+        most_threat * 1.000001 >= threat_thresholds[belief->threat + 1])
+        slack = lesser(slack, 1 - threat / threat_thresholds[belief->threat + 1]);
+    return slack;
+}
+
+static void review(struct mind *mind, size_t index, const double *thresholds, int64_t time_us,
+                   struct outbox *outbox)
+{
+    struct belief *belief = &mind->beliefs.items[index];
+    struct bounds bounds = belief->bounded ? mind_bounds(mind, index) : NO_BOUNDS;
+    double release = mind->settings->release_ratio, most_threat;
+    double confidence = belief_confidence(belief, &bounds, time_us);
+    double threat = belief_threat(mind, belief, confidence, time_us, &most_threat);
+    belief->awareness = (uint8_t)next_level(belief->awareness, confidence, thresholds, release);
+    count_awareness(mind, belief);
+    unsigned before = belief->threat;
+    belief->threat = (uint8_t)next_level(before, threat, threat_thresholds, release);
+    if (belief->threat != before) {
+        struct event event = belief_event(mind, index, EVENT_THREAT, confidence, time_us);
+        outbox_offer(
+            outbox, &event,
+            belief_audience(mind, index, before > belief->threat ? before : belief->threat));
+    }
+    bool idle = !plan_report(mind, belief, &bounds, time_us) && !belief->active;
+    double slack =
+        idle ? slack_of(belief, release, thresholds, confidence, threat, most_threat) : 0;
+    /* Rounded down, since a review too soon is harmless. */
+    mind->keys.items[index].review_at = (float)((mind->drift + slack) * 0.999999 - 1e-6);
+}
+
+static void update_awareness(struct mind *mind, int64_t time_us, struct outbox *outbox)
+{
+    unsigned level = TOP_LEVEL, before = mind->awareness;
+    while (level > 0 && mind->level_counts[level] == 0)
+        level--;
+    if (level == before)
+        return;
+    mind->awareness = (uint8_t)level;
+    struct event event = {.kind = EVENT_AWARENESS,
+                          .time_us = time_us,
+                          .observer = mind->id,
+                          .awareness = mind->awareness};
+    outbox_offer(
+        outbox, &event,
+        (struct audience){.observer = mind->slot, .level = level > before ? level : before});
+}
+
+void mind_move(struct mind *mind, struct vec3 at, int64_t time_us)
+{
+    double elapsed_s = (double)(time_us - mind->drift_us) * 1e-6;
+    double drift = elapsed_s * (mind->settings->fastest_decay_per_s + HARM_DECAY_PER_S) +
+                   vec3_distance(at, mind->at) * (PROXIMITY_WEIGHT / PROXIMITY_M / BASE_WEIGHT);
+    /* No slack but an endless one is above 1, so more would only wear out the float's precision. */
+    mind->drift += lesser(drift, 1);
+    mind->drift_us = time_us;
+    mind->at = at;
+}
+
+void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
+{
+    mind_advance(mind, time_us, outbox);
+    if (mind->review_at > mind->drift)
+        return;
+    const struct belief_settings *settings = mind->settings;
+    const double thresholds[TOP_LEVEL + 1] = {0, settings->suspect, settings->detect,
+                                              settings->track, FULLY_AWARE};
+    float soonest = FLT_MAX, drift = (float)(mind->drift * 1.000001);
+    for (size_t index = 0; index < mind->keys.count; index++) {
+        const struct belief_key *key = &mind->keys.items[index];
+        if (key->review_at <= drift)
+            review(mind, index, thresholds, time_us, outbox);
+        soonest = key->review_at < soonest ? key->review_at : soonest;
+    }
+    mind->review_at = soonest;
+    update_awareness(mind, time_us, outbox);
+}

@@ -1,0 +1,87 @@
+/* What one observer believes of one target. Between changes, confidence follows a known curve, so
+ * the next state change is solved for, and nothing is computed until it comes. */
+#pragma once
+
+#include "sim/world/event.h"
+#include "sim/world/frame.h"
+
+struct belief_settings {
+    double suspect, detect, track, expire, release_ratio;
+    double reacquire_gain, leak_per_s;
+    double suspected_half_life_s, lost_half_life_s, remembered_half_life_s;
+    int64_t track_after_us, min_lost_us;
+
+    double fastest_decay_per_s;
+};
+
+extern const struct settings_table belief_table;
+
+struct belief {
+    /* c(t) = limit + (start - limit) exp(-speed (t - start_us)), held within its bounds. */
+    double start, limit, speed_per_s;
+    int64_t start_us;
+    double rate; /* the sum of gain x strength over its active senses */
+
+    uint8_t state, threat, awareness; /* awareness: its own level, whatever the target is */
+    uint8_t counted;                  /* what it adds to the observer's awareness */
+    uint8_t relation;
+    bool active, precise, seen; /* some sense is active; a precise one is; sight is */
+    bool noticed;               /* the target passed the affiliation when last looked at */
+    bool has_hurt;
+    bool bounded;     /* evidence sets a floor or a ceiling */
+    bool told;        /* the host has had a state event, and so is owed the last */
+    bool reports_now; /* to the squad, in this frame */
+
+    struct vec3 position;
+    int64_t observed_us; /* of the last precise sample, while they follow one another; else -1 */
+    double closing_mps;
+    /* Contact outlasts the senses until these times. Its own leaves out what squad mates said. */
+    int64_t contact_us, precise_us, own_contact_us;
+    int64_t entered_us; /* its state */
+    int64_t report_us;  /* its next report to the squad, or -1 while it has none to make */
+    double harm;
+    int64_t harm_us;
+    uint64_t target;
+};
+
+/* What evidence does to a belief. */
+struct bounds {
+    double floor, ceiling;
+    bool any, has_floor;
+    int64_t until_us; /* when the first piece runs out */
+};
+
+#define NO_BOUNDS ((struct bounds){.ceiling = 1, .until_us = NEVER_US})
+
+double belief_confidence(const struct belief *belief, const struct bounds *bounds, int64_t time_us);
+/* The state that the first rule which holds leads to; the present one if none does. */
+enum state belief_next_state(const struct belief *belief, const struct belief_settings *settings,
+                             const struct bounds *bounds, double confidence, int64_t time_us);
+/* Whether nothing is left of an undetected belief. */
+bool belief_has_faded(const struct belief *belief, const struct bounds *bounds, double confidence,
+                      int64_t time_us);
+/* Starts a new curve from here if its state or senses call for one. Says whether they did. */
+bool belief_steer(struct belief *belief, const struct belief_settings *settings,
+                  const struct bounds *bounds, double confidence, int64_t time_us);
+/* The next time after `time_us` at which a rule may hold. If `roughly`, perhaps an earlier one:
+ * that spares a logarithm for a curve that the next sample will probably replace. */
+int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
+                            const struct bounds *bounds, double confidence, int64_t time_us,
+                            bool roughly);
+
+static inline void belief_restart(struct belief *belief, double confidence, int64_t time_us)
+{
+    belief->start = confidence;
+    belief->start_us = time_us;
+}
+
+static inline bool belief_is_hostile(const struct belief *belief)
+{
+    return belief->relation == RELATION_ENEMY || belief->has_hurt;
+}
+
+static inline bool belief_has_contact(const struct belief *belief, const struct bounds *bounds,
+                                      int64_t time_us)
+{
+    return belief->active || time_us < belief->contact_us || bounds->has_floor;
+}

@@ -1,0 +1,2 @@
+sim_sources += files(
+  'appraisal.c', 'belief.c', 'belief_settings.c', 'mind.c', 'squads.c')

@@ -1,0 +1,355 @@
+#include "sim/beliefs/mind.h"
+
+#include "base/id_map.h"
+
+/* How long a confidence that the game sets counts as contact. */
+#define HINT_CONTACT_US 2000000
+
+/* The index at which the target's belief is or would be. The search has no branch to mispredict. */
+static size_t place_of(const struct mind *mind, uint32_t target)
+{
+    const struct belief_key *keys = mind->keys.items;
+    size_t from = 0, count = mind->keys.count;
+    for (; count > 1; count -= count / 2)
+        from += keys[from + count / 2 - 1].target < target ? count / 2 : 0;
+    return from + (count == 1 && keys[from].target < target);
+}
+
+static bool holds(const struct mind *mind, size_t index, uint32_t target)
+{
+    return index < mind->keys.count && mind->keys.items[index].target == target;
+}
+
+uint32_t mind_find(const struct mind *mind, uint32_t target)
+{
+    size_t index = place_of(mind, target);
+    return holds(mind, index, target) ? (uint32_t)index : NO_INDEX;
+}
+
+static size_t find_or_add(struct mind *mind, const struct subject *subject, struct vec3 position,
+                          int64_t time_us)
+{
+    size_t index = place_of(mind, subject->slot);
+    if (holds(mind, index, subject->slot))
+        return index;
+    *array_insert(&mind->keys, index) = (struct belief_key){subject->slot, 0, time_us};
+    *array_insert(&mind->beliefs, index) = (struct belief){.target = subject->id,
+                                                           .relation = subject->relation,
+                                                           .noticed = subject->noticed,
+                                                           .position = position,
+                                                           .start_us = time_us,
+                                                           .entered_us = time_us,
+                                                           .observed_us = -1,
+                                                           .report_us = -1};
+    mind->level_counts[AWARENESS_UNAWARE]++;
+    return index;
+}
+
+/* Of the pieces that last beyond `after_us`. */
+static struct bounds bounds_after(const struct mind *mind, size_t index, int64_t after_us)
+{
+    struct bounds bounds = NO_BOUNDS;
+    if (!mind->beliefs.items[index].bounded)
+        return bounds;
+    array_for(bound, &mind->bounds) {
+        if (bound->target != mind->keys.items[index].target || bound->until_us <= after_us)
+            continue;
+        bounds.any = true;
+        bounds.has_floor |= is_set(bound->floor);
+        bounds.floor = is_set(bound->floor) ? greater(bounds.floor, bound->floor) : bounds.floor;
+        bounds.ceiling =
+            is_set(bound->ceiling) ? lesser(bounds.ceiling, bound->ceiling) : bounds.ceiling;
+        bounds.until_us = bound->until_us < bounds.until_us ? bound->until_us : bounds.until_us;
+    }
+    return bounds;
+}
+
+struct bounds mind_bounds(const struct mind *mind, size_t index)
+{
+    return bounds_after(mind, index, -1);
+}
+
+double mind_confidence(const struct mind *mind, size_t index, int64_t time_us)
+{
+    struct bounds bounds = mind_bounds(mind, index);
+    return belief_confidence(&mind->beliefs.items[index], &bounds, time_us);
+}
+
+static void drop_bounds(struct mind *mind, uint32_t target, int64_t until_us)
+{
+    for (size_t i = mind->bounds.count; i-- > 0;) {
+        if (mind->bounds.items[i].target == target && mind->bounds.items[i].until_us <= until_us) {
+            free(mind->bounds.items[i].tag);
+            array_remove(&mind->bounds, i);
+        }
+    }
+}
+
+static void drop(struct mind *mind, size_t index)
+{
+    drop_bounds(mind, mind->keys.items[index].target, NEVER_US);
+    mind->level_counts[mind->beliefs.items[index].counted]--;
+    array_remove(&mind->keys, index);
+    array_remove(&mind->beliefs, index);
+    mind->review_at = 0;
+}
+
+struct event belief_event(const struct mind *mind, size_t index, enum event_kind kind,
+                          double confidence, int64_t time_us)
+{
+    const struct belief *belief = &mind->beliefs.items[index];
+    return (struct event){.kind = (uint8_t)kind,
+                          .time_us = time_us,
+                          .observer = mind->id,
+                          .target = belief->target,
+                          .position = belief->position,
+                          .value = confidence,
+                          .state = belief->state,
+                          .threat = belief->threat};
+}
+
+struct audience belief_audience(const struct mind *mind, size_t index, unsigned level)
+{
+    return (struct audience){mind->slot, mind->keys.items[index].target,
+                             mind->beliefs.items[index].relation, level};
+}
+
+static void enter(struct mind *mind, size_t index, enum state state, double confidence,
+                  int64_t time_us, struct outbox *outbox)
+{
+    struct belief *belief = &mind->beliefs.items[index];
+    belief->state = (uint8_t)state;
+    belief->entered_us = time_us;
+    if (state == STATE_EXPIRED)
+        belief->threat = THREAT_NONE;
+    struct event event = belief_event(mind, index, EVENT_STATE, confidence, time_us);
+    bool is_last = state == STATE_EXPIRED || state == STATE_UNDETECTED;
+    bool wanted =
+        (is_last && belief->told) || outbox_wants(outbox, &event, belief_audience(mind, index, 0));
+    if (wanted)
+        array_push(&outbox->events, event);
+    belief->told = !is_last && (belief->told || wanted);
+}
+
+/* Lets evidence that has run out go, leaving confidence where it held it. */
+static double release(struct belief *belief, struct bounds *bounds, struct bounds remaining,
+                      int64_t time_us)
+{
+    belief_restart(belief, belief_confidence(belief, bounds, time_us), time_us);
+    *bounds = remaining;
+    belief_restart(belief, belief_confidence(belief, bounds, time_us), time_us);
+    return belief->start;
+}
+
+/* Applies the rules to a belief at its wake, which may be the end of it. */
+static void settle(struct mind *mind, size_t index, struct outbox *outbox)
+{
+    struct belief_key *key = &mind->keys.items[index];
+    struct belief *belief = &mind->beliefs.items[index];
+    int64_t time_us = key->wake_us;
+    struct bounds bounds = mind_bounds(mind, index);
+    double confidence = belief_confidence(belief, &bounds, time_us);
+    if (bounds.until_us <= time_us) {
+        drop_bounds(mind, key->target, time_us);
+        confidence = release(belief, &bounds, mind_bounds(mind, index), time_us);
+        belief->bounded = bounds.any;
+    }
+    for (enum state next; (next = belief_next_state(belief, mind->settings, &bounds, confidence,
+                                                    time_us)) != belief->state;)
+        enter(mind, index, next, confidence, time_us, outbox);
+    if (belief->state == STATE_EXPIRED || belief_has_faded(belief, &bounds, confidence, time_us)) {
+        drop(mind, index);
+        return;
+    }
+    if (!belief->precise && time_us >= belief->precise_us)
+        belief->closing_mps = 0;
+    bool steered = belief_steer(belief, mind->settings, &bounds, confidence, time_us);
+    key->wake_us = belief_next_wake_us(belief, mind->settings, &bounds, confidence, time_us,
+                                       steered && belief->active);
+    key->review_at = mind->review_at = 0;
+}
+
+void mind_advance(struct mind *mind, int64_t time_us, struct outbox *outbox)
+{
+    if (mind->wake_us > time_us)
+        return;
+    int64_t wake_us = NEVER_US;
+    for (size_t index = 0; index < mind->keys.count;) {
+        int64_t own_us = mind->keys.items[index].wake_us;
+        if (own_us <= time_us) {
+            settle(mind, index, outbox);
+            continue;
+        }
+        wake_us = own_us < wake_us ? own_us : wake_us;
+        index++;
+    }
+    mind->wake_us = wake_us;
+}
+
+bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int64_t *time_us)
+{
+    struct belief belief = mind->beliefs.items[index];
+    struct bounds bounds = mind_bounds(mind, index);
+    for (*time_us = mind->keys.items[index].wake_us; *time_us != NEVER_US;) {
+        double confidence =
+            bounds.until_us <= *time_us
+                ? release(&belief, &bounds, bounds_after(mind, index, *time_us), *time_us)
+                : belief_confidence(&belief, &bounds, *time_us);
+        *state = belief_next_state(&belief, mind->settings, &bounds, confidence, *time_us);
+        if (*state != belief.state)
+            return true;
+        belief_steer(&belief, mind->settings, &bounds, confidence, *time_us);
+        *time_us =
+            belief_next_wake_us(&belief, mind->settings, &bounds, confidence, *time_us, false);
+    }
+    return false;
+}
+
+void mind_stir(struct mind *mind, size_t index, int64_t time_us)
+{
+    mind->keys.items[index].wake_us = mind->wake_us = time_us;
+}
+
+static void extend(int64_t *until_us, int64_t to_us)
+{
+    if (to_us > *until_us)
+        *until_us = to_us;
+}
+
+static void keep_contact(struct belief *belief, int64_t until_us, bool precise, bool own)
+{
+    extend(&belief->contact_us, until_us);
+    if (precise)
+        extend(&belief->precise_us, until_us);
+    if (own)
+        extend(&belief->own_contact_us, until_us);
+}
+
+/* Closing speed is measured only between precise samples that follow one another. */
+static void follow(const struct mind *mind, struct belief *belief, struct vec3 position,
+                   int64_t time_us)
+{
+    if (belief->observed_us >= 0 && belief->observed_us < time_us) {
+        double nearer_m =
+            vec3_distance(belief->position, mind->at) - vec3_distance(position, mind->at);
+        belief->closing_mps = nearer_m * 1e6 / (double)(time_us - belief->observed_us);
+    }
+    belief->observed_us = time_us;
+    belief->position = position;
+}
+
+void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
+                  int64_t time_us)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct observation *seen = &observations[i];
+        size_t index = find_or_add(mind, &seen->subject, seen->position, time_us);
+        struct belief *belief = &mind->beliefs.items[index];
+        if (!seen->sensed)
+            keep_contact(belief, time_us + seen->grace_us, seen->precise, true);
+        else if (seen->precise)
+            follow(mind, belief, seen->position, time_us);
+        else if (!seen->any_precise)
+            belief->position = seen->position;
+        if (!seen->any_precise)
+            belief->observed_us = -1;
+        if (belief->rate != seen->rate || belief->active != seen->any_active ||
+            belief->precise != seen->any_precise)
+            mind_stir(mind, index, time_us);
+        belief->rate = seen->rate;
+        belief->active = seen->any_active;
+        belief->precise = seen->any_precise;
+        belief->seen = seen->seen;
+        mind->keys.items[index].review_at = mind->review_at = 0;
+    }
+}
+
+static void jump_to(struct mind *mind, size_t index, double confidence, int64_t time_us,
+                    struct outbox *outbox)
+{
+    struct bounds bounds = mind_bounds(mind, index);
+    belief_restart(&mind->beliefs.items[index], clamp(confidence, bounds.floor, bounds.ceiling),
+                   time_us);
+    mind_stir(mind, index, time_us);
+    settle(mind, index, outbox);
+}
+
+void mind_feel(struct mind *mind, const struct impulse *impulse, int64_t time_us,
+               struct outbox *outbox)
+{
+    size_t index = find_or_add(mind, &impulse->subject, impulse->position, time_us);
+    struct belief *belief = &mind->beliefs.items[index];
+    double confidence = mind_confidence(mind, index, time_us);
+    confidence += impulse->gain * greater(0, impulse->cap - confidence);
+    keep_contact(belief, time_us + impulse->contact_us, impulse->precise, !impulse->hearsay);
+    if (!belief->precise)
+        belief->position = impulse->position;
+    if (impulse->hurts) {
+        belief->harm = belief_harm(belief, time_us) + impulse->harm;
+        belief->harm_us = time_us;
+        belief->has_hurt = true;
+    }
+    jump_to(mind, index, greater(confidence, impulse->least), time_us, outbox);
+}
+
+static size_t take_hint(struct mind *mind, const struct hint *hint, int64_t time_us)
+{
+    size_t index = find_or_add(mind, &hint->subject, hint->position, time_us);
+    if (hint->moves) {
+        mind->beliefs.items[index].position = hint->position;
+        mind->beliefs.items[index].observed_us = -1;
+    }
+    return index;
+}
+
+void mind_set_confidence(struct mind *mind, const struct hint *hint, double confidence,
+                         int64_t time_us, struct outbox *outbox)
+{
+    size_t index = take_hint(mind, hint, time_us);
+    keep_contact(&mind->beliefs.items[index], time_us + HINT_CONTACT_US, false, true);
+    jump_to(mind, index, confidence, time_us, outbox);
+}
+
+bool mind_set_bound(struct mind *mind, const struct hint *hint, struct bound bound, int64_t time_us,
+                    struct outbox *outbox)
+{
+    struct bound *replaced = NULL;
+    array_for(old, &mind->bounds)
+        if (old->target == bound.target && strcmp(old->tag, bound.tag) == 0)
+            replaced = old;
+    if (!replaced && mind->bounds.count == BOUNDS_MAX)
+        return false;
+    size_t index = take_hint(mind, hint, time_us);
+    double confidence = mind_confidence(mind, index, time_us);
+    if (replaced)
+        replaced->until_us = time_us;
+    drop_bounds(mind, bound.target, time_us);
+    if (bound.until_us > time_us) {
+        bound.tag = memory_copy_text(bound.tag);
+        array_push(&mind->bounds, bound);
+    }
+    bool bounded = false;
+    array_for(held, &mind->bounds)
+        bounded |= held->target == bound.target;
+    mind->beliefs.items[index].bounded = bounded;
+    jump_to(mind, index, confidence, time_us, outbox);
+    return true;
+}
+
+void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
+{
+    /* To the host, an undetected target is already gone. */
+    if (mind->beliefs.items[index].state != STATE_UNDETECTED)
+        enter(mind, index, STATE_EXPIRED, mind_confidence(mind, index, time_us), time_us, outbox);
+    drop(mind, index);
+}
+
+void mind_free(struct mind *mind)
+{
+    array_for(bound, &mind->bounds)
+        free(bound->tag);
+    array_free(&mind->bounds);
+    array_free(&mind->keys);
+    array_free(&mind->beliefs);
+    *mind = (struct mind){0};
+}

@@ -1,0 +1,93 @@
+/* All of one observer's beliefs. A mind has no way to look at the world: it is given evidence, and
+ * its own position. Minds share nothing, so any thread may take any of them. */
+#pragma once
+
+#include "sim/beliefs/belief.h"
+#include "sim/senses/evidence.h"
+#include "sim/world/outbox.h"
+
+/* Kept apart from the beliefs, so that finding those with work to do touches little memory. */
+struct belief_key {
+    uint32_t target;
+    float review_at; /* the drift by which its threat or awareness level may have changed */
+    int64_t wake_us; /* when its state may next change */
+};
+
+enum {
+    BOUNDS_MAX = 4096 /* in one mind */
+};
+
+/* A floor or a ceiling that the game has put on a confidence. */
+struct bound {
+    uint32_t target;
+    char *tag;
+    double floor, ceiling; /* either may be NaN */
+    int64_t until_us;
+};
+
+struct mind {
+    int64_t wake_us; /* no key's is sooner */
+    float review_at; /* nor is any key's */
+    uint32_t slot;
+    ARRAY(struct belief_key) keys;          /* by target */
+    ARRAY(struct belief) beliefs;           /* in the same order */
+    const struct belief_settings *settings; /* NULL for an entity that is no observer */
+    uint64_t id;
+    struct vec3 at;
+    /* A running bound on how far, in proportion, time and its own movement can have changed any
+     * idle belief's confidence or threat. */
+    double drift;
+    int64_t drift_us;
+    uint32_t level_counts[AWARENESS_FULLY_AWARE + 1];
+    uint8_t awareness;
+    bool reports_now;           /* some belief does */
+    int64_t report_interval_us; /* -1 unless it is awake and in a squad */
+    ARRAY(struct bound) bounds;
+};
+
+/* Runs the state rules up to and including `time_us`, each change at its own time. */
+void mind_advance(struct mind *mind, int64_t time_us, struct outbox *outbox);
+/* Tells it where its own feet are, each frame. */
+void mind_move(struct mind *mind, struct vec3 at, int64_t time_us);
+/* Takes in samples. The rules run at the next advance. */
+void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
+                  int64_t time_us);
+void mind_feel(struct mind *mind, const struct impulse *impulse, int64_t time_us,
+               struct outbox *outbox);
+/* Ends a frame: runs the rules, then updates threat and awareness. */
+void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox);
+
+/* The game's commands. `position` is where a new belief starts; `moves` applies it to an old one.
+ */
+struct hint {
+    struct subject subject;
+    struct vec3 position;
+    bool moves;
+};
+
+void mind_set_confidence(struct mind *mind, const struct hint *hint, double confidence,
+                         int64_t time_us, struct outbox *outbox);
+/* Replaces the bound with the same target and tag, which it copies. False, with no change, if there
+ * is no room. */
+bool mind_set_bound(struct mind *mind, const struct hint *hint, struct bound bound, int64_t time_us,
+                    struct outbox *outbox);
+void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox);
+/* Has the rules and levels of one belief looked at again. */
+void mind_stir(struct mind *mind, size_t index, int64_t time_us);
+void mind_free(struct mind *mind);
+
+/* The index of a belief, or NO_INDEX. */
+uint32_t mind_find(const struct mind *mind, uint32_t target);
+struct bounds mind_bounds(const struct mind *mind, size_t index);
+double mind_confidence(const struct mind *mind, size_t index, int64_t time_us);
+/* A belief's next state and its time, if the senses stay as they are. False if there is none. */
+bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int64_t *time_us);
+
+/* Shared by the mind's own files. */
+struct event belief_event(const struct mind *mind, size_t index, enum event_kind kind,
+                          double confidence, int64_t time_us);
+struct audience belief_audience(const struct mind *mind, size_t index, unsigned level);
+double belief_harm(const struct belief *belief, int64_t time_us);
+/* From 0 to 1. `most`, if not NULL, gets what it would be with the target at arm's length. */
+double belief_threat(const struct mind *mind, const struct belief *belief, double confidence,
+                     int64_t time_us, double *most);

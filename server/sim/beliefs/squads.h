@@ -1,0 +1,33 @@
+/* Squad mates warn one another. A report is queued for a later frame, and is never passed on. */
+#pragma once
+
+#include "sim/beliefs/mind.h"
+#include "sim/world/world.h"
+
+#define SQUAD_SENSE "squad"
+
+struct squad_settings {
+    double range_m, trust, cap;
+    int64_t delay_us, interval_us;
+};
+
+struct squad_report {
+    int64_t due_us;
+    uint32_t sender, receiver, target;
+    double confidence;
+    struct vec3 position;
+};
+
+struct squads {
+    ARRAY(struct squad_report) on_the_way; /* in the order sent */
+    slot_array near;
+};
+
+extern const struct settings_table squad_table;
+
+/* Sends what a mind has due to the mates in range. The world is asked only where they stand. */
+void squads_send(struct squads *squads, const struct world *world, struct mind *mind);
+/* Drops reports that have lost their sender, and turns those that are due into instants. */
+void squads_deliver(struct squads *squads, const struct world *world, struct outbox *outbox,
+                    struct mind *minds);
+void squads_free(struct squads *squads);

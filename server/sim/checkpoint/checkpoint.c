@@ -1,0 +1,147 @@
+#include "sim/checkpoint/records.h"
+
+enum {
+    /* Raised only for a change that reading by name cannot absorb. */
+    FORMAT_VERSION = 1
+};
+
+static const char magic[] = "percept-sim";
+
+struct header {
+    uint32_t version, coordinates, ray_budget;
+    int64_t time_us;
+    uint64_t frame_count, last_serial;
+    bool warned_misplaced;
+};
+
+#define ROW(member, ...) COLUMN(#member, struct header, member, __VA_ARGS__)
+
+static const struct column header_columns[] = {
+    ROW(version, U32, 0, UINT32_MAX),    ROW(coordinates, U32, 0, COORDINATES_COUNT - 1),
+    ROW(ray_budget, U32, 0, UINT32_MAX), ROW(time_us, I64, 0, TIME_LIMIT_US),
+    ROW(frame_count, U64, ANY),          ROW(last_serial, U64, ANY),
+    ROW(warned_misplaced, BOOL, ANY),
+};
+
+static const struct record_type header_type = RECORD_TYPE("header", header_columns);
+static const struct record_type divider_type = {"observers"}, end_type = {"end"};
+
+void sim_save(const struct sim *sim, byte_array *bytes)
+{
+    const struct world *world = &sim->world;
+    struct archive_writer writer = {.bytes = bytes};
+    array_append(bytes, magic, sizeof magic);
+    archive_write(&writer, &header_type,
+                  &(struct header){FORMAT_VERSION, world->coordinates, world->settings.ray_budget,
+                                   world->time_us, sim->frame_count, world->last_serial,
+                                   sim->warned_misplaced});
+    save_definitions(world, &writer);
+    save_entities(world, &writer);
+    save_level(world, &writer);
+    archive_write(&writer, &divider_type, NULL);
+    save_observers(sim, &writer);
+    archive_write(&writer, &end_type, NULL);
+}
+
+bool loaded_entity(const struct loader *loader, uint32_t slot)
+{
+    const struct world *world = &loader->sim->world;
+    return (slot < world->entities.count && entity_lives(world_entity(world, slot))) ||
+           inconsistent(loader, "a record about an entity that is not there");
+}
+
+bool load_item(struct loader *loader, const struct world_verb *verb, struct field_list fields)
+{
+    if (fields.count > ITEM_FIELDS_MAX)
+        return inconsistent(loader, "too many fields in one item");
+    struct item item = {verb->schema.name, fields.fields, fields.count};
+    return verb->apply(&loader->sim->world, &item, loader->error);
+}
+
+static bool load_header(struct loader *loader, struct archive_reader *reader)
+{
+    struct sim *sim = loader->sim;
+    struct header header = {0};
+    const char *name = archive_next(reader);
+    if (!name || strcmp(name, header_type.name) != 0)
+        return inconsistent(loader, "no header");
+    if (!archive_read(reader, &header_type, &header, loader->error))
+        return false;
+    if (header.version != FORMAT_VERSION)
+        return error_set(loader->error, "it is in format %u, and this release reads up to %d",
+                         header.version, FORMAT_VERSION);
+    if (header.coordinates != sim->world.coordinates)
+        return error_set(
+            loader->error, "it is from a world in %s coordinates, and this one is in %s",
+            coordinates_names[header.coordinates], coordinates_names[sim->world.coordinates]);
+    sim->world.time_us = header.time_us;
+    sim->world.settings.ray_budget = header.ray_budget;
+    sim->world.last_serial = header.last_serial;
+    sim->frame_count = header.frame_count;
+    sim->warned_misplaced = header.warned_misplaced;
+    return true;
+}
+
+static const struct record_kind *find_kind(const struct record_kind *const *const *lists,
+                                           const char *name)
+{
+    for (; *lists; lists++)
+        for (const struct record_kind *const *kind = *lists; *kind; kind++)
+            if (strcmp((*kind)->type.name, name) == 0)
+                return *kind;
+    return NULL;
+}
+
+/* Loads records of the kinds listed, up to and including one of type `last`. */
+static bool load_part(struct loader *loader, struct archive_reader *reader,
+                      const struct record_kind *const *const *lists, const struct record_type *last)
+{
+    byte_array record = {0};
+    bool good = true;
+    const char *name;
+    while (good && (name = archive_next(reader)) && strcmp(name, last->name) != 0) {
+        const struct record_kind *kind = find_kind(lists, name);
+        record.count = 0;
+        array_extend(&record, kind ? kind->size : 0);
+        good = kind ? archive_read(reader, &kind->type, record.items, loader->error) &&
+                          kind->load(loader, record.items)
+                    : error_set(loader->error, "it has an unknown record, \"%.80s\"", name);
+    }
+    array_free(&record);
+    if (good && !name)
+        return error_set(loader->error, "it is cut short or damaged");
+    return good && archive_read(reader, last, NULL, loader->error);
+}
+
+static bool load(struct loader *loader, struct archive_reader *reader)
+{
+    static const struct record_kind *const *const world_part[] = {entity_records, level_records,
+                                                                  NULL};
+    static const struct record_kind *const *const observer_part[] = {observer_records, NULL};
+    if (!load_header(loader, reader) || !load_part(loader, reader, world_part, &divider_type) ||
+        !check_entities(loader))
+        return false;
+    /* This gives each observer its senses and an empty mind, as a first frame would. */
+    sim_settle(loader->sim);
+    world_end_frame(&loader->sim->world);
+    return load_part(loader, reader, observer_part, &end_type);
+}
+
+struct sim *sim_load(const struct sim_options *options, const void *bytes, size_t size,
+                     struct model *const *models, size_t model_count, struct error *error)
+{
+    if (size < sizeof magic || memcmp(bytes, magic, sizeof magic) != 0) {
+        error_format(error, "these bytes are not a checkpoint");
+        return NULL;
+    }
+    const unsigned char *start = bytes;
+    struct archive_reader reader = {.next = start + sizeof magic, .end = start + size};
+    struct loader loader = {sim_create(options), models, model_count, error};
+    bool good = load(&loader, &reader);
+    archive_close(&reader);
+    if (good)
+        return loader.sim;
+    error_format_prefix(error, "the checkpoint cannot be restored: ");
+    sim_destroy(loader.sim);
+    return NULL;
+}

@@ -1,0 +1,286 @@
+/* What observers sense and believe, in a checkpoint. Each "observer" is followed by its own
+ * records, and each "channel" by its contacts and waits. */
+#include "sim/checkpoint/records.h"
+
+static bool is_observer(const struct loader *loader, uint32_t slot)
+{
+    return loaded_entity(loader, slot) && (loader->sim->minds.items[slot].settings ||
+                                           inconsistent(loader, "an observer with no profile"));
+}
+
+/* Lists are kept by target: `previous` is that of the last entry, or NULL. */
+static bool is_next_target(const struct loader *loader, const uint32_t *previous, uint32_t target)
+{
+    return !previous || *previous < target || inconsistent(loader, "targets out of order");
+}
+
+#define LAST_TARGET(array) ((array)->count > 0 ? &(array)->items[(array)->count - 1].target : NULL)
+
+static const struct column mind_columns[] = {
+    COLUMN("slot", struct mind, slot, U32, SLOT),
+    COLUMN("awareness", struct mind, awareness, U8, 0, AWARENESS_FULLY_AWARE),
+};
+
+static bool load_mind(struct loader *loader, void *record)
+{
+    const struct mind *stored = record;
+    if (!is_observer(loader, stored->slot))
+        return false;
+    loader->mind = &loader->sim->minds.items[stored->slot];
+    loader->mind->awareness = stored->awareness;
+    loader->channel = NULL;
+    return true;
+}
+
+struct stored_belief {
+    struct belief_key key;
+    struct belief belief;
+};
+
+#define ROW(member, ...) COLUMN(#member, struct stored_belief, belief.member, __VA_ARGS__)
+
+static const struct column belief_columns[] = {
+    COLUMN("target", struct stored_belief, key.target, U32, SLOT),
+    COLUMN("wake_us", struct stored_belief, key.wake_us, I64, MOMENT_OR_NEVER),
+    ROW(start, DOUBLE, UNIT),
+    ROW(limit, DOUBLE, UNIT),
+    ROW(speed_per_s, DOUBLE, 0, 1e12),
+    ROW(start_us, I64, MOMENT),
+    ROW(rate, DOUBLE, 0, 1e7),
+    ROW(state, U8, 0, STATE_REMEMBERED),
+    ROW(threat, U8, 0, THREAT_CRITICAL),
+    ROW(awareness, U8, 0, AWARENESS_FULLY_AWARE),
+    ROW(counted, U8, 0, AWARENESS_FULLY_AWARE),
+    ROW(relation, U8, 0, RELATION_NEUTRAL),
+    ROW(active, BOOL, ANY),
+    ROW(precise, BOOL, ANY),
+    ROW(seen, BOOL, ANY),
+    ROW(noticed, BOOL, ANY),
+    ROW(has_hurt, BOOL, ANY),
+    ROW(told, BOOL, ANY),
+    ROW(position, VEC3, PLACE),
+    ROW(observed_us, I64, MOMENT),
+    ROW(closing_mps, DOUBLE, -1e13, 1e13),
+    ROW(contact_us, I64, MOMENT),
+    ROW(precise_us, I64, MOMENT),
+    ROW(own_contact_us, I64, MOMENT),
+    ROW(entered_us, I64, MOMENT),
+    ROW(report_us, I64, MOMENT),
+    ROW(harm, DOUBLE, 0, 1e30),
+    ROW(harm_us, I64, MOMENT),
+};
+
+static bool load_belief(struct loader *loader, void *record)
+{
+    const struct world *world = &loader->sim->world;
+    struct stored_belief *stored = record;
+    struct mind *mind = loader->mind;
+    uint32_t target = stored->key.target;
+    if (!mind || stored->key.wake_us < world->time_us || stored->belief.start_us > world->time_us ||
+        stored->belief.harm_us > world->time_us)
+        return inconsistent(loader, "an impossible belief");
+    if ((target != NOBODY && !loaded_entity(loader, target)) ||
+        !is_next_target(loader, LAST_TARGET(&mind->keys), target))
+        return false;
+    stored->belief.target = target == NOBODY ? 0 : world_entity(world, target)->id;
+    array_push(&mind->keys, stored->key);
+    array_push(&mind->beliefs, stored->belief);
+    mind->level_counts[stored->belief.counted]++;
+    return true;
+}
+
+static const struct column bound_columns[] = {
+    COLUMN("target", struct bound, target, U32, SLOT),
+    COLUMN("tag", struct bound, tag, TEXT, ANY),
+    COLUMN("floor", struct bound, floor, DOUBLE, UNIT, true),
+    COLUMN("ceiling", struct bound, ceiling, DOUBLE, UNIT, true),
+    COLUMN("until_us", struct bound, until_us, I64, MOMENT),
+};
+
+static bool load_bound(struct loader *loader, void *record)
+{
+    struct bound *bound = record;
+    struct mind *mind = loader->mind;
+    uint32_t index = mind ? mind_find(mind, bound->target) : NO_INDEX;
+    if (!mind || index == NO_INDEX || !bound->tag || mind->bounds.count == BOUNDS_MAX ||
+        bound->until_us < mind->keys.items[index].wake_us)
+        return inconsistent(loader, "impossible evidence");
+    bound->tag = memory_copy_text(bound->tag);
+    array_push(&mind->bounds, *bound);
+    mind->beliefs.items[index].bounded = true;
+    return true;
+}
+
+static const struct column channel_columns[] = {
+    COLUMN("name", struct channel, name, TEXT, ANY),
+    COLUMN("due_us", struct channel, due_us, I64, MOMENT),
+    COLUMN("sampled_us", struct channel, sampled_us, I64, MOMENT),
+};
+
+static bool load_channel(struct loader *loader, void *record)
+{
+    const struct channel *stored = record;
+    const struct sim *sim = loader->sim;
+    loader->channel =
+        loader->mind && stored->name
+            ? senses_channel(&sim->senses, world_entity(&sim->world, loader->mind->slot),
+                             stored->name)
+            : NULL;
+    if (!loader->channel || !loader->channel->runs)
+        return inconsistent(loader, "a sense that its observer lacks");
+    loader->channel->due_us = stored->due_us;
+    loader->channel->sampled_us = stored->sampled_us;
+    return true;
+}
+
+/* Whether the channel in hand could be sensing that target. */
+static bool may_sense(const struct loader *loader, uint32_t target)
+{
+    const struct world *world = &loader->sim->world;
+    if (!loaded_entity(loader, target))
+        return false;
+    return (loader->channel &&
+            observer_notices(world, world_entity(world, loader->mind->slot), target)) ||
+           inconsistent(loader, "a contact that cannot be");
+}
+
+static const struct column contact_columns[] = {
+    COLUMN("target", struct contact, target, U32, SLOT),
+    COLUMN("told", struct contact, told, BOOL, ANY),
+    COLUMN("began", struct contact, began, BOOL, ANY),
+    COLUMN("emitter", struct contact, emitter, U64, ANY),
+    COLUMN("strength", struct contact, strength, DOUBLE, UNIT),
+};
+
+static bool load_contact(struct loader *loader, void *record)
+{
+    const struct contact *contact = record;
+    if (!may_sense(loader, contact->target) ||
+        !is_next_target(loader, LAST_TARGET(&loader->channel->contacts), contact->target))
+        return false;
+    if (mind_find(loader->mind, contact->target) == NO_INDEX)
+        return inconsistent(loader, "a contact with no belief");
+    array_push(&loader->channel->contacts, *contact);
+    return true;
+}
+
+static const struct column wait_columns[] = {
+    COLUMN("target", struct wait, target, U32, SLOT),
+    COLUMN("rays", struct wait, rays, U32, 0, UINT32_MAX),
+    COLUMN("frames", struct wait, frames, U32, 0, WAIT_FRAMES_MAX),
+    COLUMN("since_us", struct wait, since_us, I64, MOMENT),
+};
+
+static bool load_wait(struct loader *loader, void *record)
+{
+    const struct wait *wait = record;
+    if (!may_sense(loader, wait->target) ||
+        !is_next_target(loader, LAST_TARGET(&loader->channel->waits), wait->target))
+        return false;
+    array_push(&loader->channel->waits, *wait);
+    loader->sim->budget.deferred_pairs++;
+    return true;
+}
+
+struct stored_sensor {
+    struct sensor sensor;
+    struct field_list ids;
+};
+
+static const struct column sensor_columns[] = {
+    COLUMN("key", struct stored_sensor, sensor.key, TEXT, ANY),
+    COLUMN("due_us", struct stored_sensor, sensor.due_us, I64, MOMENT),
+    COLUMN("changed_us", struct stored_sensor, sensor.changed_us, I64, MOMENT),
+    COLUMN("value", struct stored_sensor, sensor.value, DOUBLE, 0, 1e9),
+    COLUMN("ids", struct stored_sensor, ids, FIELDS, ANY),
+};
+
+static bool load_sensor(struct loader *loader, void *record)
+{
+    const struct stored_sensor *stored = record;
+    const struct field *ids = stored->ids.fields;
+    struct sensor *sensor =
+        loader->mind && stored->sensor.key
+            ? sensors_find(&loader->sim->sensors.items[loader->mind->slot], stored->sensor.key)
+            : NULL;
+    if (!sensor || stored->ids.count != 1 || ids->kind != FIELD_IDS ||
+        (sensor->settings->output == OUTPUT_TARGETS && stored->sensor.value != (double)ids->count))
+        return inconsistent(loader, "an impossible sensor");
+    sensor->due_us = stored->sensor.due_us;
+    sensor->changed_us = stored->sensor.changed_us;
+    sensor->value = stored->sensor.value;
+    sensor->ids.count = 0;
+    array_append(&sensor->ids, ids->ids, ids->count);
+    return true;
+}
+
+static const struct column squad_columns[] = {
+    COLUMN("due_us", struct squad_report, due_us, I64, MOMENT),
+    COLUMN("sender", struct squad_report, sender, U32, SLOT),
+    COLUMN("receiver", struct squad_report, receiver, U32, SLOT),
+    COLUMN("target", struct squad_report, target, U32, SLOT),
+    COLUMN("confidence", struct squad_report, confidence, DOUBLE, UNIT),
+    COLUMN("position", struct squad_report, position, VEC3, PLACE),
+};
+
+static bool load_squad_report(struct loader *loader, void *record)
+{
+    const struct squad_report *report = record;
+    if (!is_observer(loader, report->sender) || !is_observer(loader, report->receiver) ||
+        (report->target != NOBODY && !loaded_entity(loader, report->target)))
+        return false;
+    array_push(&loader->sim->squads.on_the_way, *report);
+    return true;
+}
+
+static const struct record_kind mind_kind =
+    RECORD_KIND("observer", struct mind, mind_columns, load_mind);
+static const struct record_kind belief_kind =
+    RECORD_KIND("belief", struct stored_belief, belief_columns, load_belief);
+static const struct record_kind bound_kind =
+    RECORD_KIND("evidence", struct bound, bound_columns, load_bound);
+static const struct record_kind channel_kind =
+    RECORD_KIND("channel", struct channel, channel_columns, load_channel);
+static const struct record_kind contact_kind =
+    RECORD_KIND("contact", struct contact, contact_columns, load_contact);
+static const struct record_kind wait_kind =
+    RECORD_KIND("wait", struct wait, wait_columns, load_wait);
+static const struct record_kind sensor_kind =
+    RECORD_KIND("sensor", struct stored_sensor, sensor_columns, load_sensor);
+static const struct record_kind squad_kind =
+    RECORD_KIND("squad_report", struct squad_report, squad_columns, load_squad_report);
+
+static void save_observer(const struct sim *sim, uint32_t slot, struct archive_writer *writer)
+{
+    const struct mind *mind = &sim->minds.items[slot];
+    archive_write(writer, &mind_kind.type, mind);
+    for (size_t i = 0; i < mind->keys.count; i++)
+        archive_write(writer, &belief_kind.type,
+                      &(struct stored_belief){mind->keys.items[i], mind->beliefs.items[i]});
+    array_for(bound, &mind->bounds)
+        archive_write(writer, &bound_kind.type, bound);
+    array_for(channel, &sim->senses.perceivers.items[slot].channels) {
+        if (channel->runs)
+            archive_write(writer, &channel_kind.type, channel);
+        array_for(contact, &channel->contacts)
+            archive_write(writer, &contact_kind.type, contact);
+        array_for(wait, &channel->waits)
+            archive_write(writer, &wait_kind.type, wait);
+    }
+    array_for(sensor, &sim->sensors.items[slot].all) {
+        const struct field ids = {"ids", FIELD_IDS, sensor->ids.count, .ids = sensor->ids.items};
+        archive_write(writer, &sensor_kind.type, &(struct stored_sensor){*sensor, {&ids, 1}});
+    }
+}
+
+void save_observers(const struct sim *sim, struct archive_writer *writer)
+{
+    array_for(slot, &sim->world.observers)
+        save_observer(sim, *slot, writer);
+    array_for(report, &sim->squads.on_the_way)
+        archive_write(writer, &squad_kind.type, report);
+}
+
+const struct record_kind *const observer_records[] = {&belief_kind, &contact_kind, &channel_kind,
+                                                      &mind_kind,   &bound_kind,   &wait_kind,
+                                                      &sensor_kind, &squad_kind,   NULL};

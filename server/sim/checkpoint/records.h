@@ -1,0 +1,57 @@
+/* A checkpoint is an archive: a header, the world, "observers" as a divider, what the observers
+ * sense and believe, and "end". Each kind of record is saved and loaded in one place. The names of
+ * records and columns are stored, so they never change, and a new column needs a default. */
+#pragma once
+
+#include "base/archive.h"
+#include "sim/state.h"
+
+struct loader {
+    struct sim *sim;
+    struct model *const *models;
+    size_t model_count;
+    struct error *error;
+    /* The last of each that was loaded, which the records after it belong to. */
+    struct mind *mind;
+    struct channel *channel;
+};
+
+struct record_kind {
+    struct record_type type;
+    size_t size;
+    /* `record` starts zeroed, and has been read. */
+    bool (*load)(struct loader *loader, void *record);
+};
+
+#define RECORD_KIND(name, owner, columns, load)                                                    \
+    {                                                                                              \
+        RECORD_TYPE(name, columns), sizeof(owner), load                                            \
+    }
+
+/* Ranges for columns. */
+#define ANY 0, 0
+#define UNIT 0, 1
+#define SLOT 0, UINT32_MAX
+#define PLACE (-2 * COORDINATE_LIMIT_M), (2 * COORDINATE_LIMIT_M)
+#define DIRECTION -1.001, 1.001
+#define MOMENT -1, 0x1.1p60
+#define MOMENT_OR_NEVER -1, 0x1p63
+
+/* Each list ends with NULL. */
+extern const struct record_kind *const entity_records[], *const level_records[],
+                                                             *const observer_records[];
+
+void save_definitions(const struct world *world, struct archive_writer *writer);
+void save_entities(const struct world *world, struct archive_writer *writer);
+void save_level(const struct world *world, struct archive_writer *writer);
+void save_observers(const struct sim *sim, struct archive_writer *writer);
+
+/* Checks what could not be checked one entity at a time. */
+bool check_entities(struct loader *loader);
+
+/* Whether the slot holds a living entity; if not, says so. */
+bool loaded_entity(const struct loader *loader, uint32_t slot);
+/* Refuses a record that does not fit those before it. */
+#define inconsistent(loader, what) error_set((loader)->error, "it has %s", what)
+/* Applies stored fields as an item of that verb. */
+bool load_item(struct loader *loader, const struct world_verb *verb, struct field_list fields);

@@ -1,0 +1,129 @@
+/* The verbs with which the game tells an observer what to believe. */
+#include "sim/state.h"
+
+struct command {
+    uint64_t observer, target;
+    struct vec3 at;
+    double value, floor, ceiling;
+    const char *tag;
+    int64_t duration_us;
+};
+
+#define ROW(...) SETTING(struct command, __VA_ARGS__)
+#define PAIR_ROWS                                                                                  \
+    REQUIRED_ID(struct command, observer, "The observer."),                                        \
+        ROW(target, ID, 0, 0, 0, "The target; 0 is \"something over there\".",                     \
+            .flags = SETTING_REQUIRED)
+#define AT_ROW                                                                                     \
+    OPTIONAL_AT(struct command,                                                                    \
+                "Where it believes the target is; else a new belief takes the truth.")
+
+static const struct setting confidence_rows[] = {
+    PAIR_ROWS, ROW(value, NUMBER, 0, 0, 1, "The confidence.", .flags = SETTING_REQUIRED), AT_ROW};
+
+static const struct setting evidence_rows[] = {
+    PAIR_ROWS,
+    REQUIRED_NAME(struct command, tag, "Its name; evidence with the same one is replaced."),
+    ROW(floor, NUMBER, 0, 0, 1, "The least confidence while it lasts.", .flags = SETTING_OPTIONAL),
+    ROW(ceiling, NUMBER, 0, 0, 1, "The most confidence while it lasts, which beats any floor.",
+        .flags = SETTING_OPTIONAL),
+    SETTING_AS("duration_s", struct command, duration_us, SECONDS, 0, 0, SECONDS_LIMIT,
+               "How long it lasts; 0 withdraws it.", .flags = SETTING_REQUIRED),
+    AT_ROW,
+};
+
+static const struct setting forget_rows[] = {PAIR_ROWS};
+
+static const struct settings_table confidence_table =
+    SETTINGS_TABLE("", struct command, confidence_rows);
+static const struct settings_table evidence_table =
+    SETTINGS_TABLE("", struct command, evidence_rows);
+static const struct settings_table forget_table = SETTINGS_TABLE("", struct command, forget_rows);
+
+/* Reads a command, and finds the mind and the subject that it names. */
+static bool address(struct sim *sim, const struct command_verb *verb, const struct item *item,
+                    struct command *command, struct mind **mind, struct hint *hint,
+                    struct error *error)
+{
+    const struct world *world = &sim->world;
+    struct entity *observer, *target = NULL;
+    if (!world_read(world, &verb->schema, item, command, error) ||
+        !world_find_observer(world, "observer", command->observer, &observer, error) ||
+        (command->target != 0 && !world_find(world, "target", command->target, &target, error)))
+        return false;
+    if (target && target->target == observer->target)
+        return error_set(error, "the target is the observer itself, or stands for it");
+    *mind = &sim->minds.items[world_slot(world, observer)];
+    bool moves = is_set(command->at.x);
+    *hint = (struct hint){subject_of(world, observer, target ? target->target : NOBODY),
+                          moves || !target ? command->at : target->at, moves};
+    return true;
+}
+
+static bool can_place(const struct mind *mind, const struct hint *hint, struct error *error)
+{
+    return is_set(hint->position.x) || mind_find(mind, hint->subject.slot) != NO_INDEX ||
+           error_set(error, "a new belief about target 0 needs at");
+}
+
+static bool apply_confidence(struct sim *sim, const struct item *item, struct error *error)
+{
+    struct command command;
+    struct mind *mind;
+    struct hint hint;
+    if (!address(sim, &confidence_verb, item, &command, &mind, &hint, error) ||
+        !can_place(mind, &hint, error))
+        return false;
+    mind_set_confidence(mind, &hint, command.value, sim->world.time_us, &sim->main.outbox);
+    return true;
+}
+
+const struct command_verb confidence_verb = {
+    {"confidence", "Sets a confidence, which counts as contact for 2 s.", {&confidence_table}},
+    apply_confidence};
+
+static bool apply_evidence(struct sim *sim, const struct item *item, struct error *error)
+{
+    struct command command;
+    struct mind *mind;
+    struct hint hint;
+    if (!address(sim, &evidence_verb, item, &command, &mind, &hint, error) ||
+        !can_place(mind, &hint, error))
+        return false;
+    if (command.duration_us > 0 && !is_set(command.floor) && !is_set(command.ceiling))
+        return error_set(error, "it needs a floor or a ceiling");
+    struct bound bound = {hint.subject.slot, (char *)command.tag, command.floor, command.ceiling,
+                          sim->world.time_us + command.duration_us};
+    if (!mind_set_bound(mind, &hint, bound, sim->world.time_us, &sim->main.outbox))
+        return error_set(error,
+                         "the observer already holds %d pieces of evidence, which is the limit",
+                         BOUNDS_MAX);
+    return true;
+}
+
+const struct command_verb evidence_verb = {
+    {"evidence",
+     "Holds a confidence above a floor or below a ceiling for a time.",
+     {&evidence_table}},
+    apply_evidence};
+
+static bool apply_forget(struct sim *sim, const struct item *item, struct error *error)
+{
+    struct command command;
+    struct mind *mind;
+    struct hint hint;
+    if (!address(sim, &forget_verb, item, &command, &mind, &hint, error))
+        return false;
+    senses_forget(&sim->senses, mind->slot, hint.subject.slot);
+    sim_take_observations(sim, &sim->main.senses, mind->slot);
+    uint32_t index = mind_find(mind, hint.subject.slot);
+    if (index != NO_INDEX)
+        mind_expire(mind, index, sim->world.time_us, &sim->main.outbox);
+    return true;
+}
+
+const struct command_verb forget_verb = {
+    {"forget",
+     "Expires a belief and ends its senses, which may start again at once.",
+     {&forget_table}},
+    apply_forget};

@@ -1,0 +1,122 @@
+/* Shares observers out among threads. Whoever ran what, and in whatever order, the events come out
+ * by slot, so the result is the same for any number of threads. */
+#include "sim/state.h"
+
+#define NEIGHBOURHOOD_M 16
+
+enum {
+    OBSERVERS_PER_TASK = 32,
+    /* With fewer, all that they touch stays in the CPU's cache in any order. */
+    ORDERED_OBSERVERS_LEAST = 2048
+};
+
+struct job {
+    struct sim *sim;
+    observer_task task;
+};
+
+static void run_share(void *context, size_t index, size_t worker)
+{
+    const struct job *job = context;
+    struct sim *sim = job->sim;
+    struct sim_thread *thread = &sim->threads[worker];
+    size_t end = (index + 1) * OBSERVERS_PER_TASK;
+    for (size_t i = index * OBSERVERS_PER_TASK; i < end && i < sim->order.count; i++) {
+        uint32_t observer = (uint32_t)sim->order.items[i];
+        size_t start = thread->outbox.events.count;
+        job->task(sim, thread, observer);
+        if (thread->outbox.events.count > start)
+            array_push(&thread->spans, (struct event_span){observer, (uint32_t)worker, start,
+                                                           thread->outbox.events.count - start});
+    }
+}
+
+static int by_observer(const void *a, const void *b)
+{
+    return ORDER(((const struct event_span *)a)->observer,
+                 ((const struct event_span *)b)->observer);
+}
+
+static void collect_events(struct sim *sim)
+{
+    struct sim_thread *main = &sim->main;
+    main->spans.count = 0;
+    for (size_t i = 0; i < sim->thread_count; i++)
+        array_append(&main->spans, sim->threads[i].spans.items, sim->threads[i].spans.count);
+    if (sim->thread_count > 1 || sim->order.count >= ORDERED_OBSERVERS_LEAST)
+        array_sort(&main->spans, by_observer);
+    array_for(span, &main->spans)
+        array_append(&main->outbox.events,
+                     sim->threads[span->thread].outbox.events.items + span->start, span->count);
+    for (size_t i = 0; i < sim->thread_count; i++)
+        sim->threads[i].spans.count = sim->threads[i].outbox.events.count = 0;
+}
+
+void for_each_observer(struct sim *sim, observer_task task)
+{
+    struct job job = {sim, task};
+    size_t tasks = (sim->order.count + OBSERVERS_PER_TASK - 1) / OBSERVERS_PER_TASK;
+    if (sim->thread_count > 1 && tasks > 1)
+        sim->workers->run(sim->workers, run_share, &job, tasks);
+    else
+        for (size_t index = 0; index < tasks; index++)
+            run_share(&job, index, 0);
+    collect_events(sim);
+}
+
+/* Puts a zero between the bits of a cell's number, to interleave it with another's. */
+static uint64_t spread_bits(double position_m)
+{
+    uint64_t bits = (uint64_t)((position_m + COORDINATE_LIMIT_M) / NEIGHBOURHOOD_M) & 0xffff;
+    bits = (bits | bits << 8) & 0x00ff00ff;
+    bits = (bits | bits << 4) & 0x0f0f0f0f;
+    bits = (bits | bits << 2) & 0x33333333;
+    return (bits | bits << 1) & 0x55555555;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+void order_observers(struct sim *sim)
+{
+    const slot_array *observers = &sim->world.observers;
+    bool by_place = observers->count >= ORDERED_OBSERVERS_LEAST;
+    sim->order.count = 0;
+    array_for(slot, observers) {
+        struct vec3 at = world_entity(&sim->world, *slot)->at;
+        uint64_t place = by_place ? spread_bits(at.x) | spread_bits(at.z) << 1 : 0;
+        array_push(&sim->order, place << 32 | *slot);
+    }
+    if (by_place)
+        array_sort(&sim->order, ascending);
+}
+
+static void merge_by_time(const struct event *from, size_t middle, size_t end, struct event *to)
+{
+    for (size_t left = 0, right = middle, i = 0; i < end; i++) {
+        bool take_right =
+            left == middle || (right < end && from[right].time_us < from[left].time_us);
+        to[i] = from[take_right ? right++ : left++];
+    }
+}
+
+/* A merge sort, since qsort is not stable. */
+void order_events_by_time(struct sim *sim)
+{
+    event_array *events = &sim->main.outbox.events, *spare = &sim->sorted_events;
+    size_t count = events->count;
+    for (size_t run = 1; run < count; run *= 2) {
+        array_reserve(spare, count);
+        spare->count = count;
+        for (size_t start = 0; start < count; start += 2 * run) {
+            size_t left = count - start;
+            merge_by_time(events->items + start, run < left ? run : left,
+                          2 * run < left ? 2 * run : left, spare->items + start);
+        }
+        event_array merged = *spare;
+        *spare = *events;
+        *events = merged;
+    }
+}

@@ -1,0 +1,137 @@
+/* Applies a frame's items, and refuses each bad one alone. */
+#include "sim/state.h"
+
+#include <inttypes.h>
+
+enum {
+    /* Enough for the deepest `extends`, given backwards. */
+    DEFINITION_PASSES_MAX = 40
+};
+
+void sim_say(struct sim *sim, enum event_kind kind, size_t item, const char *message)
+{
+    struct outbox *outbox = &sim->main.outbox;
+    struct event_extra *extra = outbox_extra(outbox);
+    extra->item = item;
+    array_push(&outbox->events, (struct event){.kind = (uint8_t)kind,
+                                               .time_us = sim->world.time_us,
+                                               .text = arena_text(&outbox->arena, message),
+                                               .extra = extra});
+}
+
+static void refuse(struct sim *sim, const struct frame *frame, size_t index, struct error *error)
+{
+    const struct item *item = &frame->items[index];
+    if (item_id(item) != 0)
+        error_format_prefix(error, "%s %" PRIu64 ": ", item->verb, item_id(item));
+    else if (item_text(item, "name")[0])
+        error_format_prefix(error, "%s \"%.80s\": ", item->verb, item_text(item, "name"));
+    else
+        error_format_prefix(error, "%s: ", item->verb);
+    sim_say(sim, EVENT_REFUSED, index, error->message);
+}
+
+void items_look_up(struct sim *sim, const struct frame *frame)
+{
+    sim->item_actions.count = 0;
+    array_extend(&sim->item_actions, frame->item_count);
+    for (size_t i = 0; i < frame->item_count; i++) {
+        struct error error;
+        const struct schema *schema = catalog_verb(&sim->catalog, frame->items[i].verb, &error);
+        if (!schema) {
+            sim_say(sim, EVENT_REFUSED, i, error.message);
+        } else if (frame->items[i].field_count > ITEM_FIELDS_MAX) {
+            error_format(&error, "it has %zu fields; the limit is %d", frame->items[i].field_count,
+                         ITEM_FIELDS_MAX);
+            refuse(sim, frame, i, &error);
+        } else {
+            sim->item_actions.items[i] = &sim->actions[schema - sim->catalog.verbs];
+        }
+    }
+}
+
+static bool apply(struct sim *sim, const struct action *action, const struct item *item,
+                  struct error *error)
+{
+    if (action->world)
+        return action->world->apply(&sim->world, item, error);
+    if (action->command)
+        return action->command->apply(sim, item, error);
+    bool good = action->sense->apply(&sim->senses, item, error);
+    array_for(impulse, &sim->senses.impulses)
+        mind_feel(&sim->minds.items[impulse->observer], impulse, sim->world.time_us,
+                  &sim->main.outbox);
+    sim->senses.impulses.count = 0;
+    return good;
+}
+
+static bool is_pending(const struct sim *sim, size_t index, enum verb_stage stage)
+{
+    return sim->item_actions.items[index] && sim->item_actions.items[index]->stage == stage;
+}
+
+static uint64_t definition_key(const char *verb, const char *name)
+{
+    return id_mix(text_hash(id_mix(text_hash(1, verb)), name)) | 1;
+}
+
+/* A definition may need one that comes later in the frame, so those that fail are tried again. Two
+ * of the same name keep their order. Says whether another pass could help. */
+static bool try_definitions(struct sim *sim, const struct frame *frame)
+{
+    bool progress = false;
+    id_map_clear(&sim->held_back);
+    for (size_t i = 0; i < frame->item_count; i++) {
+        if (!is_pending(sim, i, STAGE_DEFINE))
+            continue;
+        const struct item *item = &frame->items[i];
+        uint64_t key = definition_key(item->verb, item_text(item, "name"));
+        struct error error;
+        if (id_map_find(&sim->held_back, key) != NO_INDEX)
+            continue;
+        if (apply(sim, sim->item_actions.items[i], item, &error)) {
+            sim->item_actions.items[i] = NULL;
+            progress = true;
+        } else {
+            id_map_put(&sim->held_back, key, (uint32_t)i);
+        }
+    }
+    return progress && sim->held_back.count > 0;
+}
+
+/* New profiles in a cycle each wait for the next, so none gets far enough to see it. */
+static void name_any_cycle(const struct sim *sim, const struct frame *frame, size_t index,
+                           struct error *error)
+{
+    const struct item *first = &frame->items[index], *item = first;
+    struct error path;
+    error_format(&path, "%s", item_text(first, "name"));
+    for (int depth = 0; depth < DEFINITION_PASSES_MAX; depth++) {
+        const char *parent = item_text(item, "extends");
+        uint32_t next = id_map_find(&sim->held_back, definition_key(first->verb, parent));
+        if (!parent[0] || next == NO_INDEX)
+            return;
+        error_format(&path, "%s -> %s", path.message, parent);
+        item = &frame->items[next];
+        if (item == first) {
+            error_format(error, "extends makes a cycle: %s", path.message);
+            return;
+        }
+    }
+}
+
+void items_apply(struct sim *sim, const struct frame *frame, enum verb_stage stage)
+{
+    for (int pass = 0; stage == STAGE_DEFINE && pass < DEFINITION_PASSES_MAX; pass++)
+        if (!try_definitions(sim, frame))
+            break;
+    for (size_t i = 0; i < frame->item_count; i++) {
+        struct error error;
+        if (!is_pending(sim, i, stage) ||
+            apply(sim, sim->item_actions.items[i], &frame->items[i], &error))
+            continue;
+        if (stage == STAGE_DEFINE)
+            name_any_cycle(sim, frame, i, &error);
+        refuse(sim, frame, i, &error);
+    }
+}

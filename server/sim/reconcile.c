@@ -1,0 +1,83 @@
+/* After the host has changed who is who: ends the senses and beliefs that no longer may be, and
+ * hands observers their new settings. */
+#include "sim/state.h"
+
+void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_t observer)
+{
+    mind_observe(&sim->minds.items[observer], thread->observations.items,
+                 thread->observations.count, sim->world.time_us);
+    thread->observations.count = 0;
+}
+
+/* False if the belief must expire. */
+static bool reconsider(const struct world *world, struct mind *mind, size_t index)
+{
+    const struct entity *observer = world_entity(world, mind->slot);
+    uint32_t slot = mind->keys.items[index].target;
+    const struct entity *target = slot == NOBODY ? NULL : world_entity(world, slot);
+    if (!observer->changed && !(target && target->changed))
+        return true;
+    if (!entity_observes(observer) || (target && target->removed))
+        return false;
+    struct belief *belief = &mind->beliefs.items[index];
+    struct subject subject = subject_of(world, observer, slot);
+    if (belief->noticed && !subject.noticed)
+        return false;
+    belief->noticed = subject.noticed;
+    belief->relation = subject.relation;
+    mind_stir(mind, index, world->time_us);
+    return true;
+}
+
+static void adopt_profile(const struct world *world, struct mind *mind, uint32_t slot)
+{
+    const struct entity *observer = world_entity(world, slot);
+    const struct resolved_profile *profile = world_profile(world, observer);
+    const struct squad_settings *squad = profile_section(profile, &squad_table);
+    if (!mind->settings)
+        *mind = (struct mind){
+            .slot = slot, .id = observer->id, .at = observer->at, .drift_us = world->time_us};
+    mind->settings = profile_section(profile, &belief_table);
+    bool reports = observer->squad != 0 && world_is_awake(world, observer);
+    mind->report_interval_us = reports ? squad->interval_us : -1;
+}
+
+static void reconcile(struct sim *sim, uint32_t slot)
+{
+    const struct world *world = &sim->world;
+    const struct entity *entity = world_entity(world, slot);
+    struct mind *mind = &sim->minds.items[slot];
+    struct outbox *outbox = &sim->main.outbox;
+    if (!mind->settings && !entity_observes(entity))
+        return;
+    senses_reconcile(&sim->senses, &sim->main.senses, slot);
+    sim_take_observations(sim, &sim->main.senses, slot);
+    if (entity->changed)
+        sensors_reconcile(&sim->sensors.items[slot], entity, outbox);
+    if (entity->changed && entity_observes(entity))
+        adopt_profile(world, mind, slot);
+    for (size_t index = 0; index < mind->keys.count;) {
+        if (reconsider(world, mind, index))
+            index++;
+        else
+            mind_expire(mind, index, world->time_us, outbox);
+    }
+    if (!entity_observes(entity)) {
+        mind_conclude(mind, world->time_us, outbox);
+        mind_free(mind);
+    }
+}
+
+void sim_settle(struct sim *sim)
+{
+    world_settle(&sim->world);
+    if (!sim->world.relations_changed)
+        return;
+    size_t slots = sim->world.entities.count;
+    array_extend(&sim->senses.perceivers, slots);
+    array_extend(&sim->sensors, slots);
+    array_extend(&sim->minds, slots);
+    for (uint32_t slot = 0; slot < slots; slot++)
+        reconcile(sim, slot);
+    order_observers(sim);
+}

@@ -1,0 +1,289 @@
+/* Senses that a profile declares by name: two volumes overlap, or the host says so. */
+#include "sim/senses/runner.h"
+#include "sim/senses/volume.h"
+
+#include <inttypes.h>
+
+struct custom_settings {
+    struct sense_settings common;
+    double radius_m;
+    struct vec3 box_m;
+};
+
+static const struct setting rows[] = {
+    SENSE_ENABLED(struct custom_settings),
+    SETTING(struct custom_settings, radius_m, NUMBER, 0, 0, 1e4, "How far it reaches."),
+    SETTING(struct custom_settings, box_m, TRIPLE, 0, 0, 2e4,
+            "The size of a box that replaces the sphere.", .flags = SETTING_OPTIONAL),
+    SENSE_GAIN(struct custom_settings, 0.15),
+    SENSE_GRACE(struct custom_settings, 3),
+    SENSE_INTERVAL(struct custom_settings, 0.1),
+    SENSE_PULSE(struct custom_settings),
+};
+
+static const struct settings_table table =
+    SETTINGS_TABLE(CUSTOM_SENSES, struct custom_settings, rows);
+
+static struct volume detector_of(const struct probe *probe)
+{
+    const struct custom_settings *custom = probe->settings;
+    return volume_of(probe->observer, probe->observer->at, custom->radius_m, custom->box_m);
+}
+
+/* Two points never meet. */
+static bool meet(const struct volume *a, const struct volume *b)
+{
+    return a->radius_m + b->radius_m > 0 && volume_gap_m(a, b) <= 0;
+}
+
+static void find_marks(struct probe *probe, const struct volume *detector)
+{
+    const struct traces *traces = &probe->world->traces;
+    probe->spare->count = 0;
+    grid_near(&traces->grid, detector->center, detector->radius_m, probe->spare);
+    array_keep(probe->spare, index, sense_covers(probe->name, traces->marks.items[*index].sense));
+}
+
+static void gather(struct probe *probe, slot_array *emitters)
+{
+    struct volume detector = detector_of(probe);
+    grid_near(&probe->world->index.emissions, detector.center, detector.radius_m, emitters);
+    find_marks(probe, &detector);
+    array_for(index, probe->spare)
+        array_push(emitters, probe->world->traces.marks.items[*index].owner);
+    array_for(report, &probe->observer->reports)
+        if (sense_covers(probe->name, report->sense))
+            array_push(emitters, report->emitter);
+}
+
+/* The strongest sign of an emitter so far. */
+struct sign {
+    const char *kind; /* NULL while there is none */
+    double strength;
+    struct vec3 at;
+    double nearest_gap_m;
+    bool switched_off;
+};
+
+static void offer(struct sign *sign, const char *kind, double strength, struct vec3 at)
+{
+    if (sign->kind && strength <= sign->strength)
+        return;
+    sign->kind = kind;
+    sign->strength = strength;
+    sign->at = at;
+}
+
+static void offer_emissions(const struct probe *probe, const struct volume *detector,
+                            const struct entity *emitter, struct sign *sign)
+{
+    array_for(emission, &emitter->emissions) {
+        if (!sense_covers(probe->name, emission->sense))
+            continue;
+        sign->switched_off |= !emission->enabled;
+        if (!emission->enabled)
+            continue;
+        struct volume volume = volume_of(emitter, emitter->at, emission->radius_m, emission->box_m);
+        sign->nearest_gap_m = lesser(sign->nearest_gap_m, volume_gap_m(detector, &volume));
+        if (meet(detector, &volume))
+            offer(sign, "its emission", emission->strength, emitter->at);
+    }
+}
+
+/* Among equals the newest counts, so that a hound is led on along the trail. */
+static void offer_trail(struct probe *probe, const struct volume *detector, uint32_t emitter,
+                        struct sign *sign)
+{
+    const struct trail_mark *best = NULL;
+    find_marks(probe, detector);
+    array_for(index, probe->spare) {
+        const struct trail_mark *mark = &probe->world->traces.marks.items[*index];
+        if (mark->owner == emitter && meet(detector, &(struct volume){mark->at, mark->radius_m}) &&
+            (!best || mark->strength > best->strength ||
+             (mark->strength == best->strength && mark > best)))
+            best = mark;
+    }
+    if (best)
+        offer(sign, "its trail", best->strength, best->at);
+}
+
+static void explain(const struct sign *sign, const struct sample *sample, struct fact *why)
+{
+    if (isfinite(sign->nearest_gap_m))
+        facts_number(why, "gap_m", sign->nearest_gap_m);
+    if (sign->kind)
+        facts_text(why, "text", "meets %s, of strength %.2f, which pain leaves at %.2f", sign->kind,
+                   sign->strength, sample->strength);
+    else if (isfinite(sign->nearest_gap_m))
+        facts_text(why, "text", "its emission ends %.2f m short%s", sign->nearest_gap_m,
+                   sign->nearest_gap_m > 0 ? "" : ", but two points never meet");
+    else
+        facts_text(why, "text", "%s, and has no trail here",
+                   sign->switched_off ? "its emission is switched off" : "it does not emit this");
+}
+
+static void judge(struct probe *probe, const struct entity *emitter, bool active,
+                  struct sample *sample, struct fact *why)
+{
+    (void)active;
+    uint32_t slot = world_slot(probe->world, emitter);
+    struct volume detector = detector_of(probe);
+    struct sign sign = {.nearest_gap_m = INFINITY};
+    offer_emissions(probe, &detector, emitter, &sign);
+    array_for(report, &probe->observer->reports)
+        if (report->emitter == slot && sense_covers(probe->name, report->sense))
+            offer(&sign, "the game's report", report->strength,
+                  is_set(report->at.x) ? report->at : emitter->at);
+    offer_trail(probe, &detector, slot, &sign);
+    if (sign.kind) {
+        sample->position = sign.at;
+        sample_found(sample, probe, sign.strength);
+    } else if (sign.switched_off && !isfinite(sign.nearest_gap_m)) {
+        sample->reason = REASON_DISABLED;
+    }
+    if (why)
+        explain(&sign, sample, why);
+}
+
+struct pulse {
+    uint64_t source;
+    const char *sense;
+    double radius_m, strength;
+    struct vec3 at;
+};
+
+static const struct setting pulse_rows[] = {
+    REQUIRED_ID(struct pulse, source, "The entity that it comes from."),
+    REQUIRED_NAME(struct pulse, sense, "The custom sense that picks it up."),
+    SETTING(struct pulse, radius_m, NUMBER, 0, 0, 1e5, "How far it spreads."),
+    SETTING(struct pulse, strength, NUMBER, 1, 0, 1, "Its strength."),
+    OPTIONAL_AT(struct pulse, "Where it starts; at the source's feet unless given."),
+};
+
+static const struct settings_table pulse_table = SETTINGS_TABLE("", struct pulse, pulse_rows);
+
+static bool detects(const struct channel *channel, const char *emitted)
+{
+    return channel->sense->table == &table && channel->settings->enabled &&
+           sense_covers(channel->name, emitted);
+}
+
+/* An instant for each of the observer's detectors that it meets; any, if `reach` is NULL. */
+static void deliver(struct senses *senses, const struct entity *observer,
+                    const struct entity *source, const struct pulse *pulse,
+                    const struct volume *reach)
+{
+    struct perceiver *perceiver = &senses->perceivers.items[world_slot(senses->world, observer)];
+    if (!perceiver->awake || !observer_notices(senses->world, observer, source->target))
+        return;
+    array_for(channel, &perceiver->channels) {
+        if (!detects(channel, pulse->sense))
+            continue;
+        struct probe probe = senses_probe(senses, senses->main_thread, observer, channel);
+        struct volume detector = detector_of(&probe);
+        struct sample sample = sample_at(is_set(pulse->at.x) ? pulse->at : source->at);
+        sample_found(&sample, &probe, pulse->strength);
+        if (sample.strength > 0 && (!reach || meet(&detector, reach)))
+            senses_instant(senses, observer, channel, source, &sample, (struct text_list){0});
+    }
+}
+
+static double widest_detector_m(const struct profiles *profiles, const char *emitted)
+{
+    double widest_m = 0;
+    array_for(profile, &profiles->all) {
+        for (size_t i = 0; i < profile->resolved->section_count; i++) {
+            const struct section *section = &profile->resolved->sections[i];
+            const struct custom_settings *custom = section->values;
+            if (section->table == &table && sense_covers(section->name, emitted))
+                widest_m = greater(widest_m, volume_reach_m(custom->radius_m, custom->box_m));
+        }
+    }
+    return widest_m;
+}
+
+static const struct sense_verb pulse_verb, report_verb;
+
+static bool apply_pulse(struct senses *senses, const struct item *item, struct error *error)
+{
+    struct world *world = senses->world;
+    struct pulse pulse;
+    struct entity *source;
+    if (!world_read(world, &pulse_verb.schema, item, &pulse, error) ||
+        !world_find(world, "source", pulse.source, &source, error) ||
+        !profiles_declare_sense(&world->profiles, pulse.sense, error))
+        return false;
+    struct volume reach = {is_set(pulse.at.x) ? pulse.at : source->at, pulse.radius_m};
+    const slot_array *near = senses_observers_near(
+        senses, reach.center, reach.radius_m + widest_detector_m(&world->profiles, pulse.sense));
+    array_for(slot, near)
+        deliver(senses, world_entity(world, *slot), source, &pulse, &reach);
+    return true;
+}
+
+static const struct sense_verb pulse_verb = {
+    {"pulse", "One burst of a custom sense.", {&pulse_table}}, apply_pulse};
+
+struct host_report {
+    uint64_t observer;
+    uint32_t phase;
+    struct pulse pulse;
+};
+
+#define REPORT_ROW(key, member, ...) SETTING_AS(key, struct host_report, pulse.member, __VA_ARGS__)
+
+static const struct setting report_rows[] = {
+    REQUIRED_ID(struct host_report, observer, "The observer that senses."),
+    REPORT_ROW("target", source, ID, 0, 1, 0, "The entity that is sensed.",
+               .flags = SETTING_REQUIRED),
+    REPORT_ROW("sense", sense, TEXT, 0, 1, NAME_MAX_BYTES,
+               "A custom sense in the observer's profile.", .flags = SETTING_REQUIRED),
+    SETTING(struct host_report, phase, CHOICE, PHASE_INSTANT, 0, 0,
+            "An active one holds until an inactive one.", .choices = phase_names),
+    REPORT_ROW("strength", strength, NUMBER, 1, 0, 1, "Its strength."),
+    REPORT_ROW("at", at, POSITION, 0, 0, 0,
+               "Where it is sensed; at the target's feet unless given.", .flags = SETTING_OPTIONAL),
+};
+
+static const struct settings_table report_table =
+    SETTINGS_TABLE("", struct host_report, report_rows);
+
+static bool apply_report(struct senses *senses, const struct item *item, struct error *error)
+{
+    struct world *world = senses->world;
+    struct host_report report;
+    struct entity *observer, *target;
+    if (!world_read(world, &report_verb.schema, item, &report, error) ||
+        !world_find_observer(world, "observer", report.observer, &observer, error) ||
+        !world_find(world, "target", report.pulse.source, &target, error))
+        return false;
+    const struct pulse *pulse = &report.pulse;
+    const struct perceiver *perceiver = &senses->perceivers.items[world_slot(world, observer)];
+    bool declared = report.phase == PHASE_INACTIVE; /* which must work after a profile swap too */
+    array_for(channel, &perceiver->channels)
+        declared |= channel->sense->table == &table && sense_covers(channel->name, pulse->sense);
+    if (!declared)
+        return error_set(error,
+                         "the sense \"%s\" is not defined in the profile of observer %" PRIu64,
+                         pulse->sense, observer->id);
+    if (report.phase == PHASE_INSTANT) {
+        deliver(senses, observer, target, pulse, NULL);
+        return true;
+    }
+    struct report held = {(char *)pulse->sense, world_slot(world, target), pulse->strength,
+                          pulse->at};
+    if (report.phase == PHASE_INACTIVE)
+        report_release(world, observer, held.sense, held.emitter);
+    else if (!report_hold(world, observer, held, error))
+        return false;
+    array_for(channel, &perceiver->channels)
+        if (detects(channel, pulse->sense))
+            channel->due_us = world->time_us;
+    return true;
+}
+
+static const struct sense_verb report_verb = {
+    {"report", "A detection that the game has computed itself.", {&report_table}}, apply_report};
+
+const struct sense custom_sense = {
+    .table = &table, .gather = gather, .judge = judge, .verbs = {&pulse_verb, &report_verb}};

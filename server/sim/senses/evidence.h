@@ -1,0 +1,40 @@
+/* All that senses tell beliefs, and so all that an observer can ever know. */
+#pragma once
+
+#include "sim/world/event.h"
+
+/* Whom the evidence is about. */
+struct subject {
+    uint64_t id;
+    uint32_t slot;    /* or NOBODY */
+    uint8_t relation; /* enum relation */
+    bool noticed;     /* it passes the observer's affiliation, which damage does not need */
+};
+
+/* One sense's sample of a target that it senses, or has just stopped sensing. */
+struct observation {
+    struct subject subject; /* only `slot`, unless the sense has just begun */
+    bool sensed, precise;
+    /* Over all the observer's senses of this target, from now on. */
+    bool any_active, any_precise, seen;
+    double rate;
+    struct vec3 position; /* if sensed */
+    int64_t grace_us;     /* if not */
+};
+
+/* Something that happens at one instant. */
+struct impulse {
+    uint32_t observer;
+    struct subject subject;
+    struct vec3 position;
+    double gain, cap; /* c rises by gain x (cap - c) */
+    double least;     /* and then to at least this */
+    int64_t contact_us;
+    bool precise;
+    bool hearsay; /* from a squad mate */
+    bool hurts;
+    double harm; /* twice the share of its health that the observer lost */
+};
+
+typedef ARRAY(struct observation) observation_array;
+typedef ARRAY(struct impulse) impulse_array;

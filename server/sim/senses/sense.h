@@ -1,0 +1,112 @@
+/* What a sense provides. It only finds emitters and judges one at a time: the runner does the
+ * schedule, the filters, the pairing of events and the evidence. See docs/senses/adding.md. */
+#pragma once
+
+#include "base/facts.h"
+#include "sim/world/world.h"
+
+struct senses;
+
+/* The first member, named `common`, of every sense's settings. */
+struct sense_settings {
+    bool enabled;
+    double gain, pulse_gain, pulse_cap;
+    int64_t grace_us, interval_us;
+};
+
+#define SENSE_ENABLED(owner)                                                                       \
+    SETTING_AS("enabled", owner, common.enabled, BOOL, true, 0, 1, "Whether the sense works.")
+#define SENSE_GAIN(owner, initial)                                                                 \
+    SETTING_AS("gain", owner, common.gain, NUMBER, initial, 0, 1e4,                                \
+               "How fast confidence rises at full strength, per second.")
+#define SENSE_GRACE(owner, initial)                                                                \
+    SETTING_AS("grace_s", owner, common.grace_us, SECONDS, initial, 0, SECONDS_LIMIT,              \
+               "How long contact lasts after the sense ends or pulses.")
+#define SENSE_INTERVAL(owner, initial)                                                             \
+    SETTING_AS("interval_s", owner, common.interval_us, SECONDS, initial, 0, 3600,                 \
+               "The time between samples; 0 is every frame.")
+#define SENSE_PULSE(owner)                                                                         \
+    SETTING_AS("pulse_gain", owner, common.pulse_gain, NUMBER, 0.6, 0, 1,                          \
+               "The share of the way to pulse_cap that an instant at full strength goes."),        \
+        SETTING_AS("pulse_cap", owner, common.pulse_cap, NUMBER, 0.55, 0, 1,                       \
+                   "The confidence that instants alone approach.")
+
+/* Memory that a sense keeps to be faster. It must never change a result. */
+struct sense_cache {
+    void *data;
+    void (*destroy)(void *data);
+};
+
+/* One observer using one sense, on one thread. */
+struct probe {
+    const struct world *world;
+    const struct entity *observer;
+    const char *name;
+    const void *settings;
+    struct vec3 eye;
+    double pain;                        /* the factor that its pains leave */
+    struct sense_cache *observer_cache; /* NULL when caches are off */
+    struct sense_cache *thread_cache;
+    slot_array *spare; /* for the sense's own use within one call */
+    uint64_t *rays;    /* add the rays that it casts */
+};
+
+struct sample {
+    double strength;      /* above 0 if sensed, pain included */
+    enum reason reason;   /* if not */
+    struct vec3 position; /* starts as the emitter's `at` */
+    double level_db;      /* starts as NaN */
+    struct vec3 contact;  /* starts as NaN */
+};
+
+/* A verb that makes instants, such as a sound. */
+struct sense_verb {
+    struct schema schema;
+    bool (*apply)(struct senses *senses, const struct item *item, struct error *error);
+};
+
+struct sense {
+    const struct settings_table *table; /* its prefix is the sense's name */
+    bool precise;                       /* it tracks, and its positions beat other senses' */
+    bool sees;                          /* it makes a summary's `seen` true */
+
+    /* Appends at least every emitter that it could begin to sense. NULL if it has only instants. */
+    void (*gather)(struct probe *probe, slot_array *emitters);
+    /* `active`: it sensed this emitter's target last time. `why` is NULL unless asked to explain;
+     * then add the numbers, and a one-line "text". */
+    void (*judge)(struct probe *probe, const struct entity *emitter, bool active,
+                  struct sample *sample, struct fact *why);
+    /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
+    uint32_t (*cost)(struct probe *probe, const struct entity *emitter, bool active);
+    /* Optional: explains the last instant from a target, which is NULL for target 0. False if
+     * there was none, or if there is something steady to explain instead. */
+    bool (*explain_instant)(struct probe *probe, const struct entity *target, struct sample *sample,
+                            struct fact *why);
+
+    const struct sense_verb *verbs[3]; /* ends with NULL */
+};
+
+/* Ends with NULL. */
+extern const struct sense *const built_in_senses[];
+
+static inline struct sample sample_at(struct vec3 position)
+{
+    return (struct sample){.reason = REASON_OUT_OF_RANGE,
+                           .position = position,
+                           .level_db = NAN,
+                           .contact = {NAN, NAN, NAN}};
+}
+
+/* For a sense that has found its emitter: applies pain, which may leave nothing. */
+static inline void sample_found(struct sample *sample, const struct probe *probe, double strength)
+{
+    sample->strength = strength * probe->pain;
+    sample->reason = sample->strength > 0 ? REASON_NONE : REASON_TOO_FAINT;
+}
+
+/* Explanations are in the world's coordinates. */
+static inline void facts_position(struct fact *why, const char *key, const struct world *world,
+                                  struct vec3 position)
+{
+    facts_vector(why, key, coordinates_position_out(world->coordinates, position));
+}

@@ -1,0 +1,179 @@
+/* Sight: each body point is tested against range and cone, and only then against geometry. */
+#include "sim/senses/sight.h"
+
+/* Whether a sphere may reach into a cone that is narrower than a half-space. */
+static bool may_meet_cone(struct vec3 offset, double radius_m, struct vec3 axis, double cosine,
+                          double sine)
+{
+    double along = vec3_dot(offset, axis);
+    double across = sqrt(greater(0, vec3_dot(offset, offset) - along * along));
+    return across * cosine - along * sine <= radius_m + 0.01;
+}
+
+static void gather(struct probe *probe, slot_array *emitters)
+{
+    const struct sight_settings *sight = probe->settings;
+    const struct sight_limits *limits = &sight->limits[0];
+    const struct entity *observer = probe->observer;
+    index_near(&probe->world->index, observer->sought_groups, probe->eye,
+               greater(limits->range_m, limits->peripheral_range_m), emitters);
+    double cosine = limits->peripheral_range_m > 0
+                        ? lesser(limits->cos_half_angle, limits->cos_peripheral)
+                        : limits->cos_half_angle;
+    if (cosine <= 0)
+        return;
+    double sine = sqrt(1 - cosine * cosine);
+    double close_m = sight->close_m + fabs(observer->eye_height_m);
+    size_t kept = 0;
+    array_for(slot, emitters) {
+        const struct entity *emitter = world_entity(probe->world, *slot);
+        struct vec3 offset = vec3_sub(emitter->at, probe->eye);
+        emitters->items[kept] = *slot;
+        kept += may_meet_cone(offset, emitter->reach_m, observer->facing, cosine, sine) |
+                (vec3_dot(offset, offset) <= close_m * close_m + 0.01);
+    }
+    emitters->count = kept;
+}
+
+static bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
+                       struct vec3 offset, double distance_m)
+{
+    if (limits->sin_vertical > 1)
+        return false;
+    struct vec3 above = vec3_cross(entity_basis(observer).right, observer->facing);
+    return fabs(vec3_dot(offset, above)) > limits->sin_vertical * distance_m;
+}
+
+static void place_point(const struct probe *probe, const struct sight_limits *limits, bool close,
+                        struct look_point *point)
+{
+    const struct sight_settings *sight = probe->settings;
+    struct vec3 offset = vec3_sub(point->at, probe->eye);
+    double distance_m = point->distance_m = vec3_length(offset);
+    bool ahead = close || distance_m == 0;
+    point->cosine = ahead ? 1 : vec3_dot(offset, probe->observer->facing) / distance_m;
+    point->share = point->value = 0;
+    point->weight = 1;
+    point->reason = REASON_NONE;
+    bool in_range = distance_m <= limits->range_m;
+    bool in_peripheral_range = distance_m <= limits->peripheral_range_m;
+    if (distance_m < sight->near_clip_m || !(in_range || in_peripheral_range))
+        point->reason = REASON_OUT_OF_RANGE;
+    else if (in_range && point->cosine >= limits->cos_half_angle &&
+             (ahead || !is_cut_off(probe->observer, limits, offset, distance_m)))
+        return;
+    else if (in_peripheral_range && point->cosine >= limits->cos_peripheral)
+        point->weight = sight->peripheral_strength;
+    else
+        point->reason = REASON_OUT_OF_VIEW;
+}
+
+/* Everything before the rays. Gives the points that need one in `ends`, and their number. */
+static size_t aim(const struct probe *probe, const struct entity *emitter, bool active,
+                  struct look *look, struct vec3 *ends)
+{
+    const struct sight_settings *sight = probe->settings;
+    const struct entity *observer = probe->observer;
+    struct vec3 between = vec3_sub(emitter->at, observer->at);
+    look->close = vec3_dot(between, between) <= sight->close_m * sight->close_m &&
+                  sight->close_m > 0 && vec3_dot(between, observer->facing) >= 0;
+    look->count = emitter->layers & sight->detect_layers ? emitter->points.count : 0;
+    size_t rays = 0;
+    for (size_t i = 0; i < look->count; i++) {
+        struct look_point *point = &look->points[i];
+        point->at = ends[rays] = entity_point(emitter, i);
+        place_point(probe, &sight->limits[active], look->close, point);
+        rays += point->reason == REASON_NONE;
+    }
+    return rays;
+}
+
+static uint32_t cost(struct probe *probe, const struct entity *emitter, bool active)
+{
+    const struct sight_settings *sight = probe->settings;
+    struct look look;
+    struct vec3 ends[BODY_POINTS_MAX];
+    return sight->line_of_sight ? (uint32_t)aim(probe, emitter, active, &look, ends) : 0;
+}
+
+static void destroy_cache(void *cache)
+{
+    eye_cache_destroy(cache);
+}
+
+static void cast(struct probe *probe, const struct entity *emitter, const struct vec3 *ends,
+                 size_t count, double *shares)
+{
+    const struct sight_settings *sight = probe->settings;
+    if (!sight->line_of_sight) {
+        for (size_t i = 0; i < count; i++)
+            shares[i] = 1;
+        return;
+    }
+    struct sense_cache *cache = probe->observer_cache;
+    if (cache && !cache->data)
+        *cache = (struct sense_cache){eye_cache_create(), destroy_cache};
+    struct ray_filter filter =
+        sight_filter(probe->world, probe->observer, emitter, sight->obstruct_layers);
+    scene_sight(probe->world->scene, cache ? cache->data : NULL, probe->eye, ends, count, &filter,
+                shares);
+    *probe->rays += count;
+}
+
+static double value_of(const struct sight_settings *sight, const struct look_point *point)
+{
+    double near = 1 - sight->distance_falloff * lesser(1, point->distance_m * sight->per_range_m);
+    double central = 1 - sight->angle_falloff * clamp((1 - point->cosine) * sight->per_edge, 0, 1);
+    return point->share * near * near * central * point->weight;
+}
+
+static double visibility_of(const struct probe *probe, const struct entity *emitter, bool close)
+{
+    const struct entity *observer = probe->observer;
+    const struct pair_override *override =
+        observer->overrides.count > 0 ? override_of(observer, emitter->target) : NULL;
+    double visibility = emitter->visibility * (override ? override->visibility : 1);
+    return close && visibility > 0 ? 1 : visibility;
+}
+
+static void judge(struct probe *probe, const struct entity *emitter, bool active,
+                  struct sample *sample, struct fact *why)
+{
+    const struct sight_settings *sight = probe->settings;
+    struct look look;
+    struct vec3 ends[BODY_POINTS_MAX];
+    double shares[BODY_POINTS_MAX], sum = 0;
+    size_t rays = aim(probe, emitter, active, &look, ends);
+    if (rays > 0)
+        cast(probe, emitter, ends, rays, shares);
+    sample->reason = look.count > 0 ? REASON_OUT_OF_RANGE : REASON_DISABLED;
+    for (size_t i = 0, ray = 0; i < look.count; i++) {
+        struct look_point *point = &look.points[i];
+        if (point->reason == REASON_NONE && ray < rays) {
+            point->share = shares[ray++];
+            point->reason = point->share > 0 ? REASON_TOO_FAINT : REASON_OCCLUDED;
+            if (point->share > 0)
+                sum += point->value = value_of(sight, point);
+        }
+        if (point->reason > sample->reason)
+            sample->reason = point->reason;
+    }
+    if (sum == 0 && !why)
+        return;
+    look.mean = sum > 0 ? sum / (double)look.count : 0;
+    look.visibility = visibility_of(probe, emitter, look.close);
+    double strength = lesser(1, look.visibility * look.mean * probe->pain);
+    if (strength > 0 && strength >= sight->min_strength) {
+        sample->strength = strength;
+        sample->reason = REASON_NONE;
+    }
+    if (why)
+        sight_explain(probe, emitter, active, &look, sample, why);
+}
+
+const struct sense sight_sense = {.table = &sight_table,
+                                  .precise = true,
+                                  .sees = true,
+                                  .gather = gather,
+                                  .judge = judge,
+                                  .cost = cost};

@@ -1,0 +1,62 @@
+/* Sight's settings, which sensors' cones, queries and tools read too. */
+#pragma once
+
+#include "sim/senses/sense.h"
+
+/* The region in which a body point counts, with angles as cosines. */
+struct sight_limits {
+    double range_m, cos_half_angle;
+    double sin_vertical;                       /* above 1 if there is no cut */
+    double peripheral_range_m, cos_peripheral; /* the range is below 0 if there is none */
+};
+
+struct sight_settings {
+    struct sense_settings common;
+    double range_m, half_angle_deg, near_clip_m, close_m;
+    double hysteresis_range_m, hysteresis_angle_deg;
+    double distance_falloff, angle_falloff, min_strength;
+    double vertical_half_angle_deg;
+    double peripheral_half_angle_deg, peripheral_range_m, peripheral_strength;
+    uint32_t detect_layers, obstruct_layers;
+    bool line_of_sight;
+
+    struct sight_limits limits[2]; /* to begin seeing, and to go on */
+    double per_range_m, per_edge;  /* 1 / range_m, and 1 / (1 - cos half_angle_deg) */
+};
+
+extern const struct settings_table sight_table;
+
+/* 0 means all round, like 180. */
+static inline double cone_half_angle_deg(double setting)
+{
+    return setting == 0 ? 180 : setting;
+}
+
+/* Rays from an observer to an emitter pass through what either owns. */
+static inline struct ray_filter sight_filter(const struct world *world,
+                                             const struct entity *observer,
+                                             const struct entity *emitter, uint32_t layers)
+{
+    return (struct ray_filter){
+        layers,
+        {observer->id, emitter->id, world_entity(world, emitter->target)->id},
+        {NO_INDEX, NO_INDEX}};
+}
+
+/* One look at one emitter, with every number that went into it. */
+struct look {
+    double visibility;
+    bool close;
+    size_t count;
+    struct look_point {
+        struct vec3 at;
+        double distance_m, cosine;
+        double weight; /* 1 in the cone, less in the periphery */
+        double share, value;
+        enum reason reason;
+    } points[BODY_POINTS_MAX];
+    double mean;
+};
+
+void sight_explain(struct probe *probe, const struct entity *emitter, bool active,
+                   const struct look *look, const struct sample *sample, struct fact *why);

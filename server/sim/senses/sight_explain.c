@@ -1,0 +1,128 @@
+/* Puts a look that sight has taken into facts and words. It decides nothing. */
+#include "base/exact_math.h"
+#include "sim/senses/sight.h"
+
+struct blocker {
+    const char *name; /* or NULL */
+    double distance_m;
+};
+
+/* The nearest of what passes least. */
+static struct blocker find_blocker(const struct probe *probe, const struct entity *emitter,
+                                   struct vec3 point, struct arena *arena)
+{
+    const struct sight_settings *sight = probe->settings;
+    struct ray_filter filter =
+        sight_filter(probe->world, probe->observer, emitter, sight->obstruct_layers);
+    crossing_array crossings = {0};
+    scene_crossings(probe->world->scene, probe->eye, point, &filter, &crossings);
+    struct blocker blocker = {0};
+    double least = 1;
+    array_for(crossing, &crossings) {
+        if (crossing->sight < least) {
+            least = crossing->sight;
+            blocker = (struct blocker){crossing_name(probe->world, crossing, arena),
+                                       crossing->distance_m};
+        }
+    }
+    array_free(&crossings);
+    return blocker;
+}
+
+static void note_blocker(struct fact *facts, struct blocker blocker)
+{
+    if (!blocker.name)
+        return;
+    facts_text(facts, "blocker", "%s", blocker.name);
+    facts_number(facts, "blocker_distance_m", blocker.distance_m);
+}
+
+static struct blocker explain_point(const struct probe *probe, const struct entity *emitter,
+                                    const struct look_point *point, struct fact *facts)
+{
+    bool counts = point->reason == REASON_TOO_FAINT; /* as far as a single point can get */
+    facts_position(facts, "position", probe->world, point->at);
+    facts_number(facts, "distance_m", point->distance_m);
+    facts_number(facts, "angle_deg", exact_acos_deg(point->cosine));
+    if (!counts)
+        facts_text(facts, "reason", "%s", reason_names[point->reason]);
+    if (point->weight != 1)
+        facts_number(facts, "peripheral_strength", point->weight);
+    facts_number(facts, "share", point->share);
+    facts_number(facts, "value", point->value);
+    struct blocker blocker = {0};
+    if (point->reason >= REASON_OCCLUDED && point->share < 1)
+        blocker = find_blocker(probe, emitter, point->at, facts->arena);
+    note_blocker(facts, blocker);
+    return blocker;
+}
+
+static const char *verdict(const struct probe *probe, const struct look *look,
+                           const struct look_point *best, struct blocker blocker,
+                           const struct sample *sample, struct arena *arena)
+{
+    const struct sight_settings *sight = probe->settings;
+    const char *factors = arena_format(
+        arena, "%.3g from distance, angle and cover x visibility %.3g x pain %.3g%s%s%s",
+        look->mean, look->visibility, probe->pain, blocker.name ? ", through \"" : "",
+        blocker.name ? blocker.name : "", blocker.name ? "\"" : "");
+    switch (sample->reason) {
+    case REASON_NONE:
+        return arena_format(arena, "seen at strength %.2f: %s", sample->strength, factors);
+    case REASON_TOO_FAINT:
+        return arena_format(arena, "too faint, under min_strength %g: %s", sight->min_strength,
+                            factors);
+    case REASON_OCCLUDED:
+        return arena_format(arena, "blocked by \"%s\" at %.2f m", blocker.name ? blocker.name : "",
+                            blocker.distance_m);
+    case REASON_OUT_OF_VIEW:
+        return sight->vertical_half_angle_deg > 0
+                   ? arena_format(arena, "out of view, which is cut %g° above and below",
+                                  sight->vertical_half_angle_deg)
+                   : "out of view";
+    default:
+        return best->distance_m < sight->near_clip_m
+                   ? arena_format(arena, "inside the near clip of %g m", sight->near_clip_m)
+                   : "out of range";
+    }
+}
+
+void sight_explain(struct probe *probe, const struct entity *emitter, bool active,
+                   const struct look *look, const struct sample *sample, struct fact *why)
+{
+    const struct sight_settings *sight = probe->settings;
+    if (look->count == 0) {
+        facts_text(why, "text", "its layers (%u) are not among detect_layers (%u)", emitter->layers,
+                   sight->detect_layers);
+        return;
+    }
+    const struct look_point *best = &look->points[0];
+    struct blocker blocker = {0};
+    size_t alike = 0;
+    struct fact *points = facts_list(why, "points");
+    for (const struct look_point *point = best; point < look->points + look->count; point++) {
+        struct blocker own = explain_point(probe, emitter, point, facts_map(points, NULL));
+        alike = point->reason > best->reason ? 1 : alike + (point->reason == best->reason);
+        if (point == best || point->reason > best->reason ||
+            (point->reason == best->reason && point->cosine > best->cosine)) {
+            best = point;
+            blocker = own;
+        }
+    }
+    double range_m = sight->limits[active].range_m, angle_deg = exact_acos_deg(best->cosine);
+    double half_angle_deg = lesser(180, cone_half_angle_deg(sight->half_angle_deg) +
+                                            (active ? sight->hysteresis_angle_deg : 0));
+    note_blocker(why, blocker);
+    facts_position(why, "eye", probe->world, probe->eye);
+    facts_number(why, "distance_m", best->distance_m);
+    facts_number(why, "range_m", range_m);
+    facts_number(why, "angle_deg", angle_deg);
+    facts_number(why, "half_angle_deg", half_angle_deg);
+    facts_bool(why, "close", look->close);
+    facts_number(why, "mean_value", look->mean);
+    facts_number(why, "visibility", look->visibility);
+    facts_number(why, "min_strength", sight->min_strength);
+    facts_text(why, "text", "%s (%zu of %zu points; %.1f m of %g m, %.0f° of %g°)",
+               verdict(probe, look, best, blocker, sample, why->arena), alike, look->count,
+               best->distance_m, range_m, angle_deg, half_angle_deg);
+}

@@ -1,0 +1,211 @@
+#include "sim/sim.h"
+
+#include "sim/state.h"
+
+#include <inttypes.h>
+
+enum {
+    /* For work that need not keep up with every frame. */
+    SELDOM_FRAMES = 64
+};
+
+static void thread_init(struct sim *sim, struct sim_thread *thread)
+{
+    thread->outbox.world = &sim->world;
+    thread->senses.outbox = &thread->outbox;
+}
+
+static void thread_free(struct sim_thread *thread)
+{
+    array_free(&thread->outbox.events);
+    arena_free(&thread->outbox.arena);
+    array_free(&thread->spans);
+    sense_thread_free(&thread->senses);
+    array_free(&thread->sensors.near);
+    array_free(&thread->sensors.ids);
+    array_free(&thread->reporters);
+}
+
+static void declare_senses(struct sim *sim, const struct sense *const *senses)
+{
+    struct error never;
+    catalog_init(&sim->catalog, senses);
+    list_actions(senses, sim->actions);
+    sim->world.profiles.schema = *catalog_verb(&sim->catalog, profile_verb.schema.name, &never);
+    const char **name = sim->world.built_in_senses;
+    for (; *senses; senses++)
+        if (strcmp((*senses)->table->prefix, CUSTOM_SENSES) != 0)
+            *name++ = (*senses)->table->prefix;
+    *name = SQUAD_SENSE;
+}
+
+struct sim *sim_create(const struct sim_options *options)
+{
+    struct sim *sim = memory_alloc(1, sizeof *sim);
+    world_init(&sim->world, options->coordinates, options->limits);
+    if (options->portable)
+        scene_use_portable(sim->world.scene);
+    sim->senses = (struct senses){.world = &sim->world,
+                                  .list = options->senses ? options->senses : built_in_senses,
+                                  .without_caches = options->without_caches,
+                                  .main_thread = &sim->main.senses};
+    declare_senses(sim, sim->senses.list);
+    sim->outlook = (struct outlook){&sim->world, &sim->minds, &sim->senses.sounds};
+    sim->workers = options->workers;
+    sim->thread_count = options->workers ? options->workers->count : 1;
+    sim->threads = memory_alloc(sim->thread_count, sizeof *sim->threads);
+    for (size_t i = 0; i < sim->thread_count; i++)
+        thread_init(sim, &sim->threads[i]);
+    thread_init(sim, &sim->main);
+    world_settle(&sim->world);
+    return sim;
+}
+
+void sim_destroy(struct sim *sim)
+{
+    if (!sim)
+        return;
+    for (size_t i = 0; i < sim->thread_count; i++)
+        thread_free(&sim->threads[i]);
+    thread_free(&sim->main);
+    free(sim->threads);
+    array_for(mind, &sim->minds)
+        mind_free(mind);
+    array_for(sensors, &sim->sensors)
+        sensors_free(sensors);
+    array_free(&sim->minds);
+    array_free(&sim->sensors);
+    array_free(&sim->budget.rays_by_urgency);
+    array_free(&sim->order);
+    array_free(&sim->sorted_events);
+    array_free(&sim->item_actions);
+    id_map_free(&sim->held_back);
+    arena_free(&sim->answer_arena);
+    squads_free(&sim->squads);
+    senses_free(&sim->senses);
+    world_free(&sim->world);
+    free(sim);
+}
+
+static void thread_begin_frame(struct sim_thread *thread)
+{
+    thread->outbox.events.count = thread->reporters.count = 0;
+    arena_reset(&thread->outbox.arena);
+    thread->senses.rays = thread->sensors.rays = 0;
+    thread->beliefs = thread->active_senses = 0;
+}
+
+static void begin_frame(struct sim *sim, int64_t time_us)
+{
+    for (size_t i = 0; i < sim->thread_count; i++)
+        thread_begin_frame(&sim->threads[i]);
+    thread_begin_frame(&sim->main);
+    bool good = time_us >= sim->world.time_us && time_us <= TIME_LIMIT_US;
+    if (!good) {
+        struct error error;
+        error_format(&error,
+                     "the frame's time is %" PRId64
+                     " us, but must be from the last frame's %" PRId64 " to %" PRId64
+                     "; time cannot run backwards",
+                     time_us, sim->world.time_us, TIME_LIMIT_US);
+        sim_say(sim, EVENT_REFUSED, SIZE_MAX, error.message);
+    }
+    world_begin_frame(&sim->world, good ? time_us : sim->world.time_us);
+    sound_log_expire(&sim->senses.sounds, sim->world.time_us);
+}
+
+static void advance(struct sim *sim, struct sim_thread *thread, uint32_t observer)
+{
+    mind_advance(&sim->minds.items[observer], sim->world.time_us, &thread->outbox);
+}
+
+static void plan(struct sim *sim, struct sim_thread *thread, uint32_t observer)
+{
+    budget_plan(&sim->senses, &thread->senses, observer);
+}
+
+static void share_rays(struct sim *sim)
+{
+    if (sim->world.settings.ray_budget > 0)
+        for_each_observer(sim, plan);
+    if (sim->world.settings.ray_budget > 0 || sim->budget.deferred_pairs > 0)
+        budget_grant(&sim->budget, &sim->senses);
+}
+
+static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observer)
+{
+    const struct entity *entity = world_entity(&sim->world, observer);
+    struct mind *mind = &sim->minds.items[observer];
+    mind_move(mind, entity->at, sim->world.time_us);
+    senses_sample(&sim->senses, &thread->senses, observer);
+    sim_take_observations(sim, &thread->senses, observer);
+    mind_conclude(mind, sim->world.time_us, &thread->outbox);
+    if (sim->sensors.items[observer].all.count > 0)
+        sensors_update(&sim->sensors.items[observer], entity, &thread->sensors, &thread->outbox);
+    if (mind->reports_now)
+        array_push(&thread->reporters, observer);
+    thread->beliefs += mind->beliefs.count;
+    array_for(channel, &sim->senses.perceivers.items[observer].channels)
+        thread->active_senses += channel->contacts.count;
+}
+
+static void send_squad_reports(struct sim *sim)
+{
+    slot_array *reporters = &sim->main.reporters;
+    for (size_t i = 0; i < sim->thread_count; i++)
+        array_append(reporters, sim->threads[i].reporters.items, sim->threads[i].reporters.count);
+    slots_sort(reporters);
+    array_for(slot, reporters)
+        squads_send(&sim->squads, &sim->world, &sim->minds.items[*slot]);
+}
+
+static struct sim_result end_frame(struct sim *sim)
+{
+    struct error warning;
+    if (sim->frame_count++ % SELDOM_FRAMES == 0) {
+        order_observers(sim);
+        if (!sim->warned_misplaced && world_looks_misplaced(&sim->world, &warning)) {
+            sim->warned_misplaced = true;
+            sim_say(sim, EVENT_WARNING, 0, warning.message);
+        }
+    }
+    world_end_frame(&sim->world);
+    struct sim_stats stats = {.entities = sim->world.entity_slots.count,
+                              .observers = sim->world.observers.count,
+                              .rays = sim->main.senses.rays,
+                              .deferred_pairs = sim->budget.deferred_pairs,
+                              .oldest_sample_us = sim->budget.longest_wait_us};
+    for (const struct sim_thread *thread = sim->threads; thread < sim->threads + sim->thread_count;
+         thread++) {
+        stats.rays += thread->senses.rays + thread->sensors.rays;
+        stats.beliefs += thread->beliefs;
+        stats.active_senses += thread->active_senses;
+    }
+    return (struct sim_result){sim->main.outbox.events.items, sim->main.outbox.events.count, stats};
+}
+
+/* The order is the model: each stage reads only what those before it have left. */
+struct sim_result sim_step(struct sim *sim, const struct frame *frame)
+{
+    begin_frame(sim, frame->time_us);
+    for_each_observer(sim, advance);
+    order_events_by_time(sim);
+
+    items_look_up(sim, frame);
+    items_apply(sim, frame, STAGE_DEFINE);
+    items_apply(sim, frame, STAGE_CHANGE);
+    sim_settle(sim);
+
+    items_apply(sim, frame, STAGE_ACT);
+    squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
+
+    share_rays(sim);
+    for_each_observer(sim, perceive);
+    send_squad_reports(sim);
+    return end_frame(sim);
+}
+
+const struct outlook *sim_outlook(const struct sim *sim)
+{
+    return &sim->outlook;
+}

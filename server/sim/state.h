@@ -1,0 +1,96 @@
+/* The inside of a simulation, for the files beside this one. Everything else uses sim.h. */
+#pragma once
+
+#include "sim/beliefs/squads.h"
+#include "sim/catalog.h"
+#include "sim/senses/budget.h"
+#include "sim/senses/sensors.h"
+#include "sim/sim.h"
+#include "sim/summaries/outlook_parts.h"
+
+/* A verb that tells a mind something. */
+struct command_verb {
+    struct schema schema;
+    bool (*apply)(struct sim *sim, const struct item *item, struct error *error);
+};
+
+struct query_verb {
+    struct schema schema;
+    bool (*answer)(struct sim *sim, const struct item *item, struct sim_answer *answer,
+                   struct error *error);
+};
+
+/* Any verb: exactly one of the three is set. */
+struct action {
+    const struct schema *schema;
+    enum verb_stage stage;
+    const struct world_verb *world;
+    const struct sense_verb *sense;
+    const struct command_verb *command;
+};
+
+/* The events that one observer added to a thread's outbox. */
+struct event_span {
+    uint32_t observer, thread;
+    size_t start, count;
+};
+
+struct sim_thread {
+    struct outbox outbox;
+    ARRAY(struct event_span) spans;
+    struct sense_thread senses;
+    struct sensor_scratch sensors;
+    slot_array reporters; /* minds with something for their squads */
+    size_t beliefs, active_senses;
+};
+
+struct sim {
+    struct world world;
+    struct senses senses;
+    struct budget budget;
+    ARRAY(struct sensor_set) sensors; /* by slot */
+    mind_array minds;                 /* by slot */
+    struct squads squads;
+    uint64_t frame_count;
+    bool warned_misplaced;
+
+    struct catalog catalog;
+    struct action actions[CATALOG_MAX]; /* in the catalog's order */
+    struct outlook outlook;
+
+    struct workers *workers;
+    struct sim_thread *threads; /* one for each worker */
+    size_t thread_count;
+    struct sim_thread main; /* for the work between; its outbox is the frame's result */
+    ARRAY(uint64_t) order;  /* observers' slots, in the low half, with neighbours together */
+    event_array sorted_events;
+
+    ARRAY(const struct action *) item_actions; /* by item; NULL once it has been dealt with */
+    struct id_map held_back;                   /* definitions that wait for another */
+    struct arena answer_arena;
+};
+
+extern const struct command_verb confidence_verb, evidence_verb, forget_verb;
+extern const struct query_verb visible_query, in_range_query, all_in_range_query, beliefs_query,
+    lines_of_sight_query, sensor_query, explain_query;
+
+/* catalog.c. Each list is in the catalog's order. */
+size_t list_actions(const struct sense *const *senses, struct action actions[CATALOG_MAX]);
+extern const struct query_verb *const query_verbs[];
+
+/* items.c */
+void items_look_up(struct sim *sim, const struct frame *frame);
+void items_apply(struct sim *sim, const struct frame *frame, enum verb_stage stage);
+void sim_say(struct sim *sim, enum event_kind kind, size_t item, const char *message);
+
+/* reconcile.c: settles the world, and has every observer follow what changed in it. */
+void sim_settle(struct sim *sim);
+/* Hands a thread's observations to the mind that they are for. */
+void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_t observer);
+
+/* crew.c: runs a task for every observer, on the workers, and adds their events by slot. */
+typedef void (*observer_task)(struct sim *sim, struct sim_thread *thread, uint32_t observer);
+void for_each_observer(struct sim *sim, observer_task task);
+void order_observers(struct sim *sim);
+/* Sorts the frame's events so far by time, keeping the order of those at the same time. */
+void order_events_by_time(struct sim *sim);

@@ -1,0 +1,238 @@
+/* The verbs that create, move and remove entities. */
+#include "sim/world/world.h"
+
+#include <inttypes.h>
+
+enum {
+    REPRESENTS_DEPTH_MAX = 16
+};
+
+static bool check_represents(const struct world *world, const struct entity *edited,
+                             struct error *error)
+{
+    uint64_t id = edited->represents;
+    for (size_t depth = 0; id != 0; depth++) {
+        if (id == edited->id)
+            return error_set(error, "represents %" PRIu64 ", which leads back to it: a cycle",
+                             edited->represents);
+        if (depth == REPRESENTS_DEPTH_MAX)
+            return error_set(error, "represents goes more than %d deep", REPRESENTS_DEPTH_MAX);
+        struct entity *next;
+        if (!world_find(world, "represents", id, &next, error))
+            return false;
+        next->is_represented = true;
+        id = next->represents;
+    }
+    return true;
+}
+
+static size_t emission_place(const struct entity *entity, const char *sense, bool *exists)
+{
+    size_t at = 0;
+    while (at < entity->emissions.count && strcmp(entity->emissions.items[at].sense, sense) < 0)
+        at++;
+    *exists = at < entity->emissions.count && !strcmp(entity->emissions.items[at].sense, sense);
+    return at;
+}
+
+static bool is_emission(const struct field *field, struct setting_path *path)
+{
+    struct error unused;
+    return strncmp(field->name, "emits.", 6) == 0 &&
+           schema_find(&entity_verb.schema, field->name, path, &unused);
+}
+
+static bool check_emissions(const struct world *world, const struct entity *entity,
+                            const struct item *item, struct error *error)
+{
+    char added[EMISSIONS_MAX][NAME_MAX_BYTES + 1];
+    size_t added_count = 0;
+    for (size_t i = 0; i < item->field_count; i++) {
+        struct setting_path path;
+        if (!is_emission(&item->fields[i], &path))
+            continue;
+        bool exists;
+        emission_place(entity, path.name, &exists);
+        for (size_t j = 0; j < added_count; j++)
+            exists |= strcmp(added[j], path.name) == 0;
+        if (exists)
+            continue;
+        if (!world_knows_sense(world, path.name, error))
+            return error_prefix(error, "emits: ");
+        if (entity->emissions.count + added_count == EMISSIONS_MAX)
+            return error_set(error, "emits would name more than %d senses", EMISSIONS_MAX);
+        memcpy(added[added_count++], path.name, sizeof path.name);
+    }
+    return true;
+}
+
+static void store_emissions(const struct world *world, struct entity *entity,
+                            const struct item *item)
+{
+    for (size_t i = 0; i < item->field_count; i++) {
+        struct setting_path path;
+        if (!is_emission(&item->fields[i], &path))
+            continue;
+        bool exists;
+        size_t at = emission_place(entity, path.name, &exists);
+        if (!exists) {
+            struct emission *added = array_insert(&entity->emissions, at);
+            settings_reset(&emission_table, added);
+            added->sense = memory_copy_text(path.name);
+        }
+        struct error checked_already;
+        setting_store(path.row, &item->fields[i], world->coordinates, &entity->emissions.items[at],
+                      &checked_already);
+    }
+}
+
+static bool check_entity(const struct world *world, struct entity *edited, const struct item *item,
+                         struct error *error)
+{
+    if (!settings_apply(&entity_verb.schema, item->fields, item->field_count, world->coordinates,
+                        edited, error))
+        return false;
+    if (edited->profile_name && !edited->profile_name[0])
+        edited->profile = NO_INDEX;
+    else if (edited->profile_name &&
+             !profiles_find(&world->profiles, edited->profile_name, &edited->profile, error))
+        return false;
+    edited->profile_name = NULL;
+    return check_represents(world, edited, error) && check_emissions(world, edited, item, error);
+}
+
+static uint32_t take_slot(struct world *world)
+{
+    while (world->first_free < world->entities.count &&
+           world->entities.items[world->first_free].id != 0)
+        world->first_free++;
+    array_extend(&world->entities, world->first_free + 1);
+    return world->first_free;
+}
+
+static bool apply_entity(struct world *world, const struct item *item, struct error *error)
+{
+    uint32_t slot = id_map_find(&world->entity_slots, item_id(item));
+    struct entity old = {0}, edited;
+    if (slot != NO_INDEX) {
+        edited = old = world->entities.items[slot];
+    } else {
+        settings_reset(&entity_table, &edited);
+        edited.profile = NO_INDEX;
+    }
+    if (!check_entity(world, &edited, item, error))
+        return false;
+    if (slot == NO_INDEX) {
+        if (!within_limit(world->entity_slots.count, world->limits.entities, "entities", error))
+            return false;
+        edited.target = slot = take_slot(world);
+        edited.serial = ++world->last_serial;
+        id_map_put(&world->entity_slots, edited.id, slot);
+    }
+    if (old.id == 0 || edited.tags.items != old.tags.items || edited.team != old.team ||
+        edited.profile != old.profile || edited.dormant != old.dormant ||
+        edited.represents != old.represents || edited.squad != old.squad)
+        world_touch(world, &edited);
+    if (old.id == 0 || edited.name != old.name || edited.tags.items != old.tags.items) {
+        entity_take_texts(&edited);
+        free((void *)old.tags.items);
+    }
+    store_emissions(world, &edited, item);
+    entity_derive(&edited);
+    world->entities.items[slot] = edited;
+    return true;
+}
+
+const struct world_verb entity_verb = {
+    {"entity", "Creates an entity, or sets the fields given.", {&entity_table, &emission_table}},
+    STAGE_CHANGE,
+    apply_entity};
+
+static bool apply_pose(const struct world *world, const struct poses *poses, size_t index,
+                       struct error *error)
+{
+    uint32_t slot = id_map_find(&world->entity_slots, poses->ids[index]);
+    if (slot == NO_INDEX)
+        return error_set(error, "there is no such entity");
+    struct entity *entity = &world->entities.items[slot];
+    struct vec3 at = entity->at, facing = entity->facing;
+    if (poses->at) {
+        at = coordinates_position_in(world->coordinates, vec3_from(poses->at + 3 * index));
+        if (!position_check("at", at, error))
+            return false;
+    }
+    if (poses->facing) {
+        facing = coordinates_axes_in(world->coordinates, vec3_from(poses->facing + 3 * index));
+        if (!direction_check("facing", facing, error))
+            return false;
+        facing = vec3_unit(facing);
+    }
+    if (poses->visibility) {
+        double visibility = poses->visibility[index];
+        if (!(visibility >= 0 && visibility <= VISIBILITY_MAX))
+            return error_set(error, "visibility is %g, but must be 0 to %d", visibility,
+                             VISIBILITY_MAX);
+        entity->visibility = visibility;
+    }
+    entity->at = at;
+    entity->facing = facing;
+    return true;
+}
+
+/* Unlike other verbs, it applies its good rows even as it fails: each row is an item to the user.
+ */
+static bool apply_poses(struct world *world, const struct item *item, struct error *error)
+{
+    size_t failures = 0;
+    for (size_t i = 0; i < item->poses.count; i++) {
+        struct error later;
+        if (!apply_pose(world, &item->poses, i, failures == 0 ? error : &later) && failures++ == 0)
+            error_format_prefix(error, "row %zu, entity %" PRIu64 ": ", i, item->poses.ids[i]);
+    }
+    if (failures > 1)
+        error_format(error, "%s; %zu later rows were refused too", error->message, failures - 1);
+    return failures == 0;
+}
+
+const struct world_verb poses_verb = {
+    {"poses", "Moves many entities at once: see percept_host_poses."}, STAGE_CHANGE, apply_poses};
+
+struct removal {
+    uint64_t id;
+};
+
+static const struct setting removal_rows[] = {REQUIRED_ID(struct removal, id, "The entity.")};
+static const struct settings_table removal_table = SETTINGS_TABLE("", struct removal, removal_rows);
+
+static bool apply_remove(struct world *world, const struct item *item, struct error *error)
+{
+    struct removal removal;
+    struct entity *entity;
+    if (!world_read(world, &remove_verb.schema, item, &removal, error) ||
+        !world_find(world, "id", removal.id, &entity, error))
+        return false;
+    /* What names it by id lets go now, since the id may be reused later in this frame. */
+    if (entity->is_represented) {
+        array_for(other, &world->entities) {
+            if (other->represents == entity->id) {
+                other->represents = 0;
+                world_touch(world, other);
+            }
+        }
+    }
+    if (entity->owns_occluders)
+        occluders_disown(world, entity->id);
+    entity->removed = true;
+    entity->represents = 0;
+    world_touch(world, entity);
+    id_map_remove(&world->entity_slots, entity->id);
+    array_push(&world->removed_ids, entity->id);
+    return true;
+}
+
+const struct world_verb remove_verb = {
+    {"remove",
+     "Removes an entity. Senses of it end, and beliefs about it expire.",
+     {&removal_table}},
+    STAGE_CHANGE,
+    apply_remove};

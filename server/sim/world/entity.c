@@ -1,0 +1,140 @@
+#include "sim/world/entity.h"
+
+#include "sim/world/verb.h"
+
+#define ROW(...) SETTING(struct entity, __VA_ARGS__)
+
+static const struct field default_facing = NUMBERS_FIELD("facing", 1, 0, 0);
+static const struct field default_points = NUMBERS_FIELD("points", 1.6, 1.0, 0.4);
+
+static const struct setting rows[] = {
+    REQUIRED_ID(struct entity, id, "The game's own id for it."),
+    ROW(name, TEXT, 0, 0, 256, "What tools and errors call it."),
+    ROW(at, POSITION, 0, 0, 0, "Where its feet are."),
+    ROW(facing, DIRECTION, 0, 0, 0, "Where it looks.", .initial_list = &default_facing),
+    ROW(up, DIRECTION, 0, 0, 0, "From its feet to its head; the world's up unless given.",
+        .flags = SETTING_OPTIONAL),
+    ROW(team, INTEGER, 0, 0, TEAM_MAX, "Equal teams are allies and others enemies; 0 is neutral."),
+    ROW(tags, TEXTS, 0, 0, TAGS_MAX, "Labels for notice_tags, sensors and subscriptions."),
+    ROW(layers, INTEGER, 1, 0, UINT32_MAX, "Its layers, a bit each, for detect_layers."),
+    ROW(squad, ID, 0, 0, 0, "Observers with the same squad, other than 0, warn one another."),
+    SETTING_AS("profile", struct entity, profile_name, TEXT, 0, 0, NAME_MAX_BYTES,
+               "Having one makes it an observer; empty takes it away."),
+    ROW(dormant, BOOL, false, 0, 1, "Stops its senses. Others still sense it."),
+    ROW(eye_height_m, NUMBER, 1.6, -1000, 1000, "The height of its eye and ear above its feet."),
+    ROW(radius_m, NUMBER, 0.4, 0, 1000, "The radius of its body, for touch."),
+    ROW(points, POINTS, 0, 0, 0, "The points of its body that sight looks for.",
+        .initial_list = &default_points),
+    ROW(visibility, NUMBER, 1, 0, VISIBILITY_MAX,
+        "The game's light and camouflage; 0 is invisible."),
+    ROW(ambient_db, NUMBER, 0, -100, 300, "The noise round it, which masks quieter sounds."),
+    ROW(passive_db, NUMBER, 0, -100, 300, "The loudness at 1 m of a steady sound that it makes.",
+        .flags = SETTING_OPTIONAL),
+    ROW(max_health, NUMBER, 100, 0, 1e15, "What damage to it is measured against.",
+        .flags = SETTING_ABOVE),
+    ROW(represents, ID, 0, 0, 0,
+        "The entity that it counts as, such as a gun's holder; 0 for none."),
+};
+
+const struct settings_table entity_table = SETTINGS_TABLE("", struct entity, rows);
+
+static const struct setting emission_rows[] = {
+    SETTING(struct emission, enabled, BOOL, true, 0, 1,
+            "Whether this sense, built-in or custom, can pick the entity up."),
+    SETTING(struct emission, radius_m, NUMBER, 0, 0, 1e4, "How far a custom emission spreads."),
+    SETTING(struct emission, box_m, TRIPLE, 0, 0, 2e4,
+            "The size of a box that replaces the sphere.", .flags = SETTING_OPTIONAL),
+    SETTING(struct emission, strength, NUMBER, 1, 0, 1, "The strength of a custom emission."),
+};
+
+const struct settings_table emission_table =
+    SETTINGS_TABLE("emits.*", struct emission, emission_rows);
+
+struct basis entity_basis(const struct entity *entity)
+{
+    struct vec3 up = entity->up, right = vec3_cross(entity->facing, up);
+    if (vec3_largest(right) < 1e-9) /* it looks straight up or down, so any side will do */
+        right = vec3_cross(fabs(up.x) < 0.5 ? (struct vec3){1, 0, 0} : (struct vec3){0, 0, 1}, up);
+    right = vec3_unit(right);
+    return (struct basis){vec3_cross(up, right), up, right};
+}
+
+bool entity_emits(const struct entity *entity, const char *sense)
+{
+    if (!entity->muted)
+        return true;
+    array_for(emission, &entity->emissions)
+        if (strcmp(emission->sense, sense) == 0)
+            return emission->enabled;
+    return true;
+}
+
+bool tags_have(struct text_list tags, const char *tag)
+{
+    for (size_t i = 0; i < tags.count; i++)
+        if (strcmp(tags.items[i], tag) == 0)
+            return true;
+    return false;
+}
+
+bool tags_meet(struct text_list a, struct text_list b)
+{
+    for (size_t i = 0; i < a.count; i++)
+        if (tags_have(b, a.items[i]))
+            return true;
+    return false;
+}
+
+/* The name, the list and its texts share one block, which `tags.items` starts. */
+void entity_take_texts(struct entity *entity)
+{
+    const char *name = entity->name ? entity->name : "";
+    size_t count = entity->tags.count, size = count * sizeof(char *) + strlen(name) + 1;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(entity->tags.items[i]) + 1;
+    const char **items = memory_alloc(size, 1);
+    char *next = (char *)(items + count);
+    for (size_t i = 0; i <= count; i++) {
+        const char *text = i < count ? entity->tags.items[i] : name;
+        size_t bytes = strlen(text) + 1;
+        *(i < count ? &items[i] : &entity->name) = memcpy(next, text, bytes);
+        next += bytes;
+    }
+    entity->tags.items = items;
+}
+
+void entity_derive(struct entity *entity)
+{
+    if (!is_set(entity->up.x))
+        entity->up = (struct vec3){0, 1, 0};
+    entity->height_m = 0;
+    entity->reach_m = fabs(entity->eye_height_m);
+    entity->has_side_points = false;
+    for (size_t i = 0; i < entity->points.count; i++) {
+        struct vec3 offset = entity->points.offsets[i];
+        entity->height_m = greater(entity->height_m, offset.y);
+        entity->reach_m = greater(entity->reach_m, vec3_length(offset));
+        entity->has_side_points |= offset.x != 0 || offset.z != 0;
+    }
+    entity->reach_m =
+        greater(entity->reach_m, vec3_length((struct vec3){entity->radius_m, entity->height_m, 0}));
+    entity->hums = is_set(entity->passive_db);
+    entity->muted = entity->emits = false;
+    array_for(emission, &entity->emissions)
+        *(emission->enabled ? &entity->emits : &entity->muted) = true;
+}
+
+void entity_free(struct entity *entity)
+{
+    array_for(emission, &entity->emissions)
+        free(emission->sense);
+    array_for(report, &entity->reports)
+        free(report->sense);
+    array_free(&entity->emissions);
+    array_free(&entity->reports);
+    array_free(&entity->overrides);
+    array_free(&entity->pains);
+    array_free(&entity->subscriptions);
+    free((void *)entity->tags.items);
+    *entity = (struct entity){0};
+}

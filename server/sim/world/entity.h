@@ -1,0 +1,126 @@
+/* Anything that senses or is sensed. It keeps one slot in the world's array while it lives. */
+#pragma once
+
+#include "base/array.h"
+#include "base/id_map.h"
+#include "base/settings.h"
+
+/* The slot of target 0, "something over there". */
+#define NOBODY (UINT32_MAX - 1)
+
+enum {
+    TAGS_MAX = 64,
+    EMISSIONS_MAX = 64,
+    VISIBILITY_MAX = 1000,
+    TEAM_MAX = INT32_MAX
+};
+
+struct emission {
+    char *sense;
+    bool enabled;
+    double radius_m, strength;
+    struct vec3 box_m;
+};
+
+struct pain {
+    uint32_t type;
+    double level;
+    int64_t since_us;
+};
+
+/* What one observer makes of one target, whatever their teams. */
+struct pair_override {
+    uint32_t target;
+    uint32_t relation; /* an enum relation, or RELATION_BY_TEAM */
+    double visibility;
+};
+
+/* A detection that the host computes, held until it says otherwise. */
+struct report {
+    char *sense;
+    uint32_t emitter;
+    double strength;
+    struct vec3 at; /* NaN to follow the emitter */
+};
+
+struct made_sound {
+    bool exists;
+    int64_t time_us;
+    struct vec3 at;
+    double loudness_db;
+};
+
+struct subscription;
+
+/* In order of use: what the senses read of a target comes first. */
+struct entity {
+    struct vec3 at, up;
+    double visibility;
+    uint32_t target; /* the slot that it stands for: its own, or that at the end of `represents` */
+    uint32_t layers;
+    uint64_t id; /* 0 in a free slot */
+    uint32_t team;
+    uint8_t group;         /* in the index */
+    uint8_t sought_groups; /* a bit for each group that may hold something that it notices */
+    bool noticeable;       /* it has a tag that some profile notices */
+    bool muted;            /* some emission is switched off */
+    double reach_m;        /* no part of it is further than this from `at` */
+    bool hums, emits;      /* it has passive_db; it has an emission switched on */
+    bool removed;          /* in this frame; its slot is freed when the frame ends */
+    bool changed;          /* in this frame, in a way that may change who notices whom */
+    bool dormant;
+    bool owns_occluders, is_represented; /* now or in the past: they spare a search */
+    bool has_side_points;                /* some body point is not straight above `at` */
+    struct body_points points;
+
+    struct vec3 facing;
+    double eye_height_m, radius_m, height_m;
+    uint32_t profile;      /* or NO_INDEX */
+    uint32_t next_emitter; /* a list, from a target, of the others that stand for it */
+    ARRAY(struct pair_override) overrides; /* by target */
+    ARRAY(struct pain) pains;
+    ARRAY(struct report) reports;
+    ARRAY(struct subscription *) subscriptions; /* that name it */
+
+    double ambient_db, passive_db, max_health;
+    uint64_t represents, squad, serial;
+    struct made_sound last_sound;     /* kept only to be explained */
+    const char *name;                 /* owned */
+    const char *profile_name;         /* only while an item is read */
+    struct text_list tags;            /* owned */
+    ARRAY(struct emission) emissions; /* by name */
+};
+
+/* Unit vectors at right angles. */
+struct basis {
+    struct vec3 forward, up, right;
+};
+
+extern const struct settings_table entity_table, emission_table;
+
+/* Upright: `forward` is the facing with its pitch taken out. */
+struct basis entity_basis(const struct entity *entity);
+bool entity_emits(const struct entity *entity, const char *sense);
+bool tags_have(struct text_list tags, const char *tag);
+bool tags_meet(struct text_list a, struct text_list b);
+
+/* Copies the name and tags that it borrowed. */
+void entity_take_texts(struct entity *entity);
+/* Works out the members that follow from the others. */
+void entity_derive(struct entity *entity);
+void entity_free(struct entity *entity);
+
+static inline struct vec3 entity_eye(const struct entity *entity)
+{
+    return vec3_along(entity->at, entity->up, entity->eye_height_m);
+}
+
+static inline struct vec3 entity_point(const struct entity *entity, size_t index)
+{
+    struct vec3 offset = entity->points.offsets[index];
+    struct vec3 point = vec3_along(entity->at, entity->up, offset.y);
+    if (!entity->has_side_points)
+        return point;
+    struct basis basis = entity_basis(entity);
+    return vec3_along(vec3_along(point, basis.forward, offset.x), basis.right, offset.z);
+}

@@ -1,0 +1,32 @@
+/* Finds the spheres near a point. Cells wrap round, so memory follows the number of entries and not
+ * the space that they span. It is rebuilt from nothing, in linear time, whenever they move. */
+#pragma once
+
+#include "base/array.h"
+#include "base/vec.h"
+
+#include <stdint.h>
+
+typedef ARRAY(uint32_t) slot_array;
+
+void slots_sort(slot_array *slots);
+
+struct grid_entry {
+    float x, y, z, reach_m;
+    uint32_t slot;
+};
+
+struct grid {
+    ARRAY(struct grid_entry) added;
+    ARRAY(struct grid_entry) sorted; /* by cell, row by row; those too large for a cell come last */
+    ARRAY(uint32_t) cell_starts;
+    uint32_t side; /* cells along each of x and z: a power of two */
+    float reach_m; /* the largest in any cell */
+};
+
+void grid_clear(struct grid *grid);
+void grid_add(struct grid *grid, uint32_t slot, struct vec3 at, double reach_m);
+void grid_build(struct grid *grid);
+/* Appends the slot of every entry that reaches the sphere, and perhaps of some that just miss. */
+void grid_near(const struct grid *grid, struct vec3 center, double radius_m, slot_array *slots);
+void grid_free(struct grid *grid);

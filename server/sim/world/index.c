@@ -1,0 +1,91 @@
+#include "sim/world/index.h"
+
+#include "sim/world/world.h"
+
+struct team_groups {
+    uint32_t teams[TEAM_GROUPS];
+    uint8_t count;
+};
+
+static uint8_t group_of(struct team_groups *groups, const struct entity *target)
+{
+    if (target->noticeable)
+        return MIXED_GROUP;
+    uint8_t group = 0;
+    while (group < groups->count && groups->teams[group] != target->team)
+        group++;
+    if (group == groups->count && group < TEAM_GROUPS)
+        groups->teams[groups->count++] = target->team;
+    return group;
+}
+
+static uint8_t groups_sought_by(const struct world *world, const struct team_groups *groups,
+                                const struct entity *observer)
+{
+    uint32_t affiliation = world_profile(world, observer)->core.affiliation;
+    unsigned sought = 1U << MIXED_GROUP;
+    for (unsigned group = 0; group < groups->count; group++)
+        if (affiliation >> team_relation(world, observer->team, groups->teams[group]) & 1)
+            sought |= 1U << group;
+    array_for(override, &observer->overrides)
+        sought |= 1U << world_entity(world, override->target)->group;
+    return (uint8_t)sought;
+}
+
+void index_regroup(struct world *world)
+{
+    struct team_groups groups = {0};
+    array_for(entity, &world->entities)
+        if (entity_lives(entity))
+            entity->group = group_of(&groups, world_entity(world, entity->target));
+    array_for(entity, &world->entities)
+        if (entity_observes(entity))
+            entity->sought_groups = groups_sought_by(world, &groups, entity);
+}
+
+static double emission_reach_m(const struct entity *entity)
+{
+    double reach_m = 0;
+    array_for(emission, &entity->emissions)
+        reach_m = greater(reach_m, is_set(emission->box_m.x) ? vec3_length(emission->box_m) / 2
+                                                             : emission->radius_m);
+    return reach_m;
+}
+
+static void for_each_grid(struct index *index, void (*act)(struct grid *))
+{
+    for (size_t group = 0; group < COUNT_OF(index->bodies); group++)
+        act(&index->bodies[group]);
+    act(&index->hums);
+    act(&index->emissions);
+}
+
+void index_build(struct world *world)
+{
+    struct index *index = &world->index;
+    for_each_grid(index, grid_clear);
+    for (uint32_t slot = 0; slot < world->entities.count; slot++) {
+        const struct entity *entity = world_entity(world, slot);
+        if (!entity_lives(entity))
+            continue;
+        grid_add(&index->bodies[entity->group], slot, entity->at, entity->reach_m);
+        if (entity->hums)
+            grid_add(&index->hums, slot, entity_eye(entity), 0);
+        if (entity->emits)
+            grid_add(&index->emissions, slot, entity->at, emission_reach_m(entity));
+    }
+    for_each_grid(index, grid_build);
+}
+
+void index_near(const struct index *index, unsigned groups, struct vec3 center, double radius_m,
+                slot_array *slots)
+{
+    for (size_t group = 0; group < COUNT_OF(index->bodies); group++)
+        if (groups >> group & 1 && index->bodies[group].sorted.count > 0)
+            grid_near(&index->bodies[group], center, radius_m, slots);
+}
+
+void index_free(struct index *index)
+{
+    for_each_grid(index, grid_free);
+}

@@ -1,0 +1,27 @@
+/* The spatial index of entities. The first few teams get a grid each, so that an observer never
+ * walks over a crowd of allies that it would ignore; everyone else shares the last. */
+#pragma once
+
+#include "sim/world/grid.h"
+
+struct world;
+
+enum {
+    TEAM_GROUPS = 4,
+    MIXED_GROUP = TEAM_GROUPS,
+    EVERY_GROUP = (1 << (MIXED_GROUP + 1)) - 1
+};
+
+struct index {
+    struct grid bodies[MIXED_GROUP + 1];
+    struct grid hums;      /* entities with passive_db */
+    struct grid emissions; /* entities that emit a custom sense */
+};
+
+/* Sets each entity's `group` and `sought_groups`, after relations have changed. */
+void index_regroup(struct world *world);
+void index_build(struct world *world);
+/* Appends the entities in `groups` that have any part within the sphere, and perhaps a few more. */
+void index_near(const struct index *index, unsigned groups, struct vec3 center, double radius_m,
+                slot_array *slots);
+void index_free(struct index *index);

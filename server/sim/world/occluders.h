@@ -1,0 +1,57 @@
+/* What the host has put in the way of sight and sound, and the openings that let sound round. */
+#pragma once
+
+#include "base/settings.h"
+#include "sim/geometry/scene.h"
+#include "sim/world/grid.h"
+
+struct world;
+
+/* A mesh in use in this world, with its surfaces' materials, shared by all that place it. */
+struct placed_model {
+    struct model *model;
+    uint16_t *surface_materials;
+    size_t users;
+};
+
+struct occluder {
+    uint64_t id; /* 0 in a free slot */
+    char *name;  /* or NULL */
+    struct shape shape;
+    bool enabled;
+    bool has_changed; /* since it was placed: a door, say, and not a wall */
+    bool is_door;     /* now or in the past: it spares a search */
+};
+
+struct opening {
+    uint64_t id, door;
+    struct vec3 at;
+};
+
+struct occluders {
+    ARRAY(struct occluder) all; /* by the scene's slot */
+    struct id_map slots;
+    slot_array free_slots;
+    ARRAY(struct placed_model) models;
+    struct id_map model_indices; /* by address */
+
+    ARRAY(struct opening) openings; /* by id */
+    struct grid opening_grid;
+    bool openings_changed;
+    /* Rises when a line between openings that an unchanged occluder blocked may have cleared. */
+    uint64_t revision;
+};
+
+extern const struct settings_table opening_table;
+
+/* NULL if there is none. */
+struct occluder *occluder_find(const struct occluders *occluders, uint64_t id);
+/* Adds or replaces one that has been checked. It copies the name and retains the model. */
+void occluder_put(struct world *world, struct occluder occluder);
+void occluders_disown(struct world *world, uint64_t owner);
+void occluders_settle(struct world *world);
+void occluders_free(struct occluders *occluders);
+
+/* What to call the thing that a ray met: the object in a mesh, else the occluder. */
+const char *crossing_name(const struct world *world, const struct crossing *crossing,
+                          struct arena *arena);

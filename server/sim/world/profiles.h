@@ -1,0 +1,68 @@
+/* Profiles: named sets of settings that extend one another. Each stage declares its own table, and
+ * a profile holds one resolved section for each. */
+#pragma once
+
+#include "base/array.h"
+#include "base/settings.h"
+#include "sim/world/definition.h"
+
+struct world;
+
+/* The prefix of custom senses' settings. */
+#define CUSTOM_SENSES "senses.*"
+
+enum {
+    NAMED_SECTIONS_MAX = 32 /* custom senses in a profile; and sensors */
+};
+
+struct profile_core {
+    const char *name, *extends;
+    uint32_t affiliation; /* a bit for each enum relation */
+    struct text_list notice_tags;
+    bool on_demand;
+};
+
+struct section {
+    const struct settings_table *table;
+    const char *name; /* what stood for the * in the table's prefix, else that prefix */
+    void *values;
+};
+
+struct resolved_profile {
+    struct arena arena;
+    struct profile_core core;
+    struct section *sections; /* by table, then by name */
+    size_t section_count;
+};
+
+struct profile {
+    struct definition definition;
+    const char *name;
+    uint32_t parent; /* or NO_INDEX */
+    struct resolved_profile *resolved;
+    bool changed; /* in this frame */
+};
+
+struct profiles {
+    struct schema schema;
+    ARRAY(struct profile) all;
+    /* Observers and this frame's events still point into what an edit replaced. */
+    ARRAY(struct resolved_profile *) retired;
+};
+
+/* The first table of the profile schema. */
+extern const struct settings_table profile_core_table;
+
+bool profiles_find(const struct profiles *profiles, const char *name, uint32_t *index,
+                   struct error *error);
+/* The values of a table that has no * in its prefix. */
+const void *profile_section(const struct resolved_profile *profile,
+                            const struct settings_table *table);
+/* Frees what the last frame's edits replaced. */
+void profiles_begin_frame(struct profiles *profiles);
+void profiles_free(struct profiles *profiles);
+
+/* Whether a detector of the first name notices the second: "scent" covers "scent.blood". */
+bool sense_covers(const char *detector, const char *emitted);
+/* Whether any profile declares a custom sense of this family. */
+bool profiles_declare_sense(const struct profiles *profiles, const char *name, struct error *error);

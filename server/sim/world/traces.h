@@ -1,0 +1,34 @@
+/* What can be sensed of an entity apart from its body: the trail that it has left, and the contacts
+ * and detections that the host reports. */
+#pragma once
+
+#include "sim/world/entity.h"
+#include "sim/world/grid.h"
+
+struct world;
+
+struct trail_mark {
+    char *sense;
+    uint32_t owner;
+    struct vec3 at;
+    double radius_m, strength;
+    int64_t until_us;
+};
+
+struct traces {
+    ARRAY(struct trail_mark) marks; /* the oldest first */
+    struct grid grid;
+    bool marks_changed;
+    int64_t next_expiry_us;
+    size_t report_count;
+};
+
+/* Adds or replaces the report of that sense and emitter, copying its name. */
+bool report_hold(struct world *world, struct entity *observer, struct report report,
+                 struct error *error);
+void report_release(struct world *world, struct entity *observer, const char *sense,
+                    uint32_t emitter);
+
+void traces_drop_removed(struct world *world);
+void traces_settle(struct world *world);
+void traces_free(struct traces *traces);
