@@ -74,15 +74,8 @@ static void collect_metrics(void *context, struct metrics *metrics)
     array_for(world, &daemon->worlds)
         if (!(*world)->ending)
             array_push(&metrics->worlds, measure_world(*world));
-    const struct host_counters *host = &daemon->counters;
-    const struct client_counters *client = client_link_counters(daemon->clients);
-    metrics->host_link =
-        (struct link_metrics){host->connections, host->queued_bytes, host->received_bytes,
-                              host->sent_bytes, host->refused_logins + host->malformed};
-    metrics->client_link =
-        (struct link_metrics){.connections = client->connections,
-                              .sent_bytes = client->packet_bytes,
-                              .refusals = client->refused_logins + client->malformed};
+    metrics->host_link = daemon->counters;
+    metrics->client_link = *client_link_counters(daemon->clients);
 }
 
 struct daemon *daemon_create(uv_loop_t *loop, struct daemon_config *config,

@@ -33,13 +33,13 @@ static void begin_family(byte_array *text, const char *name, const char *type, c
 }
 
 /* Leaves the braces open for more labels. */
-static void begin_sample(byte_array *text, const char *name, const char *label, const char *value)
+static void begin_sample(byte_array *text, const char *name, const char *world)
 {
-    print(text, "percept_%s{%s=\"", name, label);
-    for (; *value; value++) {
-        if (strchr("\\\"\n", *value))
+    print(text, "percept_%s{world=\"", name);
+    for (; *world; world++) {
+        if (strchr("\\\"\n", *world))
             array_push(text, '\\');
-        array_push(text, *value == '\n' ? 'n' : *value);
+        array_push(text, *world == '\n' ? 'n' : *world);
     }
     array_push(text, '"');
 }
@@ -50,7 +50,7 @@ struct reading {
 };
 
 struct readings {
-    const char *owner;
+    const char *world;
     struct reading list[16]; /* ends with a zeroed one */
 };
 
@@ -75,28 +75,47 @@ static struct readings read_world(const struct world_metrics *world)
           world->refused_items}}};
 }
 
-static struct readings read_link(const char *name, const struct link_metrics *link)
+/* Prometheus wants base units, so a total of microseconds goes out as seconds. */
+static void write_link_reading(byte_array *text, const char *link, struct reading reading)
 {
-    return (struct readings){
-        name,
-        {{"connections", "gauge", "Open connections.", link->connections},
-         {"queued_bytes", "gauge", "Bytes that wait to be sent.", link->queued_bytes},
-         {"received_bytes_total", "counter", "Bytes received.", link->received_bytes},
-         {"sent_bytes_total", "counter", "Bytes sent.", link->sent_bytes},
-         {"refusals_total", "counter", "Connections, logins and messages turned away.",
-          link->refusals}}};
+    bool is_total = strcmp(reading.type, "counter") == 0;
+    int length = (int)strlen(reading.name), stem = length - (int)strlen("_us");
+    bool is_time = stem > 0 && strcmp(reading.name + stem, "_us") == 0;
+    char name[96];
+    snprintf(name, sizeof name, "%s_%.*s%s%s", link, is_time ? stem : length, reading.name,
+             is_time ? "_seconds" : "", is_total ? "_total" : "");
+    begin_family(text, name, reading.type, reading.help);
+    print(text, "percept_%s %.15g\n", name, reading.value / (is_time ? 1e6 : 1));
+}
+
+#define WRITE_GAUGE(name, help)                                                                    \
+    write_link_reading(text, link, (struct reading){#name, "gauge", help, counters->name});
+#define WRITE_TOTAL(name, help)                                                                    \
+    write_link_reading(text, link, (struct reading){#name, "counter", help, counters->name});
+
+static void write_host_link(byte_array *text, const struct host_counters *counters)
+{
+    const char *link = "host_link";
+    HOST_GAUGES(WRITE_GAUGE)
+    HOST_TOTALS(WRITE_TOTAL)
+}
+
+static void write_client_link(byte_array *text, const struct client_counters *counters)
+{
+    const char *link = "client_link";
+    CLIENT_GAUGES(WRITE_GAUGE)
+    CLIENT_TOTALS(WRITE_TOTAL)
 }
 
 /* The format wants all samples of one name together. */
-static void write_readings(byte_array *text, const char *label, const struct readings *owners,
-                           size_t count)
+static void write_readings(byte_array *text, const struct readings *worlds, size_t count)
 {
-    for (size_t row = 0; count > 0 && owners[0].list[row].name; row++) {
-        const struct reading *family = &owners[0].list[row];
+    for (size_t row = 0; count > 0 && worlds[0].list[row].name; row++) {
+        const struct reading *family = &worlds[0].list[row];
         begin_family(text, family->name, family->type, family->help);
         for (size_t i = 0; i < count; i++) {
-            begin_sample(text, family->name, label, owners[i].owner);
-            print(text, "} %.15g\n", owners[i].list[row].value);
+            begin_sample(text, family->name, worlds[i].world);
+            print(text, "} %.15g\n", worlds[i].list[row].value);
         }
     }
 }
@@ -104,14 +123,14 @@ static void write_readings(byte_array *text, const char *label, const struct rea
 static void write_steps(byte_array *text, const struct world_metrics *world)
 {
     for (size_t i = 0; i < STEP_BUCKETS; i++) {
-        begin_sample(text, "step_seconds_bucket", "world", world->name);
+        begin_sample(text, "step_seconds_bucket", world->name);
         print(text, ",le=\"%g\"} %" PRIu64 "\n", step_bounds_s[i], world->steps.buckets[i]);
     }
-    begin_sample(text, "step_seconds_bucket", "world", world->name);
+    begin_sample(text, "step_seconds_bucket", world->name);
     print(text, ",le=\"+Inf\"} %" PRIu64 "\n", world->steps.count);
-    begin_sample(text, "step_seconds_sum", "world", world->name);
+    begin_sample(text, "step_seconds_sum", world->name);
     print(text, "} %.15g\n", world->steps.sum_s);
-    begin_sample(text, "step_seconds_count", "world", world->name);
+    begin_sample(text, "step_seconds_count", world->name);
     print(text, "} %" PRIu64 "\n", world->steps.count);
 }
 
@@ -123,14 +142,13 @@ void metrics_write(const struct metrics *metrics, byte_array *text)
     begin_family(text, "worlds", "gauge", "Worlds in the daemon.");
     print(text, "percept_worlds %zu\n", world_count);
 
-    struct readings links[] = {read_link("host", &metrics->host_link),
-                               read_link("client", &metrics->client_link)};
-    write_readings(text, "link", links, COUNT_OF(links));
+    write_host_link(text, &metrics->host_link);
+    write_client_link(text, &metrics->client_link);
 
     struct readings *worlds = memory_alloc(world_count, sizeof *worlds);
     for (size_t i = 0; i < world_count; i++)
         worlds[i] = read_world(&metrics->worlds.items[i]);
-    write_readings(text, "world", worlds, world_count);
+    write_readings(text, worlds, world_count);
     free(worlds);
 
     begin_family(text, "step_seconds", "histogram", "Wall time that one frame took to step.");

@@ -1,6 +1,8 @@
 /* What the daemon counts, and its form as Prometheus text. docs/operations.md lists the names. */
 #pragma once
 
+#include "net/client_link/counters.h"
+#include "net/host_link/counters.h"
 #include "sim/sim.h"
 
 enum {
@@ -25,15 +27,10 @@ struct world_metrics {
     uint64_t rays, events, refused_items;
 };
 
-struct link_metrics {
-    size_t connections, queued_bytes;
-    /* Since the daemon started. `refusals` are connections, logins or messages turned away. */
-    uint64_t received_bytes, sent_bytes, refusals;
-};
-
 struct metrics {
     ARRAY(struct world_metrics) worlds;
-    struct link_metrics host_link, client_link;
+    struct host_counters host_link;
+    struct client_counters client_link;
 };
 
 void metrics_write(const struct metrics *metrics, byte_array *text);
