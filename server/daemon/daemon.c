@@ -34,7 +34,7 @@ static void on_tick(uv_timer_t *timer)
     for (size_t i = daemon->peers.count; i-- > 0;)
         peer_tick(daemon->peers.items[i]);
     array_for(world, &daemon->worlds)
-        world_tick(*world);
+        hosted_tick(*world);
 }
 
 static void on_connection(uv_stream_t *listener, int status)
@@ -54,7 +54,7 @@ bool daemon_may_log(struct daemon *daemon)
     return true;
 }
 
-static struct world_metrics measure_world(struct world *world)
+static struct world_metrics measure_world(struct hosted_world *world)
 {
     struct runner_status status = runner_status(world->runner);
     return (struct world_metrics){.name = world->name,
@@ -163,7 +163,7 @@ void daemon_stop(struct daemon *daemon)
         peer_say_goodbye(daemon->peers.items[daemon->peers.count - 1], CAUSE(UNAVAILABLE),
                          "the daemon is stopping");
     array_for(world, &daemon->worlds)
-        world_end(*world, (*world)->ending, "the daemon is stopping");
+        hosted_end(*world, (*world)->ending, "the daemon is stopping");
     daemon_world_ended(daemon);
 }
 

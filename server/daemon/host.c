@@ -10,15 +10,15 @@ enum {
     UNNUMBERED_BYTES = 4 << 20
 };
 
-static struct world *create(struct peer *peer, const HostLink__Login *login,
-                            const struct world_options *options)
+static struct hosted_world *create(struct peer *peer, const HostLink__Login *login,
+                                   const struct world_options *options)
 {
     struct daemon *daemon = peer->daemon;
     size_t live = 0;
     array_for(world, &daemon->worlds)
         live += !(*world)->ending;
     uint32_t most = daemon_limits(daemon)->worlds;
-    struct world *world = live < most ? world_create(daemon, login, options) : NULL;
+    struct hosted_world *world = live < most ? hosted_create(daemon, login, options) : NULL;
     if (!world)
         peer_refuse(peer, &daemon->counters.over_worlds, CAUSE(UNAVAILABLE),
                     "the daemon can hold no more than its %zu worlds; limits.worlds is %u", live,
@@ -27,8 +27,9 @@ static struct world *create(struct peer *peer, const HostLink__Login *login,
 }
 
 /* NULL once it has refused the peer. */
-static struct world *resume(struct peer *peer, struct world *world, const HostLink__Login *login,
-                            const struct world_options *options)
+static struct hosted_world *resume(struct peer *peer, struct hosted_world *world,
+                                   const HostLink__Login *login,
+                                   const struct world_options *options)
 {
     struct host_counters *counters = &peer->daemon->counters;
     struct ledger *ledger = &world->ledger;
@@ -59,7 +60,7 @@ static struct world *resume(struct peer *peer, struct world *world, const HostLi
 }
 
 /* NULL once it has refused the peer. */
-static struct world *claim(struct peer *peer, const HostLink__Login *login)
+static struct hosted_world *claim(struct peer *peer, const HostLink__Login *login)
 {
     uint64_t *refused = &peer->daemon->counters.refused_logins;
     struct world_options options;
@@ -68,7 +69,7 @@ static struct world *claim(struct peer *peer, const HostLink__Login *login)
         peer_refuse(peer, refused, CAUSE(DENIED), "%s", error.message);
         return NULL;
     }
-    struct world *world = world_find(peer->daemon, login->world);
+    struct hosted_world *world = hosted_find(peer->daemon, login->world);
     if (!world)
         return create(peer, login, &options);
     if (sodium_memcmp(world->resume_key, login->resume_key.data, LINK_RESUME_KEY_BYTES) == 0)
@@ -78,19 +79,19 @@ static struct world *claim(struct peer *peer, const HostLink__Login *login)
         return NULL;
     }
     /* A game that crashed and started again must not wait for its old world to expire. */
-    world_end(world, false, "a new host took its name");
+    hosted_end(world, false, "a new host took its name");
     return create(peer, login, &options);
 }
 
 void host_log_in(struct peer *peer, const HostLink__Login *login, HostLink__Welcome *welcome)
 {
-    struct world *world = claim(peer, login);
+    struct hosted_world *world = claim(peer, login);
     if (!world)
         return;
     peer->daemon->counters.logins++;
     peer->role = PEER_HOST;
     peer->world = world;
-    world_set_host(world, peer);
+    hosted_set_host(world, peer);
 
     const struct daemon_limits *limits = &world->config->values.limits;
     stream_set_limit(peer->stream, limits->message_bytes);
@@ -109,16 +110,16 @@ void host_log_in(struct peer *peer, const HostLink__Login *login, HostLink__Welc
 
 void host_regulate(struct peer *peer)
 {
-    struct world *world = peer->world;
+    struct hosted_world *world = peer->world;
     struct daemon *daemon = peer->daemon;
-    world_update_pace(world);
+    hosted_update_pace(world);
     bool full = runner_status(world->runner).request_bytes > daemon_limits(daemon)->backlog_bytes;
     daemon->counters.backlog_pauses += full && !stream_is_paused(peer->stream);
     stream_pause(peer->stream, full);
 }
 
 /* The ledger holds a result for each request in the window, so the window is what bounds it. */
-static bool overruns_window(const struct world *world)
+static bool overruns_window(const struct hosted_world *world)
 {
     uint64_t known = world->ledger.acknowledged_sequence;
     if (known < world->inherited)
@@ -131,7 +132,7 @@ static bool overruns_window(const struct world *world)
 static void take_numbered(struct peer *peer, uint64_t sequence, const uint8_t *bytes, size_t size)
 {
     struct daemon *daemon = peer->daemon;
-    struct world *world = peer->world;
+    struct hosted_world *world = peer->world;
     if (sequence != world->received + 1) {
         peer_refuse(peer, &daemon->counters.malformed, CAUSE(PROTOCOL),
                     "request %" PRIu64 " came after request %" PRIu64, sequence, world->received);
@@ -148,7 +149,7 @@ static void take_numbered(struct peer *peer, uint64_t sequence, const uint8_t *b
 
 static void take_unnumbered(struct peer *peer, const uint8_t *bytes, size_t size)
 {
-    struct world *world = peer->world;
+    struct hosted_world *world = peer->world;
     const HostLink__Request *request =
         peer_unpack(peer, size <= UNNUMBERED_BYTES ? bytes : NULL, size);
     if (!request)
@@ -158,7 +159,7 @@ static void take_unnumbered(struct peer *peer, const uint8_t *bytes, size_t size
         peer_heartbeat(peer, request->heartbeat->token);
         break;
     case HOST_LINK__REQUEST__BODY_GOODBYE:
-        world_end(world, true, "its host left");
+        hosted_end(world, true, "its host left");
         break;
     case HOST_LINK__REQUEST__BODY_RELAY:
         for (size_t i = 0; i < request->relay->n_clients && i < request->relay->n_packets; i++)
@@ -176,7 +177,7 @@ static void take_unnumbered(struct peer *peer, const uint8_t *bytes, size_t size
 void host_message(struct peer *peer, const uint8_t *bytes, size_t size)
 {
     struct daemon *daemon = peer->daemon;
-    struct world *world = peer->world;
+    struct hosted_world *world = peer->world;
     if (world->ending)
         return;
     link_arena_reset(&daemon->arena);

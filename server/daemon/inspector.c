@@ -37,7 +37,7 @@ void inspector_deliver(struct daemon *daemon, uint64_t ticket, struct packet *an
     }
 }
 
-static bool find_world(const struct daemon *daemon, const char *name, struct world **found,
+static bool find_world(const struct daemon *daemon, const char *name, struct hosted_world **found,
                        struct error *error)
 {
     size_t count = 0;
@@ -61,7 +61,7 @@ static bool find_world(const struct daemon *daemon, const char *name, struct wor
     return error_set(error, "there is no world \"%s\"", name);
 }
 
-static HostLink__WorldInfo *describe(struct world *world, struct arena *arena)
+static HostLink__WorldInfo *describe(struct hosted_world *world, struct arena *arena)
 {
     struct engine_status status = runner_status(world->runner).engine;
     HostLink__WorldInfo *info = arena_alloc(arena, 1, sizeof *info);
@@ -81,7 +81,7 @@ static HostLink__WorldInfo *describe(struct world *world, struct arena *arena)
 static bool list_worlds(struct peer *peer, const HostLink__Inspect *asked, struct error *error)
 {
     struct daemon *daemon = peer->daemon;
-    struct world *named = NULL;
+    struct hosted_world *named = NULL;
     if (asked->world[0] && !find_world(daemon, asked->world, &named, error))
         return false;
     struct arena arena = {0};
@@ -105,7 +105,7 @@ static bool ask_world(struct peer *peer, const HostLink__Inspect *asked, const u
         daemon->counters.forbidden++;
         return error_set(error, "an inspector key may only read; tuning needs the secret");
     }
-    struct world *world;
+    struct hosted_world *world;
     if (!find_world(daemon, asked->world, &world, error))
         return false;
     if (runner_status(world->runner).inspections >= WAITING_INSPECTIONS)

@@ -13,7 +13,7 @@ enum {
 void peer_close(struct peer *peer)
 {
     if (peer->role == PEER_HOST)
-        world_set_host(peer->world, NULL);
+        hosted_set_host(peer->world, NULL);
     stream_end(peer->stream);
     array_keep(&peer->daemon->peers, other, *other != peer);
     free(peer);

@@ -27,8 +27,8 @@ struct daemon {
     bool stopping;
 
     ARRAY(struct peer *) peers;
-    ARRAY(struct world *) worlds; /* ending ones too */
-    struct link_arena arena;      /* for the message in hand */
+    ARRAY(struct hosted_world *) worlds; /* ending ones too */
+    struct link_arena arena;             /* for the message in hand */
     struct host_counters counters;
     uint64_t last_ticket;
     unsigned log_allowance;
@@ -45,12 +45,12 @@ struct peer {
     struct stream *stream;
     enum peer_role role;
     struct handshake handshake;
-    uint64_t since_ms;   /* when it connected; for an inspector, when it last took a packet */
-    struct world *world; /* a host's */
-    uint64_t ticket;     /* of the answer that an inspector awaits, or 0 */
+    uint64_t since_ms; /* when it connected; for an inspector, when it last took a packet */
+    struct hosted_world *world; /* a host's */
+    uint64_t ticket;            /* of the answer that an inspector awaits, or 0 */
 };
 
-struct world {
+struct hosted_world {
     struct daemon *daemon;
     char name[LINK_NAME_BYTES + 1];
     uint8_t match[LINK_MATCH_BYTES], resume_key[LINK_RESUME_KEY_BYTES];
@@ -106,16 +106,16 @@ void inspector_message(struct peer *peer, const uint8_t *bytes, size_t size);
 void inspector_wrote(struct peer *peer);
 void inspector_deliver(struct daemon *daemon, uint64_t ticket, struct packet *answer);
 
-/* world.c */
-struct world *world_find(const struct daemon *daemon, const char *name);
+/* hosted.c */
+struct hosted_world *hosted_find(const struct daemon *daemon, const char *name);
 /* NULL if the system grants no thread. */
-struct world *world_create(struct daemon *daemon, const HostLink__Login *login,
-                           const struct world_options *options);
+struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login *login,
+                                   const struct world_options *options);
 /* `host` may be NULL. */
-void world_set_host(struct world *world, struct peer *host);
+void hosted_set_host(struct hosted_world *world, struct peer *host);
 /* Holds the world while its host is behind with its reading. */
-void world_update_pace(struct world *world);
-void world_end(struct world *world, bool do_requests, const char *why);
-void world_tick(struct world *world);
+void hosted_update_pace(struct hosted_world *world);
+void hosted_end(struct hosted_world *world, bool do_requests, const char *why);
+void hosted_tick(struct hosted_world *world);
 
 #define CAUSE(name) HOST_LINK__CAUSE__CAUSE_##name

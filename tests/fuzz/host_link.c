@@ -136,7 +136,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
          size - 2 - from_host);
 
     array_for(world, &server->worlds)
-        world_end(*world, true, "the input is over");
+        hosted_end(*world, true, "the input is over");
     while (server->worlds.count > 0)
         uv_run(&loop, UV_RUN_ONCE);
     require(server->counters.queued_bytes == 0);

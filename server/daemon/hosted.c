@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-struct world *world_find(const struct daemon *daemon, const char *name)
+struct hosted_world *hosted_find(const struct daemon *daemon, const char *name)
 {
     array_for(world, &daemon->worlds)
         if (!(*world)->ending && strcmp((*world)->name, name) == 0)
@@ -14,7 +14,7 @@ struct world *world_find(const struct daemon *daemon, const char *name)
 
 static void on_output(void *context, const struct output *output)
 {
-    struct world *world = context;
+    struct hosted_world *world = context;
     if (output->kind == OUTPUT_ANSWER) {
         inspector_deliver(world->daemon, output->number, output->packet);
         return;
@@ -23,7 +23,7 @@ static void on_output(void *context, const struct output *output)
         ledger_add(&world->ledger, output->packet, output->number);
     if (world->host) {
         stream_send(world->host->stream, output->packet);
-        world_update_pace(world);
+        hosted_update_pace(world);
     }
 }
 
@@ -59,7 +59,7 @@ static void send_progress(struct stream *stream, const struct client_report *rep
 
 static void on_report(void *context, const struct client_report *report)
 {
-    struct world *world = context;
+    struct hosted_world *world = context;
     /* The frame's result was made first, but its wake-up may be the later one. */
     runner_deliver(world->runner);
     if (!world->host)
@@ -74,11 +74,11 @@ static void on_report(void *context, const struct client_report *report)
 
 static void on_clients_waiting(void *context)
 {
-    struct world *world = context;
+    struct hosted_world *world = context;
     runner_wake(world->runner);
 }
 
-static void world_free(struct world *world)
+static void hosted_free(struct hosted_world *world)
 {
     client_world_detach(world->clients);
     ledger_free(&world->ledger);
@@ -88,20 +88,20 @@ static void world_free(struct world *world)
 
 static void on_ended(void *context)
 {
-    struct world *world = context;
+    struct hosted_world *world = context;
     struct daemon *daemon = world->daemon;
     if (world->host)
         peer_close(world->host);
     array_keep(&daemon->worlds, other, *other != world);
-    world_free(world);
+    hosted_free(world);
     daemon_world_ended(daemon);
 }
 
-struct world *world_create(struct daemon *daemon, const HostLink__Login *login,
-                           const struct world_options *options)
+struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login *login,
+                                   const struct world_options *options)
 {
-    struct world *world = memory_alloc(1, sizeof *world);
-    *world = (struct world){.daemon = daemon, .options = *options, .config = daemon->config};
+    struct hosted_world *world = memory_alloc(1, sizeof *world);
+    *world = (struct hosted_world){.daemon = daemon, .options = *options, .config = daemon->config};
     world->config->references++;
     snprintf(world->name, sizeof world->name, "%s", login->world);
     memcpy(world->match, login->match.data, sizeof world->match);
@@ -124,7 +124,7 @@ struct world *world_create(struct daemon *daemon, const HostLink__Login *login,
     world->runner =
         runner_start(daemon->loop, &setup, &(struct runner_handler){on_output, on_ended, world});
     if (!world->runner) {
-        world_free(world);
+        hosted_free(world);
         return NULL;
     }
     array_push(&daemon->worlds, world);
@@ -132,7 +132,7 @@ struct world *world_create(struct daemon *daemon, const HostLink__Login *login,
     return world;
 }
 
-void world_update_pace(struct world *world)
+void hosted_update_pace(struct hosted_world *world)
 {
     enum host_pace pace = HOST_ABSENT;
     if (world->host) {
@@ -146,14 +146,14 @@ void world_update_pace(struct world *world)
     runner_set_pace(world->runner, pace);
 }
 
-void world_set_host(struct world *world, struct peer *host)
+void hosted_set_host(struct hosted_world *world, struct peer *host)
 {
     world->host = host;
     world->hostless_since_ms = uv_now(world->daemon->loop);
-    world_update_pace(world);
+    hosted_update_pace(world);
 }
 
-void world_end(struct world *world, bool do_requests, const char *why)
+void hosted_end(struct hosted_world *world, bool do_requests, const char *why)
 {
     if (!world->ending)
         log_info(world->name, "ending: %s", why);
@@ -161,12 +161,12 @@ void world_end(struct world *world, bool do_requests, const char *why)
     runner_finish(world->runner, do_requests);
 }
 
-void world_tick(struct world *world)
+void hosted_tick(struct hosted_world *world)
 {
     struct daemon *daemon = world->daemon;
     int64_t hostless_us = (int64_t)(uv_now(daemon->loop) - world->hostless_since_ms) * 1000;
     if (world->host || world->ending || hostless_us < daemon_limits(daemon)->hostless_us)
         return;
     daemon->counters.expired_worlds++;
-    world_end(world, false, "its host did not return within limits.hostless_s");
+    hosted_end(world, false, "its host did not return within limits.hostless_s");
 }
