@@ -4,12 +4,14 @@
 
 enum {
     SIZE_BYTES = 4,
-    CHECKSUM_BYTES = crypto_shorthash_BYTES,
+    CHECKSUM_BYTES = RECORD_FRAMING_BYTES - SIZE_BYTES,
     MESSAGE_MAX_BYTES = INT32_MAX,
     /* Honest frames of tiny fields swell by about 12. */
     SWELLING_MAX = 32,
     UNPACK_SLACK_BYTES = 1 << 16
 };
+
+_Static_assert(CHECKSUM_BYTES == crypto_shorthash_BYTES, "the checksum fills the framing");
 
 const struct stored_format recording_format = {
     "recording", {0x89, 'P', 'R', 'E', 'C', 'D', '\r', '\n'}, 1};
@@ -26,7 +28,7 @@ bool record_pack(const Recording__Record *record, byte_array *bytes)
     size_t size = recording__record__get_packed_size(record);
     if (size > MESSAGE_MAX_BYTES)
         return false;
-    bytes->count = bytes->capacity = SIZE_BYTES + size + CHECKSUM_BYTES;
+    bytes->count = bytes->capacity = size + RECORD_FRAMING_BYTES;
     bytes->items = memory_resize(bytes->items, bytes->count, 1);
     stored_put_u32(bytes->items, (uint32_t)size);
     recording__record__pack(record, bytes->items + SIZE_BYTES);
@@ -47,7 +49,7 @@ const Recording__Record *record_read(struct record_reader *reader, uint64_t *off
     if (fseeko(reader->file, (off_t)*offset, SEEK_SET) != 0 ||
         fread(bytes->items, SIZE_BYTES, 1, reader->file) != 1)
         return NULL;
-    size_t size = stored_u32(bytes->items), whole = SIZE_BYTES + size + CHECKSUM_BYTES;
+    size_t size = stored_u32(bytes->items), whole = size + RECORD_FRAMING_BYTES;
     if (size > MESSAGE_MAX_BYTES || *offset + whole > reader->size)
         return NULL;
     array_reserve(bytes, whole);

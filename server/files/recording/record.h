@@ -7,6 +7,10 @@
 
 #include <stdio.h>
 
+enum {
+    RECORD_FRAMING_BYTES = 12
+};
+
 extern const struct stored_format recording_format;
 
 /* Replaces `bytes`. False if the record is too large for the format. */

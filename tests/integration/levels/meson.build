@@ -1,0 +1,3 @@
+test('levels', executable('test_levels', 'test_commands.c', 'test_size.c',
+    '../../unit/import/checks.c', dependencies: support_dep),
+  env: test_env, depends: support_programs, timeout: 600)

@@ -1,0 +1,7 @@
+#include "level_reader.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_level_reader(gltf_import, data, size);
+    return 0;
+}
