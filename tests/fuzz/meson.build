@@ -1,5 +1,6 @@
 # Each is NAME.c here, and may have seeds in corpus/NAME/. run.sh builds and runs them.
 fuzzers = [
+  'cooked', 'gltf', 'obj', 'rays', 'recording',
   'host_responses',
   'host_link',
 ]
