@@ -9,7 +9,7 @@
 struct import_options {
     enum coordinates coordinates; /* for formats that do not state theirs */
     double scale;                 /* on top of the file's units; 0 stands for 1 */
-    bool show_progress;           /* on standard error, if that is a terminal and the work is long */
+    bool show_progress; /* on standard error, if that is a terminal and the work is long */
 };
 
 /* What was odd but did not stop the import. A zeroed one is empty; free it with array_free. */

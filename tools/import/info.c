@@ -82,12 +82,11 @@ static void print_json(const struct report *report, const warning_array *warning
     array_for(warning, warnings)
         json_array_append_new(messages, json_string(warning->message));
     struct vec3 least = report->least, most = report->most;
-    json_t *root =
-        json_pack("{sI sI s[fff] s[fff] so so so}", "triangles", (json_int_t)report->triangles,
-                  "instances", (json_int_t)report->instances, "min", tidy(least.x), tidy(least.y),
-                  tidy(least.z), "max", tidy(most.x), tidy(most.y), tidy(most.z), "objects",
-                  names_json(&report->objects), "materials", names_json(&report->materials),
-                  "warnings", messages);
+    json_t *root = json_pack(
+        "{sI sI s[fff] s[fff] so so so}", "triangles", (json_int_t)report->triangles, "instances",
+        (json_int_t)report->instances, "min", tidy(least.x), tidy(least.y), tidy(least.z), "max",
+        tidy(most.x), tidy(most.y), tidy(most.z), "objects", names_json(&report->objects),
+        "materials", names_json(&report->materials), "warnings", messages);
     json_dumpf(root, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
     putchar('\n');
     json_decref(root);

@@ -82,8 +82,8 @@ static enum exit_status cast_rays(struct stage *stage, const ray_row_array *rays
             continue;
         disagreements++;
         if (blocker)
-            fprintf(stderr, "%s:%zu: expected clear, but it is blocked by \"%s\"\n", path, ray->line,
-                    blocker);
+            fprintf(stderr, "%s:%zu: expected clear, but it is blocked by \"%s\"\n", path,
+                    ray->line, blocker);
         else
             fprintf(stderr, "%s:%zu: expected blocked, but it is clear\n", path, ray->line);
     }
@@ -131,6 +131,10 @@ static const struct flag flags[] = {
     {0}};
 
 const struct command command_los = {
-    "los", "LEVEL RAYS.csv",
-    2,     2,
-    "Say which rays a level blocks, and compare with the engine's answers.", flags, run};
+    "los",
+    "LEVEL RAYS.csv",
+    2,
+    2,
+    "Say which rays a level blocks, and compare with the engine's answers.",
+    flags,
+    run};

@@ -232,8 +232,9 @@ static void warn_of_doubts(const struct table *table, warning_array *warnings)
         const struct doubt *doubt = &table->style.doubts[mark];
         if (doubt->line > 0 && !table->style.decimal[mark] &&
             (mark == MARK_COMMA || table->separator == ';'))
-            error_format(array_add(warnings), "%s:%zu: \"%s\" is read as a decimal, not as thousands",
-                         table->text.path, doubt->line, doubt->text);
+            error_format(array_add(warnings),
+                         "%s:%zu: \"%s\" is read as a decimal, not as thousands", table->text.path,
+                         doubt->line, doubt->text);
     }
 }
 

@@ -43,7 +43,7 @@ static int next_byte(struct text_file *text)
 static int next_utf16_unit(struct text_file *text)
 {
     int first = next_byte(text), second = next_byte(text);
-    if (second == EOF)
+    if (first < 0 || second < 0)
         return EOF;
     return text->encoding == ENCODING_UTF16_BIG ? first << 8 | second : second << 8 | first;
 }

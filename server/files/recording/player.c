@@ -62,7 +62,8 @@ static struct sim_options sim_options_of(const struct player *player)
 {
     return (struct sim_options){.coordinates = player->index.info.coordinates,
                                 .limits = &player->index.limits,
-                                .workers = player->options.workers};
+                                .workers = player->options.workers,
+                                .portable = player->options.portable};
 }
 
 static void replace_sim(struct player *player, struct sim *sim)
@@ -305,13 +306,16 @@ bool player_step(struct player *player, struct played_frame *played, struct erro
 static void thin_keyframes(struct player *player)
 {
     player->keyframe_spacing *= 2;
+    size_t kept = 0;
     array_for(keyframe, &player->keyframes) {
-        if (keyframe->position % player->keyframe_spacing == 0)
-            continue;
-        player->keyframe_bytes -= keyframe->checkpoint.count;
-        array_free(&keyframe->checkpoint);
+        if (keyframe->position % player->keyframe_spacing == 0) {
+            player->keyframes.items[kept++] = *keyframe;
+        } else {
+            player->keyframe_bytes -= keyframe->checkpoint.count;
+            array_free(&keyframe->checkpoint);
+        }
     }
-    array_keep(&player->keyframes, keyframe, keyframe->checkpoint.items);
+    player->keyframes.count = kept;
 }
 
 static void keep_keyframe(struct player *player)
@@ -324,7 +328,7 @@ static void keep_keyframe(struct player *player)
     sim_save(player->sim, &keyframe.checkpoint);
     player->keyframe_bytes += keyframe.checkpoint.count;
     array_push(&player->keyframes, keyframe);
-    while (player->keyframes.count > KEYFRAMES_MAX || player->keyframe_bytes > KEYFRAME_BYTES_MAX)
+    if (player->keyframes.count > KEYFRAMES_MAX || player->keyframe_bytes > KEYFRAME_BYTES_MAX)
         thin_keyframes(player);
 }
 

@@ -25,7 +25,8 @@ static void expect_refused(struct outcome outcome, const char *cause)
     expect_text(outcome.err, cause);
 }
 
-static void expect_info(struct outcome outcome, int triangles, const double bounds[6], double within)
+static void expect_info(struct outcome outcome, int triangles, const double bounds[6],
+                        double within)
 {
     json_t *info = json_loads(succeeded(outcome).out, 0, NULL);
     int count;
@@ -80,7 +81,8 @@ Test(levels, the_small_obj_files_give_their_right_results)
 {
     const char *rays = scratch_write("rays.csv", "4,1,0,6,1,0,blocked\n6,1,0,9,1,0,clear\n"
                                                  "9,1,0,11,1,0,blocked\n");
-    const char *walls = level_path("relative-indices.obj"), *commas = level_path("decimal-commas.obj");
+    const char *walls = level_path("relative-indices.obj"),
+               *commas = level_path("decimal-commas.obj");
     for (int pass = 0; pass < 2; pass++) {
         expect_info(RUN_PERCEPT("info", walls, "--json"), 4, (double[]){5, 0, -2, 10, 3, 2}, 0);
         expect_info(RUN_PERCEPT("info", commas, "--json"), 1, (double[]){5.5, 0, -2, 5.5, 3, 2}, 0);
@@ -100,7 +102,8 @@ Test(levels, los_names_the_nearest_blocker_and_each_disagreement)
     const char *rays =
         scratch_write("rays.csv", "1200,800,150,3000,800,150,clear\n"
                                   "2200,800,150,0,800,150,blocked\n0,0,100,0,0,500,blocked\n");
-    struct outcome outcome = RUN_PERCEPT("los", level_path("yard.glb"), rays, "--coordinates=unreal");
+    struct outcome outcome =
+        RUN_PERCEPT("los", level_path("yard.glb"), rays, "--coordinates=unreal");
     cr_expect_eq(outcome.status, 1);
     cr_expect_str_eq(outcome.out, "blocked pillar_c\nblocked pillar_d\nclear\n");
     expect_text(outcome.err, "rays.csv:1: expected clear, but it is blocked by \"pillar_c\"");
@@ -126,9 +129,10 @@ Test(levels, los_maps_names_to_materials)
 Test(levels, a_wall_2_cm_from_a_target_is_right_8_km_out)
 {
     /* The triangle at the origin keeps the level from being stored about the wall. */
-    const char *wall = scratch_write("far.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\no wall\n"
-                                                "v 8000.013 0 7998\nv 8000.013 0 8002\n"
-                                                "v 8000.013 3 8002\nv 8000.013 3 7998\nf 4 5 6 7\n");
+    const char *wall =
+        scratch_write("far.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\no wall\n"
+                                 "v 8000.013 0 7998\nv 8000.013 0 8002\n"
+                                 "v 8000.013 3 8002\nv 8000.013 3 7998\nf 4 5 6 7\n");
     const char *rays = scratch_write("rays.csv", "7990,1.6,8000,8000.033,1,8000.5,blocked\n"
                                                  "7990,1.6,8000,7999.993,1,8000.5,clear\n"
                                                  "0,1.6,0,8000.033,1,8000.5,blocked\n"
@@ -152,7 +156,8 @@ Test(levels, info_warns_of_wrong_units_and_axes)
     expect_text(out, "standing on its side");
     expect_text(out, "objects    9: arch, floor, mirrored_wall, pillar_a");
     out = succeeded(RUN_PERCEPT("info", level_path("yard-v1.plevel"), "--level-scale=0.01",
-                                "--level-coordinates=unreal")).out;
+                                "--level-coordinates=unreal"))
+              .out;
     expect_text(out, "100 times too small");
     expect_text(out, "\"unreal\" is not applied");
 }

@@ -101,7 +101,8 @@ static const char *edited(const char *name, const char *old, const char *new)
     const char *text = scratch_read(source_path(scratch_format("tests/levels/%s", name)), NULL);
     const char *at = strstr(text, old);
     cr_assert(at, "%s has no %s", name, old);
-    return scratch_write(name, scratch_format("%.*s%s%s", (int)(at - text), text, new, at + strlen(old)));
+    return scratch_write(name,
+                         scratch_format("%.*s%s%s", (int)(at - text), text, new, at + strlen(old)));
 }
 
 static const char *halved(const char *name)

@@ -69,7 +69,8 @@ void match_play(struct match *match, size_t frames)
         if (match->frames % 10 == 0) {
             ADD_ITEM(&items, &arena, "occluder", IDS_FIELD("id", 1), IDS_FIELD("mesh.id", 1))
                 ->model = match->yard;
-            ADD_ITEM(&items, &arena, "sound", IDS_FIELD("source", 1 + match->frames % match->agents),
+            ADD_ITEM(&items, &arena, "sound",
+                     IDS_FIELD("source", 1 + match->frames % match->agents),
                      NUMBERS_FIELD("loudness_db", 70));
         }
         struct frame frame = {(int64_t)match->frames * 50000, items.items, items.count};

@@ -123,7 +123,8 @@ Test(command, explains_any_pair_at_any_time)
     assert_contains(succeeded(RUN_PERCEPT("replay", heist, "--explain=warden,thief")).out,
                     "blocked by \"cell_door\"");
     assert_contains(succeeded(RUN_PERCEPT("replay", heist, "--json", "--explain=1,3", "--at=3",
-                                          "--set=guard.sight.range_m=25")).out,
+                                          "--set=guard.sight.range_m=25"))
+                        .out,
                     "\"tracked\"");
 }
 

@@ -23,7 +23,8 @@ static const char *only_recording(void)
 
 Test(daemon, streaming_refusals_and_a_restore_all_replay, .timeout = TEST_LIMIT_S)
 {
-    const char *config = scratch_write("perceptd.yaml", "profiles: {spare: {}}\nlimits: {entities: 3}\n");
+    const char *config =
+        scratch_write("perceptd.yaml", "profiles: {spare: {}}\nlimits: {entities: 3}\n");
     struct test_daemon daemon = test_daemon_start(WORDS("--record", folder(), "--config", config));
     struct game game = game_start(daemon.host);
     percept_set_text(add_enemy(&game, 3, -9, 0, 0), "profile", "spare");
@@ -49,7 +50,8 @@ Test(daemon, streaming_refusals_and_a_restore_all_replay, .timeout = TEST_LIMIT_
     assert_contains(said, "restored");
     assert_contains(said, "20 frames replayed identically");
     assert_contains(succeeded(RUN_PERCEPT("replay", only_recording(), "--explain=1,2", "--json",
-                                          "--set=guard.sight.range_m=3")).out,
+                                          "--set=guard.sight.range_m=3"))
+                        .out,
                     "out_of_range");
 }
 

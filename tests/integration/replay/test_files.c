@@ -81,8 +81,9 @@ Test(files, a_stalled_disk_never_holds_up_the_world, .timeout = TEST_LIMIT_S)
     assert_contains(error.message, "could not keep up");
     cr_expect_not(recorder_stopped(match.recorder, &error));
 
-    struct process drain = process_start(WORDS("dd", scratch_format("if=%s", pipe), "count=1",
-                                               "bs=1M", "iflag=fullblock", scratch_format("of=%s", path)));
+    struct process drain =
+        process_start(WORDS("dd", scratch_format("if=%s", pipe), "count=1", "bs=1M",
+                            "iflag=fullblock", scratch_format("of=%s", path)));
     while (access(path, F_OK) != 0) /* dd opens its input first */
         sleep_ms(5);
     cr_expect(match_end(&match, &error));

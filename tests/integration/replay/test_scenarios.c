@@ -35,7 +35,8 @@ Test(scenarios, all_replay_identically)
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *scenario = found.gl_pathv[i];
         struct outcome run = RUN_PERCEPT("run", scenario, "--json", "--record", path);
-        cr_assert_leq(run.status, 1, "%s: %s", scenario, run.err); /* its own test checks `expect` */
+        cr_assert_leq(run.status, 1, "%s: %s", scenario,
+                      run.err); /* its own test checks `expect` */
         const char *ran = without_summaries(run.out);
         expect_same_lines(scenario, ran, RUN_PERCEPT("replay", path, "--json"));
         expect_same_lines(scenario, ran,
