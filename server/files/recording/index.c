@@ -138,7 +138,8 @@ static void read_records(struct record_reader *reader, struct recording_index *i
     index->info.times_us = index->times_us.items;
 }
 
-bool index_read(struct record_reader *reader, struct recording_index *index, struct error *error)
+bool recording_index_read(struct record_reader *reader, struct recording_index *index,
+                          struct error *error)
 {
     unsigned char signature[STORED_SIGNATURE_BYTES];
     size_t size = fread(signature, 1, sizeof signature, reader->file);
@@ -152,7 +153,7 @@ bool index_read(struct record_reader *reader, struct recording_index *index, str
     return true;
 }
 
-void index_free(struct recording_index *index)
+void recording_index_free(struct recording_index *index)
 {
     array_free(&index->times_us);
     array_free(&index->query_counts);

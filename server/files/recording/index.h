@@ -22,5 +22,6 @@ struct recording_index {
 
 /* Fails only if the header is bad; anything later just ends the recording there. Free it even
  * then. */
-bool index_read(struct record_reader *reader, struct recording_index *index, struct error *error);
-void index_free(struct recording_index *index);
+bool recording_index_read(struct record_reader *reader, struct recording_index *index,
+                          struct error *error);
+void recording_index_free(struct recording_index *index);

@@ -93,7 +93,7 @@ struct player *player_open(const char *path, const struct player_options *option
     player->path = memory_copy_text(path);
     player->options = options ? *options : (struct player_options){0};
     player->reader = (struct record_reader){.file = file, .size = file_size(path)};
-    if (!index_read(&player->reader, &player->index, error)) {
+    if (!recording_index_read(&player->reader, &player->index, error)) {
         error_format_prefix(error, "%s: ", path);
         player_close(player);
         return NULL;
@@ -117,7 +117,7 @@ void player_close(struct player *player)
     array_free(&player->keyframes);
     array_free(&player->beliefs);
     arena_free(&player->arena);
-    index_free(&player->index);
+    recording_index_free(&player->index);
     array_free(&player->reader.bytes);
     fclose(player->reader.file);
     free(player->path);
