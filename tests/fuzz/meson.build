@@ -3,6 +3,7 @@ fuzzers = [
   'cooked', 'gltf', 'obj', 'rays', 'recording',
   'host_responses',
   'host_link',
+  'yaml',
 ]
 
 foreach name : fuzzers

@@ -3,6 +3,8 @@
 #include "cli/connect.h"
 #include "scenario/lines.h"
 #include "scenario/send.h"
+#include "spectate/pass.h"
+#include "spectate/summary_line.h"
 
 #include <uv.h>
 
@@ -34,23 +36,7 @@ void audience_free(struct audience *audience)
 static void on_changed(void *context, const percept_client *client, uint64_t observer)
 {
     struct member *member = context;
-    percept_summary summary = {.size = sizeof summary};
-    percept_target target = {.size = sizeof target};
-    percept_client_summary(client, observer, &summary);
-    json_t *targets = json_array();
-    for (size_t i = 0; percept_client_target(client, observer, i, &target); i++)
-        json_array_append_new(targets,
-                              json_pack("{so so ss ss sb so}", "target", line_id(target.target),
-                                        "confidence", line_number(target.confidence), "state",
-                                        percept_state_name(target.state), "threat",
-                                        percept_threat_name(target.threat), "seen", target.seen,
-                                        "position", line_position(vec3_from(target.position))));
-    json_t *line = line_start(summary.time_us, "summary");
-    json_object_update_new(line, json_pack("{ss so ss so}", "client", member->plan->name,
-                                           "observer", line_id(observer), "awareness",
-                                           percept_awareness_name(summary.awareness), "targets",
-                                           targets));
-    array_push(&member->lines, line);
+    array_push(&member->lines, line_from_summary(client, member->plan->name, observer));
 }
 
 static enum exit_status member_failed(const struct member *member, percept_status status,
@@ -61,19 +47,6 @@ static enum exit_status member_failed(const struct member *member, percept_statu
     place_prefix(member->plan->grant.place, error);
     return status == PERCEPT_DENIED || status == PERCEPT_INVALID ? EXIT_BAD_INPUT
                                                                  : EXIT_UNREACHABLE;
-}
-
-/* A daemon that listens on every address is reached where its host link was. */
-static void find_client_link(const struct audience *audience, char *address, size_t size)
-{
-    static const char every[] = "0.0.0.0:";
-    const char *bound = percept_host_client_address(audience->host), *daemon = audience->daemon;
-    bool is_ipv4 = daemon[0] >= '0' && daemon[0] <= '9';
-    const char *ip = is_ipv4 ? daemon : "127.0.0.1";
-    if (strncmp(bound, every, strlen(every)) == 0)
-        snprintf(address, size, "%.*s:%s", (int)strcspn(ip, ":"), ip, bound + strlen(every));
-    else
-        snprintf(address, size, "%s", bound);
 }
 
 enum exit_status audience_join(struct audience *audience, struct member *member,
@@ -94,8 +67,9 @@ enum exit_status audience_join(struct audience *audience, struct member *member,
         item_refused(&member->plan->grant, percept_host_error(audience->host), error);
         return EXIT_BAD_INPUT;
     }
-    char address[64];
-    find_client_link(audience, address, sizeof address);
+    char address[LINK_PATH_BYTES];
+    pass_reachable_address(percept_host_client_address(audience->host), audience->daemon, address,
+                           sizeof address);
     percept_status status = percept_client_connect(member->client, address, token);
     if (status != PERCEPT_OK)
         return member_failed(member, status, error);

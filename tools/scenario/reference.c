@@ -1,7 +1,9 @@
 /* `percept settings`: the reference page, written from the tables that do the checking. */
 #include "cli/command.h"
+#include "daemon/engine/queries.h"
 #include "daemon/settings.h"
 #include "net/client_link/verbs.h"
+#include "net/host_link/options.h"
 #include "scenario/schemas.h"
 #include "sim/catalog.h"
 
@@ -140,8 +142,13 @@ static enum exit_status run(const struct arguments *arguments)
     put_schema(&client_schema);
     put_schema(&revoke_schema);
     puts("\n## Queries");
-    for (size_t i = 0; i < catalog.query_count; i++)
-        put_schema(&catalog.queries[i]);
+    for (size_t i = 0; i < catalog.query_count; i++) {
+        struct schema query = catalog.queries[i];
+        if (strcmp(query.name, "explain") == 0)
+            query = schema_with(&query, &explain_extras_schema);
+        put_schema(&query);
+    }
+    put_schema(&checkpoint_query_schema);
     puts("\n## Only in scenarios");
     const struct schema *own[] = {&scenario_schema, &step_time_schema,       &walk_schema,
                                   &poses_schema,    &occluder_extras_schema, &client_extras_schema};
@@ -149,6 +156,7 @@ static enum exit_status run(const struct arguments *arguments)
         put_schema(own[i]);
     puts("\n## The daemon");
     put_schema(&daemon_schema);
+    put_schema(&world_options_schema);
     return EXIT_OK;
 }
 
