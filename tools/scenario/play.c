@@ -3,7 +3,7 @@
 #include "scenario/play.h"
 
 #include "cli/connect.h"
-#include "scenario/audience.h"
+#include "scenario/members.h"
 #include "scenario/meshes.h"
 #include "scenario/private_daemon.h"
 #include "scenario/results.h"
@@ -24,7 +24,7 @@ struct player {
     const struct scenario *scenario;
     const struct play_options *options;
     percept_host *host;
-    struct audience audience;
+    struct members members;
     struct walks walks;
     int64_t time_us;
     size_t next_step;
@@ -72,7 +72,7 @@ static void send_step(struct player *player, const struct step *step)
     if (player->options->printer)
         printer_note_item(player->options->printer, item);
     if (strcmp(item->verb, "remove") == 0)
-        audience_remove_entity(&player->audience, step_id(step, "id"));
+        members_remove_entity(&player->members, step_id(step, "id"));
 }
 
 static enum exit_status build_frame(struct player *player)
@@ -89,12 +89,12 @@ static enum exit_status build_frame(struct player *player)
             return EXIT_BAD_INPUT;
         send_step(player, step);
     }
-    for (size_t i = 0; i < player->audience.count; i++) {
-        struct member *member = &player->audience.members[i];
+    for (size_t i = 0; i < player->members.count; i++) {
+        struct member *member = &player->members.all[i];
         if (member->client || member->plan->join_us > player->time_us)
             continue;
         array_push(&player->sources, &member->plan->grant);
-        enum exit_status status = audience_join(&player->audience, member, player->error);
+        enum exit_status status = members_join(&player->members, member, player->error);
         if (status != EXIT_OK)
             return status;
     }
@@ -128,7 +128,7 @@ static enum exit_status take_event(struct player *player, const percept_event *e
         break;
     case PERCEPT_EVENT_RELAY:
     case PERCEPT_EVENT_PROGRESS:
-        audience_take(&player->audience, event);
+        members_take(&player->members, event);
         break;
     case PERCEPT_EVENT_BELIEF:
         result_keep_belief(event, &player->beliefs);
@@ -153,7 +153,7 @@ static enum exit_status serve(struct player *player, uint32_t timeout_ms, bool *
     percept_event event = {.size = sizeof event};
     while (status == EXIT_OK && percept_host_next_event(player->host, &event))
         status = take_event(player, &event);
-    return status == EXIT_OK ? audience_poll(&player->audience, player->error) : status;
+    return status == EXIT_OK ? members_poll(&player->members, player->error) : status;
 }
 
 static enum exit_status await_frame(struct player *player)
@@ -162,7 +162,7 @@ static enum exit_status await_frame(struct player *player)
     for (;;) {
         bool answered;
         enum exit_status status = serve(player, GLANCE_MS, &answered);
-        const struct member *laggard = audience_laggard(&player->audience);
+        const struct member *laggard = members_laggard(&player->members);
         if (status != EXIT_OK || (answered && !laggard))
             return status;
         if (!answered)
@@ -200,7 +200,7 @@ static enum exit_status play_frame(struct player *player)
                                  player->error);
     if (status == EXIT_OK)
         status = await_frame(player);
-    json_t *summaries = audience_collect(&player->audience);
+    json_t *summaries = members_collect(&player->members);
     for (size_t i = 0; i < json_array_size(summaries); i++)
         emit(player, json_incref(json_array_get(summaries, i)));
     json_decref(summaries);
@@ -247,7 +247,7 @@ static enum exit_status connect_host(const struct player *player, const char *ad
     const struct play_options *options = player->options;
     percept_item *set = percept_host_options(player->host);
     percept_set_text(set, "coordinates", coordinates_names[player->scenario->settings.coordinates]);
-    percept_set_number(set, "progress", player->audience.count > 0);
+    percept_set_number(set, "progress", player->members.count > 0);
     percept_set_number(set, "checkpoint_interval_s", 0);
     percept_set_number(set, "allow_tuning", options->realtime);
     if (options->secret_file)
@@ -273,13 +273,13 @@ static enum exit_status play_at(const char *address, const struct scenario *scen
         error_format(error, "out of memory");
         return EXIT_BAD_INPUT;
     }
-    audience_init(&player.audience, scenario, player.host, address);
+    members_init(&player.members, scenario, player.host, address);
     enum exit_status status = connect_host(&player, address);
     if (status == EXIT_OK)
         status = meshes_upload(scenario, player.host, error);
     if (status == EXIT_OK)
         status = play_frames(&player);
-    audience_free(&player.audience);
+    members_free(&player.members);
     percept_host_destroy(player.host);
     walks_free(&player.walks);
     array_free(&player.sources);

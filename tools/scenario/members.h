@@ -17,28 +17,27 @@ struct member {
     ARRAY(json_t *) lines; /* of the frame so far */
 };
 
-struct audience {
+struct members {
     percept_host *host;
     const char *daemon; /* the host link's address */
-    struct member *members;
+    struct member *all;
     size_t count;
 };
 
-void audience_init(struct audience *audience, const struct scenario *scenario, percept_host *host,
-                   const char *daemon);
-void audience_free(struct audience *audience);
+void members_init(struct members *members, const struct scenario *scenario, percept_host *host,
+                  const char *daemon);
+void members_free(struct members *members);
 
 /* Adds the member's `client` item to the open frame, and logs it in. */
-enum exit_status audience_join(struct audience *audience, struct member *member,
-                               struct error *error);
+enum exit_status members_join(struct members *members, struct member *member, struct error *error);
 /* Removing a player's entity revokes the player, so it is no longer waited for. */
-void audience_remove_entity(struct audience *audience, uint64_t entity);
+void members_remove_entity(struct members *members, uint64_t entity);
 
 /* Takes a PERCEPT_EVENT_RELAY or a PERCEPT_EVENT_PROGRESS. */
-void audience_take(struct audience *audience, const percept_event *event);
+void members_take(struct members *members, const percept_event *event);
 /* Serves each ENet client, waiting a moment for any that is behind its goal. */
-enum exit_status audience_poll(struct audience *audience, struct error *error);
+enum exit_status members_poll(struct members *members, struct error *error);
 /* A member that does not yet have all of the last frame's summaries, or NULL. */
-const struct member *audience_laggard(const struct audience *audience);
+const struct member *members_laggard(const struct members *members);
 /* Ends the frame: a list of its `summary` lines, by client and then by observer. */
-json_t *audience_collect(struct audience *audience);
+json_t *members_collect(struct members *members);

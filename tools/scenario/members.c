@@ -1,4 +1,4 @@
-#include "scenario/audience.h"
+#include "scenario/members.h"
 
 #include "cli/connect.h"
 #include "scenario/lines.h"
@@ -12,25 +12,25 @@ enum {
     GLANCE_MS = 2
 };
 
-void audience_init(struct audience *audience, const struct scenario *scenario, percept_host *host,
-                   const char *daemon)
+void members_init(struct members *members, const struct scenario *scenario, percept_host *host,
+                  const char *daemon)
 {
     size_t count = scenario->clients.count;
-    *audience = (struct audience){host, daemon, memory_alloc(count, sizeof(struct member)), count};
+    *members = (struct members){host, daemon, memory_alloc(count, sizeof(struct member)), count};
     for (size_t i = 0; i < count; i++)
-        audience->members[i].plan = &scenario->clients.items[i];
+        members->all[i].plan = &scenario->clients.items[i];
 }
 
-void audience_free(struct audience *audience)
+void members_free(struct members *members)
 {
-    for (size_t i = 0; i < audience->count; i++) {
-        struct member *member = &audience->members[i];
+    for (size_t i = 0; i < members->count; i++) {
+        struct member *member = &members->all[i];
         percept_client_destroy(member->client);
         array_for(line, &member->lines)
             json_decref(*line);
         array_free(&member->lines);
     }
-    free(audience->members);
+    free(members->all);
 }
 
 static void on_changed(void *context, const percept_client *client, uint64_t observer)
@@ -49,26 +49,25 @@ static enum exit_status member_failed(const struct member *member, percept_statu
                                                                  : EXIT_UNREACHABLE;
 }
 
-enum exit_status audience_join(struct audience *audience, struct member *member,
-                               struct error *error)
+enum exit_status members_join(struct members *members, struct member *member, struct error *error)
 {
     member->client = percept_client_create(on_changed, member);
     if (!member->client) {
         error_format(error, "out of memory");
         return EXIT_BAD_INPUT;
     }
-    percept_item *item = percept_host_item(audience->host, "client");
+    percept_item *item = percept_host_item(members->host, "client");
     send_fields(item, &member->plan->grant.item);
     percept_set_number(item, "progress", true);
     if (member->plan->relay)
         return EXIT_OK;
-    const char *token = percept_host_token(audience->host, item);
+    const char *token = percept_host_token(members->host, item);
     if (!token) {
-        item_refused(&member->plan->grant, percept_host_error(audience->host), error);
+        item_refused(&member->plan->grant, percept_host_error(members->host), error);
         return EXIT_BAD_INPUT;
     }
     char address[LINK_PATH_BYTES];
-    pass_reachable_address(percept_host_client_address(audience->host), audience->daemon, address,
+    pass_reachable_address(percept_host_client_address(members->host), members->daemon, address,
                            sizeof address);
     percept_status status = percept_client_connect(member->client, address, token);
     if (status != PERCEPT_OK)
@@ -80,11 +79,11 @@ enum exit_status audience_join(struct audience *audience, struct member *member,
     return status == PERCEPT_OK ? EXIT_OK : member_failed(member, status, error);
 }
 
-void audience_remove_entity(struct audience *audience, uint64_t entity)
+void members_remove_entity(struct members *members, uint64_t entity)
 {
-    for (size_t i = 0; i < audience->count; i++)
-        if (audience->members[i].client && audience->members[i].plan->entity == entity)
-            audience->members[i].has_left = true;
+    for (size_t i = 0; i < members->count; i++)
+        if (members->all[i].client && members->all[i].plan->entity == entity)
+            members->all[i].has_left = true;
 }
 
 static bool is_present(const struct member *member)
@@ -92,11 +91,11 @@ static bool is_present(const struct member *member)
     return member->client && !member->has_left;
 }
 
-void audience_take(struct audience *audience, const percept_event *event)
+void members_take(struct members *members, const percept_event *event)
 {
-    if (event->id == 0 || event->id > audience->count)
+    if (event->id == 0 || event->id > members->count)
         return;
-    struct member *member = &audience->members[event->id - 1];
+    struct member *member = &members->all[event->id - 1];
     if (!is_present(member))
         return;
     if (event->kind == PERCEPT_EVENT_PROGRESS) {
@@ -107,7 +106,7 @@ void audience_take(struct audience *audience, const percept_event *event)
     percept_client_receive(member->client, event->bytes, event->byte_count);
     size_t size;
     for (const void *bytes; (bytes = percept_client_outgoing(member->client, &size));)
-        percept_host_relay(audience->host, event->id, bytes, size);
+        percept_host_relay(members->host, event->id, bytes, size);
 }
 
 static bool is_behind(const struct member *member)
@@ -115,10 +114,10 @@ static bool is_behind(const struct member *member)
     return member->has_goal && percept_client_sequence(member->client) < member->goal;
 }
 
-enum exit_status audience_poll(struct audience *audience, struct error *error)
+enum exit_status members_poll(struct members *members, struct error *error)
 {
-    for (size_t i = 0; i < audience->count; i++) {
-        struct member *member = &audience->members[i];
+    for (size_t i = 0; i < members->count; i++) {
+        struct member *member = &members->all[i];
         if (!is_present(member) || member->plan->relay)
             continue;
         percept_status status =
@@ -129,10 +128,10 @@ enum exit_status audience_poll(struct audience *audience, struct error *error)
     return EXIT_OK;
 }
 
-const struct member *audience_laggard(const struct audience *audience)
+const struct member *members_laggard(const struct members *members)
 {
-    for (size_t i = 0; i < audience->count; i++) {
-        const struct member *member = &audience->members[i];
+    for (size_t i = 0; i < members->count; i++) {
+        const struct member *member = &members->all[i];
         if (is_present(member) && (!member->has_goal || is_behind(member)))
             return member;
     }
@@ -150,11 +149,11 @@ static int by_observer(const void *left, const void *right)
                          json_number_value(json_object_get(b, "t")));
 }
 
-json_t *audience_collect(struct audience *audience)
+json_t *members_collect(struct members *members)
 {
     json_t *lines = json_array();
-    for (size_t i = 0; i < audience->count; i++) {
-        struct member *member = &audience->members[i];
+    for (size_t i = 0; i < members->count; i++) {
+        struct member *member = &members->all[i];
         array_sort(&member->lines, by_observer);
         array_for(line, &member->lines)
             json_array_append_new(lines, *line);
