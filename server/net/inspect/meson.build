@@ -1,1 +1,1 @@
-server_sources += files('inspect.c', 'json_writer.c', 'snapshot.c', 'triangles.c')
+server_sources += files('fan.c', 'inspect.c', 'json_writer.c', 'snapshot.c', 'triangles.c')

@@ -1,6 +1,7 @@
 #include "net/inspect/snapshot.h"
 
 #include "base/coordinates.h"
+#include "net/inspect/fan.h"
 #include "net/inspect/json_writer.h"
 
 #include <sodium.h>
@@ -73,6 +74,16 @@ static void write_beliefs(byte_array *json, belief_view_array *beliefs, size_t m
     write_close(json, ']');
 }
 
+static size_t fan_ray_count(const struct snapshot_request *request, uint64_t observer)
+{
+    if (observer == request->focus)
+        return FAN_RAYS_MAX;
+    for (size_t i = 0; i < request->fan_count; i++)
+        if (request->fans[i] == observer)
+            return (size_t)lesser(FAN_RAYS_MAX, (double)SHARED_FAN_RAYS / request->fan_count);
+    return 0;
+}
+
 static void write_observer(struct snapshot *snapshot, uint32_t slot,
                            const struct observer_view *observer)
 {
@@ -89,6 +100,9 @@ static void write_observer(struct snapshot *snapshot, uint32_t slot,
     write_number(json, "half_angle_deg", observer->sight_half_angle_deg, 3);
     outlook_beliefs(snapshot->outlook, slot, EVERY_STATE, &snapshot->beliefs);
     write_beliefs(json, &snapshot->beliefs, is_focus ? FOCUS_BELIEFS_SHOWN : BELIEFS_SHOWN);
+    size_t ray_count = fan_ray_count(snapshot->request, observer->entity.id);
+    if (ray_count > 0 && observer->sight_range_m > 0 && !observer->dormant)
+        fan_write(snapshot->outlook, observer, ray_count, json);
     write_close(json, '}');
 }
 
@@ -134,6 +148,7 @@ static void write_occluder(byte_array *json, const struct occluder_view *occlude
     write_open(json, NULL, '{');
     write_text(json, "name", occluder->name);
     write_bool(json, "enabled", occluder->enabled);
+    write_number(json, "sight", occluder->sight, 3);
     write_text(json, "kind", kinds[shape->kind]);
     write_vector(json, "center", shape->center);
     write_precisely(json, "rotation", (double[]){turn.x, turn.y, turn.z, turn.w}, 4);
