@@ -1,6 +1,7 @@
 # Each is NAME.c here, and may have seeds in corpus/NAME/. run.sh builds and runs them.
 fuzzers = [
   'cooked', 'gltf', 'obj', 'rays', 'recording',
+  'checkpoint',
   'host_responses',
   'host_link',
   'yaml',
