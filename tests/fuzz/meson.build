@@ -5,6 +5,7 @@ fuzzers = [
   'host_responses',
   'host_link',
   'yaml',
+  'client_packets',
 ]
 
 foreach name : fuzzers

@@ -1,11 +1,10 @@
 /* `percept token`: signs a client's token, or makes a secret or an inspector key. */
 #include "cli/connect.h"
+#include "net/inspect/inspect.h"
 #include "spectate/pass.h"
 
-#include <errno.h>
 #include <sodium.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     SECRET_BYTES = 32
@@ -44,12 +43,7 @@ static bool read_id(const struct arguments *arguments, const char *flag, uint64_
                     struct error *error)
 {
     const char *text = argument(arguments, flag);
-    if (!text)
-        return true;
-    char *end;
-    errno = 0;
-    *id = strtoull(text, &end, 10);
-    return (*text >= '0' && *text <= '9' && *end == '\0' && errno == 0 && *id != 0) ||
+    return !text || (inspect_parse_id(text, id) && *id != 0) ||
            error_set(error, "--%s is \"%s\", but must be a whole number above 0", flag, text);
 }
 

@@ -1,0 +1,124 @@
+/* Every decoder of the client link: what the daemon reads from clients, what clients read from the
+ * daemon, tokens, and the roster in a checkpoint. An input is a run of steps, each a kind, a length
+ * and that many bytes, so that one replica and one delivery meet many packets. */
+#include "net/client_link/state.h"
+#include "proto/client_link/record.h"
+
+#include <percept/client.h>
+
+struct subject {
+    percept_client *client;
+    struct delivery delivery;
+    struct roster roster;
+    uint64_t now_ms;
+};
+
+static const uint8_t zeros[LINK_KEY_BYTES];
+
+static void on_changed(void *context, const percept_client *client, uint64_t observer)
+{
+    (void)context;
+    double at[3];
+    double facing[3];
+    percept_target target = {.size = sizeof target};
+    for (size_t i = 0; percept_client_target(client, observer, i, &target); i++) {
+        double meter = percept_client_meter(client, 0, target.target);
+        if (!(meter >= 0 && meter <= 1) || target.confidence > 1)
+            abort();
+    }
+    if (percept_client_pose(client, observer, at, facing) && !vec3_is_finite(vec3_from(facing)))
+        abort();
+}
+
+static void take_update(struct subject *subject, const uint8_t *bytes, size_t size)
+{
+    percept_client_receive(subject->client, bytes, size);
+    percept_client_outgoing(subject->client, &size);
+}
+
+static void take_ack(struct subject *subject, const uint8_t *bytes, size_t size)
+{
+    struct wish wish;
+    Percept__Link__Ack *ack = percept__link__ack__unpack(NULL, size, bytes);
+    if (!ack)
+        return;
+    if (wish_read(ack->spectate, &wish))
+        delivery_take_ack(&subject->delivery, ack, subject->now_ms);
+    percept__link__ack__free_unpacked(ack, NULL);
+}
+
+/* Whatever acks have come, a client can read what the delivery sends. */
+static void deliver(struct subject *subject, const uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        struct record record = {1 + bytes[i], (int64_t)subject->now_ms, 1,
+                                .target_count = bytes[i] % 9};
+        unsigned char body[RECORD_BODY_MAX];
+        delivery_put(&subject->delivery,
+                     &(struct delivery_record){record.observer, record.time_us,
+                                               record_is_blank(&record), body,
+                                               record_write_body(&record, body)});
+    }
+    subject->now_ms += 10 * size;
+    struct packet packet;
+    while (delivery_next_packet(&subject->delivery, &(struct delivery_world){0, 1}, subject->now_ms,
+                                &packet))
+        if (packet.size > PACKET_MESSAGE_MAX ||
+            percept_client_receive(subject->client, packet.bytes, packet.size) != PERCEPT_OK)
+            abort();
+}
+
+static void take_datagram(struct subject *subject, const uint8_t *bytes, size_t size)
+{
+    (void)subject;
+    bool connects;
+    struct packet message;
+    port_inspect(bytes, size, &connects);
+    seal_open(&(struct seal){0}, bytes, size, &message);
+}
+
+static void take_token(struct subject *subject, const uint8_t *bytes, size_t size)
+{
+    (void)subject;
+    char text[2 * TOKEN_TEXT_MAX] = "pct1.";
+    memcpy(text + strlen(text), bytes, size < TOKEN_TEXT_MAX ? size : TOKEN_TEXT_MAX);
+    struct token token;
+    struct token_claims claims;
+    if (token_parse(text, &token))
+        token_open(zeros, token.sealed, token.sealed_size, &claims, token.key);
+    token_open(zeros, bytes, size, &claims, token.key);
+}
+
+static void take_roster(struct subject *subject, const uint8_t *bytes, size_t size)
+{
+    struct error error;
+    byte_array saved = {0};
+    roster_load(&subject->roster, zeros, bytes, size, &error);
+    roster_apply(&subject->roster, &(struct grant){1}, 1);
+    roster_save(&subject->roster, zeros, &saved);
+    if (!roster_load(&subject->roster, zeros, saved.items, saved.count, &error))
+        abort();
+    array_free(&saved);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static void (*const steps[])(struct subject *, const uint8_t *, size_t) = {
+        take_update, take_ack, deliver, take_datagram, take_token, take_roster};
+    struct subject subject = {.client = percept_client_create(on_changed, NULL)};
+    delivery_restart(&subject.delivery, 0);
+    while (size >= 2) {
+        size_t length = (size_t)(data[0] >> 5) << 8 | data[1];
+        length = length < size - 2 ? length : size - 2;
+        /* A copy, so that a read past its end is caught. */
+        uint8_t *bytes = memory_copy(data + 2, length, 1);
+        steps[(data[0] & 31) % COUNT_OF(steps)](&subject, bytes, length);
+        free(bytes);
+        data += 2 + length;
+        size -= 2 + length;
+    }
+    percept_client_destroy(subject.client);
+    delivery_clear(&subject.delivery);
+    roster_free(&subject.roster);
+    return 0;
+}
