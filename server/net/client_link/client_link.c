@@ -38,11 +38,9 @@ void link_count_packet(struct client_link *link, struct allowance *allowance, si
         allowance->spent_thousandths -= MESSAGE;
 }
 
-static void take_events(struct client_link *link)
+static void on_event(void *link, const ENetEvent *event)
 {
-    port_receive(&link->port);
-    for (ENetEvent event; port_next_event(&link->port, &event);)
-        connection_take_event(link, &event);
+    connection_take_event(link, event);
 }
 
 static void pump_worlds(struct client_link *link)
@@ -54,7 +52,7 @@ static void pump_worlds(struct client_link *link)
 static void on_tick(uv_timer_t *tick)
 {
     struct client_link *link = tick->data;
-    take_events(link);
+    port_receive(&link->port, on_event, link);
     connections_sweep(link);
     pump_worlds(link);
     port_flush(&link->port);
@@ -74,7 +72,7 @@ static void on_readable(uv_poll_t *readable, int status, int events)
 {
     (void)events;
     struct client_link *link = readable->data;
-    take_events(link);
+    port_receive(&link->port, on_event, link);
     finish_batch(link);
     /* An error that one datagram left on the socket must not end the listening. */
     if (status < 0)

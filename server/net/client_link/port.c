@@ -10,6 +10,7 @@
 
 enum {
     WAITING_BYTES = 16384, /* ENet's default lets a peer pin 32 MiB before it logs in */
+    ROUNDS_MAX = 8,
     NEVER_MS = 3600000
 };
 
@@ -155,27 +156,32 @@ void port_close(struct port *port)
     free(port->peers);
 }
 
-void port_receive(struct port *port)
+static void configure(ENetPeer *peer)
 {
-    /* Otherwise each disconnection sends a command to every peer. */
-    port->host->recalculateBandwidthLimits = 0;
-    /* It stops after 256 datagrams, or at an oversized one; the socket is then still readable. */
-    if (enet_host_service(port->host, NULL, 0) < 0)
-        port->counters->malformed++;
+    /* Left alone, ENet's throttle drops most packets whenever the round trip grows. */
+    enet_peer_throttle_configure(peer, 5000, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+    /* Its timeouts follow the wall clock, and drop working peers under heavy loss. */
+    enet_peer_ping_interval(peer, NEVER_MS);
+    enet_peer_timeout(peer, 0, NEVER_MS, NEVER_MS);
 }
 
-bool port_next_event(struct port *port, ENetEvent *event)
+/* A service stops after 256 datagrams, at an oversized one, or at a peer that comes or goes. It
+ * must be given an event to fill, or it drops what a new peer sends along with its handshake. */
+void port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
+                  void *context)
 {
-    if (enet_host_check_events(port->host, event) <= 0)
-        return false;
-    if (event->type == ENET_EVENT_TYPE_CONNECT) {
-        /* Left alone, ENet's throttle drops most packets whenever the round trip grows. */
-        enet_peer_throttle_configure(event->peer, 5000, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
-        /* Its timeouts follow the wall clock, and drop working peers under heavy loss. */
-        enet_peer_ping_interval(event->peer, NEVER_MS);
-        enet_peer_timeout(event->peer, 0, NEVER_MS, NEVER_MS);
+    for (int round = 0, found = 1; round < ROUNDS_MAX && found != 0; round++) {
+        ENetEvent event;
+        /* Otherwise each disconnection sends a command to every peer. */
+        port->host->recalculateBandwidthLimits = 0;
+        found = enet_host_service(port->host, &event, 0);
+        port->counters->malformed += found < 0;
+        for (int more = found; more > 0; more = enet_host_check_events(port->host, &event)) {
+            if (event.type == ENET_EVENT_TYPE_CONNECT)
+                configure(event.peer);
+            take(context, &event);
+        }
     }
-    return true;
 }
 
 static void ENET_CALLBACK on_packet_freed(ENetPacket *packet)

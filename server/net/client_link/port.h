@@ -22,9 +22,9 @@ struct port {
 bool port_open(struct port *port, const char *address, struct error *error);
 void port_close(struct port *port);
 
-/* Reads a bounded number of datagrams; port_next_event then gives what they came to. */
-void port_receive(struct port *port);
-bool port_next_event(struct port *port, ENetEvent *event);
+/* Reads a bounded number of datagrams. If more wait, the socket stays readable. */
+void port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
+                  void *context);
 /* Queues a packet for the next port_flush. False if the peer's queue is over its limit. */
 bool port_send(struct port *port, ENetPeer *peer, const struct packet *packet, bool reliable);
 /* It walks every peer, so call it once for a batch. */

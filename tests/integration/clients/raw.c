@@ -55,7 +55,8 @@ struct packet raw_send_ack(struct raw *raw, const Percept__Link__Ack *ack)
 bool raw_receive(struct raw *raw, struct packet *packet)
 {
     ENetEvent event;
-    cr_assert_gt(enet_host_service(raw->host, &event, PATIENCE_MS), 0);
+    UNTIL(enet_host_service(raw->host, &event, 20) > 0)
+        continue;
     if (event.type != ENET_EVENT_TYPE_RECEIVE)
         return false;
     cr_assert_leq(event.packet->dataLength, PACKET_MAX);

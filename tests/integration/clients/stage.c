@@ -204,7 +204,7 @@ double stage_counter(const char *name)
     enet_socket_destroy(stream);
     cr_assert_gt(size, 0);
     page[size] = '\0';
-    const char *line = strstr(page, scratch_format("\npercept_client_%s", name));
+    const char *line = strstr(page, scratch_format("\npercept_client_link_%s", name));
     cr_assert_not_null(line, "no metric %s", name);
     return strtod(strchr(line, ' '), NULL);
 }
