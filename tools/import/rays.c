@@ -211,23 +211,45 @@ static bool is_comment(const char *line)
     return capitals == 0 || !line[1 + capitals] || !strchr("/!?", line[1 + capitals]);
 }
 
+static bool check_header_unit(const struct table *table, enum coordinates coordinates,
+                              struct error *error)
+{
+    const char *name = cell_at(table, table->columns[0]), *unit = strpbrk(name, "([");
+    const char *wanted = coordinates == COORDINATES_UNREAL ? "cm" : "m";
+    static const char *const units[] = {"m", "cm", "mm", "km", "in", "ft"};
+    for (size_t i = 0; unit && i < COUNT_OF(units); i++)
+        if (strlen(unit) == strlen(units[i]) + 2 &&
+            strncasecmp(unit + 1, units[i], strlen(units[i])) == 0 && strcmp(units[i], wanted) != 0)
+            return error_set(error,
+                             "the header says \"%s\", but rays are read in %s; see "
+                             "--coordinates",
+                             name, wanted);
+    return true;
+}
+
 static bool read_line(struct table *table, enum coordinates coordinates, ray_row_array *rays,
                       struct error *error)
 {
     if (is_comment(table->text.line.items) || (!table->separator && !settle_layout(table)))
         return true;
     split(table, table->separator);
-    if (table->cells.count == 0 || read_header(table))
+    if (table->cells.count == 0)
         return true;
+    if (read_header(table))
+        return check_header_unit(table, coordinates, error);
     if (rays->count == RAYS_MAX)
         return error_set(error, "it has more rays than the limit of %d", RAYS_MAX);
     return read_ray(table, coordinates, array_add(rays), error);
 }
 
-/* With no other number to go by, 1,234 is taken for a decimal. Only a point between commas is the
- * usual way to write one. */
 static void warn_of_doubts(const struct table *table, warning_array *warnings)
 {
+    if (table->header_width > NUMBERS && table->verdict_column == NO_COLUMN)
+        error_format(array_add(warnings),
+                     "%s: no column holds clear or blocked, so nothing is compared",
+                     table->text.path);
+    /* With no other number to go by, 1,234 is taken for a decimal. Only a point between commas is
+     * the usual way to write one. */
     for (int mark = MARK_POINT; mark <= MARK_COMMA; mark++) {
         const struct doubt *doubt = &table->style.doubts[mark];
         if (doubt->line > 0 && !table->style.decimal[mark] &&

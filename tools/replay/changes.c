@@ -32,8 +32,8 @@ static const char *name_of(struct changes *changes, const struct outlook *outloo
     struct entity_view entity;
     uint32_t slot = outlook_find(outlook, id);
     if (slot != NO_INDEX && outlook_entity(outlook, slot, &entity) && entity.name[0])
-        return arena_format(&changes->names, "%s (%" PRIu64 ")", entity.name, id);
-    return arena_format(&changes->names, "%" PRIu64, id);
+        return arena_format(&changes->names, "%s #%" PRIu64, entity.name, id);
+    return arena_format(&changes->names, "#%" PRIu64, id);
 }
 
 static struct pair *find_pair(struct changes *changes, const struct outlook *outlook,

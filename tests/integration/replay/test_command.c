@@ -9,7 +9,7 @@ static const char *recorded_heist(void)
     const char *scenario = scratch_write(
         "heist.yaml",
         "duration_s: 6\ntick_hz: 10\n"
-        "profiles: {guard: {sight: {range_m: 20, distance_falloff: 0}}}\n"
+        "profiles: {guard: {sight: {range_m: 20, distance_falloff: 0, interval_s: 0}}}\n"
         "entities:\n  - {id: 1, name: warden, team: 1, profile: guard, at: [0, 0, 0]}\n"
         "  - {id: 2, name: thief, team: 2, at: [23, 0, 0]}\n"
         "  - {id: 3, name: lookout, team: 2, at: [24, 0, 3]}\n"
@@ -103,8 +103,8 @@ Test(command, sums_up_what_other_settings_change)
     const char *heist = recorded_heist();
     const char *out = succeeded(RUN_PERCEPT("replay", heist, "--set=guard.sight.range_m=25")).out;
     assert_contains(out, "1 gained, 0 lost, 1 earlier, 0 later");
-    assert_contains(out, "warden (1) detects lookout (3): was never, now at 0.40 s");
-    assert_contains(out, "warden (1) detects thief (2): was at 2.40 s");
+    assert_contains(out, "warden #1 detects lookout #3: was never, now at 0.40 s");
+    assert_contains(out, "warden #1 detects thief #2: was at 2.40 s");
     struct outcome outcome =
         succeeded(RUN_PERCEPT("replay", heist, "--json", "--set=guard.sight.enabled=false"));
     cr_expect_str_empty(outcome.out);

@@ -56,6 +56,7 @@ Test(rays, never_guesses_or_drops_a_row)
         {"1,5;2;3;1.200;5;6\n", ":1: \"1.200\" is ambiguous"},
         {"1,2,3,4,5,1e6\n", "the limit is 100000 m"},
         {"x0,y0,z0,x1,y1,z1\n", "no rows"},
+        {"x0 (cm),y0,z0,x1,y1,z1\n1,2,3,4,5,6\n", ":1: the header says"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ray_row_array rays = {0};
@@ -66,7 +67,7 @@ Test(rays, never_guesses_or_drops_a_row)
     }
 }
 
-Test(rays, says_how_it_took_a_doubtful_number)
+Test(rays, says_how_it_took_what_was_doubtful)
 {
     ray_row_array rays = {0};
     warning_array warnings = {0};
@@ -74,6 +75,10 @@ Test(rays, says_how_it_took_a_doubtful_number)
     cr_expect_eq(rays.items[0].from.x, 1.25);
     cr_assert_eq(warnings.count, 1);
     expect_text(warnings.items[0].message, "\"1,250\" is read as a decimal");
+    cr_assert(read_rays("x0,y0,z0,x1,y1,z1,seen\n1,2,3,4,5,6,true\n", &rays, &warnings,
+                        &(struct error){0}));
+    cr_assert_eq(warnings.count, 2);
+    expect_text(warnings.items[1].message, "nothing is compared");
     array_free(&rays);
     array_free(&warnings);
 }
