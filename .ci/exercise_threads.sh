@@ -5,10 +5,9 @@ set -euo pipefail
 build=$1
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
-echo "{threads: 3, record: '$work'}" >"$work/config.yaml"
 
 mkfifo "$work/ready"
-"$build/server/perceptd" --config "$work/config.yaml" --host-listen "unix:$work/host" \
+"$build/server/perceptd" --threads 3 --record "$work" --host-listen "unix:$work/host" \
     --client-listen 127.0.0.1:0 --http-listen 127.0.0.1:0 >"$work/ready" 2>"$work/log" &
 daemon=$!
 trap 'kill "$daemon" 2>/dev/null || true; rm -rf "$work"' EXIT

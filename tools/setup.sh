@@ -13,7 +13,7 @@ packages_of() {
         ;;
     test)
         echo libcriterion-dev libembree-dev protobuf-compiler python3-enet python3-protobuf \
-            python3-nacl python3-yaml mono-mcs mono-runtime iproute2 unzip locales
+            python3-nacl python3-yaml mono-mcs mono-runtime iproute2 procps unzip locales
         ;;
     bench) echo libembree-dev libbullet-dev openarena-081-maps unzip ;;
     fuzz) echo clang libclang-rt-dev ;;

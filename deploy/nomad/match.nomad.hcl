@@ -69,17 +69,13 @@ job "percept-match" {
       config {
         command = var.perceptd
         args = [
-          "--config", "${NOMAD_TASK_DIR}/perceptd.yaml",
+          "--levels", var.assets,
+          "--log-format", "json",
           "--host-listen", local.host_address,
           "--client-listen", "${NOMAD_ADDR_client}",
           "--http-listen", "${NOMAD_ADDR_http}",
           "--secret-file", "${NOMAD_SECRETS_DIR}/secret",
         ]
-      }
-
-      template {
-        data        = jsonencode({ levels = var.assets, log_format = "json" })
-        destination = "local/perceptd.yaml"
       }
 
       template {

@@ -86,8 +86,7 @@ else
 fi
 
 unset PERCEPT_SECRET_FILE
-echo "levels: '$work'" >"$work/config.yaml"
-"$PERCEPT_BUILD/server/perceptd" --config "$work/config.yaml" --host-listen 127.0.0.1:0 \
+"$PERCEPT_BUILD/server/perceptd" --levels "$work" --host-listen 127.0.0.1:0 \
     --client-listen 127.0.0.1:0 --http-listen 127.0.0.1:0 >"$work/ready" 2>"$work/log" &
 started+=($!)
 await "$work/ready" || { cat "$work/log" >&2 && exit 3; }
