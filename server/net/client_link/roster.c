@@ -29,7 +29,7 @@ bool grant_read(struct grant *grant, const struct schema *verb, const struct fie
     struct client_item item;
     if (!settings_read(verb, fields, count, coordinates, &item, error))
         return false;
-    *grant = (struct grant){.client = item.id};
+    *grant = (struct grant){.client = item.id, .valid_from_us = item.issued_us};
     if (verb == &revoke_schema)
         return true;
     if (item.role == TOKEN_SPECTATOR && !field_find(fields, count, "disclosure"))
@@ -73,10 +73,11 @@ void roster_add(struct roster *roster, const struct grant *grant)
 static void end_grant(struct grant *grant, uint64_t now_us)
 {
     free(grant->observers);
+    uint64_t from_us = (now_us > grant->newest_issued_us ? now_us : grant->newest_issued_us) + 1;
     *grant = (struct grant){
         .client = grant->client,
         .newest_issued_us = grant->newest_issued_us,
-        .valid_from_us = (now_us > grant->newest_issued_us ? now_us : grant->newest_issued_us) + 1,
+        .valid_from_us = from_us > grant->valid_from_us ? from_us : grant->valid_from_us,
     };
 }
 
@@ -86,7 +87,10 @@ void roster_apply(struct roster *roster, const struct grant *grant, uint64_t now
         roster_add(roster, &(struct grant){.client = grant->client});
     struct grant *held = &roster->grants.items[id_map_find(&roster->by_client, grant->client)];
     if (!grant->granted) {
-        end_grant(held, now_us);
+        if (grant->valid_from_us == 0)
+            end_grant(held, now_us);
+        else if (grant->valid_from_us > held->valid_from_us)
+            held->valid_from_us = grant->valid_from_us;
         return;
     }
     struct grant before = *held;

@@ -49,7 +49,8 @@ void grant_sort_observers(struct grant *grant);
 
 /* NULL if the roster has never heard of the client. */
 const struct grant *roster_find(const struct roster *roster, uint64_t client);
-/* Grants or revokes, and takes over the grant's observers. */
+/* Grants or revokes, and takes over the grant's observers. A revocation that has its own
+ * `valid_from_us` only refuses the tokens from before then. */
 void roster_apply(struct roster *roster, const struct grant *grant, uint64_t now_us);
 /* Adds a grant as it is, times included. The client must be new to the roster. */
 void roster_add(struct roster *roster, const struct grant *grant);

@@ -30,6 +30,8 @@ static const struct setting client_rows[] = {
 
 static const struct setting revoke_rows[] = {
     ROW(id, ID, 0, 1, 0, "The client.", .flags = SETTING_REQUIRED),
+    ROW(issued_us, ID, 0, 0, 0,
+        "Refuses only the tokens signed before this, and leaves the grant; recovery sets it."),
 };
 
 static const struct settings_table client_table =

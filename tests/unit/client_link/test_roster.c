@@ -38,6 +38,14 @@ Test(roster, revoking_holds_and_granting_again_works_whichever_clock_is_ahead)
     }
 }
 
+Test(roster, a_revocation_with_its_own_time_spares_the_grant_and_later_tokens)
+{
+    grant(1, 700);
+    roster_apply(&roster, &(struct grant){1, .valid_from_us = 600}, 9000);
+    roster_apply(&roster, &(struct grant){1, .valid_from_us = 300}, 9000);
+    cr_assert(refuses(1, 599) && !refuses(1, 600) && roster_find(&roster, 1)->granted);
+}
+
 Test(roster, a_revocation_is_kept_for_as_long_as_a_token_can_live)
 {
     const uint64_t life_us = TOKEN_LIFE_MAX_S * UINT64_C(1000000);
