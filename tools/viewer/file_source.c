@@ -1,0 +1,196 @@
+#include "base/text.h"
+#include "files/recording/player.h"
+#include "net/inspect/inspect.h"
+#include "net/inspect/json_writer.h"
+#include "scenario/record.h"
+#include "viewer/source.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <uv.h>
+
+enum {
+    /* Requests are served one at a time, so none may play for long. */
+    SEEK_BUDGET_NS = 150000000,
+    HISTORY_BUDGET_NS = 30000000,
+    HISTORY_SAMPLES = 2000,
+    HISTORY_TARGETS = 32,
+    PATH_SIZE = 4096
+};
+
+struct file_source {
+    struct source source;
+    struct arena texts;
+    char *title;
+    const char *path, *scratch_folder; /* the folder is NULL unless the recording is temporary */
+    struct player *player;
+    struct player *scout; /* runs ahead for the plot; opened when first needed */
+};
+
+static const char *warning_for(const struct recording_info *info)
+{
+    if (info->sim_version != SIM_VERSION)
+        return "recorded by another version of the simulation, so the match may have gone "
+               "otherwise";
+    return info->cut_short ? "the recording was cut short, and plays up to the cut" : "";
+}
+
+static void describe(struct source *source, byte_array *reply)
+{
+    struct file_source *file = (struct file_source *)source;
+    const struct recording_info *info = player_info(file->player);
+    write_open(reply, NULL, '{');
+    write_text(reply, "title", file->title);
+    write_text(reply, "warning", warning_for(info));
+    write_open(reply, "times_s", '[');
+    for (size_t i = 0; i < info->frame_count; i++)
+        write_number(reply, NULL, (double)info->times_us[i] / 1e6, 6);
+    write_close(reply, ']');
+    write_close(reply, '}');
+}
+
+/* Stops short of the frame at the deadline. */
+static bool approach(struct player *player, uint64_t frame, uint64_t deadline_ns,
+                     struct error *error)
+{
+    size_t count = player_info(player)->frame_count;
+    if (frame < 1 || frame > count)
+        return error_set(error, "frame %" PRIu64 " is not among the recording's 1 to %zu", frame,
+                         count);
+    if (player_position(player) > frame && !player_seek(player, 0, error))
+        return false;
+    while (player_position(player) < frame) {
+        if (!player_seek(player, player_position(player) + 1, error))
+            return false;
+        if (uv_hrtime() > deadline_ns)
+            break;
+    }
+    return true;
+}
+
+static bool seek(struct source *source, uint64_t frame, bool *arrived, struct error *error)
+{
+    struct player *player = ((struct file_source *)source)->player;
+    bool moved = approach(player, frame, uv_hrtime() + SEEK_BUDGET_NS, error);
+    *arrived = player_position(player) == frame;
+    return moved;
+}
+
+static bool ask(struct source *source, const char *request, byte_array *reply, struct error *error)
+{
+    struct sim *sim = player_sim(((struct file_source *)source)->player);
+    return inspect_answer(sim, request, strlen(request), reply, error);
+}
+
+static int by_falling_confidence(const void *a, const void *b)
+{
+    const struct belief_view *first = a, *second = b;
+    return ORDER(second->confidence, first->confidence);
+}
+
+static void write_sample(struct player *player, uint64_t observer, byte_array *reply)
+{
+    const struct outlook *outlook = sim_outlook(player_sim(player));
+    uint32_t slot = outlook_find(outlook, observer);
+    struct observer_view view;
+    belief_view_array beliefs = {0};
+    if (slot != NO_INDEX && outlook_observer(outlook, slot, &view))
+        outlook_beliefs(outlook, slot, EVERY_STATE, &beliefs);
+    array_sort(&beliefs, by_falling_confidence);
+    write_open(reply, NULL, '{');
+    write_number(reply, "x", (double)player_position(player), 0);
+    write_open(reply, "confidences", '{');
+    for (size_t i = 0; i < beliefs.count && i < HISTORY_TARGETS; i++) {
+        char target[24];
+        snprintf(target, sizeof target, "%" PRIu64, beliefs.items[i].target);
+        write_number(reply, target, beliefs.items[i].confidence, 3);
+    }
+    write_close(reply, '}');
+    write_close(reply, '}');
+    array_free(&beliefs);
+}
+
+static bool history(struct source *source, uint64_t observer, uint64_t from, byte_array *reply,
+                    struct error *error)
+{
+    struct file_source *file = (struct file_source *)source;
+    if (!file->scout && !(file->scout = player_open(file->path, NULL, error)))
+        return false;
+    size_t count = player_info(file->scout)->frame_count;
+    uint64_t deadline_ns = uv_hrtime() + HISTORY_BUDGET_NS;
+    write_open(reply, NULL, '{');
+    write_open(reply, "samples", '[');
+    do {
+        if (!approach(file->scout, from, deadline_ns, error))
+            return false;
+        if (player_position(file->scout) < from)
+            break;
+        write_sample(file->scout, observer, reply);
+        from += 1 + count / HISTORY_SAMPLES;
+    } while (from <= count && uv_hrtime() < deadline_ns);
+    write_close(reply, ']');
+    write_number(reply, "next", (double)from, 0);
+    write_close(reply, '}');
+    return true;
+}
+
+static void close_file(struct source *source)
+{
+    struct file_source *file = (struct file_source *)source;
+    player_close(file->player);
+    player_close(file->scout);
+    if (file->scratch_folder) {
+        remove(file->path);
+        remove(file->scratch_folder);
+    }
+    arena_free(&file->texts);
+    free(file);
+}
+
+static enum exit_status record_scenario(struct file_source *file, struct error *error)
+{
+    char parent[PATH_SIZE];
+    size_t size = sizeof parent;
+    uv_fs_t made = {0};
+    int status = uv_os_tmpdir(parent, &size);
+    if (status == 0)
+        status = uv_fs_mkdtemp(NULL, &made,
+                               arena_format(&file->texts, "%s/percept-view-XXXXXX", parent), NULL);
+    if (status == 0)
+        file->scratch_folder = arena_text(&file->texts, made.path);
+    uv_fs_req_cleanup(&made);
+    if (status != 0) {
+        error_format(error, "cannot make a temporary folder (see TMPDIR): %s", uv_strerror(status));
+        return EXIT_BAD_INPUT;
+    }
+    const char *scenario = file->path;
+    file->path = arena_format(&file->texts, "%s/scenario.prec", file->scratch_folder);
+    return scenario_record(scenario, file->path, error);
+}
+
+static bool open_player(struct file_source *file, struct error *error)
+{
+    file->player = player_open(file->path, NULL, error);
+    if (file->player && player_info(file->player)->frame_count == 0)
+        return error_set(error, "%s: the recording has no frames", file->path);
+    return file->player;
+}
+
+enum exit_status source_open_file(const char *path, struct source **source, struct error *error)
+{
+    struct file_source *file = memory_alloc(1, sizeof *file);
+    file->source = (struct source){describe, seek, ask, history, close_file};
+    file->path = path;
+    const char *slash = strrchr(path, '/');
+    file->title = arena_text(&file->texts, slash ? slash + 1 : path);
+    text_make_printable(file->title);
+
+    enum exit_status status = recording_recognise(path) ? EXIT_OK : record_scenario(file, error);
+    if (status == EXIT_OK && !open_player(file, error))
+        status = EXIT_BAD_INPUT;
+    if (status == EXIT_OK)
+        *source = &file->source;
+    else
+        close_file(&file->source);
+    return status;
+}

@@ -1,0 +1,73 @@
+#include "base/text.h"
+#include "cli/connect.h"
+#include "client_lib/src/host/inspector.h"
+#include "net/inspect/json_writer.h"
+#include "viewer/source.h"
+
+struct live_source {
+    struct source source;
+    const struct arguments *arguments;
+    percept_host *inspector; /* NULL from a failure of the link until the next question */
+    char *title;
+};
+
+static enum exit_status reach(struct live_source *live, struct error *error)
+{
+    if (live->inspector)
+        return EXIT_OK;
+    return connect_inspector(live->arguments, connect_world(live->arguments), &live->inspector,
+                             error);
+}
+
+static void describe(struct source *source, byte_array *reply)
+{
+    write_open(reply, NULL, '{');
+    write_text(reply, "title", ((struct live_source *)source)->title);
+    write_close(reply, '}');
+}
+
+static bool ask(struct source *source, const char *request, byte_array *reply, struct error *error)
+{
+    struct live_source *live = (struct live_source *)source;
+    if (reach(live, error) != EXIT_OK)
+        return false;
+    percept_event answer;
+    enum exit_status status = connect_outcome(
+        live->inspector, percept_inspector_snapshot(live->inspector, 1, request, strlen(request)),
+        error);
+    if (status == EXIT_OK)
+        status = connect_answer(live->inspector, &answer, error);
+    if (status == EXIT_OK) {
+        array_append(reply, answer.bytes, answer.byte_count);
+        return true;
+    }
+    /* A new link cannot take a late answer for the next one, and finds a world that was remade. */
+    percept_host_destroy(live->inspector);
+    live->inspector = NULL;
+    return false;
+}
+
+static void close_live(struct source *source)
+{
+    struct live_source *live = (struct live_source *)source;
+    percept_host_destroy(live->inspector);
+    free(live->title);
+    free(live);
+}
+
+enum exit_status source_open_live(const struct arguments *arguments, struct source **source,
+                                  struct error *error)
+{
+    struct live_source *live = memory_alloc(1, sizeof *live);
+    live->source = (struct source){.describe = describe, .ask = ask, .close = close_live};
+    live->arguments = arguments;
+    enum exit_status status = reach(live, error);
+    if (status != EXIT_OK) {
+        close_live(&live->source);
+        return status;
+    }
+    live->title = memory_copy_text(percept_inspector_world(live->inspector));
+    text_make_printable(live->title);
+    *source = &live->source;
+    return EXIT_OK;
+}
