@@ -140,7 +140,7 @@ Test(play, the_timeline_uses_names_and_hides_threat_unless_asked)
     const char *out = RUN_PERCEPT("run", path).out;
     cr_expect(strstr(out, "   0.000 s  Gatekeeper #1 sees #2 at [10, 0, 0], strength 1\n"), "%s",
               out);
-    cr_expect(strstr(out, "   0.370 s  Gatekeeper #1 has #2 detected, confidence 0.35"), "%s", out);
+    cr_expect(strstr(out, "   0.371 s  Gatekeeper #1 has #2 detected, confidence 0.35"), "%s", out);
     cr_expect_null(strstr(out, "threat"));
     cr_expect(strstr(RUN_PERCEPT("run", path, "--threat").out, "rates the threat of #2 low"));
 }
@@ -169,7 +169,7 @@ Test(play, each_kind_of_check_can_hold_and_can_fail)
         {"lines: [{PHASE: Active}]", "lines: [{}, {}]"},
         {"lines: [{reason: null}]", "lines: [{reason: occluded}]"},
         {"last: {position: [10.03, 0, 0.03]}", "within: 1, last: {position: [10.04, 0, 0.04]}"},
-        {"within: 5, last: {target: 2, t: 5}", "within: 5, last: {target: 3}"},
+        {"within: 5, last: {target: 2.0, t: 5}", "within: 5, last: {target: 3}"},
         {"count: [1, 1]", "count: [2, 9]"},
         {"during: [0, 0], count: 1", "during: [0.001, 1], last: {}"},
     };

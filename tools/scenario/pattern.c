@@ -116,6 +116,8 @@ static bool check_value(const struct line_key *key, const struct node *value,
     uint64_t id;
     bool truth;
     struct vec3 position;
+    if (value->kind == NODE_NULL && value->text[0])
+        return true;
     switch (key->shape) {
     case SHAPE_NUMBER:
         return node_number(value, &number) || refuse(key, value, "a plain number", NULL, error);

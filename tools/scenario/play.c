@@ -26,7 +26,7 @@ struct player {
     percept_host *host;
     struct members members;
     struct walks walks;
-    int64_t time_us;
+    int64_t time_us, previous_us;
     size_t next_step;
     ARRAY(const struct file_item *) sources; /* of the open frame's items; NULL for a walk's */
     event_array beliefs;
@@ -91,7 +91,9 @@ static enum exit_status build_frame(struct player *player)
     }
     for (size_t i = 0; i < player->members.count; i++) {
         struct member *member = &player->members.all[i];
-        if (member->client || member->plan->join_us > player->time_us)
+        /* An ENet client logs in between frames, and is sent the state of the one before. */
+        int64_t gets_us = member->plan->relay ? player->time_us : player->previous_us;
+        if (member->client || member->plan->join_us > gets_us)
             continue;
         array_push(&player->sources, &member->plan->grant);
         enum exit_status status = members_join(&player->members, member, player->error);
@@ -229,6 +231,7 @@ static enum exit_status play_frames(struct player *player)
         int64_t time_us = llround((double)frame * 1e6 / settings->tick_hz);
         if (time_us > settings->duration_us)
             break;
+        player->previous_us = player->time_us;
         player->time_us = time_us;
         enum exit_status status = EXIT_OK;
         if (player->options->realtime)

@@ -277,6 +277,25 @@ static bool read_client(struct loader *loader, const struct node *entry)
     return true;
 }
 
+/* The daemon lets a client log in before its entity exists, so it would only ever be silent. */
+static bool check_players(const struct scenario *scenario, struct error *error)
+{
+    array_for(client, &scenario->clients) {
+        bool exists = client->entity == 0;
+        for (size_t i = 0; !exists && i < scenario->steps.count; i++) {
+            const struct step *step = &scenario->steps.items[i];
+            exists = strcmp(step->source.item.verb, "entity") == 0 &&
+                     step_id(step, "id") == client->entity;
+        }
+        if (exists)
+            continue;
+        error_format(error, "entity is %" PRIu64 ", but the scenario has no such entity",
+                     client->entity);
+        return item_refused(&client->grant, error->message, error);
+    }
+    return true;
+}
+
 static bool read_each(struct loader *loader, const char *section,
                       bool (*read)(struct loader *, const struct node *))
 {
@@ -338,7 +357,7 @@ bool scenario_read(const struct node *root, struct scenario *scenario, struct er
         !read_each(&loader, "clients", read_client) || !read_each(&loader, "script", read_step))
         return false;
     array_sort(&scenario->steps, by_time);
-    return true;
+    return check_players(scenario, error);
 }
 
 void scenario_free(struct scenario *scenario)

@@ -74,7 +74,7 @@ static const struct setting client_rows[] = {
     SETTING(struct client_extras, name, TEXT, 0, 1, NAME_MAX_BYTES,
             "What its `summary` lines call it.", .flags = SETTING_REQUIRED),
     SETTING_AS("join_s", struct client_extras, join_us, SECONDS, 0, 0, LONGEST_S,
-               "It joins in the first frame at or after this time."),
+               "Its summaries start with the first frame at or after this time."),
 };
 SCHEMA(client_extras_schema, "client", struct client_extras, client_rows,
        "An entry of `clients` has these, and the fields of the `client` verb but for its `id`.");

@@ -77,6 +77,8 @@ static void report_syntax(const struct builder *builder)
         error_format(builder->error, "this is not text: %s", problem);
     } else if (parser->error == YAML_SCANNER_ERROR && parser->buffer.pointer[0] == '\t') {
         error_format(builder->error, "YAML does not allow a tab here; use spaces");
+    } else if (parser->error == YAML_SCANNER_ERROR && parser->buffer.pointer[0] == '`') {
+        error_format(builder->error, "YAML does not allow a ` here; remove any Markdown fence");
     } else if (parser->context) {
         error_format(builder->error, "%s %s that starts on line %zu", problem, parser->context,
                      parser->context_mark.line + 1);

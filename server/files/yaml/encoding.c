@@ -90,6 +90,20 @@ static void blank_harmless_tabs(byte_array *text)
     }
 }
 
+/* Text pasted from a web page or a chat has no-break spaces where YAML needs plain ones. One after
+ * a letter may be part of a name, and stays. */
+static void plain_spaces(byte_array *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->count; i++) {
+        bool no_break = i + 1 < text->count && memcmp(text->items + i, "\xc2\xa0", 2) == 0;
+        bool separates = no_break && (kept == 0 || strchr(" \r\n:,-[{", text->items[kept - 1]));
+        text->items[kept++] = separates ? ' ' : text->items[i];
+        i += separates;
+    }
+    text->count = kept;
+}
+
 void encoding_normalise(const unsigned char *bytes, size_t size, byte_array *text)
 {
     array_reserve(text, size + 1);
@@ -102,5 +116,6 @@ void encoding_normalise(const unsigned char *bytes, size_t size, byte_array *tex
         from_bytes(bytes, size, text);
     if (text->count > 0 && text->items[text->count - 1] == DOS_END_OF_FILE)
         text->count--;
+    plain_spaces(text);
     blank_harmless_tabs(text);
 }

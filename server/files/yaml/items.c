@@ -68,11 +68,8 @@ static bool add_keyed_list(struct flattener *flat, const char *group, const stru
         const struct node *rest = node_without(entry, name_key, flat->reader->arena);
         if (rest->count + 1 < entry->count)
             return node_fail(entry, flat->error, "key is given twice");
-        size_t before = flat->fields.count;
         if (!add_entry(flat, group, name, rest))
             return false;
-        if (flat->fields.count == before)
-            return node_fail(entry, flat->error, "\"%s\" needs at least one setting", name->text);
     }
     return true;
 }

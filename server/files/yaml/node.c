@@ -109,7 +109,7 @@ bool node_check_keys(const struct node *map, const char *what, const char *const
     return true;
 }
 
-bool node_id(const struct node *node, uint64_t *id)
+static bool read_whole(const struct node *node, uint64_t *id)
 {
     const char *digits = node->text + (node->text[0] == '+');
     int base = text_matches("0x*", digits) ? 16 : text_matches("0b*", digits) ? 2 : 10;
@@ -125,7 +125,7 @@ bool node_id(const struct node *node, uint64_t *id)
 bool node_number(const struct node *node, double *number)
 {
     uint64_t whole;
-    if (node_id(node, &whole)) {
+    if (read_whole(node, &whole)) {
         *number = (double)whole;
         return true;
     }
@@ -136,6 +136,18 @@ bool node_number(const struct node *node, double *number)
     char *end;
     *number = strtod(text, &end);
     return end != text && !*end && isfinite(*number);
+}
+
+/* Exporters write 7 as 7.0. From 2^53 up, that form may have lost digits. */
+bool node_id(const struct node *node, uint64_t *id)
+{
+    double number;
+    if (read_whole(node, id))
+        return true;
+    if (!node_number(node, &number) || number < 0 || number >= 0x1p53 || number != floor(number))
+        return false;
+    *id = (uint64_t)number;
+    return true;
 }
 
 bool node_bool(const struct node *node, bool *value)

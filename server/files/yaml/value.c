@@ -71,16 +71,9 @@ static bool read_ids(const struct reading *reading, const struct node *const *no
     uint64_t *ids = arena_alloc(reading->arena, reading->field->count, sizeof *ids);
     reading->field->kind = FIELD_IDS;
     reading->field->ids = ids;
-    for (size_t i = 0; i < reading->field->count; i++) {
-        /* Exporters write 7 as 7.0. From 2^53 up, that form may have lost digits. */
-        double number;
-        if (node_id(nodes[i], &ids[i]))
-            continue;
-        if (!node_number(nodes[i], &number) || number < 0 || number >= 0x1p53 ||
-            number != floor(number))
+    for (size_t i = 0; i < reading->field->count; i++)
+        if (!node_id(nodes[i], &ids[i]))
             return mismatch(reading, nodes[i], "an id: a whole number of up to 64 bits");
-        ids[i] = (uint64_t)number;
-    }
     return true;
 }
 
@@ -165,6 +158,9 @@ bool value_read(const struct item_reader *reader, const struct setting *row, con
 {
     *field = (struct field){.name = name};
     struct reading reading = {row, reader->arena, field, error};
+    /* A blank is more often a value that was forgotten than a wish to clear one. */
+    if (row->flags & SETTING_OPTIONAL && node->kind == NODE_NULL && !node->text[0])
+        return mismatch(&reading, node, "given a value, or null to clear it");
     if (!convert(&reading, node))
         return false;
     return setting_check(row, field, reader->coordinates, error) || node_blame(node, error);

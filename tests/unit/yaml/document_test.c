@@ -60,6 +60,9 @@ Test(document, harmless_untidiness_is_taken)
 {
     cr_expect_eq(parse("---\na: 1\n\t\n\t# note\nb:\t2\t\n---\n")->count, 2);
     cr_expect_eq(parse("{\n\t\"a\":1,\n\t\"b\":[1,2]\n}")->count, 2);
+    cr_expect_str_eq(
+        node_find(node_find(parse("a:\n\u00a0\u00a0b:\u00a0x\u00a0y"), "a"), "b")->text,
+        "x\u00a0y");
     cr_expect_eq(parse("")->kind, NODE_NULL);
     cr_expect_eq(node_find(parse("a: 'null'"), "a")->kind, NODE_SCALAR);
 }

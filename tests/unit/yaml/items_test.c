@@ -90,6 +90,8 @@ Test(items, nothing_is_guessed)
     expect_refusal("profile", "sight: false", "sight is \"false\", but must be a map");
     expect_refusal("profile", "sight: {half_angle_deg: 200}", "is 200, but must be 0 to 180");
     expect_refusal("entity", "id: 18446744073709551616", "an id");
+    expect_refusal("entity", "id: 1\npassive_db:", "null to clear it");
+    expect_refusal("entity", "id: 9007199254740993.0", "an id");
     expect_refusal("entity", "id: -1", "an id");
     expect_refusal("entity", "id: 1\ntags: a, b", "in brackets");
     expect_refusal("entity", "id: 1\nat: 1, 2, 3", "in brackets");
