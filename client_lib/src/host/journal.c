@@ -15,6 +15,7 @@ struct removal {
 struct standing {
     uint64_t client, entity;
     bool revoked;   /* at any time; a later grant still refuses the tokens from before */
+    uint64_t first_issued_us; /* of the first token since, or 0 */
     uint8_t *grant; /* the latest `client` item since, packed; or NULL */
     size_t grant_size;
 };
@@ -59,6 +60,8 @@ static bool grant_standing(struct standing *standing, const HostLink__Item *item
         return false;
     standing->grant = grant;
     standing->grant_size = host_link__item__pack(item, grant);
+    if (standing->first_issued_us == 0)
+        standing->first_issued_us = percept_item_id(item, "issued_us");
     standing->entity = percept_item_id(item, "entity");
     return true;
 }
@@ -138,9 +141,12 @@ void percept_journal_write_removals(const struct journal *journal, struct draft 
 void percept_journal_write_revocations(const struct journal *journal, struct draft *draft)
 {
     const struct standing *all = queue_front(&journal->clients);
-    for (size_t i = 0; i < client_count(journal); i++)
-        if (all[i].revoked)
-            percept_set_id(percept_draft_item(draft, "revoke"), "id", all[i].client);
+    for (size_t i = 0; i < client_count(journal); i++) {
+        percept_item *item = all[i].revoked ? percept_draft_item(draft, "revoke") : NULL;
+        percept_set_id(item, "id", all[i].client);
+        if (all[i].first_issued_us != 0)
+            percept_set_id(item, "issued_us", all[i].first_issued_us);
+    }
 }
 
 void percept_journal_write_grants(const struct journal *journal, struct draft *draft)

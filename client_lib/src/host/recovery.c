@@ -131,12 +131,18 @@ static bool queue_recovery(percept_host *host)
     bool has_checkpoint = queue_size(&recovery->latest) > 0;
     if (!queue_restore(host, &recovery->latest, REQUEST_RECOVER))
         return false;
+    int64_t time_us = has_checkpoint ? recovery->latest_time_us : 0;
     struct draft draft = {0};
     if (has_checkpoint)
         percept_journal_write_removals(&recovery->journal, &draft);
     percept_journal_write_revocations(&recovery->journal, &draft);
     percept_journal_write_grants(&recovery->journal, &draft);
-    return queue_draft(host, &draft, has_checkpoint ? recovery->latest_time_us : 0);
+    if (!queue_draft(host, &draft, time_us))
+        return false;
+    /* A frame ends the grants of what it leaves removed, even an id that the set-up will reuse. */
+    draft = (struct draft){0};
+    percept_journal_write_grants(&recovery->journal, &draft);
+    return queue_draft(host, &draft, time_us);
 }
 
 percept_status percept_recovery_prepare(percept_host *host, int64_t time_us)

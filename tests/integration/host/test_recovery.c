@@ -229,6 +229,7 @@ static void check_tokens_across_a_crash(double checkpoint_interval_s)
     assert_ok(&game, percept_host_submit(game.host, game.time_us));
     add_enemy(&game, RESPAWNED, 8, 0, 2);
     const char *replacement = grant(24, THIEF), *respawned = grant(25, RESPAWNED);
+    const char *refreshed = grant(24, THIEF);
     assert_ok(&game, percept_host_submit(game.host, game.time_us));
 
     test_daemon_restart(&daemon_under_test);
@@ -242,7 +243,7 @@ static void check_tokens_across_a_crash(double checkpoint_interval_s)
         cr_assert_not(is_served(revoked, THIEF));
         cr_assert_not(is_served(ended, RESPAWNED));
         cr_assert_not(is_served(replaced, THIEF));
-        cr_assert(is_served(replacement, THIEF));
+        cr_assert(is_served(replacement, THIEF) && is_served(refreshed, THIEF));
         cr_assert(is_served(respawned, RESPAWNED));
     }
 }
