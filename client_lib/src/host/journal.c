@@ -14,9 +14,9 @@ struct removal {
 
 struct standing {
     uint64_t client, entity;
-    bool revoked;   /* at any time; a later grant still refuses the tokens from before */
+    bool revoked;             /* at any time; a later grant still refuses the tokens from before */
     uint64_t first_issued_us; /* of the first token since, or 0 */
-    uint8_t *grant; /* the latest `client` item since, packed; or NULL */
+    uint8_t *grant;           /* the latest `client` item since, packed; or NULL */
     size_t grant_size;
 };
 

@@ -7,6 +7,7 @@ struct game game_create(void)
 {
     struct game game = {.host = percept_host_create(), .set_up = add_guard_and_thief};
     cr_assert(game.host);
+    game_option(&game, "hang_timeout_s", PATIENCE_MS / 1000.0);
     return game;
 }
 
@@ -23,7 +24,6 @@ void game_connect(struct game *game, const char *address, const char *world)
 struct game game_start(const char *address)
 {
     struct game game = game_create();
-    game_option(&game, "hang_timeout_s", PATIENCE_MS / 1000.0);
     game_connect(&game, address, "match");
     add_guard_and_thief(&game);
     return game;

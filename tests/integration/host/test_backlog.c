@@ -79,6 +79,26 @@ Test(backlog, a_host_that_does_not_poll_is_told_busy_and_loses_nothing)
     finish(&game, &daemon);
 }
 
+Test(backlog, a_host_that_takes_no_events_is_told_busy_until_it_does)
+{
+    enum {
+        EVENTS = 300000
+    };
+    struct test_daemon daemon = start_narrow_daemon();
+    struct game game = game_start(daemon.host);
+    /* The library refuses these itself, which is the quickest way to 64 MiB of events. */
+    for (uint64_t request = 0; request < EVENTS; request++)
+        percept_host_query(game.host, NULL, request);
+    assert_status(&game, percept_host_submit(game.host, 0), PERCEPT_BUSY);
+    uint64_t taken = 0;
+    percept_event event = {.size = sizeof event};
+    while (percept_host_next_event(game.host, &event) && event.id == taken)
+        taken++;
+    cr_assert_eq(taken, EVENTS);
+    rush(&game, PERCEPT_BUSY);
+    finish(&game, &daemon);
+}
+
 Test(backlog, a_connection_that_keeps_breaking_leaves_no_gap_and_no_repeat)
 {
     struct test_daemon daemon = start_narrow_daemon();

@@ -82,6 +82,44 @@ Test(checkpoints, restoring_sets_time_back_and_keeps_senses_paired)
     test_daemon_stop(&daemon);
 }
 
+enum {
+    CROWD = 600
+};
+
+/* Puts each of the crowd in front of the guard or behind it, as the seed has it. */
+static bool is_in_front(uint32_t seed, uint32_t index)
+{
+    return ((seed + 1) * (index + 7) * 2654435761U >> 16) % 3 != 0;
+}
+
+static void scatter(struct game *game, uint32_t seed)
+{
+    for (uint32_t i = 0; i < CROWD; i++)
+        add_enemy(game, 1000 + i, is_in_front(seed, i) ? 8 : -8, 0, 0);
+    game_step(game);
+}
+
+Test(checkpoints, after_a_restore_the_game_knows_exactly_the_saved_senses_of_a_crowd)
+{
+    struct test_daemon daemon = test_daemon_start(NULL);
+    struct game game = game_start(daemon.host);
+    for (uint32_t seed = 0; seed < 9; seed += 3) {
+        scatter(&game, seed);
+        percept_event saved = save(&game);
+        scatter(&game, seed + 1);
+        scatter(&game, seed + 2);
+        restore(&game, saved);
+        for (uint32_t i = 0; i < CROWD; i++) {
+            const char *history = sight_history(&game, 1000 + i);
+            if (strstr(history, "++") || strstr(history, "--") ||
+                strlen(history) % 2 != is_in_front(seed, i))
+                cr_assert_fail("seed %u, entity %u: %s", seed, 1000 + i, history);
+        }
+    }
+    game_end(&game);
+    test_daemon_stop(&daemon);
+}
+
 Test(checkpoints, a_damaged_one_or_one_without_its_mesh_changes_nothing)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
