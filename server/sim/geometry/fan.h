@@ -1,7 +1,7 @@
 /* The lines from an eye to a target's points, in one mesh's axes, against that mesh's facets.
  *
- * Take a point's height s above a facet's plane and its depth f inside one edge. Then
- * f(point) s(eye) - f(eye) s(point) is the depth inside that edge at which the line crosses the
+ * Take the eye's height s above a facet's plane and its depth f inside one edge, and how much each
+ * changes along a line. Then df s - f ds is the depth inside that edge at which the line crosses the
  * plane, times the height that it falls. Each lane does this for one edge. A line is called a hit
  * or a miss only if it clears a tolerance that covers all rounding; the rest are in doubt. */
 #pragma once
@@ -9,12 +9,27 @@
 #include "sim/geometry/lanes.h"
 #include "sim/geometry/scene_parts.h"
 
-struct fan {
+/* A height or a depth is off by less than this share of the largest coordinate in it. */
+#define PLANE_ROUNDING (16 * FLOAT_ROUNDING)
+
+/* One placed mesh, as an eye has it. */
+struct view {
+    uint32_t slot_index, generation, instance;
+    bool only_moves;
+    const struct slot *slot;
+    const struct mesh *mesh;
     quad eye;
-    quad points[SIGHT_POINT_LIMIT];
-    struct box ends;
-    quad margins;    /* for the height, then for the three edges */
-    float tolerance; /* of a height or a depth */
+    quad tolerance; /* of a height or a depth at the eye, in every lane */
+    struct vec3 exact_eye;
+    const struct placement *placement;
+    struct placement nested;
+};
+
+struct fan {
+    quad runs[SIGHT_POINTS_MAX]; /* from the eye to each point */
+    struct box ends;             /* round those */
+    quad margins;                /* for the height, then for the three edges */
+    quad tolerance;              /* of a height or a depth on any of the lines, in every lane */
     unsigned count;
 };
 
@@ -27,29 +42,56 @@ struct verdict {
     unsigned hits, misses;
 };
 
-/* For heights and depths of points no further out than `reach`. */
-LANES_INLINE float tolerance_within(const struct placement *placement, float reach)
+LANES_FUNCTION static void view_place(struct view *view, const struct scene *scene, struct vec3 eye,
+                                      uint32_t slot, uint32_t instance)
 {
-    return placement->slack + (reach + placement->mesh->reach) * (24 * FLOAT_ROUNDING);
+    view->slot = &scene->slots.items[slot];
+    view->slot_index = slot;
+    view->generation = view->slot->generation;
+    view->instance = instance;
+    view->placement = &view->slot->placement;
+    if (!view->placement->mesh) {
+        view->nested = slot_instance_placement(view->slot, instance);
+        view->placement = &view->nested;
+    }
+    view->only_moves = view->placement->only_moves;
+    view->mesh = view->placement->mesh;
+    view->exact_eye = placement_apply(view->placement, eye);
+    view->eye = quad_from(view->exact_eye);
+    float reach = quad_largest(quad_max(quad_abs(view->eye), quad_all(view->mesh->reach)));
+    view->tolerance = quad_all(view->placement->slack + reach * PLANE_ROUNDING);
 }
 
-LANES_INLINE void fan_place(struct fan *fan, const struct placement *placement, struct vec3 eye,
-                            const struct vec3 *points, unsigned count)
+LANES_INLINE void fan_place(struct fan *fan, const struct view *view, const struct vec3 *eye,
+                            const struct sight_target *target)
 {
-    quad from = quad_from(placement_apply(placement, eye));
     struct box ends = BOX_EMPTY;
-    for (unsigned i = 0; i < count; i++) {
-        fan->points[i] = quad_from(placement_apply(placement, points[i]));
-        ends = box_with(ends, fan->points[i]);
+    fan->count = target->count;
+    for (unsigned i = 0; i < fan->count; i++) {
+        fan->runs[i] = view->only_moves
+                           ? quad_between(eye, &target->points[i])
+                           : quad_from(vec3_sub(placement_apply(view->placement, target->points[i]),
+                                                view->exact_eye));
+        ends = box_with(ends, fan->runs[i]);
     }
-    float tolerance = tolerance_within(placement, box_reach(box_with(ends, from)));
-    quad runs = quad_max(ends.most - from, from - ends.least);
-    float edge = 1.5F * tolerance * (runs[0] + runs[1] + runs[2] + 2 * tolerance);
-    fan->eye = from;
+    quad sizes = quad_max(ends.most, -ends.least);
+    quad length = quad_all(sizes[0]) + quad_all(sizes[1]) + quad_all(sizes[2]);
     fan->ends = ends;
-    fan->margins = (quad){tolerance, edge, edge, edge};
-    fan->tolerance = tolerance;
-    fan->count = count;
+    fan->tolerance = view->tolerance + length * PLANE_ROUNDING;
+    fan->margins = fan->tolerance * ((length + fan->tolerance * 2) * (quad){0, 1.5F, 1.5F, 1.5F} +
+                                     (quad){1, 0, 0, 0});
+}
+
+/* Boxes that surely hold the eye, and the points. */
+LANES_INLINE struct box fan_eye(const struct fan *fan, const struct view *view)
+{
+    return box_widen((struct box){view->eye, view->eye}, fan->tolerance);
+}
+
+LANES_INLINE struct box fan_points(const struct fan *fan, const struct view *view)
+{
+    return box_widen((struct box){view->eye + fan->ends.least, view->eye + fan->ends.most},
+                     fan->tolerance);
 }
 
 /* A facet of one block fills both halves with it. */
@@ -61,33 +103,70 @@ LANES_INLINE struct facet_planes facet_load(const struct mesh *mesh, uint32_t fa
                                  lanes_join(low->offset, high->offset)};
 }
 
-LANES_INLINE lanes planes_at(const struct facet_planes *planes, const quad *point)
+LANES_INLINE lanes planes_along(const struct facet_planes *planes, const quad *run)
 {
-    return lanes_add(lanes_add(lanes_mul(planes->x, lanes_all((*point)[0])),
-                               lanes_mul(planes->y, lanes_all((*point)[1]))),
-                     lanes_add(lanes_mul(planes->z, lanes_all((*point)[2])), planes->offset));
+    return lanes_add(lanes_add(lanes_mul(planes->x, lanes_all((*run)[0])),
+                               lanes_mul(planes->y, lanes_all((*run)[1]))),
+                     lanes_mul(planes->z, lanes_all((*run)[2])));
 }
 
-LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct facet_planes *planes)
+LANES_INLINE lanes planes_at(const struct facet_planes *planes, const quad *point)
 {
-    lanes margins = lanes_join(fan->margins, fan->margins);
-    lanes negative_margins = lanes_xor(margins, lanes_all(-0.0F));
-    lanes at_eye = planes_at(planes, &fan->eye), height = lanes_firsts(at_eye);
-    lanes side = lanes_signs(height);
-    height = lanes_xor(height, side);
-    struct verdict verdict = {0, 0};
-    if (!(lanes_below(margins, height) & 1))
-        return verdict;
+    return lanes_add(planes_along(planes, point), planes->offset);
+}
 
-    /* The first lanes come out as how far the point is beyond the plane. */
-    lanes point_weights = lanes_with_firsts(height, lanes_all(0));
-    lanes eye_weights = lanes_xor(lanes_with_firsts(at_eye, lanes_all(1)), side);
-    for (unsigned i = 0; i < fan->count; i++) {
-        lanes at_point = planes_at(planes, &fan->points[i]);
-        lanes inside = lanes_sub(lanes_mul(at_point, point_weights),
-                                 lanes_mul(eye_weights, lanes_firsts(at_point)));
-        verdict.hits |= (unsigned)(lanes_below(margins, inside) == 0xff) << i;
-        verdict.misses |= (unsigned)(lanes_below(inside, negative_margins) != 0) << i;
+/* What all of a fan's lines share against one facet. */
+struct approach {
+    lanes height; /* of the eye, on whichever side it is */
+    lanes change_weights, fall_weights;
+    lanes margins;
+};
+
+LANES_INLINE struct approach approach_of(const struct fan *fan, const struct view *view,
+                                         const struct facet_planes *planes)
+{
+    lanes at_eye = planes_at(planes, &view->eye), side = lanes_signs(lanes_firsts(at_eye));
+    lanes height = lanes_xor(lanes_firsts(at_eye), side);
+    return (struct approach){height, lanes_with_firsts(height, lanes_all(0)),
+                             lanes_xor(lanes_with_firsts(at_eye, lanes_all(1)), side),
+                             lanes_join(fan->margins, fan->margins)};
+}
+
+/* The first lanes come out as how far the line falls, the others as at the top of this file. */
+LANES_INLINE lanes crossing_of(const struct approach *approach, const struct facet_planes *planes,
+                               const quad *run)
+{
+    lanes change = planes_along(planes, run);
+    return lanes_sub(lanes_mul(change, approach->change_weights),
+                     lanes_mul(approach->fall_weights, lanes_firsts(change)));
+}
+
+/* Whether every line surely hits. It has no branch to mispredict. */
+LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct view *view,
+                              const struct facet_planes *planes)
+{
+    struct approach approach = approach_of(fan, view, planes);
+    lanes least = lanes_all(INFINITY);
+    for (unsigned i = 0; i < fan->count; i++)
+        least = lanes_min(least, crossing_of(&approach, planes, &fan->runs[i]));
+    lanes heights = lanes_with_firsts(lanes_all(0), approach.height);
+    return (lanes_below(lanes_add(heights, approach.margins), least) == 0xff) &
+           lanes_below(approach.margins, approach.height);
+}
+
+LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct view *view,
+                                        const struct facet_planes *planes)
+{
+    struct approach approach = approach_of(fan, view, planes);
+    struct verdict verdict = {0, 0};
+    if (!(lanes_below(approach.margins, approach.height) & 1))
+        return verdict;
+    lanes heights = lanes_with_firsts(lanes_all(0), approach.height);
+    lanes above = lanes_add(heights, approach.margins), below = lanes_sub(heights, approach.margins);
+    for (unsigned i = fan->count; i-- > 0;) {
+        lanes crossing = crossing_of(&approach, planes, &fan->runs[i]);
+        verdict.hits = verdict.hits * 2 + (lanes_below(above, crossing) == 0xff);
+        verdict.misses = verdict.misses * 2 + (lanes_below(crossing, below) != 0);
     }
     return verdict;
 }

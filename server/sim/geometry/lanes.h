@@ -34,6 +34,14 @@ LANES_INLINE lanes lanes_load(const float *eight)
     return _mm256_loadu_ps(eight);
 }
 
+/* The subtraction is in doubles. */
+LANES_INLINE quad quad_between(const struct vec3 *from, const struct vec3 *to)
+{
+    __m256i three = _mm256_set_epi64x(0, -1, -1, -1);
+    return _mm256_cvtpd_ps(
+        _mm256_sub_pd(_mm256_maskload_pd(&to->x, three), _mm256_maskload_pd(&from->x, three)));
+}
+
 /* Each half's first lane, over that half. */
 LANES_INLINE lanes lanes_firsts(lanes a)
 {
@@ -97,6 +105,11 @@ LANES_INLINE lanes lanes_join(quad low, quad high)
 LANES_INLINE lanes lanes_load(const float *eight)
 {
     return (lanes){quad_load(eight), quad_load(eight + 4)};
+}
+
+LANES_INLINE quad quad_between(const struct vec3 *from, const struct vec3 *to)
+{
+    return quad_from(vec3_sub(*to, *from));
 }
 
 LANES_INLINE lanes lanes_firsts(lanes a)

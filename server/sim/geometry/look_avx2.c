@@ -5,11 +5,12 @@
 #define LANES_AVX2
 #include "sim/geometry/look.h"
 
-LANES_FUNCTION void look_avx2(const struct scene *scene, struct eye_cache *cache, struct vec3 eye,
-                              const struct vec3 *points, size_t count,
-                              const struct ray_filter *filter, double *shares)
+LANES_FUNCTION void look_avx2(const struct scene *scene, struct eye_cache **cache,
+                              struct sight_scratch *scratch, struct vec3 eye,
+                              struct sight_target *targets, size_t count,
+                              const struct ray_filter *filter)
 {
-    look_at(scene, cache, eye, points, count, filter, shares);
+    look_at_all(scene, cache, scratch, eye, targets, count, filter);
 }
 
 #endif

@@ -80,6 +80,7 @@ static void store_facets(struct mesh *mesh, const struct outlines *outlines)
     char *memory = mesh->block_memory = memory_alloc(total + 1, sizeof *mesh->blocks);
     mesh->blocks = (struct facet_block *)(memory + (-(uintptr_t)memory & (alignment - 1)));
     mesh->block_triangles = memory_alloc(total + 1, sizeof *mesh->block_triangles);
+    mesh->block_parts = memory_alloc(total, sizeof *mesh->block_parts);
     mesh->triangles = memory_alloc(mesh->source->triangles.count, sizeof *mesh->triangles);
 
     uint32_t block = 0, triangle = 0;
@@ -92,6 +93,7 @@ static void store_facets(struct mesh *mesh, const struct outlines *outlines)
             store_planes(&mesh->blocks[block], mesh->source, outlines, outline);
             memcpy(mesh->triangles + triangle, outlines->triangles + outline->first,
                    outline->count * sizeof *mesh->triangles);
+            mesh->block_parts[block] = mesh->source->triangles.items[mesh->triangles[triangle]].part;
             block += blocks_of(outline);
             triangle += outline->count;
             mesh->block_triangles[block] = triangle;
@@ -125,4 +127,5 @@ void mesh_free(struct mesh *mesh)
     free(mesh->block_memory);
     free(mesh->triangles);
     free(mesh->block_triangles);
+    free(mesh->block_parts);
 }

@@ -23,6 +23,7 @@ struct mesh {
     struct bounds bounds;
     uint32_t *triangles;       /* grouped by facet */
     uint32_t *block_triangles; /* where each block's facet starts in those, and then their end */
+    uint32_t *block_parts;
     ARRAY(uint32_t) parts;     /* those that it uses, in ascending order */
     void *block_memory;
 };
@@ -43,5 +44,5 @@ static inline const uint32_t *facet_end(const struct mesh *mesh, uint32_t facet)
 
 static inline uint32_t facet_part(const struct mesh *mesh, uint32_t facet)
 {
-    return mesh->source->triangles.items[*facet_begin(mesh, facet)].part;
+    return mesh->block_parts[facet / 2];
 }

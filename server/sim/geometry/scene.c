@@ -104,6 +104,11 @@ static struct bounds shape_bounds(const struct shape *shape)
     return affine_bounds(&to_world, shape->kind == SHAPE_BOX ? box : shape->model->bounds);
 }
 
+static void next_generation(struct slot *slot)
+{
+    slot->generation = slot->generation % UINT32_MAX + 1;
+}
+
 void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
 {
     bool is_mesh = shape->kind == SHAPE_MESH;
@@ -113,14 +118,16 @@ void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
     }
     array_extend(&scene->slots, (size_t)slot + 1);
     struct slot *entry = &scene->slots.items[slot];
-    if (entry->stamp == 0) {
+    if (!entry->used) {
         scene->shape_count++;
         scene->slot_mix ^= slot;
     }
-    if (entry->stamp == 0 || entry->shape.kind != shape->kind || entry->shape.model != shape->model)
-        entry->stamp = ++scene->stamps;
+    if (!entry->used || entry->shape.kind != shape->kind || entry->shape.model != shape->model)
+        next_generation(entry);
+    entry->used = true;
     entry->shape = *shape;
     entry->sole_material = survey_materials(scene, shape);
+    entry->placement.mesh = NULL;
     if (shape->kind != SHAPE_SPHERE) {
         struct affine to_world = shape_to_world(shape);
         entry->placement = placement_into(affine_invert(&to_world), NULL);
@@ -132,9 +139,10 @@ void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
 
 void scene_remove(struct scene *scene, uint32_t slot)
 {
-    if (slot >= scene->slots.count || scene->slots.items[slot].stamp == 0)
+    if (slot >= scene->slots.count || !scene->slots.items[slot].used)
         return;
-    scene->slots.items[slot].stamp = 0;
+    scene->slots.items[slot].used = false;
+    next_generation(&scene->slots.items[slot]);
     scene->shape_count--;
     scene->slot_mix ^= slot;
     forest_remove(&scene->forest, slot);
@@ -144,24 +152,22 @@ void scene_commit(struct scene *scene)
 {
     forest_commit(&scene->forest);
     scene->sole_slot = scene->shape_count == 1 ? scene->slot_mix : NO_INDEX;
-    scene->commits++;
+    scene->sole_mesh = scene->shape_count == 1 && scene->slots.items[scene->sole_slot].placement.mesh;
 }
 
 bool scene_mesh_bounds(const struct scene *scene, struct vec3 *least, struct vec3 *most)
 {
     struct bounds all = BOUNDS_EMPTY;
     array_for(slot, &scene->slots)
-        if (slot->stamp != 0 && slot->shape.kind == SHAPE_MESH)
+        if (slot->used && slot->shape.kind == SHAPE_MESH)
             all = bounds_join(all, shape_bounds(&slot->shape));
     *least = all.least;
     *most = all.most;
     return !bounds_is_empty(all);
 }
 
-uint16_t slot_facet_material(const struct slot *slot, uint32_t instance, uint32_t facet)
+uint16_t slot_mapped_material(const struct slot *slot, uint32_t instance, uint32_t facet)
 {
-    if (slot->sole_material != NO_INDEX)
-        return (uint16_t)slot->sole_material;
     const struct model *model = slot->shape.model;
     uint32_t part = facet_part(model_mesh(model, instance), facet);
     return surface_material(&slot->shape, model_surface_of(model, instance, part));

@@ -64,18 +64,33 @@ struct ray_filter {
 /* After a commit, any number of threads may ask what follows. What a line meets within 0.1 mm of
  * either end does not count, so a sound made on a floor is not behind that floor. */
 
-/* What one eye has learnt from its earlier rays. It changes speed, never an answer. It serves one
- * scene and one thread at a time, and tells targets apart by the filter's owners. */
+enum {
+    SIGHT_POINTS_MAX = 8
+};
+
+/* The share of sight, 0 to 1, that passes from `eye` to each of up to SIGHT_POINTS_MAX points. */
+void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *points,
+                 size_t count, const struct ray_filter *filter, double *shares);
+
+struct sight_target {
+    uint32_t key;       /* the same from one frame to the next */
+    uint8_t count;      /* of points: at least 1 */
+    uint8_t open;       /* the answer: a bit for each point that nothing opaque hides */
+    uint8_t tinted;     /* and for each of those of which only a part passes: ask scene_sight */
+    uint64_t owners[2]; /* these stand in for the filter's last two */
+    struct vec3 points[SIGHT_POINTS_MAX];
+};
+
+/* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and
+ * is freed with free(). */
 struct eye_cache;
+/* Working space for one thread. It too starts as NULL and is freed with free(). */
+struct sight_scratch;
 
-struct eye_cache *eye_cache_create(void);
-void eye_cache_destroy(struct eye_cache *cache);
-
-/* The share of sight, 0 to 1, that passes from `eye` to each of up to 8 points. `cache` may be
- * NULL. */
-void scene_sight(const struct scene *scene, struct eye_cache *cache, struct vec3 eye,
-                 const struct vec3 *points, size_t count, const struct ray_filter *filter,
-                 double *shares);
+/* Looks at everything in an eye's view. `cache` may be NULL; it keeps only these targets. */
+void scene_sight_all(const struct scene *scene, struct eye_cache **cache,
+                     struct sight_scratch **scratch, struct vec3 eye, struct sight_target *targets,
+                     size_t count, const struct ray_filter *filter);
 
 double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct vec3 to,
                            const struct ray_filter *filter);

@@ -11,10 +11,6 @@
 #define SCENE_HAS_AVX2
 #endif
 
-enum {
-    SIGHT_POINT_LIMIT = 8
-};
-
 /* The way from the world into a solid, a model or one of its meshes. */
 struct placement {
     const struct mesh *mesh; /* if it leads into one */
@@ -24,7 +20,8 @@ struct placement {
 };
 
 struct slot {
-    uint64_t stamp; /* 0 if empty; changes with the model, so that caches can name its facets */
+    bool used;
+    uint32_t generation; /* changes with the model, so that caches can name its facets; never 0 */
     uint32_t sole_material; /* if all of it has one, else NO_INDEX */
     /* For a model of one instance, straight into that mesh. */
     struct placement placement;
@@ -38,7 +35,7 @@ struct scene {
     size_t shape_count;
     uint32_t sole_slot; /* if there is only one shape, else NO_INDEX */
     uint32_t slot_mix;  /* the exclusive or of the slots in use */
-    uint64_t stamps, commits;
+    bool sole_mesh; /* that shape is a model of one instance */
     bool avx2;
 };
 
@@ -60,7 +57,13 @@ static inline struct vec3 placement_apply(const struct placement *placement, str
 
 /* The way into one instance of a model of several. */
 struct placement slot_instance_placement(const struct slot *slot, uint32_t instance);
-uint16_t slot_facet_material(const struct slot *slot, uint32_t instance, uint32_t facet);
+uint16_t slot_mapped_material(const struct slot *slot, uint32_t instance, uint32_t facet);
+
+static inline uint16_t slot_facet_material(const struct slot *slot, uint32_t instance, uint32_t facet)
+{
+    return slot->sole_material != NO_INDEX ? (uint16_t)slot->sole_material : slot_mapped_material(slot, instance, facet);
+}
+
 bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
                       struct chord *chord);
 
@@ -70,7 +73,3 @@ bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet
 /* The share of sight that passes, by way of every crossing. */
 double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
                    const struct ray_filter *filter);
-
-void look_avx2(const struct scene *scene, struct eye_cache *cache, struct vec3 eye,
-               const struct vec3 *points, size_t count, const struct ray_filter *filter,
-               double *shares);
