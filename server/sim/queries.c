@@ -163,7 +163,7 @@ static bool answer_lines(struct sim *sim, const struct item *item, struct sim_an
         struct vec3 from = vec3_from(question.from.numbers + 3 * i);
         struct vec3 to =
             coordinates_position_in(world->coordinates, vec3_from(question.to.numbers + 3 * i));
-        scene_sight(world->scene, NULL, coordinates_position_in(world->coordinates, from), &to, 1,
+        scene_sight(world->scene, coordinates_position_in(world->coordinates, from), &to, 1,
                     &filter, &shares[i]);
     }
     answer->shares = shares;

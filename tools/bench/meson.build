@@ -11,3 +11,12 @@ foreach major : ['4', '3']
     endif
   endif
 endforeach
+
+if get_option('bench').enabled()
+  assert(embree_dep.found(), 'The benchmark needs Embree 3 or 4')
+  add_languages('cpp', native: false)
+  executable('percept-bench',
+    'baseline.c', 'bullet.cpp', 'links.c', 'main.c', 'measure.c', 'remote.c', 'scaling.c',
+    'script.c', 'speed.c', 'workload.c',
+    dependencies: [tools_dep, embree_dep, dependency('bullet', include_type: 'system')])
+endif

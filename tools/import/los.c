@@ -57,7 +57,7 @@ static void place_level(struct stage *stage, struct level *level)
 static const char *find_blocker(struct stage *stage, const struct ray_row *ray)
 {
     double share;
-    scene_sight(stage->world.scene, NULL, ray->from, &ray->to, 1, &RAY_FILTER_ALL, &share);
+    scene_sight(stage->world.scene, ray->from, &ray->to, 1, &RAY_FILTER_ALL, &share);
     if (share > 0)
         return NULL;
     scene_crossings(stage->world.scene, ray->from, ray->to, &RAY_FILTER_ALL, &stage->crossings);

@@ -1,5 +1,10 @@
 #include "sim/geometry/eye_cache.h"
 
+size_t eye_cache_size(const struct eye_cache *cache)
+{
+    return sizeof *cache + cache->size;
+}
+
 void eye_cache_store(struct eye_cache **cache, const void *blocked, size_t blocked_size,
                      const struct memo *open, size_t open_count)
 {

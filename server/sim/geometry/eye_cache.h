@@ -13,7 +13,7 @@ enum {
     MEMO_FACETS = 17,
     SHORT_MEMO_FACETS = 3,
     EYE_CACHE_MEMOS = 8192, /* further targets are not remembered */
- MEMO_PLACES = 16384
+    MEMO_PLACES = 16384
 };
 
 struct memo {
@@ -38,13 +38,15 @@ enum memo_state {
 #define SHORT_MEMO_SIZE offsetof(struct memo, facets[SHORT_MEMO_FACETS])
 
 struct eye_cache {
-    /* Of `memos`, in bytes. The blocked ones come first. A whole memo can be read from any place. */
+    /* Of `memos`, in bytes. The blocked ones come first. A whole memo can be read from any place.
+     */
     uint32_t size, blocked_size, capacity;
     uint32_t memos[];
 };
 
 struct sight_scratch {
-    uint32_t places[MEMO_PLACES]; /* by a key's low bits; another target's memo is just a poor guess */
+    uint32_t
+        places[MEMO_PLACES]; /* by a key's low bits; another target's memo is just a poor guess */
     uint16_t unsettled[EYE_CACHE_MEMOS];
     uint32_t memos[EYE_CACHE_MEMOS * SHORT_MEMO_SIZE / sizeof(uint32_t)];
     struct memo open_memos[EYE_CACHE_MEMOS];

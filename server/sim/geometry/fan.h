@@ -1,9 +1,9 @@
 /* The lines from an eye to a target's points, in one mesh's axes, against that mesh's facets.
  *
  * Take the eye's height s above a facet's plane and its depth f inside one edge, and how much each
- * changes along a line. Then df s - f ds is the depth inside that edge at which the line crosses the
- * plane, times the height that it falls. Each lane does this for one edge. A line is called a hit
- * or a miss only if it clears a tolerance that covers all rounding; the rest are in doubt. */
+ * changes along a line. Then df s - f ds is the depth inside that edge at which the line crosses
+ * the plane, times the height that it falls. Each lane does this for one edge. A line is called a
+ * hit or a miss only if it clears a tolerance that covers all rounding; the rest are in doubt. */
 #pragma once
 
 #include "sim/geometry/lanes.h"
@@ -162,7 +162,8 @@ LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct view
     if (!(lanes_below(approach.margins, approach.height) & 1))
         return verdict;
     lanes heights = lanes_with_firsts(lanes_all(0), approach.height);
-    lanes above = lanes_add(heights, approach.margins), below = lanes_sub(heights, approach.margins);
+    lanes above = lanes_add(heights, approach.margins),
+          below = lanes_sub(heights, approach.margins);
     for (unsigned i = fan->count; i-- > 0;) {
         lanes crossing = crossing_of(&approach, planes, &fan->runs[i]);
         verdict.hits = verdict.hits * 2 + (lanes_below(above, crossing) == 0xff);

@@ -109,7 +109,8 @@ LANES_INLINE struct shaft shaft_of_look(const struct look *look, const struct pl
     quad eye = quad_from(placement ? placement_apply(placement, look->eye) : look->eye);
     struct box ends = BOX_EMPTY;
     for (unsigned i = 0; i < look->target->count; i++)
-        ends = box_with(ends, quad_from(placement ? placement_apply(placement, points[i]) : points[i]));
+        ends = box_with(ends,
+                        quad_from(placement ? placement_apply(placement, points[i]) : points[i]));
     quad slack = quad_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
     return shaft_between(box_widen((struct box){eye, eye}, slack), box_widen(ends, slack));
 }
@@ -151,7 +152,8 @@ LANES_FUNCTION static void visit_forest(struct look *look)
 }
 
 /* `memo` may be NULL. */
-LANES_FUNCTION static void look_at(struct look *look, struct sight_target *target, struct memo *memo)
+LANES_FUNCTION static void look_at(struct look *look, struct sight_target *target,
+                                   struct memo *memo)
 {
     look->filter.owners[1] = target->owners[0];
     look->filter.owners[2] = target->owners[1];
@@ -189,7 +191,8 @@ LANES_INLINE bool is_walled_off(struct look *look, const struct memo *memo,
     if (view->slot->shape.owner != 0 || !filter_takes_shape(&look->filter, view->slot, memo->slot))
         return false;
     const struct material *material =
-        &look->scene->materials.items[slot_facet_material(view->slot, view->instance, memo->facets[0])];
+        &look->scene->materials
+             .items[slot_facet_material(view->slot, view->instance, memo->facets[0])];
     if (material->sight > 0 || !(material->layers & look->filter.layers))
         return false;
     struct fan fan;
@@ -204,7 +207,8 @@ LANES_INLINE void index_memos(const struct scene *scene, const struct eye_cache 
 {
     for (size_t i = 0; i < count; i++)
         places[targets[i].key % MEMO_PLACES] = NO_INDEX;
-    for (uint32_t place = 0; cache && place < cache->size; place += place < cache->blocked_size ? SHORT_MEMO_SIZE : sizeof(struct memo)) {
+    for (uint32_t place = 0; cache && place < cache->size;
+         place += place < cache->blocked_size ? SHORT_MEMO_SIZE : sizeof(struct memo)) {
         const struct memo *memo = memo_at(cache, place);
         places[memo->key % MEMO_PLACES] = place;
         const struct slot *slot = &scene->slots.items[memo->slot];
@@ -216,8 +220,8 @@ LANES_INLINE void index_memos(const struct scene *scene, const struct eye_cache 
     }
 }
 
-/* Most targets are behind the same wall as last time. They go first, in a loop of their own that the
- * CPU can run several turns of at once. */
+/* Most targets are behind the same wall as last time. They go first, in a loop of their own that
+ * the CPU can run several turns of at once. */
 LANES_INLINE void look_with_memos(struct look *look, struct eye_cache **cache,
                                   struct sight_scratch *scratch, struct sight_target *targets,
                                   size_t count)
@@ -243,11 +247,10 @@ LANES_INLINE void look_with_memos(struct look *look, struct eye_cache **cache,
         struct sight_target *target = &targets[scratch->unsettled[i]];
         struct memo *memo = &scratch->open_memos[open];
         uint32_t place = scratch->places[target->key % MEMO_PLACES];
-        STAT(9);
         if (place != NO_INDEX)
             *memo = *memo_at(old, place);
         else
-            memo->generation = 0, STAT(0);
+            memo->generation = 0;
         memo->key = target->key;
         look_at(look, target, memo);
         memcpy(fresh + size, memo, SHORT_MEMO_SIZE);

@@ -93,7 +93,8 @@ static void store_facets(struct mesh *mesh, const struct outlines *outlines)
             store_planes(&mesh->blocks[block], mesh->source, outlines, outline);
             memcpy(mesh->triangles + triangle, outlines->triangles + outline->first,
                    outline->count * sizeof *mesh->triangles);
-            mesh->block_parts[block] = mesh->source->triangles.items[mesh->triangles[triangle]].part;
+            mesh->block_parts[block] =
+                mesh->source->triangles.items[mesh->triangles[triangle]].part;
             block += blocks_of(outline);
             triangle += outline->count;
             mesh->block_triangles[block] = triangle;

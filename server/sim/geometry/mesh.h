@@ -24,7 +24,7 @@ struct mesh {
     uint32_t *triangles;       /* grouped by facet */
     uint32_t *block_triangles; /* where each block's facet starts in those, and then their end */
     uint32_t *block_parts;
-    ARRAY(uint32_t) parts;     /* those that it uses, in ascending order */
+    ARRAY(uint32_t) parts; /* those that it uses, in ascending order */
     void *block_memory;
 };
 

@@ -152,7 +152,8 @@ void scene_commit(struct scene *scene)
 {
     forest_commit(&scene->forest);
     scene->sole_slot = scene->shape_count == 1 ? scene->slot_mix : NO_INDEX;
-    scene->sole_mesh = scene->shape_count == 1 && scene->slots.items[scene->sole_slot].placement.mesh;
+    scene->sole_mesh =
+        scene->shape_count == 1 && scene->slots.items[scene->sole_slot].placement.mesh;
 }
 
 bool scene_mesh_bounds(const struct scene *scene, struct vec3 *least, struct vec3 *most)

@@ -84,6 +84,9 @@ struct sight_target {
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and
  * is freed with free(). */
 struct eye_cache;
+/* The bytes from its start that the next look will read. */
+size_t eye_cache_size(const struct eye_cache *cache);
+
 /* Working space for one thread. It too starts as NULL and is freed with free(). */
 struct sight_scratch;
 

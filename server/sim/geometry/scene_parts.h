@@ -35,7 +35,7 @@ struct scene {
     size_t shape_count;
     uint32_t sole_slot; /* if there is only one shape, else NO_INDEX */
     uint32_t slot_mix;  /* the exclusive or of the slots in use */
-    bool sole_mesh; /* that shape is a model of one instance */
+    bool sole_mesh;     /* that shape is a model of one instance */
     bool avx2;
 };
 
@@ -59,9 +59,11 @@ static inline struct vec3 placement_apply(const struct placement *placement, str
 struct placement slot_instance_placement(const struct slot *slot, uint32_t instance);
 uint16_t slot_mapped_material(const struct slot *slot, uint32_t instance, uint32_t facet);
 
-static inline uint16_t slot_facet_material(const struct slot *slot, uint32_t instance, uint32_t facet)
+static inline uint16_t slot_facet_material(const struct slot *slot, uint32_t instance,
+                                           uint32_t facet)
 {
-    return slot->sole_material != NO_INDEX ? (uint16_t)slot->sole_material : slot_mapped_material(slot, instance, facet);
+    return slot->sole_material != NO_INDEX ? (uint16_t)slot->sole_material
+                                           : slot_mapped_material(slot, instance, facet);
 }
 
 bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,

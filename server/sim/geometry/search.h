@@ -5,11 +5,13 @@
 #include "sim/geometry/fan.h"
 #include "sim/geometry/walk.h"
 
-#ifndef HORIZON_FIRST
-#define HORIZON_FIRST 8
-#define HORIZON_LIMIT 16
+/* How far a corridor is widened for turning, as a share of the way that it leads. */
 #define SWERVE_SHARE 0.1F
-#endif
+
+enum {
+    HORIZON_FIRST = 8,
+    HORIZON_LIMIT = 16
+};
 
 struct look {
     const struct scene *scene;
@@ -40,10 +42,10 @@ LANES_INLINE unsigned cross_material(struct look *look, uint32_t index, unsigned
     return lines;
 }
 
-LANES_FUNCTION static unsigned settle_doubts(const struct look *look, uint32_t facet, unsigned doubts)
+LANES_FUNCTION static unsigned settle_doubts(const struct look *look, uint32_t facet,
+                                             unsigned doubts)
 {
     unsigned hits = 0;
-    STAT(6);
     for (unsigned i = 0; i < look->target->count; i++)
         if (doubts >> i & 1 && trace_hits_facet(look->view.slot, look->view.instance, facet,
                                                 look->eye, look->target->points[i]))
@@ -52,9 +54,9 @@ LANES_FUNCTION static unsigned settle_doubts(const struct look *look, uint32_t f
 }
 
 /* Returns the open lines that it blocks. */
-LANES_INLINE unsigned try_facet(struct look *look, uint32_t facet, const struct facet_planes *planes)
+LANES_INLINE unsigned try_facet(struct look *look, uint32_t facet,
+                                const struct facet_planes *planes)
 {
-    STAT(5);
     struct verdict verdict = fan_against(&look->fan, &look->view, planes);
     unsigned hits = verdict.hits & look->open;
     unsigned doubts = look->open & ~(verdict.hits | verdict.misses);
@@ -98,19 +100,18 @@ LANES_INLINE void search(struct look *look, struct box eyes, struct box points,
         for (unsigned i = 0; i < count && look->open; i++) {
             uint32_t facet = walk.leaves[i];
             struct facet_planes planes = facet_load(mesh, facet);
-            STAT(7);
             if (corridor && corridor_avoids(corridor, &planes))
                 continue;
             bool blocks = try_facet(look, facet, &planes);
             if (!blocks && !corridor)
                 continue;
             if (listed < MEMO_FACETS)
-                learnt->facets[listed] = blocks && blockers < listed ? learnt->facets[blockers] : facet;
+                learnt->facets[listed] =
+                    blocks && blockers < listed ? learnt->facets[blockers] : facet;
             listed++;
             if (blocks)
                 learnt->facets[blockers++] = facet;
         }
-    STAT(corridor ? 2 : 1); if (!look->open) STAT(3); if (corridor && listed > MEMO_FACETS) STAT(4);
     if (!look->open) {
         learnt->state = MEMO_BLOCKED;
         learnt->count = (uint8_t)(blockers < SHORT_MEMO_FACETS ? blockers : SHORT_MEMO_FACETS);
@@ -122,14 +123,16 @@ LANES_INLINE void search(struct look *look, struct box eyes, struct box points,
 
 LANES_FUNCTION static void search_here(struct look *look, struct memo *learnt)
 {
-    search(look, fan_eye(&look->fan, &look->view), fan_points(&look->fan, &look->view), NULL, learnt);
+    search(look, fan_eye(&look->fan, &look->view), fan_points(&look->fan, &look->view), NULL,
+           learnt);
 }
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
 LANES_INLINE struct box box_ahead(struct box box, const float before[3], const struct memo *memo,
                                   quad tolerance)
 {
-    quad travel = (box_center(box) - load_three(before)) * ((float)memo->horizon / (float)memo->age);
+    quad travel =
+        (box_center(box) - load_three(before)) * ((float)memo->horizon / (float)memo->age);
     struct box ahead = box_join(box, (struct box){box.least + travel, box.most + travel});
     return box_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + tolerance);
 }

@@ -5,9 +5,6 @@
 #include "sim/geometry/lanes.h"
 #include "sim/geometry/tree.h"
 
-#ifndef STAT
-#define STAT(i) ((void)0)
-#endif
 enum {
     /* Breadth first lets the CPU test several nodes at once. Past this many, depth first bounds the
      * memory. */
@@ -92,7 +89,6 @@ LANES_INLINE unsigned walk_next(struct walk *walk, const struct shaft *shaft)
     while (head < tail && count < WALK_BATCH) {
         uint32_t index = tail < WALK_BREADTH ? walk->waiting[head++] : walk->waiting[--tail];
         const struct tree_node *node = &walk->nodes[index];
-        STAT(8);
         unsigned touched = shaft_touches(shaft, node);
         tail += lanes_pick(walk->waiting + tail, node->children, touched & ~node->leaves);
         count += lanes_pick(walk->leaves + count, node->children, touched & node->leaves);

@@ -35,6 +35,7 @@ struct sense_settings {
 struct sense_cache {
     void *data;
     void (*destroy)(void *data);
+    size_t size; /* of what is worth fetching before an observer's next sample */
 };
 
 /* One observer using one sense, on one thread. */
@@ -47,8 +48,9 @@ struct probe {
     double pain;                        /* the factor that its pains leave */
     struct sense_cache *observer_cache; /* NULL when caches are off */
     struct sense_cache *thread_cache;
-    slot_array *spare; /* for the sense's own use within one call */
-    uint64_t *rays;    /* add the rays that it casts */
+    const void *gathered; /* what `gather` left for `judge`; NULL if it did not run */
+    slot_array *spare;    /* for the sense's own use within one call */
+    uint64_t *rays;       /* add the rays that it casts */
 };
 
 struct sample {

@@ -56,7 +56,7 @@ static bool has_point_in_view(const struct world *world, const struct entity *ob
         return count > 0;
     double shares[BODY_POINTS_MAX], total = 0;
     struct ray_filter filter = sight_filter(world, observer, emitter, settings->obstruct_layers);
-    scene_sight(world->scene, NULL, eye, ends, count, &filter, shares);
+    scene_sight(world->scene, eye, ends, count, &filter, shares);
     *rays += count;
     for (size_t i = 0; i < count; i++)
         total += shares[i];

@@ -1,38 +1,25 @@
 /* Sight: each body point is tested against range and cone, and only then against geometry. */
 #include "sim/senses/sight.h"
 
-/* Whether a sphere may reach into a cone that is narrower than a half-space. */
-static bool may_meet_cone(struct vec3 offset, double radius_m, struct vec3 axis, double cosine,
-                          double sine)
-{
-    double along = vec3_dot(offset, axis);
-    double across = sqrt(greater(0, vec3_dot(offset, offset) - along * along));
-    return across * cosine - along * sine <= radius_m + 0.01;
-}
+#include "sim/senses/glance.h"
 
 static void gather(struct probe *probe, slot_array *emitters)
 {
     const struct sight_settings *sight = probe->settings;
     const struct sight_limits *limits = &sight->limits[0];
     const struct entity *observer = probe->observer;
-    index_near(&probe->world->index, observer->sought_groups, probe->eye,
-               greater(limits->range_m, limits->peripheral_range_m), emitters);
-    double cosine = limits->peripheral_range_m > 0
-                        ? lesser(limits->cos_half_angle, limits->cos_peripheral)
-                        : limits->cos_half_angle;
-    if (cosine <= 0)
-        return;
-    double sine = sqrt(1 - cosine * cosine);
-    double close_m = sight->close_m + fabs(observer->eye_height_m);
-    size_t kept = 0;
-    array_for(slot, emitters) {
-        const struct entity *emitter = world_entity(probe->world, *slot);
-        struct vec3 offset = vec3_sub(emitter->at, probe->eye);
-        emitters->items[kept] = *slot;
-        kept += may_meet_cone(offset, emitter->reach_m, observer->facing, cosine, sine) |
-                (vec3_dot(offset, offset) <= close_m * close_m + 0.01);
-    }
-    emitters->count = kept;
+    struct sector sector = {
+        .center = probe->eye,
+        .axis = observer->facing,
+        .radius_m = greater(limits->range_m, limits->peripheral_range_m),
+        .cosine = limits->peripheral_range_m > 0
+                      ? lesser(limits->cos_half_angle, limits->cos_peripheral)
+                      : limits->cos_half_angle,
+        .close_m = sight->close_m > 0 ? sight->close_m + fabs(observer->eye_height_m) : 0};
+    index_within(&probe->world->index, observer->sought_groups, &sector, emitters);
+    /* Under a ray budget, no ray may be cast before it is granted. */
+    if (emitters->count > 0 && sight->line_of_sight && probe->world->settings.ray_budget == 0)
+        glance_at(probe, emitters);
 }
 
 static bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
@@ -96,28 +83,23 @@ static uint32_t cost(struct probe *probe, const struct entity *emitter, bool act
     return sight->line_of_sight ? (uint32_t)aim(probe, emitter, active, &look, ends) : 0;
 }
 
-static void destroy_cache(void *cache)
-{
-    eye_cache_destroy(cache);
-}
-
-static void cast(struct probe *probe, const struct entity *emitter, const struct vec3 *ends,
-                 size_t count, double *shares)
+/* Gives a share for each of `ends`, which are the look's points that need a ray. */
+static void cast(struct probe *probe, const struct entity *emitter, const struct look *look,
+                 const struct vec3 *ends, size_t count, double *shares)
 {
     const struct sight_settings *sight = probe->settings;
-    if (!sight->line_of_sight) {
-        for (size_t i = 0; i < count; i++)
-            shares[i] = 1;
+    const struct sight_target *found = glance_found(probe, emitter);
+    if (!sight->line_of_sight || (found && !found->tinted)) {
+        unsigned open = found ? found->open : UINT8_MAX;
+        for (size_t i = 0, ray = 0; i < look->count; i++)
+            if (look->points[i].reason == REASON_NONE)
+                shares[ray++] = open >> i & 1;
         return;
     }
-    struct sense_cache *cache = probe->observer_cache;
-    if (cache && !cache->data)
-        *cache = (struct sense_cache){eye_cache_create(), destroy_cache};
     struct ray_filter filter =
         sight_filter(probe->world, probe->observer, emitter, sight->obstruct_layers);
-    scene_sight(probe->world->scene, cache ? cache->data : NULL, probe->eye, ends, count, &filter,
-                shares);
-    *probe->rays += count;
+    scene_sight(probe->world->scene, probe->eye, ends, count, &filter, shares);
+    *probe->rays += found ? 0 : count;
 }
 
 static double value_of(const struct sight_settings *sight, const struct look_point *point)
@@ -145,7 +127,7 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
     double shares[BODY_POINTS_MAX], sum = 0;
     size_t rays = aim(probe, emitter, active, &look, ends);
     if (rays > 0)
-        cast(probe, emitter, ends, rays, shares);
+        cast(probe, emitter, &look, ends, rays, shares);
     sample->reason = look.count > 0 ? REASON_OUT_OF_RANGE : REASON_DISABLED;
     for (size_t i = 0, ray = 0; i < look.count; i++) {
         struct look_point *point = &look.points[i];

@@ -16,7 +16,10 @@ static const struct settings_table table = SETTINGS_TABLE("touch", struct touch_
 static void gather(struct probe *probe, slot_array *emitters)
 {
     const struct entity *observer = probe->observer;
-    index_near(&probe->world->index, observer->sought_groups, observer->at, observer->reach_m,
+    const struct index *index = &probe->world->index;
+    /* A tilted observer takes the others' bodies to lean as its own does. */
+    double lean_m = entity_is_upright(observer) ? 0 : index->tallest_m;
+    index_near(index, observer->sought_groups, entity_middle(observer), observer->reach_m + lean_m,
                emitters);
     array_for(report, &observer->reports)
         if (strcmp(report->sense, probe->name) == 0)

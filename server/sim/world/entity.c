@@ -108,16 +108,19 @@ void entity_derive(struct entity *entity)
     if (!is_set(entity->up.x))
         entity->up = (struct vec3){0, 1, 0};
     entity->height_m = 0;
-    entity->reach_m = fabs(entity->eye_height_m);
     entity->has_side_points = false;
     for (size_t i = 0; i < entity->points.count; i++) {
         struct vec3 offset = entity->points.offsets[i];
         entity->height_m = greater(entity->height_m, offset.y);
-        entity->reach_m = greater(entity->reach_m, vec3_length(offset));
         entity->has_side_points |= offset.x != 0 || offset.z != 0;
     }
+    struct vec3 middle = {0, entity_is_upright(entity) ? entity->height_m / 2 : 0, 0};
     entity->reach_m =
-        greater(entity->reach_m, vec3_length((struct vec3){entity->radius_m, entity->height_m, 0}));
+        greater(fabs(entity->eye_height_m - middle.y),
+                vec3_distance((struct vec3){entity->radius_m, entity->height_m, 0}, middle));
+    for (size_t i = 0; i < entity->points.count; i++)
+        entity->reach_m =
+            greater(entity->reach_m, vec3_distance(entity->points.offsets[i], middle));
     entity->hums = is_set(entity->passive_db);
     entity->muted = entity->emits = false;
     array_for(emission, &entity->emissions)

@@ -64,7 +64,7 @@ struct entity {
     uint8_t sought_groups; /* a bit for each group that may hold something that it notices */
     bool noticeable;       /* it has a tag that some profile notices */
     bool muted;            /* some emission is switched off */
-    double reach_m;        /* no part of it is further than this from `at` */
+    double reach_m;        /* no part of it is further than this from its middle */
     bool hums, emits;      /* it has passive_db; it has an emission switched on */
     bool removed;          /* in this frame; its slot is freed when the frame ends */
     bool changed;          /* in this frame, in a way that may change who notices whom */
@@ -109,6 +109,19 @@ void entity_take_texts(struct entity *entity);
 /* Works out the members that follow from the others. */
 void entity_derive(struct entity *entity);
 void entity_free(struct entity *entity);
+
+static inline bool entity_is_upright(const struct entity *entity)
+{
+    return entity->up.y == 1;
+}
+
+/* Of the sphere that stands for it in the index. */
+static inline struct vec3 entity_middle(const struct entity *entity)
+{
+    struct vec3 middle = entity->at;
+    middle.y += entity_is_upright(entity) ? entity->height_m / 2 : 0;
+    return middle;
+}
 
 static inline struct vec3 entity_eye(const struct entity *entity)
 {

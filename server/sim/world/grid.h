@@ -13,20 +13,37 @@ void slots_sort(slot_array *slots);
 
 struct grid_entry {
     float x, y, z, reach_m;
-    uint32_t slot;
+    uint32_t slot, cell;
 };
 
 struct grid {
     ARRAY(struct grid_entry) added;
-    ARRAY(struct grid_entry) sorted; /* by cell, row by row; those too large for a cell come last */
+    /* The entries by cell, row by row; those too large for a cell come last. Four at a time. */
+    ARRAY(struct grid_block) sorted;
+    size_t count;
     ARRAY(uint32_t) cell_starts;
     uint32_t side; /* cells along each of x and z: a power of two */
     float reach_m; /* the largest in any cell */
 };
 
+/* The part of a sphere that is within an angle of an axis, or close to the centre. */
+struct sector {
+    struct vec3 center, axis;
+    double radius_m;
+    double cosine; /* of the half-angle; at 0 or below, the whole sphere is taken */
+    double close_m;
+};
+
 void grid_clear(struct grid *grid);
-void grid_add(struct grid *grid, uint32_t slot, struct vec3 at, double reach_m);
 void grid_build(struct grid *grid);
 /* Appends the slot of every entry that reaches the sphere, and perhaps of some that just miss. */
 void grid_near(const struct grid *grid, struct vec3 center, double radius_m, slot_array *slots);
+/* The same for a sector. */
+void grid_within(const struct grid *grid, const struct sector *sector, slot_array *slots);
 void grid_free(struct grid *grid);
+
+static inline void grid_add(struct grid *grid, uint32_t slot, struct vec3 at, double reach_m)
+{
+    array_push(&grid->added,
+               (struct grid_entry){(float)at.x, (float)at.y, (float)at.z, (float)reach_m, slot});
+}

@@ -64,11 +64,13 @@ void index_build(struct world *world)
 {
     struct index *index = &world->index;
     for_each_grid(index, grid_clear);
+    index->tallest_m = 0;
     for (uint32_t slot = 0; slot < world->entities.count; slot++) {
         const struct entity *entity = world_entity(world, slot);
         if (!entity_lives(entity))
             continue;
-        grid_add(&index->bodies[entity->group], slot, entity->at, entity->reach_m);
+        grid_add(&index->bodies[entity->group], slot, entity_middle(entity), entity->reach_m);
+        index->tallest_m = greater(index->tallest_m, entity->height_m);
         if (entity->hums)
             grid_add(&index->hums, slot, entity_eye(entity), 0);
         if (entity->emits)
@@ -81,8 +83,16 @@ void index_near(const struct index *index, unsigned groups, struct vec3 center, 
                 slot_array *slots)
 {
     for (size_t group = 0; group < COUNT_OF(index->bodies); group++)
-        if (groups >> group & 1 && index->bodies[group].sorted.count > 0)
+        if (groups >> group & 1 && index->bodies[group].count > 0)
             grid_near(&index->bodies[group], center, radius_m, slots);
+}
+
+void index_within(const struct index *index, unsigned groups, const struct sector *sector,
+                  slot_array *slots)
+{
+    for (size_t group = 0; group < COUNT_OF(index->bodies); group++)
+        if (groups >> group & 1 && index->bodies[group].count > 0)
+            grid_within(&index->bodies[group], sector, slots);
 }
 
 void index_free(struct index *index)

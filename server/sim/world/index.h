@@ -16,6 +16,7 @@ struct index {
     struct grid bodies[MIXED_GROUP + 1];
     struct grid hums;      /* entities with passive_db */
     struct grid emissions; /* entities that emit a custom sense */
+    double tallest_m;
 };
 
 /* Sets each entity's `group` and `sought_groups`, after relations have changed. */
@@ -24,4 +25,6 @@ void index_build(struct world *world);
 /* Appends the entities in `groups` that have any part within the sphere, and perhaps a few more. */
 void index_near(const struct index *index, unsigned groups, struct vec3 center, double radius_m,
                 slot_array *slots);
+void index_within(const struct index *index, unsigned groups, const struct sector *sector,
+                  slot_array *slots);
 void index_free(struct index *index);

@@ -112,10 +112,22 @@ void set_material(struct scene *scene, uint16_t index, double sight, double soun
     scene_set_material(scene, index, &(struct material){sight, NAN, sound_loss_db, UINT32_MAX});
 }
 
+void eye_look(struct eye *eye, const struct scene *scene, struct vec3 from,
+              struct sight_target *targets, size_t count)
+{
+    scene_sight_all(scene, &eye->cache, &eye->scratch, from, targets, count, &RAY_FILTER_ALL);
+}
+
+void eye_free(struct eye *eye)
+{
+    free(eye->cache);
+    free(eye->scratch);
+}
+
 double sight_between(const struct scene *scene, struct vec3 from, struct vec3 to)
 {
     double share;
-    scene_sight(scene, NULL, from, &to, 1, &RAY_FILTER_ALL, &share);
+    scene_sight(scene, from, &to, 1, &RAY_FILTER_ALL, &share);
     return share;
 }
 

@@ -32,5 +32,16 @@ struct shape box_shape(struct vec3 center, struct vec3 size, uint16_t material);
 struct scene *scene_of(struct shape shape);
 void set_material(struct scene *scene, uint16_t index, double sight, double sound_loss_db);
 
+/* Start it zeroed. */
+struct eye {
+    struct eye_cache *cache;
+    struct sight_scratch *scratch;
+};
+
+/* With the eye's cache. */
+void eye_look(struct eye *eye, const struct scene *scene, struct vec3 from,
+              struct sight_target *targets, size_t count);
+void eye_free(struct eye *eye);
+
 double sight_between(const struct scene *scene, struct vec3 from, struct vec3 to);
 double loss_between(const struct scene *scene, struct vec3 from, struct vec3 to);

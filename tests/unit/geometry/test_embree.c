@@ -24,7 +24,7 @@ static void compare_with_embree(struct model *model)
     struct embree *embree = embree_create(&soup);
     cr_assert_not_null(embree);
     struct scene *scene = scene_of(mesh_shape(model));
-    struct eye_cache *cache = eye_cache_create();
+    struct eye watcher = {0};
     struct random random = {11};
     int blocked = 0, differences = 0;
     for (int walk = 0; walk < WALKS; walk++) {
@@ -32,14 +32,15 @@ static void compare_with_embree(struct model *model)
         struct vec3 target = vec3_add(eye, random_point(&random, 8));
         for (int stride = 0; stride < STRIDES; stride++) {
             eye = vec3_add(eye, step);
-            struct vec3 points[POINTS];
+            struct sight_target body = {.count = POINTS};
+            struct vec3 *points = body.points;
             for (int i = 0; i < POINTS; i++)
                 points[i] = vec3_along(target, V(0, 0.6, 0), i);
-            double shares[POINTS];
-            scene_sight(scene, cache, eye, points, POINTS, &RAY_FILTER_ALL, shares);
+            eye_look(&watcher, scene, eye, &body, 1);
             for (int i = 0; i < POINTS; i++) {
-                blocked += shares[i] == 0;
-                if ((shares[i] == 0) != embree_blocks(embree, eye, points[i]))
+                bool hidden = !(body.open >> i & 1);
+                blocked += hidden;
+                if (hidden != embree_blocks(embree, eye, points[i]))
                     cr_assert(++differences < 10 && soup_grazes(&soup, eye, points[i]),
                               "walk %d, stride %d, point %d", walk, stride, i);
             }
@@ -47,7 +48,7 @@ static void compare_with_embree(struct model *model)
     }
     int rays = WALKS * STRIDES * POINTS;
     cr_expect(blocked > rays / 10 && blocked < rays * 9 / 10, "%d blocked", blocked);
-    eye_cache_destroy(cache);
+    eye_free(&watcher);
     scene_destroy(scene);
     embree_destroy(embree);
     soup_free(&soup);

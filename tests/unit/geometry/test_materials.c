@@ -83,7 +83,7 @@ Test(materials, filters_skip_layers_owners_and_slots)
     filters[3].slots[1] = 0;
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         double share;
-        scene_sight(scene, NULL, west, &east, 1, &filters[i], &share);
+        scene_sight(scene, west, &east, 1, &filters[i], &share);
         cr_expect_eq(share, i > 0);
         cr_expect_eq(scene_sound_loss_db(scene, west, east, &filters[i]), i > 0 ? 0 : 25);
     }

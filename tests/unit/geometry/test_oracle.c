@@ -22,7 +22,7 @@ struct stage {
     struct shape shapes[SHAPES];
     bool present[SHAPES];
     struct scene *scenes[2]; /* the second is portable */
-    struct eye_cache *caches[2][EYES];
+    struct eye eyes[2][EYES];
     struct vec3 at[EYES + TARGETS], steps[EYES + TARGETS];
     int blocked, clear, tinted;
 };
@@ -150,29 +150,56 @@ static double brute_force(const struct stage *stage, struct vec3 from, struct ve
     return passing[0] * lesser(passing[1], passing[2]);
 }
 
-static void compare(struct stage *stage, int eye, int target)
+static struct sight_target target_of(const struct stage *stage, int eye, int index)
 {
-    struct vec3 points[8], from = stage->at[eye];
-    size_t count = target == 0 ? 8 : (size_t)target % 3 + 1;
-    for (size_t i = 0; i < count; i++)
-        points[i] = vec3_along(stage->at[EYES + target], V(0.05, 0.4, 0), (double)i);
-    if (target == 1) { /* past a corner of the town, where rounding decides */
+    struct sight_target target = {.key = (uint32_t)index,
+                                  .count = index == 0 ? 8 : index % 3 + 1,
+                                  .owners = {(uint64_t)index + 1}};
+    for (size_t i = 0; i < target.count; i++)
+        target.points[i] = vec3_along(stage->at[EYES + index], V(0.05, 0.4, 0), (double)i);
+    if (index == 1) { /* past a corner of the town, where rounding decides */
         const struct level_mesh *town = &model_level(stage->models[0])->meshes.items[0];
         struct vec3 corner = vec3_add(stage->shapes[0].center, level_vertex_at(town, eye * 50));
-        points[0] = vec3_along(from, vec3_sub(corner, from), 1.01);
+        target.points[0] = vec3_along(stage->at[eye], vec3_sub(corner, stage->at[eye]), 1.01);
     }
+    return target;
+}
+
+static bool agrees(const struct scene *scene, struct vec3 from, const struct sight_target *cached,
+                   const double *right)
+{
     struct ray_filter filter = RAY_FILTER_ALL;
-    filter.owners[1] = (uint64_t)target + 1;
-    double shares[4][8];
-    for (int way = 0; way < 4; way++)
-        scene_sight(stage->scenes[way % 2], way < 2 ? stage->caches[way][eye] : NULL, from, points,
-                    count, &filter, shares[way]);
-    for (size_t i = 0; i < count; i++) {
-        double right = brute_force(stage, from, points[i], filter.owners[1]);
-        for (int way = 0; way < 4; way++)
-            if (shares[way][i] != right)
-                cr_assert_fail("way %d gave %g, not %g", way, shares[way][i], right);
-        ++*(right == 0 ? &stage->blocked : right == 1 ? &stage->clear : &stage->tinted);
+    filter.owners[1] = cached->owners[0];
+    double shares[SIGHT_POINTS_MAX];
+    scene_sight(scene, from, cached->points, cached->count, &filter, shares);
+    for (size_t i = 0; i < cached->count; i++)
+        if (shares[i] != right[i] || (cached->open >> i & 1) != (right[i] > 0) ||
+            (cached->tinted >> i & 1) != (right[i] > 0 && right[i] < 1))
+            return false;
+    return true;
+}
+
+static void compare(struct stage *stage, int eye)
+{
+    struct sight_target targets[2][TARGETS];
+    struct vec3 from = stage->at[eye];
+    size_t count = TARGETS - random_below(&stage->random, 2);
+    for (int way = 0; way < 2; way++) {
+        for (int i = 0; i < TARGETS; i++)
+            targets[way][i] = target_of(stage, eye, i);
+        eye_look(&stage->eyes[way][eye], stage->scenes[way], from, targets[way], count);
+    }
+    for (size_t index = 0; index < count; index++) {
+        const struct sight_target *target = &targets[0][index];
+        double right[SIGHT_POINTS_MAX] = {0};
+        for (size_t i = 0; i < target->count; i++) {
+            right[i] = brute_force(stage, from, target->points[i], target->owners[0]);
+            ++*(right[i] == 0 ? &stage->blocked : right[i] == 1 ? &stage->clear : &stage->tinted);
+        }
+        for (int way = 0; way < 2; way++)
+            if (!agrees(stage->scenes[way], from, &targets[way][index], right))
+                cr_assert_fail("%s: eye %d, target %zu", scene_instruction_set(stage->scenes[way]),
+                               eye, index);
     }
 }
 
@@ -183,8 +210,6 @@ static void play(uint64_t seed, struct vec3 origin, uint32_t slots)
     for (int i = 0; i < 2; i++) {
         stage.scenes[i] = scene_create();
         set_material(stage.scenes[i], GLASS, 0.5, 3);
-        for (int eye = 0; eye < EYES; eye++)
-            stage.caches[i][eye] = eye_cache_create();
     }
     scene_use_portable(stage.scenes[1]);
     cr_assert_str_eq(scene_instruction_set(stage.scenes[1]), "portable");
@@ -192,15 +217,15 @@ static void play(uint64_t seed, struct vec3 origin, uint32_t slots)
         renew(&stage, slot);
     for (int frame = 0; frame < FRAMES; frame++) {
         change(&stage, slots, frame);
-        for (int pair = 0; pair < EYES * TARGETS; pair++)
-            compare(&stage, pair / TARGETS, pair % TARGETS);
+        for (int eye = 0; eye < EYES; eye++)
+            compare(&stage, eye);
     }
     cr_expect(stage.blocked > 500 && stage.clear > 500 && stage.tinted > 20, "%d, %d and %d",
               stage.blocked, stage.clear, stage.tinted);
     for (int i = 0; i < 2; i++) {
         scene_destroy(stage.scenes[i]);
         for (int eye = 0; eye < EYES; eye++)
-            eye_cache_destroy(stage.caches[i][eye]);
+            eye_free(&stage.eyes[i][eye]);
     }
     for (size_t i = 0; i < COUNT_OF(stage.models); i++)
         model_release(stage.models[i]);

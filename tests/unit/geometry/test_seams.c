@@ -40,20 +40,20 @@ static struct vec3 point_on_an_edge(const struct shape *shape, struct random *ra
 static void aim_at_edges(struct shape shape, int rays)
 {
     struct scene *scene = scene_of(shape);
-    struct eye_cache *cache = eye_cache_create();
+    struct eye watcher = {0};
     struct random random = {7};
     int leaks = 0, miscounts = 0;
     for (int i = 0; i < rays; i++) {
         struct vec3 eye = vec3_along(shape.center, random_point(&random, 1), i % 3 != 0);
         struct vec3 beyond = vec3_along(eye, vec3_sub(point_on_an_edge(&shape, &random), eye), 2);
-        double share;
-        scene_sight(scene, cache, eye, &beyond, 1, &RAY_FILTER_ALL, &share);
-        leaks += share != 0;
+        struct sight_target target = {.count = 1, .points = {beyond}};
+        eye_look(&watcher, scene, eye, &target, 1);
+        leaks += target.open;
         miscounts += loss_between(scene, beyond, eye) != 25;
     }
     cr_expect_eq(leaks, 0, "%d rays leaked", leaks);
     cr_expect_eq(miscounts, 0, "%d rays did not count the surface once", miscounts);
-    eye_cache_destroy(cache);
+    eye_free(&watcher);
     scene_destroy(scene);
     model_release(shape.model);
 }
