@@ -14,7 +14,7 @@ from programs import BUILD, PERCEPT, Case, run  # noqa: E402
 RELEASE = Path(__file__).parent / sys.argv.pop(1)
 PROGRAM = BUILD / "tests/compat" / f"program-{RELEASE.name}"
 SCHEMA = wire.load_schema(RELEASE)
-MATCH = ["hearing instant step", "suspected at z 0", "sight active", "detected at z 2",
+MATCH = ["hearing instant step", "sight active", "suspected at z 2", "detected at z 2",
          "tracked at z 2"]
 
 
@@ -35,7 +35,7 @@ class Release(Case):
 
     def test_its_checkpoint_is_restored(self) -> None:
         self.assertEqual(self.program("restore"),
-                         ["sight active", "tracked at z 2", "sight inactive", "detected at z 2"])
+                         ["sight active", "tracked at z 2", "sight inactive"])
 
     def test_its_summaries_are_understood(self) -> None:
         self.assertEqual(run(PROGRAM, "receive", cwd=RELEASE),

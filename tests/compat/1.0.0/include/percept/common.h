@@ -1,0 +1,71 @@
+/* What the host and client APIs share. Every value here is fixed; later releases only add. */
+#ifndef PERCEPT_COMMON_H
+#define PERCEPT_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(PERCEPT_BUILDING_DLL)
+#define PERCEPT_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define PERCEPT_API __attribute__((visibility("default")))
+#else
+#define PERCEPT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A failure's cause is in percept_host_error or percept_client_error. */
+typedef enum percept_status {
+    PERCEPT_OK = 0,
+    PERCEPT_BUSY = 1,         /* too much is in flight; nothing was lost, so poll and try again */
+    PERCEPT_TIMEOUT = 2,      /* the time given ran out first */
+    PERCEPT_INVALID = 3,      /* a bad argument, or a call out of order */
+    PERCEPT_DISCONNECTED = 4, /* the daemon cannot be reached; poll keeps trying */
+    PERCEPT_DENIED = 5,       /* the daemon said no, and trying again will not help */
+    PERCEPT_NO_MEMORY = 6
+} percept_status;
+
+typedef enum percept_state {
+    PERCEPT_STATE_UNDETECTED = 0,
+    PERCEPT_STATE_SUSPECTED = 1,
+    PERCEPT_STATE_DETECTED = 2,
+    PERCEPT_STATE_TRACKED = 3,
+    PERCEPT_STATE_LOST = 4,
+    PERCEPT_STATE_REMEMBERED = 5,
+    PERCEPT_STATE_EXPIRED = 6
+} percept_state;
+
+typedef enum percept_threat {
+    PERCEPT_THREAT_NONE = 0,
+    PERCEPT_THREAT_LOW = 1,
+    PERCEPT_THREAT_MEDIUM = 2,
+    PERCEPT_THREAT_HIGH = 3,
+    PERCEPT_THREAT_CRITICAL = 4
+} percept_threat;
+
+typedef enum percept_awareness {
+    PERCEPT_AWARENESS_UNAWARE = 0,
+    PERCEPT_AWARENESS_PERIPHERAL = 1,
+    PERCEPT_AWARENESS_SUSPICIOUS = 2,
+    PERCEPT_AWARENESS_ALERTED = 3,
+    PERCEPT_AWARENESS_FULLY_AWARE = 4
+} percept_awareness;
+
+/* The library's release, such as "1.0.0". */
+PERCEPT_API const char *percept_version(void);
+
+/* Names as scenarios spell them, such as "fully_aware"; "unknown" for a later release's value. */
+PERCEPT_API const char *percept_status_name(percept_status status);
+PERCEPT_API const char *percept_state_name(percept_state state);
+PERCEPT_API const char *percept_threat_name(percept_threat threat);
+PERCEPT_API const char *percept_awareness_name(percept_awareness awareness);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
