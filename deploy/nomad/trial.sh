@@ -6,24 +6,27 @@ here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 build=$(realpath "${PERCEPT_BUILD:-$root/build}")
 
-# A network namespace with only loopback, so that nothing here can reach another machine or agent.
+# With only loopback, nothing here can reach another machine or agent; and Nomad's tasks and mounts
+# end with their namespaces.
 if [[ ${1-} != --inside ]]; then
     command -v nomad >/dev/null || { echo "nomad is not on PATH" >&2 && exit 2; }
-    exec unshare --net "$0" --inside
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+    unshare --net --pid --mount-proc --kill-child "$0" --inside "$work"
+    exit
 fi
-[[ $(ip -oneline link show up) == "" ]] || { echo "--inside is for its own use" >&2 && exit 2; }
+work=$2
+(($$ == 1)) || { echo "--inside is for its own use" >&2 && exit 2; }
 ip link set lo up
 unset "${!NOMAD_@}"
 export NOMAD_ADDR=http://127.0.0.1:4646 NOMAD_SKIP_CLOUD_FINGERPRINT=1 NOMAD_CLI_SHOW_HINTS=0
 
-work=$(mktemp -d)
 nomad agent -dev -config "$here/trial_agent.hcl" -data-dir "$work/n" >"$work/agent.log" 2>&1 &
 agent=$!
 clean_up() {
     (($? == 0)) || tail -n 20 "$work/agent.log" >&2
     nomad job stop -purge percept-match >/dev/null 2>&1 || true
     kill -INT "$agent" && wait "$agent"
-    rm -rf "$work"
 }
 trap 'clean_up || true' EXIT
 
@@ -38,6 +41,7 @@ await() {
 }
 
 matches() { nomad job allocs -t '{{ range . }}{{ println .ID }}{{ end }}' percept-match; }
+all_are_placed() { (($(matches | grep -c .) == 3)); }
 game_log() { nomad alloc logs "$1" game; }
 restarts() { nomad alloc status -t "{{ (index .TaskStates \"$2\").Restarts }}" "$1"; }
 node_is_ready() { [[ $(nomad node status -t '{{ range . }}{{ .Status }}{{ end }}') == ready ]]; }
@@ -54,9 +58,8 @@ nomad job validate "${job[@]}"
 od -An -N32 -tx1 /dev/urandom | tr -d ' \n' |
     nomad var put nomad/jobs/percept-match secret=- >/dev/null 2>&1
 nomad job run -detach "${job[@]}" >/dev/null
-await "the allocations" nomad alloc status "$(sleep 2 && matches | head -n 1)"
-mapfile -t all < <(matches)
-((${#all[@]} == 3))
+await "three allocations" all_are_placed
+mapfile -t all < <(matches | grep .)
 for match in "${all[@]}"; do
     await "a detection in $match" has_logged "$match" "is tracked"
 done
@@ -74,4 +77,4 @@ for match in "${all[@]}"; do
     [[ $match == "$victim" ]] && expected=1 || expected=0
     ((daemon == expected && game == 0))
 done
-echo "The match recovered, and the other two never noticed."
+echo "The match recovered, and nothing else was restarted."
