@@ -49,7 +49,7 @@ meson.override_dependency('percept', public_dep)
 if not meson.is_subproject()
   install_headers('include/percept/client.h', 'include/percept/common.h', 'include/percept/host.h',
     subdir: 'percept')
-  import('pkgconfig').generate(shared_percept, name: 'percept',
+  import('pkgconfig').generate(shared_percept, name: 'percept', libraries_private: library_needs,
     description: 'Host and client APIs of the Percept perception server')
   subdir('examples')
 endif

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-SPOTS = 1500
+SPOTS = 800
 GUARDS = 5
 WALK_LENGTHS_M = (8.0, 4.0, 1.5)
 WALK_MPS = 1.2
@@ -118,8 +118,9 @@ def walks(level: Level, spots: Sequence[Point], length_m: float) -> list[Line]:
 
 
 def posts(level: Level, spots: Sequence[Point], watched: Point) -> list[Point]:
-    """Spots, apart from one another, from which a guard sees that point. Nearest first."""
-    near = sorted((spot for spot in spots if 3 < math.dist(spot, watched) < 16),
+    """Spots on its level, apart from one another, from which a guard sees that point."""
+    near = sorted((spot for spot in spots
+                   if 3 < math.dist(spot, watched) < 16 and abs(spot.y - watched.y) < 0.8),
                   key=lambda spot: math.dist(spot, watched))
     sees = level.meets([[((spot.up(1.6), watched.up(height)), True) for height in (1.0, 1.6)]
                         for spot in near])

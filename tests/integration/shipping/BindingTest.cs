@@ -13,10 +13,12 @@ static class BindingTest
     static readonly ulong[] Ids = { Guard, Thief };
     static readonly Vector[] At = { new Vector(0, 0, 0), new Vector(3, 0, 0) };
     static readonly string[] Tags = { "step", "pas feutré" };
+    static readonly ulong[] Observers = new ulong[4];
     static readonly byte[] Packet = new byte[1200];
     static readonly Host host = new Host();
     static readonly Client client = new Client();
     static long timeUs;
+    static int changes;
 
     static void Expect(bool holds, string what)
     {
@@ -109,28 +111,33 @@ static class BindingTest
         return heard;
     }
 
+    // Plays on, and reads the replica as a game would. Gives the bytes allocated.
+    static long Steady(bool relay)
+    {
+        Summary summary;
+        SummaryTarget target;
+        changes = 0;
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int frame = 0; frame < 100 || changes < 5; frame++)
+        {
+            Expect(Frame(relay) == 1 && frame < 30000, "the step to be heard, and summaries to come");
+            Expect(client.Observers(Observers) == 1 && Observers[0] == Guard, "one observer");
+            Expect(client.GetSummary(Guard, out summary) && summary.TargetCount == 1, "one target");
+            Expect(client.GetTarget(Guard, 0, out target) && target.Target == Thief && target.Seen &&
+                   Math.Abs(target.Position.X - 3) < 0.05 && client.Watched(0, Thief), "the thief in sight");
+        }
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }
+
     static void Match(bool relay)
     {
-        int changes = 0;
         client.Changed += observer => changes += observer == Guard ? 1 : 0;
         SetUp(relay);
         for (int frame = 0; frame < 60 || client.Meter(0, Thief) < 1; frame++)
             Expect(Frame(relay) == 1 && frame < 30000, "the step to be heard, and the meter to fill");
 
-        var observers = new ulong[4];
-        Summary summary;
-        SummaryTarget target;
-        int changesBefore = changes;
-        long allocated = GC.GetAllocatedBytesForCurrentThread();
-        for (int frame = 0; frame < 200 || changes < changesBefore + 5; frame++)
-        {
-            Expect(Frame(relay) == 1 && frame < 30000, "the step to be heard, and summaries to come");
-            Expect(client.Observers(observers) == 1 && observers[0] == Guard, "one observer");
-            Expect(client.GetSummary(Guard, out summary) && summary.TargetCount == 1, "one target");
-            Expect(client.GetTarget(Guard, 0, out target) && target.Target == Thief && target.Seen &&
-                   Math.Abs(target.Position.X - 3) < 0.05 && client.Watched(0, Thief), "the thief in sight");
-        }
-        allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
+        Steady(relay); // the runtime allocates while it compiles each method
+        long allocated = Steady(relay);
         Expect(allocated == 0, "no allocation, not " + allocated + " bytes");
 
         allocated = GC.GetAllocatedBytesForCurrentThread();
