@@ -1,5 +1,6 @@
 test('viewer parts',
-  executable('test_viewer', 'test_parts.c', 'test_stall.c', dependencies: support_dep),
+  executable('test_viewer', 'test_parts.c', 'test_stall.c', '../../unit/host_link/raw.c',
+    dependencies: support_dep),
   env: test_env, depends: support_programs, timeout: 180)
 
 # Debian's selenium is for Debian's Python.

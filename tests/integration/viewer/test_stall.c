@@ -1,8 +1,8 @@
-/* A viewer that asks and never reads, against a real daemon. */
-#include "client_lib/src/host/inspector.h"
-#include "integration/support/daemon.h"
+/* A viewer that asks and never reads, against a real daemon. It speaks the wire itself, since the
+ * library would wait for each answer. */
+#include "unit/host_link/raw.h"
 
-#include <criterion/criterion.h>
+#include <percept/host.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,10 +55,13 @@ static percept_host *start_crowd(const char *address)
     return host;
 }
 
-static void ask_for_snapshot(percept_host *viewer)
+static void ask_for_snapshot(struct raw *viewer)
 {
-    const char *request = "{\"ask\":\"snapshot\"}";
-    cr_assert_eq(percept_inspector_snapshot(viewer, 1, request, strlen(request)), PERCEPT_OK);
+    static char request[] = "{\"ask\":\"snapshot\"}";
+    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
+    inspect.topic = HOST_LINK__TOPIC__TOPIC_SNAPSHOT;
+    inspect.data = (ProtobufCBinaryData){strlen(request), (uint8_t *)request};
+    raw_send(viewer, REQUEST(INSPECT, inspect, &inspect));
 }
 
 Test(stalled_viewer, holds_up_no_frame_and_pins_little_memory)
@@ -69,24 +72,21 @@ Test(stalled_viewer, holds_up_no_frame_and_pins_little_memory)
     percept_host *host = start_crowd(daemon.host);
     play(host, 0, 10);
 
-    percept_host *viewer = percept_host_create();
-    cr_assert_eq(percept_inspector_connect(viewer, daemon.host, "crowd", PATIENCE_MS), PERCEPT_OK);
-    ask_for_snapshot(viewer);
-    cr_assert_eq(percept_host_poll(viewer, PATIENCE_MS), PERCEPT_OK);
-    percept_event reply = {.size = sizeof reply};
-    cr_assert(percept_host_next_event(viewer, &reply));
-    cr_assert_gt(reply.byte_count * UNREAD_SNAPSHOTS, 8 * (size_t)GROWTH_ALLOWED_BYTES);
+    struct raw viewer = raw_enter(&daemon, (struct login){0});
+    ask_for_snapshot(&viewer);
+    size_t snapshot_bytes = raw_answer(&viewer)->data.len;
+    cr_assert_gt(snapshot_bytes * UNREAD_SNAPSHOTS, 8 * (size_t)GROWTH_ALLOWED_BYTES);
 
     long before = resident_bytes(daemon.process.pid);
     for (int i = 0; i < UNREAD_SNAPSHOTS; i++)
-        ask_for_snapshot(viewer);
-    cr_assert_eq(percept_host_poll(viewer, 0), PERCEPT_TIMEOUT);
+        ask_for_snapshot(&viewer);
     play(host, 10, FRAMES);
     long growth = resident_bytes(daemon.process.pid) - before;
-    cr_log_info("%zu bytes a snapshot; the daemon grew by %ld", reply.byte_count, growth);
+    cr_log_info("%zu bytes a snapshot; the daemon grew by %ld", snapshot_bytes, growth);
     cr_assert_lt(growth, GROWTH_ALLOWED_BYTES);
+    cr_assert_gt(raw_answer(&viewer)->data.len, 0, "it goes on once it reads again");
 
-    percept_host_destroy(viewer);
+    raw_close(&viewer);
     percept_host_destroy(host);
     test_daemon_stop(&daemon);
 }
