@@ -1,14 +1,15 @@
 // The map's upper layers: cones, sounds, beliefs and entities. In a crowd they lose detail, which
 // keeps the picture both readable and quick.
 
-import { AWARENESS, COLOUR, colourOf } from './palette.js';
+import { COLOUR, colourOf } from './palette.js';
 import { distance } from './world.js';
 
 /** With more observers than this on the screen, only the selected one has a whole cone. */
 export const CROWD = 24;
 const LABELLED_MOST = 60;
 const LINES_MOST = 200;
-const STUB_PX = 15;
+/** In a crowd, a cone is this many times as long as its body's radius. */
+const STUB_BODIES = 3.5;
 const BODY_RADIUS_M = 0.4;
 const STOREY_M = 4;
 const SOUND_FADE_S = 1.2;
@@ -21,7 +22,7 @@ const headingOf = ({ facing }) => Math.atan2(facing[2], facing[0]);
 /** @param {Observer} observer */
 const halfAngleOf = (observer) => ((observer.half_angle_deg || 180) * Math.PI) / 180;
 /** @param {Pen} pen */
-const bodyPx = (pen) => Math.min(12, Math.max(3.5, BODY_RADIUS_M * pen.camera.scale));
+const bodyPx = (pen) => Math.min(12, Math.max(3, BODY_RADIUS_M * pen.camera.scale));
 /** @param {Entity} entity @param {number} slice */
 const onStorey = ({ at }, slice) => at[1] <= slice && at[1] > slice - STOREY_M;
 
@@ -58,10 +59,10 @@ export function drawCones(pen, shown, selected, slice) {
     const near = onStorey(observer, slice);
     if (shown.length <= CROWD) {
       drawCone(pen, observer, near ? 0.6 : 0.2);
-    } else {
-      const radiusPx = Math.min(observer.range_m * pen.camera.scale, STUB_PX + 2 * bodyPx(pen));
+    } else if (near) {
+      const radiusPx = Math.min(observer.range_m * pen.camera.scale, STUB_BODIES * bodyPx(pen));
       pen.begin().wedge(observer.at, radiusPx, headingOf(observer), halfAngleOf(observer))
-        .fill(AWARENESS[observer.awareness], near ? 0.25 : 0.08);
+        .fill(colourOf(observer), 0.25);
     }
   }
   if (selected && !selected.dormant && selected.range_m > 0) drawCone(pen, selected, 1);

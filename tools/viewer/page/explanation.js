@@ -103,7 +103,7 @@ export class ExplanationPanel {
     this.card('belief', 'belief')
       .show(facts, `${facts.state} · ${facts.confidence.toFixed(2)}`, colourOf(observer));
     for (const [name, sense] of Object.entries(facts.senses ?? {})) {
-      const verdict = sense.sensed ? 'sensed' : spaced(sense.reason ?? 'nothing');
+      const verdict = sense.sensed ? 'sensed' : spaced(sense.reason ?? '');
       this.card(`sense ${name}`, name)
         .show(sense, verdict, sense.sensed ? COLOUR.clear : COLOUR.quiet);
     }

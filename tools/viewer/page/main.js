@@ -134,7 +134,8 @@ class Page {
     if (pair.target === null) pair.target = world.likelyTargets(observer, 1)[0] ?? null;
     if (pair.target !== '0' && !world.entity(pair.target)) return null;
     const asked = JSON.stringify(pair);
-    const facts = await fetchExplanation(frame, pair);
+    // In a live world, either of the two may have gone since the snapshot.
+    const facts = await fetchExplanation(frame, pair).catch(() => null);
     return asked === JSON.stringify(pair) ? facts : null;
   }
 

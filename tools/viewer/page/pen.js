@@ -12,7 +12,7 @@ export class Pen {
   constructor(context, camera) {
     this.context = context;
     this.camera = camera;
-    /** @type {{text: string, x: number, y: number, colour: string, rank: number}[]} */
+    /** @type {{text: string, x: number, rows: number[], colour: string, rank: number}[]} */
     this.labels = [];
   }
 
@@ -82,7 +82,8 @@ export class Pen {
   }
 
   /**
-   * Labels wait until the end. Where two would overlap, the higher rank wins.
+   * Labels wait until the end. Where two would overlap, the one of lower rank goes to the other
+   * side of its point, or is left out.
    * @param {Vec} point
    * @param {string} text
    * @param {string} colour
@@ -92,7 +93,7 @@ export class Pen {
   label(point, text, colour, rank, downPx) {
     const [x, y] = this.camera.project(point);
     const short = text.length > LABEL_CHARACTERS ? `${text.slice(0, LABEL_CHARACTERS)}…` : text;
-    this.labels.push({ text: short, x, y: y + downPx, colour, rank });
+    this.labels.push({ text: short, x, rows: [y + downPx, y - downPx], colour, rank });
   }
 
   writeLabels() {
@@ -102,11 +103,12 @@ export class Pen {
       lineWidth: 3, lineJoin: 'round', strokeStyle: COLOUR.void });
     /** @type {{x: number, y: number, width: number}[]} */
     const written = [];
-    for (const { text, x, y, colour } of this.labels.sort((a, b) => b.rank - a.rank)) {
+    for (const { text, x, rows, colour } of this.labels.sort((a, b) => b.rank - a.rank)) {
       const { width } = context.measureText(text);
-      const overlaps = written.some((other) => Math.abs(other.y - y) < LABEL_HEIGHT_PX &&
-        Math.abs(other.x - x) < (other.width + width) / 2 + 2);
-      if (overlaps) continue;
+      const y = rows.find((row) => written.every((other) =>
+        Math.abs(other.y - row) >= LABEL_HEIGHT_PX ||
+        Math.abs(other.x - x) >= (other.width + width) / 2 + 2));
+      if (y === undefined) continue;
       written.push({ x, y, width });
       context.strokeText(text, x, y);
       context.fillStyle = colour;

@@ -7,6 +7,8 @@ import { place } from './shapes.js';
 
 const NEAR_FLOOR = [62, 74, 94];
 const DEEP_FLOOR = [20, 25, 34];
+const SOLID = [102, 116, 138, 255];
+const TOUCHING_M = 0.01;
 const FADE_DEPTH_M = 5;
 const LEDGE_M = 0.12;
 
@@ -20,6 +22,9 @@ export class Plan {
     this.floors = new Float32Array(this.width * this.height).fill(-Infinity);
     // Faces that look down are ceilings, or floors wound the other way: shown if nothing else is.
     this.undersides = this.floors.slice();
+    // Above the cut, heights are negated, so that here too the nearest face is the greatest.
+    this.tops = this.floors.slice();
+    this.ceilings = this.floors.slice();
     this.walls = new Path2D();
   }
 
@@ -51,13 +56,14 @@ export class Plan {
 
   /** @param {Float64Array} t left, height and top of each corner @param {boolean} mirrored */
   addTriangle(t, mirrored) {
-    if (Math.min(t[1], t[4], t[7]) >= this.slice) return;
     if (Math.max(t[0], t[3], t[6]) < 0 || Math.min(t[0], t[3], t[6]) > this.width) return;
     if (Math.max(t[2], t[5], t[8]) < 0 || Math.min(t[2], t[5], t[8]) > this.height) return;
-    if (Math.max(t[1], t[4], t[7]) >= this.slice) this.addWall(t);
+    const low = Math.min(t[1], t[4], t[7]) < this.slice;
+    if (low && Math.max(t[1], t[4], t[7]) >= this.slice) this.addWall(t);
     const area = (t[3] - t[0]) * (t[8] - t[2]) - (t[6] - t[0]) * (t[5] - t[2]);
     if (Math.abs(area) < 1e-6) return;
-    this.fill(t, area, area < 0 === mirrored ? this.undersides : this.floors);
+    if (area < 0 === mirrored) this.fill(t, area, this.undersides, this.ceilings);
+    else this.fill(t, area, this.floors, this.tops);
   }
 
   /** @param {Float64Array} t */
@@ -74,8 +80,11 @@ export class Plan {
     }
   }
 
-  /** @param {Float64Array} t @param {number} area @param {Float32Array} heights */
-  fill(t, area, heights) {
+  /**
+   * @param {Float64Array} t @param {number} area
+   * @param {Float32Array} below @param {Float32Array} above
+   */
+  fill(t, area, below, above) {
     const perColumn = ((t[4] - t[1]) * (t[8] - t[2]) - (t[7] - t[1]) * (t[5] - t[2])) / area;
     const perRow = ((t[7] - t[1]) * (t[3] - t[0]) - (t[4] - t[1]) * (t[6] - t[0])) / area;
     const lastRow = Math.min(this.height - 1, Math.max(t[2], t[5], t[8]));
@@ -93,9 +102,19 @@ export class Plan {
       for (let column = Math.max(0, Math.ceil(left - 1e-3)); column <= lastColumn; column++) {
         const y = t[1] + (column - t[0]) * perColumn + (row - t[2]) * perRow;
         const pixel = row * this.width + column;
-        if (y < this.slice && y > heights[pixel]) heights[pixel] = y;
+        if (y < this.slice) below[pixel] = Math.max(below[pixel], y);
+        else above[pixel] = Math.max(above[pixel], -y);
       }
     }
+  }
+
+  /**
+   * Inside a closed body, the nearest faces above and below both look away.
+   * @param {number} pixel
+   */
+  isSolid(pixel) {
+    return this.tops[pixel] > this.ceilings[pixel] + TOUCHING_M &&
+      this.undersides[pixel] > this.floors[pixel] - TOUCHING_M;
   }
 
   shade() {
@@ -103,6 +122,10 @@ export class Plan {
     const image = new ImageData(width, this.height);
     const ledge = Math.max(LEDGE_M, 1.5 / this.camera.scale);
     for (let i = 0; i < floors.length; i++) {
+      if (this.isSolid(i)) {
+        image.data.set(SOLID, 4 * i);
+        continue;
+      }
       if (floors[i] === -Infinity) floors[i] = undersides[i];
       if (floors[i] === -Infinity) continue;
       const nearness = Math.exp((floors[i] - this.slice) / FADE_DEPTH_M);

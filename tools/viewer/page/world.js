@@ -28,7 +28,8 @@ export class World {
 
   /** @param {string} id */
   nameOf(id) {
-    return id === '0' ? 'something' : this.entity(id)?.name || `#${id}`;
+    if (id === '0') return 'something';
+    return this.entity(id)?.name || `${this.observer(id)?.profile ?? 'entity'} ${id}`;
   }
 
   /**
