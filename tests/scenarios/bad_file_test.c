@@ -82,6 +82,15 @@ Test(bad_file, a_step_after_the_end_is_warned_of)
               "%s", run.err);
 }
 
+Test(bad_file, a_flag_that_names_an_unusable_file_is_refused)
+{
+    const char *path = scratch_write("good.yaml", "duration_s: 1\n");
+    cr_assert_eq(RUN_PERCEPT("run", path).status, 0);
+    cr_expect_eq(RUN_PERCEPT("run", path, "--secret-file", scratch_path("absent")).status, 2);
+    cr_expect_eq(RUN_PERCEPT("run", path, "--record", scratch_path("absent/a")).status, 2);
+    cr_expect_eq(RUN_PERCEPT("run", path, "--record", "/dev/full").status, 2);
+}
+
 Test(bad_file, a_missing_or_empty_file_is_refused)
 {
     cr_expect_eq(RUN_PERCEPT("run", scratch_path("absent.yaml")).status, 2);

@@ -2,6 +2,7 @@
  * summaries, print. Nothing overlaps, so every run prints the same lines in the same order. */
 #include "scenario/play.h"
 
+#include "base/text.h"
 #include "cli/connect.h"
 #include "scenario/members.h"
 #include "scenario/meshes.h"
@@ -126,6 +127,11 @@ static enum exit_status take_event(struct player *player, const percept_event *e
         return EXIT_UNREACHABLE;
     case PERCEPT_EVENT_WARNING:
         error_format(&warning, "%s", event->text);
+        /* A game plays on without its recording, but here the recording was asked for. */
+        if (text_matches("record_file:*", warning.message)) {
+            *player->error = warning;
+            return EXIT_BAD_INPUT;
+        }
         fprintf(stderr, "warning: %s\n", warning.message);
         break;
     case PERCEPT_EVENT_RELAY:

@@ -2,6 +2,7 @@
 #include "cli/connect.h"
 #include "scenario/play.h"
 #include "scenario/schemas.h"
+#include "spectate/pass.h"
 
 static enum exit_status judge(const expectation_array *expectations, bool json)
 {
@@ -38,10 +39,12 @@ static enum exit_status run(const struct arguments *arguments)
     struct arena arena = {0};
     struct scenario scenario = {0};
     expectation_array expectations = {0};
+    struct link_keys keys; /* read now, so that a bad secret is not taken for a bad daemon */
     struct error error;
     const struct node *root = document_read(arguments->operands[0], &arena, &error);
     bool good = root && scenario_read(root, &scenario, &error) &&
                 expectations_read(&scenario, &expectations, &error) &&
+                pass_read_keys(arguments, &keys, &error) &&
                 argument_number(arguments, "tick-hz", TICK_HZ_LEAST, TICK_HZ_MOST,
                                 &scenario.settings.tick_hz, &error);
     enum exit_status status =

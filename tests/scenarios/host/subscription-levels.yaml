@@ -12,7 +12,9 @@ entities:
 subscriptions:
   - {id: 1, kinds: [awareness], observers: [1], min_awareness: alerted}
   - {id: 2, kinds: [state], observers: [2], affiliation: [neutral]}
+  - {id: 3, kinds: [threat], observers: [1], min_threat: medium}
 expect:
+  - {match: {event: threat}, lines: [{t: 0.74, observer: 1, target: 3, level: medium}]}
   - {match: {observer: 1}, lines: [{t: 0.78, level: alerted}, {t: 1.6, level: fully_aware}]}
   - match: {observer: 2}
     lines: [{target: 4, state: suspected}, {target: 4, state: detected}, {target: 4, state: tracked}]
