@@ -180,12 +180,13 @@ static void explain_sound(const struct probe *probe, const char *what, const str
                                                  facts_find(losses->last, "name")->text)
                       : wall      ? arena_format(why->arena, " through \"%s\"", wall)
                                   : "";
-    facts_text(
-        why, "text",
-        "%s: %s arrives at %.1f dB and needs over %g dB (%g dB, less %.1f for %.1f m and %g%s)",
-        sample->strength > 0 ? "heard" : "not heard", what, route->level_db, needed_db(probe),
-        sound->loudness_db, sound->loudness_db - route->loss_db - route->level_db, route->length_m,
-        route->loss_db, way);
+    facts_text(why, "text",
+               "%s: %s arrives at %.1f dB and needs over %g dB (%g dB, less %.1f dB over %.1f m "
+               "and %g dB%s)",
+               sample->strength > 0 ? "heard" : "not heard", what, route->level_db,
+               needed_db(probe), sound->loudness_db,
+               sound->loudness_db - route->loss_db - route->level_db, route->length_m,
+               route->loss_db, way);
 }
 
 static void gather(struct probe *probe, slot_array *emitters)

@@ -190,7 +190,7 @@ static bool apply_poses(struct world *world, const struct item *item, struct err
             error_format_prefix(error, "row %zu, entity %" PRIu64 ": ", i, item->poses.ids[i]);
     }
     if (failures > 1)
-        error_format(error, "%s; %zu later rows were refused too", error->message, failures - 1);
+        error_format(error, "%s; %zu more refused after it", error->message, failures - 1);
     return failures == 0;
 }
 

@@ -1,0 +1,3 @@
+test('sim', executable('test_sim', 'match.c', 'stage.c', 'test_beliefs.c', 'test_new_sense.c',
+    'test_properties.c', 'test_refusals.c', 'test_senses.c', 'tremor.c', dependencies: test_dep),
+  env: test_env, timeout: 600)

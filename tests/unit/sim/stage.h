@@ -1,0 +1,41 @@
+/* A simulation that tests drive with one line of text for each item:
+ * "entity id=1 at=0,0,0 profile=guard tags=a,b". */
+#pragma once
+
+#include "sim/sim.h"
+
+#include <criterion/criterion.h>
+
+struct stage {
+    struct sim *sim;
+    struct sim_options options;
+    struct arena arena;
+    ARRAY(struct item) items;
+    struct sim_result result;
+    uint64_t hash; /* of every event so far */
+};
+
+struct stage stage_open(struct sim_options options);
+void stage_close(struct stage *stage);
+
+struct item parse_item(struct arena *arena, const char *line);
+/* Adds an item to the next frame. */
+void give(struct stage *stage, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Runs the frame, whatever is refused. */
+void try_step(struct stage *stage, double time_s);
+/* Runs the frame, and fails the test if anything is refused. */
+void step(struct stage *stage, double time_s);
+struct sim_answer ask(struct stage *stage, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The last frame's events of a kind: their number, and the first or NULL. */
+size_t count_events(const struct stage *stage, enum event_kind kind);
+const struct event *first_event(const struct stage *stage, enum event_kind kind);
+/* The fact at a path of keys such as "senses/sight/text", or NULL. */
+const struct fact *fact_at(const struct fact *root, const char *path);
+
+/* Replaces the simulation with one restored from its checkpoint. */
+void stage_restore(struct stage *stage);
+
+#define PLAIN_SIGHT                                                                                \
+    "sight.range_m=20 sight.half_angle_deg=45 sight.distance_falloff=0 sight.angle_falloff=0 "     \
+    "sight.interval_s=0"

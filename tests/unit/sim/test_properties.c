@@ -1,0 +1,221 @@
+/* What must hold of any match. Each test says what it met, so that none can pass on an empty one.
+ */
+#include "base/text.h"
+#include "daemon/pool.h"
+#include "sim/senses/sense.h"
+#include "unit/sim/match.h"
+
+enum {
+    SEEDS = 4,
+    FRAMES = 200
+};
+
+static const char *const lasting_senses[] = {"sight", "hearing", "touch", "scent"};
+
+static uint64_t key_of(uint64_t observer, uint64_t target, const char *sense)
+{
+    return text_hash(id_mix(observer << 32 | target), sense) | 1;
+}
+
+struct ledger {
+    struct id_map open;
+    size_t ends_by_sense[COUNT_OF(lasting_senses)], ends_by_reason[REASON_DISABLED + 1];
+};
+
+static void enter_events(struct ledger *ledger, const struct stage *stage)
+{
+    for (size_t i = 0; i < stage->result.event_count; i++) {
+        const struct event *event = &stage->result.events[i];
+        if (event->kind != EVENT_SENSE || event->phase == PHASE_INSTANT)
+            continue;
+        uint64_t key = key_of(event->observer, event->target, event->text);
+        if ((id_map_find(&ledger->open, key) != NO_INDEX) != (event->phase == PHASE_INACTIVE))
+            cr_assert_fail("a second %s of %s at %lld us", phase_names[event->phase], event->text,
+                           (long long)event->time_us);
+        if (event->phase == PHASE_ACTIVE) {
+            id_map_put(&ledger->open, key, 1);
+            continue;
+        }
+        id_map_remove(&ledger->open, key);
+        ledger->ends_by_reason[event->reason]++;
+        for (size_t sense = 0; sense < COUNT_OF(lasting_senses); sense++)
+            ledger->ends_by_sense[sense] += strcmp(event->text, lasting_senses[sense]) == 0;
+    }
+}
+
+static void check_pairing(unsigned flags)
+{
+    struct ledger ledger = {0};
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        struct match match = {seed, flags};
+        struct stage stage = stage_open((struct sim_options){0});
+        while (match.frame < FRAMES) {
+            match_step(&match, &stage);
+            enter_events(&ledger, &stage);
+        }
+        cr_assert_eq(sim_active_senses(stage.sim).event_count, ledger.open.count);
+        match_end(&match, &stage);
+        enter_events(&ledger, &stage);
+        cr_assert_eq(ledger.open.count, 0, "seed %d left an active open", (int)seed);
+        cr_assert_eq(stage.result.stats.beliefs, 0);
+        stage_close(&stage);
+    }
+    cr_assert_eq(ledger.ends_by_reason[REASON_NONE], 0);
+    for (size_t reason = REASON_OUT_OF_RANGE; reason <= REASON_DISABLED; reason++)
+        cr_assert_gt(ledger.ends_by_reason[reason], 0, "never %s", reason_names[reason]);
+    for (size_t sense = 0; sense < COUNT_OF(lasting_senses); sense++)
+        cr_assert_gt(ledger.ends_by_sense[sense], 0, "never %s", lasting_senses[sense]);
+    id_map_free(&ledger.open);
+}
+
+Test(pairing, holds_for_every_sense)
+{
+    check_pairing(0);
+}
+
+Test(pairing, holds_through_changing_subscriptions)
+{
+    check_pairing(MATCH_SUBSCRIPTIONS);
+}
+
+Test(pairing, holds_under_a_ray_budget)
+{
+    check_pairing(MATCH_BUDGET);
+}
+
+/* The hash of a whole match, with something done to the simulation after each frame. */
+static uint64_t play(uint64_t seed, unsigned flags, struct sim_options options,
+                     void (*meddle)(struct stage *stage, unsigned frame))
+{
+    struct match match = {seed, flags};
+    struct stage stage = stage_open(options);
+    while (match.frame < FRAMES) {
+        match_step(&match, &stage);
+        if (meddle)
+            meddle(&stage, match.frame);
+    }
+    stage_close(&stage);
+    return stage.hash;
+}
+
+static void check_same_events(struct sim_options options, void (*meddle)(struct stage *, unsigned))
+{
+    static const unsigned flags[SEEDS] = {0, MATCH_SUBSCRIPTIONS, MATCH_BUDGET, MATCH_EVERY_FRAME};
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        cr_assert_eq(play(seed, flags[seed], options, meddle),
+                     play(seed, flags[seed], (struct sim_options){0}, NULL), "seed %d", (int)seed);
+}
+
+static void gather_everyone(struct probe *probe, slot_array *emitters)
+{
+    for (uint32_t slot = (uint32_t)probe->world->entities.count; slot-- > 0;)
+        if (entity_lives(world_entity(probe->world, slot)))
+            array_push(emitters, slot);
+}
+
+Test(same_events, from_the_index_as_from_brute_force)
+{
+    struct sense brutes[SCHEMA_TABLES_MAX];
+    const struct sense *list[SCHEMA_TABLES_MAX] = {0};
+    for (size_t i = 0; built_in_senses[i]; i++) {
+        brutes[i] = *built_in_senses[i];
+        brutes[i].gather = brutes[i].gather ? gather_everyone : NULL;
+        list[i] = &brutes[i];
+    }
+    check_same_events((struct sim_options){.senses = list}, NULL);
+}
+
+Test(same_events, without_caches_or_vector_instructions)
+{
+    check_same_events((struct sim_options){.without_caches = true, .portable = true}, NULL);
+}
+
+Test(same_events, on_three_threads)
+{
+    struct workers *workers = pool_create(3);
+    check_same_events((struct sim_options){.workers = workers}, NULL);
+    pool_destroy(workers);
+}
+
+static void restore_often(struct stage *stage, unsigned frame)
+{
+    if (frame % 7 == 1)
+        stage_restore(stage);
+}
+
+Test(same_events, through_checkpoints)
+{
+    check_same_events((struct sim_options){0}, restore_often);
+}
+
+static void pester(struct stage *stage, unsigned frame)
+{
+    static const char *const verbs[] = {"explain", "visible"};
+    for (unsigned observer = 1 + frame % 5; observer <= MATCH_ENTITIES; observer += 5) {
+        const struct field pair[] = {IDS_FIELD("observer", observer),
+                                     IDS_FIELD("target", (observer * frame) % MATCH_ENTITIES)};
+        const struct field poll[] = {pair[0], TEXTS_FIELD("key", "near")};
+        struct sim_answer answer;
+        struct error error;
+        sim_query(stage->sim, &(struct item){verbs[frame % 2], pair, 2}, &answer, &error);
+        sim_query(stage->sim, &(struct item){"sensor", poll, 2}, &answer, &error);
+    }
+}
+
+Test(same_events, whatever_is_asked_between_frames)
+{
+    check_same_events((struct sim_options){0}, pester);
+}
+
+/* If this fails on purpose, the same frames now give other events: raise SIM_VERSION too. */
+Test(same_events, as_on_every_other_machine)
+{
+    uint64_t hash = play(1, 0, (struct sim_options){0}, NULL);
+    cr_assert_eq(SIM_VERSION, 1);
+    cr_assert_eq(hash, UINT64_C(0x85e5051b01995e98), "it is now %#llx", (unsigned long long)hash);
+}
+
+/* Checks one pair's explanation against the events, and gives how many senses were active. */
+static size_t check_explanation(struct stage *stage, const struct ledger *ledger, uint64_t observer,
+                                uint64_t named)
+{
+    const struct field pair[] = {IDS_FIELD("observer", observer), IDS_FIELD("target", named)};
+    struct sim_answer answer;
+    struct error error;
+    if (!sim_query(stage->sim, &(struct item){"explain", pair, 2}, &answer, &error))
+        return 0;
+    uint64_t target = facts_find(answer.facts, "target")->id;
+    size_t active = 0;
+    for (const struct fact *why = facts_find(answer.facts, "senses")->first; why; why = why->next) {
+        bool sensed = facts_find(why, "sensed")->number != 0 && !facts_find(why, "instant");
+        if (sensed != (id_map_find(&ledger->open, key_of(observer, target, why->key)) != NO_INDEX))
+            cr_assert_fail("the events disagree with: %s", facts_find(why, "text")->text);
+        active += sensed;
+        for (size_t i = 0; sensed && i < stage->result.event_count; i++) {
+            const struct event *event = &stage->result.events[i];
+            if (event->kind == EVENT_SENSE && event->phase == PHASE_ACTIVE &&
+                event->observer == observer && event->target == target &&
+                strcmp(event->text, why->key) == 0)
+                cr_assert_eq(event->value, facts_find(why, "strength")->number);
+        }
+    }
+    return active;
+}
+
+Test(explain, always_agrees_with_the_senses)
+{
+    struct match match = {7, MATCH_EVERY_FRAME};
+    struct stage stage = stage_open((struct sim_options){0});
+    struct ledger ledger = {0};
+    size_t active = 0;
+    while (match.frame < FRAMES) {
+        match_step(&match, &stage);
+        enter_events(&ledger, &stage);
+        for (uint64_t observer = 1 + match.frame % 24; observer <= MATCH_ENTITIES; observer += 24)
+            for (uint64_t target = 1; target <= MATCH_ENTITIES; target++)
+                active += check_explanation(&stage, &ledger, observer, target);
+    }
+    cr_assert_gt(active, 500);
+    id_map_free(&ledger.open);
+    stage_close(&stage);
+}
