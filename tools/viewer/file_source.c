@@ -18,13 +18,18 @@ enum {
     PATH_SIZE = 4096
 };
 
+struct cursor {
+    struct player *player;
+    size_t furthest; /* up to this frame the player has kept states, and so seeks quickly */
+};
+
 struct file_source {
     struct source source;
     struct arena texts;
     char *title;
     const char *path, *scratch_folder; /* the folder is NULL unless the recording is temporary */
-    struct player *player;
-    struct player *scout; /* runs ahead for the plot; opened when first needed */
+    struct cursor shown;
+    struct cursor scout; /* runs ahead for the plot; opened when first needed */
 };
 
 static const char *warning_for(const struct recording_info *info)
@@ -38,7 +43,7 @@ static const char *warning_for(const struct recording_info *info)
 static void describe(struct source *source, byte_array *reply)
 {
     struct file_source *file = (struct file_source *)source;
-    const struct recording_info *info = player_info(file->player);
+    const struct recording_info *info = player_info(file->shown.player);
     write_open(reply, NULL, '{');
     write_text(reply, "title", file->title);
     write_text(reply, "warning", warning_for(info));
@@ -50,18 +55,20 @@ static void describe(struct source *source, byte_array *reply)
 }
 
 /* Stops short of the frame at the deadline. */
-static bool approach(struct player *player, uint64_t frame, uint64_t deadline_ns,
+static bool approach(struct cursor *cursor, uint64_t frame, uint64_t deadline_ns,
                      struct error *error)
 {
+    struct player *player = cursor->player;
     size_t count = player_info(player)->frame_count;
     if (frame < 1 || frame > count)
         return error_set(error, "frame %" PRIu64 " is not among the recording's 1 to %zu", frame,
                          count);
-    if (player_position(player) > frame && !player_seek(player, 0, error))
+    if (!player_seek(player, frame < cursor->furthest ? frame : cursor->furthest, error))
         return false;
     while (player_position(player) < frame) {
-        if (!player_seek(player, player_position(player) + 1, error))
+        if (!player_seek(player, cursor->furthest + 1, error))
             return false;
+        cursor->furthest++;
         if (uv_hrtime() > deadline_ns)
             break;
     }
@@ -70,15 +77,15 @@ static bool approach(struct player *player, uint64_t frame, uint64_t deadline_ns
 
 static bool seek(struct source *source, uint64_t frame, bool *arrived, struct error *error)
 {
-    struct player *player = ((struct file_source *)source)->player;
-    bool moved = approach(player, frame, uv_hrtime() + SEEK_BUDGET_NS, error);
-    *arrived = player_position(player) == frame;
+    struct cursor *shown = &((struct file_source *)source)->shown;
+    bool moved = approach(shown, frame, uv_hrtime() + SEEK_BUDGET_NS, error);
+    *arrived = player_position(shown->player) == frame;
     return moved;
 }
 
 static bool ask(struct source *source, const char *request, byte_array *reply, struct error *error)
 {
-    struct sim *sim = player_sim(((struct file_source *)source)->player);
+    struct sim *sim = player_sim(((struct file_source *)source)->shown.player);
     return inspect_answer(sim, request, strlen(request), reply, error);
 }
 
@@ -114,18 +121,18 @@ static bool history(struct source *source, uint64_t observer, uint64_t from, byt
                     struct error *error)
 {
     struct file_source *file = (struct file_source *)source;
-    if (!file->scout && !(file->scout = player_open(file->path, NULL, error)))
+    if (!file->scout.player && !(file->scout.player = player_open(file->path, NULL, error)))
         return false;
-    size_t count = player_info(file->scout)->frame_count;
+    size_t count = player_info(file->scout.player)->frame_count;
     uint64_t deadline_ns = uv_hrtime() + HISTORY_BUDGET_NS;
     write_open(reply, NULL, '{');
     write_open(reply, "samples", '[');
     do {
-        if (!approach(file->scout, from, deadline_ns, error))
+        if (!approach(&file->scout, from, deadline_ns, error))
             return false;
-        if (player_position(file->scout) < from)
+        if (player_position(file->scout.player) < from)
             break;
-        write_sample(file->scout, observer, reply);
+        write_sample(file->scout.player, observer, reply);
         from += 1 + count / HISTORY_SAMPLES;
     } while (from <= count && uv_hrtime() < deadline_ns);
     write_close(reply, ']');
@@ -137,8 +144,8 @@ static bool history(struct source *source, uint64_t observer, uint64_t from, byt
 static void close_file(struct source *source)
 {
     struct file_source *file = (struct file_source *)source;
-    player_close(file->player);
-    player_close(file->scout);
+    player_close(file->shown.player);
+    player_close(file->scout.player);
     if (file->scratch_folder) {
         remove(file->path);
         remove(file->scratch_folder);
@@ -170,10 +177,10 @@ static enum exit_status record_scenario(struct file_source *file, struct error *
 
 static bool open_player(struct file_source *file, struct error *error)
 {
-    file->player = player_open(file->path, NULL, error);
-    if (file->player && player_info(file->player)->frame_count == 0)
+    file->shown.player = player_open(file->path, NULL, error);
+    if (file->shown.player && player_info(file->shown.player)->frame_count == 0)
         return error_set(error, "%s: the recording has no frames", file->path);
-    return file->player;
+    return file->shown.player;
 }
 
 enum exit_status source_open_file(const char *path, struct source **source, struct error *error)

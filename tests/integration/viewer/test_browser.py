@@ -28,6 +28,20 @@ for (let i = 0; i < data.length; i += 4)
     return [(i / 4) % map.width - map.width / 2, Math.floor(i / 4 / map.width) - map.height / 2];
 """
 
+# Answers the first request for each frame, late, as a server that is still seeking does.
+LAG_ONCE_A_FRAME = """
+const real = fetch;
+window.asked = [];
+window.fetch = async (url) => {
+  const frame = new URL(url, location).searchParams.get('frame');
+  const again = asked.includes(frame);
+  asked.push(frame);
+  if (again) return real(url);
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  return new Response('null', {status: 202});
+};
+"""
+
 
 def open_browser() -> Any:
     options = webdriver.ChromeOptions()
@@ -51,7 +65,7 @@ class Page(ProgramTest):
         status = self.find("#status").text
         self.browser.get("about:blank")
         self.assertEqual([entry for entry in log if entry["level"] == "SEVERE"], [])
-        self.assertEqual(status, "")
+        self.assertIn(status, ["", "seeking…"])
 
     def find(self, selector: str) -> Any:
         return self.browser.find_element("css selector", selector)
@@ -99,6 +113,17 @@ class Page(ProgramTest):
         self.await_text("#explanation", "sight")
         self.assertEqual(self.browser.find_elements("css selector", "#injected"), [])
         self.assertFalse(self.find("#scrubber").is_displayed())
+
+    def test_playback_waits_for_a_server_that_lags(self) -> None:
+        self.browser.get(self.view(CELL))
+        self.await_text("#meters", "warden")
+        self.scrub_to(0)
+        self.await_text("#clock", "0.00 s")
+        self.browser.execute_script(LAG_ONCE_A_FRAME)
+        self.find("#play").click()
+        eventually(lambda: self.find("#clock").text != "0.00 s", "a later frame")
+        asked = self.browser.execute_script("return window.asked")
+        self.assertGreater(asked.count(next(frame for frame in asked if frame != "1")), 1)
 
     def test_dragging_pans_the_map(self) -> None:
         self.browser.get(self.view(CELL))

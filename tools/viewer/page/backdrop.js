@@ -4,7 +4,7 @@
 import { Camera } from './camera.js';
 import { Plan } from './plan.js';
 
-const SETTLE_MS = 80;
+const SETTLE_MS = 150;
 /** While the level or slice keeps changing, pictures take at most one part in this of the time. */
 const REST_RATIO = 5;
 

@@ -83,8 +83,9 @@ export class Camera {
     });
     surface.addEventListener('pointermove', ({ clientX, clientY }) => {
       if (!press) return;
-      if (Math.hypot(clientX - press.left, clientY - press.top) > DRAG_FROM_PX) press.dragged = true;
-      if (!press.dragged) return;
+      const moved = Math.hypot(clientX - press.left, clientY - press.top);
+      if (!press.dragged && moved <= DRAG_FROM_PX) return;
+      press.dragged = true;
       this.x = press.x - (clientX - press.left) / this.scale;
       this.z = press.z - (clientY - press.top) / this.scale;
       onMove();

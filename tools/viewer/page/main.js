@@ -35,6 +35,7 @@ class Page {
     this.history = new History();
     /** The request whose answer is on show: a paused recording need not repeat it. */
     this.shownRequest = '';
+    this.seeking = false;
 
     document.title = `${info.title} · Percept`;
     setText(byId('title'), info.title);
@@ -146,20 +147,24 @@ class Page {
     const wasEmpty = !map.world?.entities.length;
     Object.assign(map, { world, explanation });
     if (!map.steered && wasEmpty) map.fit();
-    if (!info.times_s) this.history.addLive(timeS, world.observer(this.pair.observer)?.beliefs ?? []);
-    const warnings = [info.warning, map.meshes.warning, omitted && `${omitted} things are not drawn`];
+    const beliefs = world.observer(this.pair.observer)?.beliefs ?? [];
+    if (!info.times_s) this.history.addLive(timeS, beliefs);
+    const warnings = [info.warning, map.meshes.warning, omitted && `${omitted} things not drawn`];
     setText(byId('status'), warnings.filter(Boolean).join('; '));
     this.show();
   }
 
   async refresh() {
-    this.timeline.tick();
+    // Playing on while the server catches up would leave it chasing a frame that it never shows.
+    if (!this.seeking) this.timeline.tick();
     const { frame } = this.timeline;
     const fans = this.map.wantedFans();
     const request = JSON.stringify([frame, this.pair, fans]);
     if (this.info.times_s && request === this.shownRequest) return;
     const snapshot = await fetchSnapshot(frame, this.pair.observer, fans);
+    this.seeking = !snapshot;
     if (!snapshot) {
+      this.shownRequest = '';
       setText(byId('status'), 'seeking…');
       return;
     }

@@ -65,7 +65,7 @@ export class Meters {
       this.held = false;
       onFilter();
     });
-    /** Rows keep their order under the pointer, so that a click lands on the one it was aimed at. */
+    /** Rows keep their order under the pointer, so that a click lands where it was aimed. */
     this.held = false;
     this.list = byId('meters');
     this.list.addEventListener('pointerenter', () => (this.held = true));

@@ -71,7 +71,8 @@ export class Plot {
     }
     for (const { seconds, x } of this.ticks()) {
       this.line([[x, 0], [x, 1]], COLOUR.grid);
-      if (this.left(x) < this.width) this.write(`${seconds} s`, this.left(x), this.top(0) + 9, 'left');
+      const left = this.left(x);
+      if (left < this.width) this.write(`${seconds} s`, left, this.top(0) + 9, 'left');
     }
   }
 
