@@ -176,12 +176,13 @@ void peer_accept(struct daemon *daemon)
                     limits->connections_per_address);
 }
 
-/* Its own heartbeats lie unread, and it must not take the daemon for hung. */
-static void reassure(struct peer *peer)
+static void tend_paused(struct peer *peer, bool writing)
 {
-    peer_heartbeat(peer, 0);
-    /* A socket that has failed takes no packet, and only reading it will show that. */
-    if (stream_queued_bytes(peer->stream) == 0)
+    /* Its own heartbeats lie unread, and it must not take the daemon for hung. */
+    if (!writing)
+        peer_heartbeat(peer, 0);
+    /* A finished write resumes reading, but a full or failed socket finishes none. */
+    if (peer->role == PEER_HOST || stream_queued_bytes(peer->stream) == 0)
         on_wrote(peer);
 }
 
@@ -197,6 +198,6 @@ void peer_tick(struct peer *peer)
     else if (peer->role == PEER_INSPECTOR && writing && waited_us > limits->stall_us)
         peer_refuse(peer, &daemon->counters.stalls, CAUSE(UNAVAILABLE),
                     "an answer lay unread for limits.stall_s (%g)", (double)limits->stall_us / 1e6);
-    else if (stream_is_paused(peer->stream) && !writing)
-        reassure(peer);
+    else if (stream_is_paused(peer->stream))
+        tend_paused(peer, writing);
 }

@@ -55,7 +55,10 @@ void raw_close(struct raw *raw)
 
 void raw_write(struct raw *raw, const void *bytes, size_t size)
 {
-    cr_assert_eq(send(raw->socket, bytes, size, MSG_NOSIGNAL), (ssize_t)size);
+    if (raw->draft)
+        array_append(raw->draft, bytes, size);
+    else
+        cr_assert_eq(send(raw->socket, bytes, size, MSG_NOSIGNAL), (ssize_t)size);
 }
 
 static void send_and_keep(struct raw *raw, const HostLink__Request *request, byte_array *kept)
@@ -352,7 +355,7 @@ double daemon_count(const struct test_daemon *daemon, const char *name)
     raw_close(&http);
     const char *key = scratch_format("\npercept_host_link_%s_total ", name);
     const char *line = strstr(page, key);
-    cr_assert_not_null(line, "no %s in %s", key, page);
+    cr_assert_not_null(line, "there is no %s", key + 1);
     return line ? strtod(line + strlen(key), NULL) : 0;
 }
 

@@ -41,6 +41,7 @@ struct raw {
     const HostLink__Goodbye *goodbye;
     const uint8_t *handshake; /* the bytes that raw_log_in sent */
     size_t handshake_size;
+    byte_array *draft; /* if not NULL, what would be sent goes here */
 };
 
 void *raw_alloc(size_t count, size_t size);

@@ -1,8 +1,8 @@
 /* Each limit, reached through a real socket. */
 #include "unit/host_link/raw.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
+#include <pthread.h>
+#include <sys/socket.h>
 
 TestSuite(limits, .timeout = 120);
 
@@ -81,6 +81,14 @@ Test(limits, a_host_that_ignores_the_window_is_dropped_but_loses_nothing)
     test_daemon_stop(&daemon);
 }
 
+static void *write_draft(void *argument)
+{
+    struct raw *raw = argument;
+    send(raw->socket, raw->draft->items, raw->draft->count, MSG_NOSIGNAL);
+    array_free(raw->draft);
+    return NULL;
+}
+
 Test(limits, a_host_that_stops_reading_holds_up_only_its_own_world)
 {
     enum {
@@ -90,13 +98,13 @@ Test(limits, a_host_that_stops_reading_holds_up_only_its_own_world)
     struct test_daemon daemon =
         daemon_with_config("limits: {unread_bytes: 1048576, backlog_bytes: 1048576}");
     struct raw host = raw_enter(&daemon, (struct login){"slow"});
-    /* The daemon stops reading too, so the writing needs a process of its own. */
-    pid_t writer = fork();
-    if (writer == 0) {
-        for (int i = 0; i < REQUESTS; i++)
-            raw_send_queries(&host, ITEMS(many_lines(LINES)));
-        _exit(0);
-    }
+    struct raw drafted = host;
+    drafted.draft = &(byte_array){0};
+    for (int i = 0; i < REQUESTS; i++)
+        raw_send_queries(&drafted, ITEMS(many_lines(LINES)));
+    /* The daemon stops reading too, so the writing needs a thread of its own. */
+    pthread_t writer;
+    cr_assert_eq(pthread_create(&writer, NULL, write_draft, &drafted), 0);
     await_count(&daemon, "unread_pauses", 1);
     await_count(&daemon, "backlog_pauses", 1);
     struct raw other = raw_enter(&daemon, (struct login){"other"});
@@ -108,7 +116,7 @@ Test(limits, a_host_that_stops_reading_holds_up_only_its_own_world)
         cr_assert_eq(result->sequence, sequence);
         cr_assert_eq(detail_of(result->events, EVENT_REPLY)->n_numbers, LINES);
     }
-    cr_assert_eq(waitpid(writer, NULL, 0), writer);
+    cr_assert_eq(pthread_join(writer, NULL), 0);
     test_daemon_stop(&daemon);
 }
 
