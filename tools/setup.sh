@@ -66,8 +66,8 @@ install_missing() {
     echo "Installing missing packages: ${missing[*]}" >&2
     # One broken third-party source fails the update, though Debian's own lists are fresh.
     as_root apt-get update -qq >&2 || echo "Going on with the package lists there are." >&2
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
+    quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
+        --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
 
 # Shows a command's output only if it fails.

@@ -72,7 +72,9 @@ class Installed(Case):
 
     def test_the_static_library_links(self) -> None:
         self.write("player.c", code_blocks("c")[1])
-        self.shell("cc -static player.c -o player $(pkg-config --static --cflags --libs percept)")
+        self.shell("flags=$(pkg-config --static --cflags --libs percept); "
+                   "cc player.c -o player ${flags/-lpercept/-l:libpercept.a}")
+        self.assertNotIn("libpercept", run("readelf", "-d", self.folder / "player"))
         run(self.folder / "player", status=1, feed="not-a-token")
 
     def test_each_header_compiles_alone_as_c11_and_cpp(self) -> None:
