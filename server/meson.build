@@ -23,7 +23,4 @@ server_needs = [sim_dep, proto_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_d
 server_lib = static_library('server', server_sources, dependencies: server_needs)
 server_dep = declare_dependency(link_with: server_lib, dependencies: server_needs)
 
-perceptd = disabler()
-if import('fs').exists('main.c')
-  perceptd = executable('perceptd', 'main.c', dependencies: server_dep, install: true)
-endif
+perceptd = executable('perceptd', 'main.c', dependencies: server_dep, install: true)

@@ -11,6 +11,5 @@ tools_lib = static_library('tools', tools_sources, include_directories: tools_in
   dependencies: tools_needs)
 tools_dep = declare_dependency(link_with: tools_lib, include_directories: tools_include,
   dependencies: tools_needs)
-percept = executable('percept', 'cli/main.c', link_whole: tools_lib,
-  include_directories: tools_include, dependencies: tools_needs, install: true)
+percept = executable('percept', 'cli/main.c', dependencies: tools_dep, install: true)
 subdir('bench')

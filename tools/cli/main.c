@@ -6,12 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const struct command command_run __attribute__((weak)), command_los __attribute__((weak)),
-    command_info __attribute__((weak)), command_cook __attribute__((weak)),
-    command_replay __attribute__((weak)), command_explain __attribute__((weak)),
-    command_view __attribute__((weak)), command_watch __attribute__((weak)),
-    command_tune __attribute__((weak)), command_ping __attribute__((weak)),
-    command_token __attribute__((weak)), command_settings __attribute__((weak));
+extern const struct command command_run, command_los, command_info, command_cook, command_replay,
+    command_explain, command_view, command_watch, command_tune, command_ping, command_token,
+    command_settings;
 
 static const struct command *const commands[] = {
     &command_run,  &command_los,   &command_info, &command_cook, &command_replay, &command_explain,
@@ -24,8 +21,7 @@ static void print_help(FILE *out)
           "Tests, inspects and tunes what NPCs perceive.\n\nCommands:\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i])
-            fprintf(out, "  %-9s  %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-9s  %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nEach command has --help and --version.\n", out);
 }
 
@@ -41,8 +37,6 @@ static enum exit_status dispatch(const char *name, int count, char **words)
     }
     struct nearest nearest = {.wanted = name};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (!commands[i])
-            continue;
         if (strcmp(name, commands[i]->name) == 0)
             return command_main(commands[i], count, words);
         nearest_offer(&nearest, commands[i]->name);
