@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the Debian packages from a clone of the last commit, unpacks them outside the checkout, and
-# tests what is in them. Then checks the files in deploy/ that CI cannot run.
+# tests what is in them. Then checks the systemd unit.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -21,5 +21,3 @@ sed "s|=/usr/bin/|=$work/root/usr/bin/|" deploy/systemd/perceptd.service >"$work
 complaints=$(systemd-analyze verify --man=false "$work/perceptd.service" 2>&1) ||
     complaints+=" (failed)"
 [[ -z $complaints ]] || { echo "$complaints" >&2 && exit 1; }
-
-/usr/bin/python3 -c 'import sys, yaml; yaml.safe_load(sys.stdin)' <deploy/agones/fleet.yaml

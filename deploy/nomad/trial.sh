@@ -55,7 +55,7 @@ job=(-var "perceptd=$build/server/perceptd" -var "game=$build/client_lib/example
 
 await "the agent" node_is_ready
 nomad job validate "${job[@]}"
-od -An -N32 -tx1 /dev/urandom | tr -d ' \n' |
+"$build/tools/percept" token --new-secret | tr -d '\n' |
     nomad var put nomad/jobs/percept-match secret=- >/dev/null 2>&1
 nomad job run -detach "${job[@]}" >/dev/null
 await "three allocations" all_are_placed

@@ -73,7 +73,13 @@ address() {
 
 # The player's meters stay below the cursor, so each of the game's lines clears them first.
 narrate() {
-    if [[ -t 1 ]]; then sed -u $'s/^/\033[J/'; else cat; fi
+    if $view; then
+        cat >/dev/null # they would scroll the page's address away
+    elif [[ -t 1 ]]; then
+        sed -u $'s/^/\033[J/'
+    else
+        cat
+    fi
 }
 
 "$percept" cook "${level:-$here/keep.obj}" -o "$work/level.plevel" >/dev/null
@@ -96,13 +102,13 @@ game=$!
 started+=("$game")
 await "$work/token" || exit 1
 
+if $view; then
+    "$percept" view --connect "$(address host)" --world demo >"$work/url" 2>"$work/view_log" &
+    started+=($!)
+    await "$work/url" || { cat "$work/view_log" >&2 && exit 1; }
+    echo "Open $(<"$work/url") in a browser. Ctrl-C stops the demo."
+fi
+
 "$examples/player" "$(address client)" "$work/token" 100 &
 started+=($!)
-
-if $view; then
-    "$percept" view --connect "$(address host)" --world demo >"$work/url" &
-    started+=($!)
-    await "$work/url" || exit 1
-    { cat "$work/url" && echo "Press Ctrl-C to stop."; } | narrate
-fi
 wait "$game"

@@ -9,7 +9,8 @@ import socket
 import unittest
 from pathlib import Path
 
-from programs import BUILD, PATIENCE_S, SOURCE, TETHER, Case, run
+import yaml
+from programs import BUILD, PATIENCE_S, PERCEPT, PERCEPTD, SOURCE, TETHER, Case, run
 
 GUIDE = (SOURCE / "docs/integration.md").read_text(encoding="utf-8")
 
@@ -149,13 +150,31 @@ class BuiltAlone(Case):
 
 
 class Service(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.secret = self.write("secret", run(PERCEPT, "token", "--new-secret"))
+
+    def with_our_secret(self, words: list[str]) -> list[str]:
+        return [re.sub("/run/.*", str(self.secret), word) for word in words]
+
+    def test_the_containers_arguments_are_accepted(self) -> None:
+        text = (SOURCE / "deploy/Containerfile").read_text().replace("\\\n", "")
+        run(PERCEPTD, "--check", *self.with_our_secret(json.loads(text.split("CMD")[1])))
+
+    def test_the_fleets_arguments_are_accepted_and_its_probe_needs_no_world(self) -> None:
+        fleet = yaml.safe_load((SOURCE / "deploy/agones/fleet.yaml").read_text())
+        [sidecar] = fleet["spec"]["template"]["spec"]["template"]["spec"]["initContainers"]
+        run(PERCEPTD, "--check", *self.with_our_secret(sidecar["args"]))
+        _, at = self.start_daemon("--secret-file", self.secret)
+        probe = self.with_our_secret(sidecar["startupProbe"]["exec"]["command"])
+        run(PERCEPT, *probe[1:], "--connect", at["host"])
+
     def test_the_units_command_and_config_reach_readiness(self) -> None:
         unit = configparser.ConfigParser(strict=False, interpolation=None)
         unit.read(SOURCE / "deploy/systemd/perceptd.service")
         command = unit["Service"]["ExecStart"].replace("${CREDENTIALS_DIRECTORY}", str(self.folder))
         flags = [flag.replace("/etc/percept", str(SOURCE / "deploy/systemd"))
                  for flag in command.split()[1:]]
-        self.write("secret", "5f" * 32 + "\n").chmod(0o400)
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
             manager.bind(str(self.folder / "notify"))
             manager.settimeout(PATIENCE_S)
