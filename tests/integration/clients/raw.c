@@ -56,7 +56,7 @@ bool raw_receive(struct raw *raw, struct packet *packet)
 {
     ENetEvent event;
     UNTIL(enet_host_service(raw->host, &event, 20) > 0)
-        continue;
+    continue;
     if (event.type != ENET_EVENT_TYPE_RECEIVE)
         return false;
     cr_assert_leq(event.packet->dataLength, PACKET_MAX);

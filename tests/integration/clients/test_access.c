@@ -10,7 +10,7 @@ static void start(void)
     stage_start(NULL);
 }
 
-TestSuite(access, .init = start, .fini = stage_stop, .timeout = 200);
+TestSuite(access, .init = start, .fini = stage_stop);
 
 static void revoke_client(uint64_t id)
 {

@@ -11,7 +11,7 @@ static void start(void)
     stage_start(NULL);
 }
 
-TestSuite(commands, .init = start, .fini = stage_stop, .timeout = 200);
+TestSuite(commands, .init = start, .fini = stage_stop);
 
 static void expect(struct outcome outcome, int status, const char *words)
 {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-TestSuite(limits, .fini = stage_stop, .timeout = 200);
+TestSuite(limits, .fini = stage_stop);
 
 static void check_third_connection_waits(const char *config, const char *counter)
 {

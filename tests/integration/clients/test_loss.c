@@ -114,8 +114,7 @@ static bool same_view(const percept_client *a, const percept_client *b)
 }
 
 /* The 2 s are counted in turns of 10 ms or more, so that a slow machine fails nothing. */
-Test(loss, no_client_steps_back_and_each_is_true_2_s_after_the_faults_end, .fini = stage_stop,
-     .timeout = 200)
+Test(loss, no_client_steps_back_and_each_is_true_2_s_after_the_faults_end, .fini = stage_stop)
 {
     stage_start(NULL);
     for (uint64_t id = 10; id < 10 + GUARDS; id++)

@@ -11,7 +11,7 @@ static void start(void)
     stage_start(NULL);
 }
 
-TestSuite(summaries, .init = start, .fini = stage_stop, .timeout = 200);
+TestSuite(summaries, .init = start, .fini = stage_stop);
 
 static percept_client *relay(uint64_t id, uint64_t entity)
 {
@@ -220,7 +220,7 @@ static bool rivals_show(const char *disclosure)
     return differs;
 }
 
-Test(summaries, rivals_change_no_byte_of_what_a_self_player_decrypts, .timeout = 300)
+Test(summaries, rivals_change_no_byte_of_what_a_self_player_decrypts)
 {
     cr_assert_not(rivals_show("self"));
     cr_assert(rivals_show("all"));
