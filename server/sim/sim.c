@@ -1,5 +1,6 @@
 #include "sim/sim.h"
 
+#include "base/prefetch.h"
 #include "sim/state.h"
 
 #include <inttypes.h>
@@ -114,6 +115,15 @@ static void begin_frame(struct sim *sim, int64_t time_us)
     sound_log_expire(&sim->senses.sounds, sim->world.time_us);
 }
 
+static void fetch_for_advance(const struct sim *sim, uint32_t observer, unsigned ahead)
+{
+    const struct mind *mind = &sim->minds.items[observer];
+    if (ahead == FETCH_TURNS)
+        prefetch(mind, offsetof(struct mind, settings));
+    else if (ahead == 1 && mind->wake_us <= sim->world.time_us)
+        prefetch_array(&mind->keys);
+}
+
 static void advance(struct sim *sim, struct sim_thread *thread, uint32_t observer)
 {
     mind_advance(&sim->minds.items[observer], sim->world.time_us, &thread->outbox);
@@ -127,9 +137,29 @@ static void plan(struct sim *sim, struct sim_thread *thread, uint32_t observer)
 static void share_rays(struct sim *sim)
 {
     if (sim->world.settings.ray_budget > 0)
-        for_each_observer(sim, plan);
+        for_each_observer(sim, plan, NULL);
     if (sim->world.settings.ray_budget > 0 || sim->budget.deferred_pairs > 0)
         budget_grant(&sim->budget, &sim->senses);
+}
+
+static void fetch_for_perceive(const struct sim *sim, uint32_t observer, unsigned ahead)
+{
+    const struct mind *mind = &sim->minds.items[observer];
+    const struct perceiver *perceiver = &sim->senses.perceivers.items[observer];
+    if (ahead == FETCH_TURNS) {
+        prefetch(world_entity(&sim->world, observer), offsetof(struct entity, points));
+        prefetch(mind, offsetof(struct mind, report_interval_us));
+        prefetch(perceiver, 1);
+        prefetch(&sim->sensors.items[observer], 1);
+    } else if (ahead == 3) {
+        prefetch_array(&perceiver->channels);
+        prefetch_array(&mind->keys);
+    } else if (ahead == 2) {
+        senses_fetch(&sim->senses, perceiver);
+    } else {
+        senses_warm(&sim->senses, perceiver);
+        mind_fetch(mind);
+    }
 }
 
 static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observer)
@@ -188,7 +218,7 @@ static struct sim_result end_frame(struct sim *sim)
 struct sim_result sim_step(struct sim *sim, const struct frame *frame)
 {
     begin_frame(sim, frame->time_us);
-    for_each_observer(sim, advance);
+    for_each_observer(sim, advance, fetch_for_advance);
     order_events_by_time(sim);
 
     items_look_up(sim, frame);
@@ -200,7 +230,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
 
     share_rays(sim);
-    for_each_observer(sim, perceive);
+    for_each_observer(sim, perceive, fetch_for_perceive);
     send_squad_reports(sim);
     return end_frame(sim);
 }

@@ -5,9 +5,9 @@
 #include <percept/client.h>
 #include <sys/resource.h>
 
-#define PACKET_BYTES "percept_client_packet_bytes_total"
-#define TARGET_STATES "percept_client_target_states_total"
-#define REPLICATION_US "percept_client_replication_us_total"
+#define PACKET_BYTES "percept_client_link_packet_bytes_total"
+#define TARGET_STATES "percept_client_link_target_states_total"
+#define REPLICATION_S "percept_client_link_replication_seconds_total"
 
 /* The replication defaults. */
 #define SUMMARY_TARGETS 3
@@ -135,7 +135,7 @@ json_t *measure_players(const struct workload *workload, const char *perceptd)
         step_timed(&full, &remote, frame);
         await_logins(&players);
     }
-    double replication_ms = remote_metric(&remote, REPLICATION_US) / 1e3 / workload->frames;
+    double replication_ms = remote_metric(&remote, REPLICATION_S) * 1e3 / workload->frames;
     close_clients(&players);
     remote_world_stop(&empty.world);
     remote_world_stop(&full.world);

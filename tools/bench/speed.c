@@ -1,9 +1,12 @@
-/* The whole step against the peers' sight alone, frame about, comparing every pair. */
+/* The whole step against the peers' sight alone, turn about, comparing every pair. */
 #include "bench/baseline.h"
 #include "bench/rows.h"
 #include "bench/script.h"
 
 enum {
+    /* Each side plays this many in a turn: few, so that both meet the same load on the machine, but
+     * not one, since neither would share a core with the other. */
+    TURN_FRAMES = 10,
     STREAM_FRAMES = 30,
     BULLET_FRAMES = 3
 };
@@ -11,7 +14,7 @@ enum {
 struct referee {
     const struct workload *workload;
     const struct soup *soup;
-    pair_array ours;
+    pair_array ours[TURN_FRAMES], theirs[TURN_FRAMES];
     json_int_t mismatches, grazes;
 };
 
@@ -33,14 +36,18 @@ static void judge_difference(struct referee *referee, int frame, uint64_t pair)
     ++*(grazes ? &referee->grazes : &referee->mismatches);
 }
 
-static void compare_frame(struct referee *referee, int frame, struct sim *sim, pair_array *theirs)
+static void note_sightings(struct sim *sim, pair_array *pairs)
 {
-    pair_array *ours = &referee->ours;
-    ours->count = 0;
     struct sim_result active = sim_active_senses(sim);
     for (const struct event *event = active.events; active.event_count-- > 0; event++)
         if (strcmp(event->text, "sight") == 0)
-            array_push(ours, (event->observer - 1) << 32 | (event->target - 1));
+            array_push(pairs, (event->observer - 1) << 32 | (event->target - 1));
+}
+
+static void compare_frame(struct referee *referee, int frame)
+{
+    pair_array *ours = &referee->ours[frame % TURN_FRAMES];
+    pair_array *theirs = &referee->theirs[frame % TURN_FRAMES];
     array_sort(ours, compare_pairs);
     array_sort(theirs, compare_pairs);
     for (size_t i = 0, j = 0; i < ours->count || j < theirs->count;) {
@@ -51,6 +58,8 @@ static void compare_frame(struct referee *referee, int frame, struct sim *sim, p
         i += a <= b;
         j += b <= a;
     }
+    array_free(ours);
+    array_free(theirs);
 }
 
 static double time_peer(struct baseline *baseline, enum method method, int frame)
@@ -89,15 +98,23 @@ static json_t *race(struct baseline *baseline, struct referee *referee, double l
     struct player player = player_start((struct script){workload}, (struct sim_options){0});
     samples ours = {0}, theirs = {0};
     double events = 0, frames = workload->frames;
-    for (int frame = 0; frame < workload->frames; frame++) {
-        double peer_ms = time_peer(baseline, METHOD_EMBREE, frame);
-        player_step(&player, frame);
-        if (frame >= WARM_FRAMES) {
-            array_push(&theirs, peer_ms);
+    for (int first = 0; first < workload->frames; first += TURN_FRAMES) {
+        int end = first + TURN_FRAMES < workload->frames ? first + TURN_FRAMES : workload->frames;
+        for (int frame = first; frame < end; frame++) {
+            array_push(&theirs, time_peer(baseline, METHOD_EMBREE, frame));
+            array_append(&referee->theirs[frame - first], baseline->visible.items,
+                         baseline->visible.count);
+        }
+        for (int frame = first; frame < end; frame++) {
+            player_step(&player, frame);
             array_push(&ours, player.cpu_ms);
             events += (double)player.result.event_count;
+            note_sightings(player.sim, &referee->ours[frame - first]);
         }
-        compare_frame(referee, frame, player.sim, &baseline->visible);
+        for (int frame = first; frame < end; frame++)
+            compare_frame(referee, frame);
+        if (end <= WARM_FRAMES)
+            ours.count = theirs.count = 0;
     }
     double our_p99 = percentile(&ours, 99), their_p99 = percentile(&theirs, 99);
     double our_p50 = take_median(&ours), their_p50 = take_median(&theirs);
@@ -109,7 +126,7 @@ static json_t *race(struct baseline *baseline, struct referee *referee, double l
                      (double)baseline->rays / frames, "share_blocked",
                      (double)baseline->blocked / (double)baseline->rays, "targets_per_cone",
                      (double)baseline->candidates / frames / (double)workload->observers,
-                     "events_per_frame", events / workload->recipe.frames);
+                     "events_per_frame", events / frames);
 }
 
 json_t *measure_speed(const struct workload *workload, double level_mb, bool all_peers)
@@ -123,7 +140,6 @@ json_t *measure_speed(const struct workload *workload, double level_mb, bool all
     json_t *row = race(&baseline, &referee, level_mb);
     if (all_peers)
         add_other_peers(row, &baseline, &soup);
-    array_free(&referee.ours);
     baseline_free(&baseline);
     embree_destroy(embree);
     soup_free(&soup);

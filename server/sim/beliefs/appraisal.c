@@ -1,6 +1,7 @@
 /* Threat and awareness. Levels are defined frame by frame, yet an idle belief is looked at only
  * when enough time and movement have passed that one of them could have changed. */
 #include "base/exact_math.h"
+#include "base/prefetch.h"
 #include "sim/beliefs/mind.h"
 
 #include <float.h>
@@ -14,6 +15,8 @@
 #define HARM_DECAY_PER_S (LN_2 / 15)
 #define NEUTRAL_HOSTILITY 0.2
 #define FULLY_AWARE 0.85
+/* About what a frame adds to the drift. */
+#define FRAME_DRIFT 0.02F
 
 enum {
     TOP_LEVEL = 4 /* of threat, and of awareness */
@@ -141,6 +144,16 @@ static void update_awareness(struct mind *mind, int64_t time_us, struct outbox *
     outbox_offer(
         outbox, &event,
         (struct audience){.observer = mind->slot, .level = level > before ? level : before});
+}
+
+void mind_fetch(const struct mind *mind)
+{
+    float drift = (float)mind->drift + FRAME_DRIFT;
+    if (mind->review_at > drift)
+        return;
+    for (size_t index = 0; index < mind->keys.count; index++)
+        if (mind->keys.items[index].review_at <= drift)
+            prefetch(&mind->beliefs.items[index], sizeof(struct belief));
 }
 
 void mind_move(struct mind *mind, struct vec3 at, int64_t time_us)

@@ -13,7 +13,7 @@ enum {
     MEMO_FACETS = 17,
     SHORT_MEMO_FACETS = 3,
     EYE_CACHE_MEMOS = 8192, /* further targets are not remembered */
-    MEMO_PLACES = 16384
+    MEMO_KEYS = 65536
 };
 
 struct memo {
@@ -44,9 +44,11 @@ struct eye_cache {
     uint32_t memos[];
 };
 
+#define PLACE_SETTLED (NO_INDEX - 1)
+
 struct sight_scratch {
-    uint32_t
-        places[MEMO_PLACES]; /* by a key's low bits; another target's memo is just a poor guess */
+    uint16_t targets[MEMO_KEYS];      /* by a key's low bits: which target may have it */
+    uint32_t places[EYE_CACHE_MEMOS]; /* by target: where its memo is, or NO_INDEX */
     uint16_t unsettled[EYE_CACHE_MEMOS];
     uint32_t memos[EYE_CACHE_MEMOS * SHORT_MEMO_SIZE / sizeof(uint32_t)];
     struct memo open_memos[EYE_CACHE_MEMOS];

@@ -16,6 +16,7 @@
 struct view {
     uint32_t slot_index, generation, instance;
     bool only_moves;
+    bool is_wall; /* all of it is opaque to every line from this eye */
     const struct slot *slot;
     const struct mesh *mesh;
     quad eye;
@@ -42,8 +43,14 @@ struct verdict {
     unsigned hits, misses;
 };
 
+static inline bool material_hides(const struct material *material, const struct ray_filter *filter)
+{
+    return material->sight == 0 && (material->layers & filter->layers);
+}
+
 LANES_FUNCTION static void view_place(struct view *view, const struct scene *scene, struct vec3 eye,
-                                      uint32_t slot, uint32_t instance)
+                                      const struct ray_filter *filter, uint32_t slot,
+                                      uint32_t instance)
 {
     view->slot = &scene->slots.items[slot];
     view->slot_index = slot;
@@ -55,6 +62,9 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
         view->placement = &view->nested;
     }
     view->only_moves = view->placement->only_moves;
+    view->is_wall = view->slot->shape.owner == 0 && filter_takes_shape(filter, view->slot, slot) &&
+                    view->slot->sole_material != NO_INDEX &&
+                    material_hides(&scene->materials.items[view->slot->sole_material], filter);
     view->mesh = view->placement->mesh;
     view->exact_eye = placement_apply(view->placement, eye);
     view->eye = quad_from(view->exact_eye);
@@ -62,15 +72,16 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
     view->tolerance = quad_all(view->placement->slack + reach * PLANE_ROUNDING);
 }
 
+/* Here and below, `count` is the body's, so that a caller may make it a constant. */
 LANES_INLINE void fan_place(struct fan *fan, const struct view *view, const struct vec3 *eye,
-                            const struct sight_target *target)
+                            const struct sight_body *body, unsigned count)
 {
     struct box ends = BOX_EMPTY;
-    fan->count = target->count;
-    for (unsigned i = 0; i < fan->count; i++) {
-        fan->runs[i] = view->only_moves
-                           ? quad_between(eye, &target->points[i])
-                           : quad_from(vec3_sub(placement_apply(view->placement, target->points[i]),
+    fan->count = count;
+    for (unsigned i = 0; i < count; i++) {
+        fan->runs[i] = __builtin_expect(view->only_moves, 1)
+                           ? quad_between(eye, &body->points[i])
+                           : quad_from(vec3_sub(placement_apply(view->placement, body->points[i]),
                                                 view->exact_eye));
         ends = box_with(ends, fan->runs[i]);
     }
@@ -143,11 +154,11 @@ LANES_INLINE lanes crossing_of(const struct approach *approach, const struct fac
 
 /* Whether every line surely hits. It has no branch to mispredict. */
 LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct view *view,
-                              const struct facet_planes *planes)
+                              const struct facet_planes *planes, unsigned count)
 {
     struct approach approach = approach_of(fan, view, planes);
     lanes least = lanes_all(INFINITY);
-    for (unsigned i = 0; i < fan->count; i++)
+    for (unsigned i = 0; i < count; i++)
         least = lanes_min(least, crossing_of(&approach, planes, &fan->runs[i]));
     lanes heights = lanes_with_firsts(lanes_all(0), approach.height);
     return (lanes_below(lanes_add(heights, approach.margins), least) == 0xff) &
@@ -155,7 +166,7 @@ LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct view *view,
 }
 
 LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct view *view,
-                                        const struct facet_planes *planes)
+                                        const struct facet_planes *planes, unsigned count)
 {
     struct approach approach = approach_of(fan, view, planes);
     struct verdict verdict = {0, 0};
@@ -164,7 +175,7 @@ LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct view
     lanes heights = lanes_with_firsts(lanes_all(0), approach.height);
     lanes above = lanes_add(heights, approach.margins),
           below = lanes_sub(heights, approach.margins);
-    for (unsigned i = fan->count; i-- > 0;) {
+    for (unsigned i = count; i-- > 0;) {
         lanes crossing = crossing_of(&approach, planes, &fan->runs[i]);
         verdict.hits = verdict.hits * 2 + (lanes_below(above, crossing) == 0xff);
         verdict.misses = verdict.misses * 2 + (lanes_below(crossing, below) != 0);

@@ -20,9 +20,11 @@ void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *
 {
     if (count == 0)
         return;
-    struct sight_target target = {.count = (uint8_t)count,
-                                  .owners = {filter->owners[1], filter->owners[2]}};
-    memcpy(target.points, points, count * sizeof *points);
+    struct sight_body body;
+    body.count = (uint32_t)count;
+    memcpy(body.owners, filter->owners + 1, sizeof body.owners);
+    memcpy(body.points, points, count * sizeof *points);
+    struct sight_target target = {&body};
     scene_sight_all(scene, NULL, NULL, eye, &target, 1, filter);
     for (size_t i = 0; i < count; i++)
         shares[i] = target.tinted >> i & 1 ? trace_sight(scene, eye, points[i], filter)

@@ -72,13 +72,17 @@ enum {
 void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *points,
                  size_t count, const struct ray_filter *filter, double *shares);
 
-struct sight_target {
-    uint32_t key;       /* the same from one frame to the next */
-    uint8_t count;      /* of points: at least 1 */
-    uint8_t open;       /* the answer: a bit for each point that nothing opaque hides */
-    uint8_t tinted;     /* and for each of those of which only a part passes: ask scene_sight */
+struct sight_body {
+    uint32_t key;       /* the same from one frame to the next, and no other target's */
+    uint32_t count;     /* of points: at least 1 */
     uint64_t owners[2]; /* these stand in for the filter's last two */
     struct vec3 points[SIGHT_POINTS_MAX];
+};
+
+struct sight_target {
+    const struct sight_body *body;
+    uint8_t open;   /* the answer: a bit for each point that nothing opaque hides */
+    uint8_t tinted; /* and for each of those of which only a part passes: ask scene_sight */
 };
 
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and
@@ -86,6 +90,9 @@ struct sight_target {
 struct eye_cache;
 /* The bytes from its start that the next look will read. */
 size_t eye_cache_size(const struct eye_cache *cache);
+
+/* Once those have been fetched, asks for the geometry that they name. */
+void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene);
 
 /* Working space for one thread. It too starts as NULL and is freed with free(). */
 struct sight_scratch;

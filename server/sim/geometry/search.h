@@ -19,7 +19,7 @@ struct look {
     struct vec3 eye;
     struct view view; /* the mesh last tested; its slot is NO_INDEX at first */
 
-    const struct sight_target *target;
+    const struct sight_body *body;
     struct fan fan;  /* in that view; its count is 0 until it is placed */
     unsigned open;   /* a bit for each line that nothing opaque is known to block */
     unsigned tinted; /* and for each that crosses something which passes a part */
@@ -46,9 +46,9 @@ LANES_FUNCTION static unsigned settle_doubts(const struct look *look, uint32_t f
                                              unsigned doubts)
 {
     unsigned hits = 0;
-    for (unsigned i = 0; i < look->target->count; i++)
+    for (unsigned i = 0; i < look->body->count; i++)
         if (doubts >> i & 1 && trace_hits_facet(look->view.slot, look->view.instance, facet,
-                                                look->eye, look->target->points[i]))
+                                                look->eye, look->body->points[i]))
             hits |= 1U << i;
     return hits;
 }
@@ -57,7 +57,7 @@ LANES_FUNCTION static unsigned settle_doubts(const struct look *look, uint32_t f
 LANES_INLINE unsigned try_facet(struct look *look, uint32_t facet,
                                 const struct facet_planes *planes)
 {
-    struct verdict verdict = fan_against(&look->fan, &look->view, planes);
+    struct verdict verdict = fan_against(&look->fan, &look->view, planes, look->fan.count);
     unsigned hits = verdict.hits & look->open;
     unsigned doubts = look->open & ~(verdict.hits | verdict.misses);
     if (__builtin_expect(doubts != 0, 0))
@@ -176,7 +176,7 @@ LANES_INLINE void search_again(struct look *look)
 {
     struct memo *memo = look->memo;
     unsigned open = look->open;
-    look->open = (1U << look->target->count) - 1;
+    look->open = (1U << look->body->count) - 1;
     bool was_open = memo->state != MEMO_BLOCKED;
     if (was_open && memo->horizon >= 2) {
         search_ahead(look);

@@ -1,6 +1,8 @@
 /* Keeps each observer's senses in step with its profile and with who is who. */
 #include "sim/senses/runner.h"
 
+#include "base/prefetch.h"
+
 static void cache_free(struct sense_cache *cache)
 {
     if (cache->data)
@@ -119,6 +121,23 @@ void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32
         array_keep(&channel->waits, wait,
                    bar_to(senses->world, entity, wait->target) == REASON_NONE);
     }
+}
+
+void senses_fetch(const struct senses *senses, const struct perceiver *perceiver)
+{
+    array_for(channel, &perceiver->channels)
+        if (channel->runs && channel->due_us <= senses->world->time_us) {
+            prefetch_array(&channel->contacts);
+            prefetch(channel->cache.data, channel->cache.size);
+        }
+}
+
+void senses_warm(const struct senses *senses, const struct perceiver *perceiver)
+{
+    array_for(channel, &perceiver->channels)
+        if (channel->cache.data && channel->sense->warm &&
+            channel->due_us <= senses->world->time_us)
+            channel->sense->warm(senses->world, channel->cache.data);
 }
 
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target)

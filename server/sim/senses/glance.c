@@ -21,33 +21,28 @@ static void glance_destroy(void *data)
 /* The runner would drop these too, but only after their rays had been cast. */
 static bool is_ignored(const struct probe *probe, const struct entity *emitter)
 {
-    const struct sight_settings *sight = probe->settings;
-    const struct entity *observer = probe->observer;
-    bool by_team = emitter->group != MIXED_GROUP && observer->overrides.count == 0;
-    return !(emitter->layers & sight->detect_layers) || emitter->target == observer->target ||
-           (emitter->muted && !entity_emits(emitter, probe->name)) ||
-           (!by_team && !observer_notices(probe->world, observer, emitter->target));
+    return (emitter->muted && !entity_emits(emitter, probe->name)) ||
+           !observer_notices(probe->world, probe->observer, emitter->target);
 }
 
 static void list_targets(struct glance *glance, struct probe *probe, const slot_array *emitters)
 {
     const struct world *world = probe->world;
-    array_reserve(&glance->targets, emitters->count);
+    const struct index_body *bodies = world->index.sight_bodies.items;
+    struct sight_target *targets = array_reserve(&glance->targets, emitters->count);
+    uint32_t layers = ((const struct sight_settings *)probe->settings)->detect_layers;
+    uint32_t self = probe->observer->target, count = 0, rays = 0;
+    bool by_team = probe->observer->overrides.count == 0;
     array_extend(&glance->places, world->entities.count);
-    uint32_t count = 0, rays = 0;
-    array_for(slot, emitters) {
-        const struct entity *emitter = world_entity(world, *slot);
-        if (is_ignored(probe, emitter))
+    for (size_t i = 0, end = emitters->count; i < end; i++) {
+        uint32_t slot = emitters->items[i];
+        const struct index_body *body = &bodies[slot];
+        if (!(body->layers & layers) || slot == self ||
+            (!(body->is_plain && by_team) && is_ignored(probe, world_entity(world, slot))))
             continue;
-        struct sight_target *target = &glance->targets.items[count];
-        glance->places.items[*slot] = count++;
-        target->key = *slot;
-        target->count = (uint8_t)emitter->points.count;
-        target->owners[0] = emitter->id;
-        target->owners[1] = world_entity(world, emitter->target)->id;
-        for (size_t i = 0; i < emitter->points.count; i++)
-            target->points[i] = entity_point(emitter, i);
-        rays += target->count;
+        glance->places.items[slot] = count;
+        targets[count++].body = &body->sight;
+        rays += body->sight.count;
     }
     glance->targets.count = count;
     *probe->rays += rays;
@@ -73,7 +68,7 @@ void glance_at(struct probe *probe, slot_array *emitters)
 
     size_t count = 0;
     array_for(target, &glance->targets) {
-        emitters->items[count] = target->key;
+        emitters->items[count] = target->body->key;
         count += target->open != 0;
     }
     emitters->count = count;
@@ -86,6 +81,6 @@ const struct sight_target *glance_found(const struct probe *probe, const struct 
     if (!glance)
         return NULL;
     uint32_t slot = world_slot(probe->world, emitter), place = glance->places.items[slot];
-    bool found = place < glance->targets.count && glance->targets.items[place].key == slot;
+    bool found = place < glance->targets.count && glance->targets.items[place].body->key == slot;
     return found ? &glance->targets.items[place] : NULL;
 }

@@ -80,6 +80,8 @@ struct sense {
                   struct sample *sample, struct fact *why);
     /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
     uint32_t (*cost)(struct probe *probe, const struct entity *emitter, bool active);
+    /* Optional: prefetches what an observer's cache names, shortly before a sample. */
+    void (*warm)(const struct world *world, const void *cache);
     /* Optional: explains the last instant from a target, which is NULL for target 0. False if
      * there was none, or if there is something steady to explain instead. */
     bool (*explain_instant)(struct probe *probe, const struct entity *target, struct sample *sample,

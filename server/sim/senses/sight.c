@@ -22,6 +22,11 @@ static void gather(struct probe *probe, slot_array *emitters)
         glance_at(probe, emitters);
 }
 
+static void warm(const struct world *world, const void *cache)
+{
+    eye_cache_warm(cache, world->scene);
+}
+
 static bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
                        struct vec3 offset, double distance_m)
 {
@@ -31,8 +36,8 @@ static bool is_cut_off(const struct entity *observer, const struct sight_limits 
     return fabs(vec3_dot(offset, above)) > limits->sin_vertical * distance_m;
 }
 
-static void place_point(const struct probe *probe, const struct sight_limits *limits, bool close,
-                        struct look_point *point)
+static inline void place_point(const struct probe *probe, const struct sight_limits *limits,
+                               bool close, struct look_point *point)
 {
     const struct sight_settings *sight = probe->settings;
     struct vec3 offset = vec3_sub(point->at, probe->eye);
@@ -55,15 +60,20 @@ static void place_point(const struct probe *probe, const struct sight_limits *li
         point->reason = REASON_OUT_OF_VIEW;
 }
 
+static bool is_close(const struct probe *probe, const struct entity *emitter)
+{
+    const struct sight_settings *sight = probe->settings;
+    struct vec3 between = vec3_sub(emitter->at, probe->observer->at);
+    return vec3_dot(between, between) <= sight->close_m * sight->close_m && sight->close_m > 0 &&
+           vec3_dot(between, probe->observer->facing) >= 0;
+}
+
 /* Everything before the rays. Gives the points that need one in `ends`, and their number. */
 static size_t aim(const struct probe *probe, const struct entity *emitter, bool active,
                   struct look *look, struct vec3 *ends)
 {
     const struct sight_settings *sight = probe->settings;
-    const struct entity *observer = probe->observer;
-    struct vec3 between = vec3_sub(emitter->at, observer->at);
-    look->close = vec3_dot(between, between) <= sight->close_m * sight->close_m &&
-                  sight->close_m > 0 && vec3_dot(between, observer->facing) >= 0;
+    look->close = is_close(probe, emitter);
     look->count = emitter->layers & sight->detect_layers ? emitter->points.count : 0;
     size_t rays = 0;
     for (size_t i = 0; i < look->count; i++) {
@@ -118,8 +128,41 @@ static double visibility_of(const struct probe *probe, const struct entity *emit
     return close && visibility > 0 ? 1 : visibility;
 }
 
-static void judge(struct probe *probe, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why)
+/* Says whether that is enough to be seen. */
+static bool conclude(const struct probe *probe, double visibility, double mean,
+                     struct sample *sample)
+{
+    const struct sight_settings *sight = probe->settings;
+    double strength = lesser(1, visibility * mean * probe->pain);
+    if (!(strength > 0 && strength >= sight->min_strength))
+        return false;
+    sample->strength = strength;
+    sample->reason = REASON_NONE;
+    return true;
+}
+
+/* The common case, in which only the open points matter since no reason is needed. */
+static bool is_plainly_seen(const struct probe *probe, const struct entity *emitter, bool active,
+                            struct sample *sample)
+{
+    const struct sight_settings *sight = probe->settings;
+    const struct sight_target *found = glance_found(probe, emitter);
+    if (!found || found->tinted)
+        return false;
+    bool close = is_close(probe, emitter);
+    double sum = 0;
+    for (unsigned open = found->open; open; open &= open - 1) {
+        struct look_point point = {.at = found->body->points[__builtin_ctz(open)]};
+        place_point(probe, &sight->limits[active], close, &point);
+        point.share = 1;
+        sum += point.reason == REASON_NONE ? value_of(sight, &point) : 0;
+    }
+    return conclude(probe, visibility_of(probe, emitter, close), sum / (double)found->body->count,
+                    sample);
+}
+
+static void judge_in_full(struct probe *probe, const struct entity *emitter, bool active,
+                          struct sample *sample, struct fact *why)
 {
     const struct sight_settings *sight = probe->settings;
     struct look look;
@@ -144,13 +187,16 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
         return;
     look.mean = sum > 0 ? sum / (double)look.count : 0;
     look.visibility = visibility_of(probe, emitter, look.close);
-    double strength = lesser(1, look.visibility * look.mean * probe->pain);
-    if (strength > 0 && strength >= sight->min_strength) {
-        sample->strength = strength;
-        sample->reason = REASON_NONE;
-    }
+    conclude(probe, look.visibility, look.mean, sample);
     if (why)
         sight_explain(probe, emitter, active, &look, sample, why);
+}
+
+static void judge(struct probe *probe, const struct entity *emitter, bool active,
+                  struct sample *sample, struct fact *why)
+{
+    if (why || !is_plainly_seen(probe, emitter, active, sample))
+        judge_in_full(probe, emitter, active, sample, why);
 }
 
 const struct sense sight_sense = {.table = &sight_table,
@@ -158,4 +204,5 @@ const struct sense sight_sense = {.table = &sight_table,
                                   .sees = true,
                                   .gather = gather,
                                   .judge = judge,
-                                  .cost = cost};
+                                  .cost = cost,
+                                  .warm = warm};

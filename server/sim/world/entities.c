@@ -1,4 +1,5 @@
 /* The verbs that create, move and remove entities. */
+#include "base/prefetch.h"
 #include "sim/world/world.h"
 
 #include <inttypes.h>
@@ -149,9 +150,8 @@ const struct world_verb entity_verb = {
     apply_entity};
 
 static bool apply_pose(const struct world *world, const struct poses *poses, size_t index,
-                       struct error *error)
+                       uint32_t slot, struct error *error)
 {
-    uint32_t slot = id_map_find(&world->entity_slots, poses->ids[index]);
     if (slot == NO_INDEX)
         return error_set(error, "there is no such entity");
     struct entity *entity = &world->entities.items[slot];
@@ -179,14 +179,37 @@ static bool apply_pose(const struct world *world, const struct poses *poses, siz
     return true;
 }
 
+enum {
+    POSE_BATCH = 32
+};
+
+/* Many rows at once, so that their waits for memory overlap. */
+static void find_posed(const struct world *world, const struct poses *poses, size_t first,
+                       uint32_t slots[POSE_BATCH])
+{
+    size_t count = poses->count - first < POSE_BATCH ? poses->count - first : POSE_BATCH;
+    for (size_t i = 0; i < count; i++)
+        id_map_prefetch(&world->entity_slots, poses->ids[first + i]);
+    for (size_t i = 0; i < count; i++) {
+        slots[i] = id_map_find(&world->entity_slots, poses->ids[first + i]);
+        if (slots[i] != NO_INDEX)
+            prefetch(world_entity(world, slots[i]), offsetof(struct entity, overrides));
+    }
+}
+
 /* Unlike other verbs, it applies its good rows even as it fails: each row is an item to the user.
  */
 static bool apply_poses(struct world *world, const struct item *item, struct error *error)
 {
     size_t failures = 0;
+    uint32_t slots[POSE_BATCH];
     for (size_t i = 0; i < item->poses.count; i++) {
+        if (i % POSE_BATCH == 0)
+            find_posed(world, &item->poses, i, slots);
         struct error later;
-        if (!apply_pose(world, &item->poses, i, failures == 0 ? error : &later) && failures++ == 0)
+        if (!apply_pose(world, &item->poses, i, slots[i % POSE_BATCH],
+                        failures == 0 ? error : &later) &&
+            failures++ == 0)
             error_format_prefix(error, "row %zu, entity %" PRIu64 ": ", i, item->poses.ids[i]);
     }
     if (failures > 1)

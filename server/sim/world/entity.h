@@ -52,9 +52,10 @@ struct made_sound {
 
 struct subscription;
 
-/* In order of use: what the senses read of a target comes first. */
+/* In order of use: what every frame reads comes first. */
 struct entity {
-    struct vec3 at, up;
+    struct vec3 at, facing, up;
+    double eye_height_m, radius_m, height_m;
     double visibility;
     uint32_t target; /* the slot that it stands for: its own, or that at the end of `represents` */
     uint32_t layers;
@@ -71,17 +72,14 @@ struct entity {
     bool dormant;
     bool owns_occluders, is_represented; /* now or in the past: they spare a search */
     bool has_side_points;                /* some body point is not straight above `at` */
-    struct body_points points;
-
-    struct vec3 facing;
-    double eye_height_m, radius_m, height_m;
-    uint32_t profile;      /* or NO_INDEX */
+    uint32_t profile;                    /* or NO_INDEX */
     uint32_t next_emitter; /* a list, from a target, of the others that stand for it */
     ARRAY(struct pair_override) overrides; /* by target */
     ARRAY(struct pain) pains;
     ARRAY(struct report) reports;
-    ARRAY(struct subscription *) subscriptions; /* that name it */
 
+    struct body_points points;
+    ARRAY(struct subscription *) subscriptions; /* that name it */
     double ambient_db, passive_db, max_health;
     uint64_t represents, squad, serial;
     struct made_sound last_sound;     /* kept only to be explained */

@@ -2,7 +2,10 @@
 
 #include "sim/geometry/quad.h"
 
-#define CELL_M 8.0F
+/* Cells are long along z: a query pays for each row of them, and little for each entry. */
+#define CELL_X_M 4.0F
+#define CELL_Z_M 16.0F
+#define LARGE_M 8.0F
 /* Covers the rounding of positions to floats, anywhere within the coordinate limit. */
 #define MARGIN_M 0.05F
 /* Covers the rounding of a distance from a cone's axis, as a share of the cone's length. */
@@ -11,7 +14,7 @@
 enum {
     BLOCK = 4,
     /* Entries that can be tested in the time that it takes to start on a row of cells. */
-    ROW_COST = 16
+    ROW_COST = 6
 };
 
 struct grid_block {
@@ -36,18 +39,19 @@ void slots_sort(slot_array *slots)
     array_sort(slots, ascending);
 }
 
-static int32_t cell_along(float position)
+static int32_t cell_along(float position, int axis)
 {
     /* The offset makes truncation round down. */
-    return (int32_t)((double)position * (1 / CELL_M) + (1 << 20));
+    return (int32_t)((double)position * (axis ? 1 / CELL_Z_M : 1 / CELL_X_M) + (1 << 20));
 }
 
 static uint32_t cell_of(const struct grid *grid, const struct grid_entry *entry)
 {
     uint32_t side = grid->side, mask = side - 1;
-    if (entry->reach_m > CELL_M)
+    if (entry->reach_m > LARGE_M)
         return side * side;
-    return ((uint32_t)cell_along(entry->z) & mask) * side + ((uint32_t)cell_along(entry->x) & mask);
+    return ((uint32_t)cell_along(entry->z, 1) & mask) * side +
+           ((uint32_t)cell_along(entry->x, 0) & mask);
 }
 
 void grid_clear(struct grid *grid)
@@ -61,7 +65,7 @@ void grid_build(struct grid *grid)
     if (count == 0)
         return;
     array_extend(&grid->sorted, (count + BLOCK - 1) / BLOCK);
-    for (grid->side = 1; (size_t)grid->side * grid->side < count;)
+    for (grid->side = 1; (size_t)grid->side * grid->side < 4 * count;)
         grid->side *= 2;
     size_t cells = (size_t)grid->side * grid->side + 1;
     grid->cell_starts.count = 0;
@@ -71,7 +75,7 @@ void grid_build(struct grid *grid)
     array_for(entry, &grid->added) {
         entry->cell = cell_of(grid, entry);
         starts[entry->cell + 2]++;
-        if (entry->reach_m <= CELL_M && entry->reach_m > grid->reach_m)
+        if (entry->reach_m <= LARGE_M && entry->reach_m > grid->reach_m)
             grid->reach_m = entry->reach_m;
     }
     for (size_t cell = 2; cell < cells + 2; cell++)
@@ -104,8 +108,10 @@ static inline unsigned reaching(const struct grid_block *block, const struct que
 }
 
 /* Answers go into a word first, since branching on each would mostly be mispredicted. */
-static void take_entries(const struct grid *grid, uint32_t from, uint32_t to,
-                         const struct query *query, slot_array *slots)
+__attribute__((always_inline)) static inline void take_entries(const struct grid *grid,
+                                                               uint32_t from, uint32_t to,
+                                                               const struct query *query,
+                                                               slot_array *slots)
 {
     if (from == to)
         return;
@@ -128,13 +134,14 @@ static void take_entries(const struct grid *grid, uint32_t from, uint32_t to,
 static uint32_t span_of(const struct grid *grid, const struct query *query, int axis,
                         uint32_t *first)
 {
-    uint32_t low = (uint32_t)cell_along(query->least[axis] - grid->reach_m);
-    uint32_t count = (uint32_t)cell_along(query->most[axis] + grid->reach_m) - low + 1;
+    uint32_t low = (uint32_t)cell_along(query->least[axis] - grid->reach_m, axis);
+    uint32_t count = (uint32_t)cell_along(query->most[axis] + grid->reach_m, axis) - low + 1;
     *first = count < grid->side ? low & (grid->side - 1) : 0;
     return count < grid->side ? count : grid->side;
 }
 
-static void take(const struct grid *grid, const struct query *query, slot_array *slots)
+__attribute__((always_inline)) static inline void take(const struct grid *grid,
+                                                       const struct query *query, slot_array *slots)
 {
     uint32_t side = grid->side, column, row;
     uint32_t columns = span_of(grid, query, 0, &column), rows = span_of(grid, query, 1, &row);
@@ -207,12 +214,13 @@ static void narrow_to_cone(struct query *query, const struct sector *sector)
 
 void grid_within(const struct grid *grid, const struct sector *sector, slot_array *slots)
 {
-    if (grid->count == 0)
+    if (grid->count == 0 || sector->cosine <= 0) {
+        grid_near(grid, sector->center, sector->radius_m, slots);
         return;
+    }
     struct query query;
     aim_at_sphere(&query, sector->center, sector->radius_m);
-    if (sector->cosine > 0)
-        narrow_to_cone(&query, sector);
+    narrow_to_cone(&query, sector);
     take(grid, &query, slots);
 }
 

@@ -1,6 +1,11 @@
 #include "sim/world/index.h"
 
+#include "base/prefetch.h"
 #include "sim/world/world.h"
+
+enum {
+    FETCH_AHEAD = 8
+};
 
 struct team_groups {
     uint32_t teams[TEAM_GROUPS];
@@ -38,9 +43,12 @@ void index_regroup(struct world *world)
     array_for(entity, &world->entities)
         if (entity_lives(entity))
             entity->group = group_of(&groups, world_entity(world, entity->target));
+    world->index.sought_groups = 0;
     array_for(entity, &world->entities)
-        if (entity_observes(entity))
+        if (entity_observes(entity)) {
             entity->sought_groups = groups_sought_by(world, &groups, entity);
+            world->index.sought_groups |= entity->sought_groups;
+        }
 }
 
 static double emission_reach_m(const struct entity *entity)
@@ -60,15 +68,33 @@ static void for_each_grid(struct index *index, void (*act)(struct grid *))
     act(&index->emissions);
 }
 
+static void place_body(const struct world *world, const struct entity *entity, uint32_t slot,
+                       struct index_body *body)
+{
+    body->layers = entity->layers;
+    body->is_plain = entity->target == slot && !entity->muted && entity->group != MIXED_GROUP;
+    body->sight.key = slot;
+    body->sight.count = entity->points.count;
+    body->sight.owners[0] = entity->id;
+    body->sight.owners[1] = world_entity(world, entity->target)->id;
+    for (size_t i = 0; i < entity->points.count; i++)
+        body->sight.points[i] = entity_point(entity, i);
+}
+
 void index_build(struct world *world)
 {
     struct index *index = &world->index;
     for_each_grid(index, grid_clear);
     index->tallest_m = 0;
+    array_reserve(&index->sight_bodies, world->entities.count);
     for (uint32_t slot = 0; slot < world->entities.count; slot++) {
         const struct entity *entity = world_entity(world, slot);
+        if (slot + FETCH_AHEAD < world->entities.count)
+            prefetch(entity + FETCH_AHEAD, offsetof(struct entity, points.offsets[3]));
         if (!entity_lives(entity))
             continue;
+        if (index->sought_groups >> entity->group & 1)
+            place_body(world, entity, slot, &index->sight_bodies.items[slot]);
         grid_add(&index->bodies[entity->group], slot, entity_middle(entity), entity->reach_m);
         index->tallest_m = greater(index->tallest_m, entity->height_m);
         if (entity->hums)
@@ -98,4 +124,5 @@ void index_within(const struct index *index, unsigned groups, const struct secto
 void index_free(struct index *index)
 {
     for_each_grid(index, grid_free);
+    array_free(&index->sight_bodies);
 }

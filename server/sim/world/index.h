@@ -2,6 +2,7 @@
  * walks over a crowd of allies that it would ignore; everyone else shares the last. */
 #pragma once
 
+#include "sim/geometry/scene.h"
 #include "sim/world/grid.h"
 
 struct world;
@@ -12,11 +13,20 @@ enum {
     EVERY_GROUP = (1 << (MIXED_GROUP + 1)) - 1
 };
 
+/* What sight reads of every candidate, worked out once a frame and kept close together. */
+struct index_body {
+    uint32_t layers;
+    bool is_plain; /* it stands for itself, emits to every sense and is judged by its team */
+    struct sight_body sight;
+};
+
 struct index {
     struct grid bodies[MIXED_GROUP + 1];
     struct grid hums;      /* entities with passive_db */
     struct grid emissions; /* entities that emit a custom sense */
     double tallest_m;
+    uint8_t sought_groups;                 /* by any observer */
+    ARRAY(struct index_body) sight_bodies; /* by slot, for the entities in those groups */
 };
 
 /* Sets each entity's `group` and `sought_groups`, after relations have changed. */

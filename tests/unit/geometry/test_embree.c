@@ -32,13 +32,14 @@ static void compare_with_embree(struct model *model)
         struct vec3 target = vec3_add(eye, random_point(&random, 8));
         for (int stride = 0; stride < STRIDES; stride++) {
             eye = vec3_add(eye, step);
-            struct sight_target body = {.count = POINTS};
+            struct sight_body body = {.count = POINTS};
+            struct sight_target seen = {&body};
             struct vec3 *points = body.points;
             for (int i = 0; i < POINTS; i++)
                 points[i] = vec3_along(target, V(0, 0.6, 0), i);
-            eye_look(&watcher, scene, eye, &body, 1);
+            eye_look(&watcher, scene, eye, &seen, 1);
             for (int i = 0; i < POINTS; i++) {
-                bool hidden = !(body.open >> i & 1);
+                bool hidden = !(seen.open >> i & 1);
                 blocked += hidden;
                 if (hidden != embree_blocks(embree, eye, points[i]))
                     cr_assert(++differences < 10 && soup_grazes(&soup, eye, points[i]),

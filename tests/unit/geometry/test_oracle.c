@@ -150,11 +150,11 @@ static double brute_force(const struct stage *stage, struct vec3 from, struct ve
     return passing[0] * lesser(passing[1], passing[2]);
 }
 
-static struct sight_target target_of(const struct stage *stage, int eye, int index)
+static struct sight_body body_of(const struct stage *stage, int eye, int index)
 {
-    struct sight_target target = {.key = (uint32_t)index,
-                                  .count = index == 0 ? 8 : index % 3 + 1,
-                                  .owners = {(uint64_t)index + 1}};
+    struct sight_body target = {.key = (uint32_t)index,
+                                .count = index == 0 ? 8 : index % 3 + 1,
+                                .owners = {(uint64_t)index + 1}};
     for (size_t i = 0; i < target.count; i++)
         target.points[i] = vec3_along(stage->at[EYES + index], V(0.05, 0.4, 0), (double)i);
     if (index == 1) { /* past a corner of the town, where rounding decides */
@@ -169,10 +169,10 @@ static bool agrees(const struct scene *scene, struct vec3 from, const struct sig
                    const double *right)
 {
     struct ray_filter filter = RAY_FILTER_ALL;
-    filter.owners[1] = cached->owners[0];
+    filter.owners[1] = cached->body->owners[0];
     double shares[SIGHT_POINTS_MAX];
-    scene_sight(scene, from, cached->points, cached->count, &filter, shares);
-    for (size_t i = 0; i < cached->count; i++)
+    scene_sight(scene, from, cached->body->points, cached->body->count, &filter, shares);
+    for (size_t i = 0; i < cached->body->count; i++)
         if (shares[i] != right[i] || (cached->open >> i & 1) != (right[i] > 0) ||
             (cached->tinted >> i & 1) != (right[i] > 0 && right[i] < 1))
             return false;
@@ -181,16 +181,19 @@ static bool agrees(const struct scene *scene, struct vec3 from, const struct sig
 
 static void compare(struct stage *stage, int eye)
 {
+    struct sight_body bodies[TARGETS];
+    for (int i = 0; i < TARGETS; i++)
+        bodies[i] = body_of(stage, eye, i);
     struct sight_target targets[2][TARGETS];
     struct vec3 from = stage->at[eye];
     size_t count = TARGETS - random_below(&stage->random, 2);
     for (int way = 0; way < 2; way++) {
         for (int i = 0; i < TARGETS; i++)
-            targets[way][i] = target_of(stage, eye, i);
+            targets[way][i].body = &bodies[i];
         eye_look(&stage->eyes[way][eye], stage->scenes[way], from, targets[way], count);
     }
     for (size_t index = 0; index < count; index++) {
-        const struct sight_target *target = &targets[0][index];
+        const struct sight_body *target = &bodies[index];
         double right[SIGHT_POINTS_MAX] = {0};
         for (size_t i = 0; i < target->count; i++) {
             right[i] = brute_force(stage, from, target->points[i], target->owners[0]);
