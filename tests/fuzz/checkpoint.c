@@ -119,7 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         good = make_checkpoint();
     byte_array damaged = {0};
     array_append(&damaged, good.items, good.count);
-    for (size_t at = 0; at + EDIT_BYTES <= size; at += EDIT_BYTES)
+    for (size_t at = 0; at + EDIT_BYTES <= size && damaged.count > 0; at += EDIT_BYTES)
         edit(&damaged, data + at);
 
     /* A block of the exact size, so that reading past its end is caught. */

@@ -1,5 +1,6 @@
 """The page, used in headless Chromium as a designer would use it."""
 
+import importlib
 import os
 import subprocess
 import unittest
@@ -9,7 +10,7 @@ from typing import Any
 from harness import CELL, ProgramTest, eventually, lacks, need_program
 
 try:
-    from selenium import webdriver  # type: ignore[import,unused-ignore]
+    webdriver: Any = importlib.import_module("selenium.webdriver")
 except ImportError:
     lacks("selenium")
 
@@ -81,7 +82,8 @@ class Page(ProgramTest):
         self.click_at("#scrubber", [(share - 0.5) * (self.find("#scrubber").size["width"] - 4), 0])
 
     def find_colour(self, colour: list[int]) -> list[float]:
-        return eventually(lambda: self.browser.execute_script(FIND_COLOUR, colour), f"{colour}")
+        return eventually(lambda: list(self.browser.execute_script(FIND_COLOUR, colour) or []),
+                          f"the colour {colour}")
 
     def test_select_a_guard_read_the_blocker_and_scrub(self) -> None:
         self.browser.get(self.view(CELL))
@@ -121,7 +123,7 @@ class Page(ProgramTest):
         self.await_text("#clock", "0.00 s")
         self.browser.execute_script(LAG_ONCE_A_FRAME)
         self.find("#play").click()
-        eventually(lambda: self.find("#clock").text != "0.00 s", "a later frame")
+        eventually(lambda: "0.00 s" not in self.find("#clock").text, "a later frame")
         asked = self.browser.execute_script("return window.asked")
         self.assertGreater(asked.count(next(frame for frame in asked if frame != "1")), 1)
 

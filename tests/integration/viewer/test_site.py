@@ -17,7 +17,7 @@ class Guards(ProgramTest):
         url = self.view(CELL)
         host, key = urlsplit(url).netloc, urlsplit(url).path.strip("/")
         self.assertRegex(url, r"^http://127\.0\.0\.1:\d+/[0-9a-f]{32}/$")
-        for headers in [{}, {"Origin": f"http://{host}"}, {"Host": "localhost:9000"}]:
+        for headers in [{"Host": host}, {"Origin": f"http://{host}"}, {"Host": "localhost:9000"}]:
             self.assertEqual(get(url, headers)[0], 200, headers)
         for headers in [{"Host": "example.com"}, {"Host": "127.0.0.1.example.com"},
                         {"Host": "localhost:80@example.com"}, {"Origin": "null"},
@@ -113,7 +113,7 @@ class Live(ProgramTest):
         url = self.view("--connect", self.live_cell("cell")["host"], "--world", "cell")
         self.assertNotIn("times_s", json.loads(get(url + "info")[1]))
         start_s = ask(url, {"ask": "snapshot"})["time_s"]
-        eventually(lambda: ask(url, {"ask": "snapshot"})["time_s"] > start_s, "a later frame")
+        eventually(lambda: bool(ask(url, {"ask": "snapshot"})["time_s"] > start_s), "a later frame")
         self.assertEqual(ask(url, EXPLAIN)["senses"]["sight"]["blocker"], "cell_door")
 
 
