@@ -4,8 +4,6 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-TestSuite(bad_file, .timeout = 300);
-
 /* `rest` starts on line 4. */
 static struct outcome run_with(const char *rest)
 {

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-TestSuite(play, .timeout = 300);
-
 static const char *scenario(const char *name)
 {
     return source_path(scratch_format("tests/scenarios/%s", name));

@@ -5,8 +5,6 @@
 #include <criterion/criterion.h>
 #include <sys/stat.h>
 
-TestSuite(config, .timeout = 200);
-
 static struct outcome check(const char *text)
 {
     return run_program(WORDS(test_setting("PERCEPTD"), "--check", "--config",

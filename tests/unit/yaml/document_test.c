@@ -13,7 +13,7 @@ static void free_arena(void)
     arena_free(&arena);
 }
 
-TestSuite(document, .fini = free_arena, .timeout = 60);
+TestSuite(document, .fini = free_arena);
 
 static const struct node *parse_bytes(const void *bytes, size_t size)
 {

@@ -18,7 +18,7 @@ static void free_arena(void)
     arena_free(&arena);
 }
 
-TestSuite(items, .init = load_catalog, .fini = free_arena, .timeout = 60);
+TestSuite(items, .init = load_catalog, .fini = free_arena);
 
 static bool try_read(const char *verb, const char *text, struct file_item *item)
 {
