@@ -79,4 +79,5 @@ void proxy_stop(struct proxy *proxy)
     proxy->stopping = true;
     pthread_join(proxy->thread, NULL);
     close(proxy->listener);
+    unlink(proxy->address + strlen("unix:"));
 }

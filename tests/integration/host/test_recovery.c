@@ -1,5 +1,6 @@
-/* kill -9, and a new daemon. */
+/* A lost world: mostly by kill -9, and a new daemon. */
 #include "game.h"
+#include "proxy.h"
 
 #include <percept/client.h>
 
@@ -182,6 +183,28 @@ Test(recovery, a_query_in_flight_is_refused_and_an_open_frame_is_kept)
     cr_assert_str_eq(refusal_of(&game, 9).name, "visible");
     game_step(&game);
     cr_assert_str_eq(sight_history(&game, 3), "+");
+}
+
+Test(recovery, a_world_that_expired_while_its_host_was_cut_off_is_restored_too)
+{
+    daemon_under_test = test_daemon_start(
+        WORDS("--config", scratch_write("config.yaml", "limits: {hostless_s: 0}\n"),
+              "--host-listen", scratch_format("unix:%s", scratch_path("daemon"))));
+    struct proxy proxy;
+    proxy_start(&proxy, daemon_under_test.host, 1 << 20);
+    game = game_start(proxy.address);
+    game_steps(&game, 3);
+    proxy_stop(&proxy);
+    array_free(&proxy.sent);
+    process_await(&daemon_under_test.process, daemon_under_test.process.err_path, "ending");
+
+    proxy_start(&proxy, daemon_under_test.host, 1 << 20);
+    game_settle(&game);
+    game_step(&game);
+    cr_assert_eq(count_events(&game, PERCEPT_EVENT_RESTORED), 1);
+    cr_assert_str_eq(sight_history(&game, THIEF), "+");
+    proxy_stop(&proxy);
+    array_free(&proxy.sent);
 }
 
 static const char *grant(uint64_t client, uint64_t entity)
