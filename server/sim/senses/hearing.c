@@ -158,11 +158,12 @@ static const char *explain_walls(const struct probe *probe, const struct sound *
 static void explain_sound(const struct probe *probe, const char *what, const struct sound *sound,
                           const struct route *route, const struct sample *sample, struct fact *why)
 {
+    const char *verdict = sample->strength > 0 ? "heard" : "not heard";
     facts_number(why, "loudness_db", sound->loudness_db);
     facts_number(why, "distance_m", vec3_distance(sound->at, probe->eye));
     if (sample->reason == REASON_OUT_OF_RANGE) {
-        facts_text(why, "text", "%s starts %.1f m away, outside the listening zone", what,
-                   vec3_distance(sound->at, probe->eye));
+        facts_text(why, "text", "%s: %s starts %.1f m away, outside the listening zone", verdict,
+                   what, vec3_distance(sound->at, probe->eye));
         return;
     }
     facts_number(why, "length_m", route->length_m);
@@ -183,8 +184,7 @@ static void explain_sound(const struct probe *probe, const char *what, const str
     facts_text(why, "text",
                "%s: %s arrives at %.1f dB and needs over %g dB (%g dB, less %.1f dB over %.1f m "
                "and %g dB%s)",
-               sample->strength > 0 ? "heard" : "not heard", what, route->level_db,
-               needed_db(probe), sound->loudness_db,
+               verdict, what, route->level_db, needed_db(probe), sound->loudness_db,
                sound->loudness_db - route->loss_db - route->level_db, route->length_m,
                route->loss_db, way);
 }
@@ -212,8 +212,13 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
         explain_sound(probe, "its steady sound", &sound, &route, sample, why);
 }
 
-/* The sound is judged again from where the ear is now: only for one of this frame is that sure to
- * be what happened. */
+static struct hearers *hearers_of(const struct world *world, const struct entity *target)
+{
+    return &world->hearers.items[target ? world_slot(world, target) + 1 : 0];
+}
+
+/* The verdict is the one that was reached then. The route is found again from where the ear is now,
+ * and the words say so. */
 static bool explain_instant(struct probe *probe, const struct entity *target, struct sample *sample,
                             struct fact *why)
 {
@@ -224,13 +229,19 @@ static bool explain_instant(struct probe *probe, const struct entity *target, st
     struct sound sound = {made->at, made->loudness_db, target, ONE_OFF_KEY};
     *sample = sample_at(made->at);
     struct route route = listen_to(probe, &sound, true, sample);
+    sample->strength = 0;
+    array_for(hearer, &hearers_of(world, target)->all)
+        if (hearer->serial == probe->observer->serial)
+            sample->strength = hearer->strength;
     double age_s = (double)(world->time_us - made->time_us) / 1e6;
     facts_number(why, "age_s", age_s);
     explain_sound(probe,
                   age_s == 0
                       ? "its sound"
-                      : arena_format(why->arena, "its sound of %.2f s ago, if made now,", age_s),
+                      : arena_format(why->arena, "its sound was %.2f s ago; made now, it", age_s),
                   &sound, &route, sample, why);
+    if (sample->reason == REASON_NONE)
+        sample->reason = REASON_TOO_FAINT;
     router_forget(cache_of(probe)->router, ONE_OFF_KEY);
     return true;
 }
@@ -298,6 +309,10 @@ static void hear(struct senses *senses, struct probe *probe, const struct channe
     struct impulse *impulse = senses_instant(senses, observer, channel, about, &sample, tags);
     impulse->least = sample.level_db >= hearing->alarm_db ? hearing->alarm_confidence : 0;
     log_sound(senses, sound, probe, &route);
+    const struct entity *target =
+        sound->source ? world_entity(probe->world, sound->source->target) : NULL;
+    array_push(&hearers_of(probe->world, target)->all,
+               (struct hearer){observer->serial, sample.strength});
 }
 
 static void broadcast(struct senses *senses, const struct sound *sound, struct text_list tags)
@@ -320,6 +335,15 @@ static void broadcast(struct senses *senses, const struct sound *sound, struct t
         router_forget(router, ONE_OFF_KEY);
 }
 
+static void remember(struct world *world, const struct sound *sound)
+{
+    struct entity *target = sound->source ? world_entity(world, sound->source->target) : NULL;
+    *(target ? &target->last_sound : &world->last_sourceless_sound) =
+        (struct made_sound){true, world->time_us, sound->at, sound->loudness_db};
+    array_extend(&world->hearers, world->entities.count + 1);
+    hearers_of(world, target)->all.count = 0;
+}
+
 static const struct sense_verb sound_verb;
 
 static bool apply_sound(struct senses *senses, const struct item *item, struct error *error)
@@ -336,8 +360,7 @@ static bool apply_sound(struct senses *senses, const struct item *item, struct e
         return true;
     struct sound sound = {source && !is_set(settings.at.x) ? entity_eye(source) : settings.at,
                           settings.loudness_db, source, ONE_OFF_KEY};
-    *(source ? &world_entity(world, source->target)->last_sound : &world->last_sourceless_sound) =
-        (struct made_sound){true, world->time_us, sound.at, sound.loudness_db};
+    remember(world, &sound);
     struct field tags = {"", FIELD_TEXTS, settings.tags.count, .texts = settings.tags.items};
     tags = field_copy(&tags, &senses->main_thread->outbox->arena); /* events outlive the frame */
     log_sound(senses, &sound, NULL, NULL);

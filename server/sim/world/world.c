@@ -44,6 +44,9 @@ void world_free(struct world *world)
     id_map_free(&world->entity_slots);
     array_free(&world->observers);
     array_free(&world->removed_ids);
+    array_for(hearers, &world->hearers)
+        array_free(&hearers->all);
+    array_free(&world->hearers);
     index_free(&world->index);
     scene_destroy(world->scene);
     profiles_free(&world->profiles);

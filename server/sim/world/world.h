@@ -20,6 +20,16 @@ struct world_settings {
     uint32_t ray_budget;
 };
 
+/* Who heard a target's last one-off sound. */
+struct hearer {
+    uint64_t serial;
+    double strength;
+};
+
+struct hearers {
+    ARRAY(struct hearer) all;
+};
+
 struct world {
     enum coordinates coordinates;
     struct world_limits limits;
@@ -43,7 +53,10 @@ struct world {
     struct traces traces;
     ARRAY(struct pain_type) pain_types;
 
-    struct made_sound last_sourceless_sound; /* kept only to be explained */
+    /* Kept only to be explained. Hearers are by slot plus one, after the sourceless sound's. */
+    struct made_sound last_sourceless_sound;
+    ARRAY(struct hearers) hearers;
+
     uint64_t revision; /* rises each time that it settles, so that caches can tell */
 
     /* Of the frame in hand. */

@@ -233,6 +233,28 @@ Test(explain, names_the_blocker_with_the_numbers)
     stage_close(&stage);
 }
 
+Test(explain, does_not_claim_an_old_sound_that_the_ear_has_since_come_near_to)
+{
+    struct stage stage = guard_and_target("");
+    give(&stage, "entity id=2 passive_db=");
+    give(&stage, "sound source=2 loudness_db=45");
+    step(&stage, 0);
+    give(&stage, "entity id=1 at=7,0,0");
+    step(&stage, 0.5);
+    const struct fact *why =
+        fact_at(ask(&stage, "explain observer=1 target=2").facts, "senses/hearing");
+    cr_assert_eq(fact_at(why, "sensed")->number, 0);
+    cr_assert(strstr(fact_at(why, "text")->text,
+                     "not heard: its sound was 0.50 s ago; made now, it arrives at 45.0 dB"));
+    give(&stage, "sound source=2 loudness_db=45");
+    step(&stage, 1);
+    give(&stage, "entity id=1 at=-500,0,0");
+    step(&stage, 2);
+    why = fact_at(ask(&stage, "explain observer=1 target=2").facts, "senses/hearing");
+    cr_assert_eq(fact_at(why, "strength")->number, 0.5);
+    stage_close(&stage);
+}
+
 Test(subscriptions, tell_of_a_sense_once_it_is_strong_enough)
 {
     struct stage stage = guard_and_target("hearing.enabled=0");
