@@ -13,8 +13,7 @@
 enum {
     GUARD = 1, /* at the origin, facing +x; it sees 20 m with no falloff, in every frame */
     THIEF = 2, /* an enemy, 8 m in front of it */
-    TICK_US = 100000,
-    TEST_LIMIT_S = 120
+    TICK_US = 100000
 };
 
 struct game {

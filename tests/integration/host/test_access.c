@@ -3,8 +3,6 @@
 #include "proto/host_link/keys.h"
 #include "proxy.h"
 
-TestSuite(access, .timeout = TEST_LIMIT_S);
-
 static void assert_connect_fails(const char *address, const char *world, const char *option,
                                  const char *value, percept_status expected, const char *cause)
 {

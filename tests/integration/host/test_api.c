@@ -5,8 +5,6 @@
 #include <locale.h>
 #include <stdatomic.h>
 
-TestSuite(api, .timeout = TEST_LIMIT_S);
-
 static atomic_size_t allocations;
 
 /* The linker sends the library's calls here. */

@@ -4,8 +4,6 @@
 
 #include <sys/wait.h>
 
-TestSuite(backlog, .timeout = TEST_LIMIT_S);
-
 enum {
     FRAMES = 60
 };

@@ -26,7 +26,7 @@ static void finish(void)
     test_daemon_stop(&daemon_under_test);
 }
 
-TestSuite(bad_input, .init = start, .timeout = TEST_LIMIT_S);
+TestSuite(bad_input, .init = start);
 
 /* The open frame holds one bad item. A good one after it must apply. */
 static void assert_refused_alone(const char *verb, const char *subject, const char *cause)

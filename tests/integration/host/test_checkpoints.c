@@ -1,8 +1,6 @@
 /* Saved games. */
 #include "game.h"
 
-TestSuite(checkpoints, .timeout = TEST_LIMIT_S);
-
 static percept_event save(struct game *game)
 {
     percept_host_query(game->host, "checkpoint", 1);

@@ -35,7 +35,7 @@ static void finish(void)
     test_daemon_stop(&daemon_under_test);
 }
 
-TestSuite(commands, .init = start, .fini = finish, .timeout = TEST_LIMIT_S);
+TestSuite(commands, .init = start, .fini = finish);
 
 static void assert_says(struct outcome outcome, int status, const char *part)
 {

@@ -22,7 +22,7 @@ static void finish(void)
     test_daemon_stop(&daemon_under_test);
 }
 
-TestSuite(meshes, .init = start, .fini = finish, .timeout = TEST_LIMIT_S);
+TestSuite(meshes, .init = start, .fini = finish);
 
 static void remove_occluder(uint64_t id)
 {

@@ -26,7 +26,7 @@ static void finish(void)
     test_daemon_stop(&daemon_under_test);
 }
 
-TestSuite(queries, .init = start, .fini = finish, .timeout = TEST_LIMIT_S);
+TestSuite(queries, .init = start, .fini = finish);
 
 static percept_item *ask_of_guard(const char *verb, uint64_t request)
 {

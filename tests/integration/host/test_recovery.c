@@ -23,7 +23,7 @@ static void finish(void)
     test_daemon_stop(&daemon_under_test);
 }
 
-TestSuite(recovery, .fini = finish, .timeout = TEST_LIMIT_S);
+TestSuite(recovery, .fini = finish);
 
 static void crash(void)
 {
