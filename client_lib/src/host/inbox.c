@@ -72,13 +72,8 @@ bool percept_events_next(struct event_reader *reader, percept_event *event)
     memcpy(event->position, events->positions + 3 * i, sizeof event->position);
     event->name = events->names[events->name_indices[i]];
 
-    reader->of_query = false;
-    if (reader->next_detail < events->n_details &&
-        events->details[reader->next_detail]->event == i) {
-        const HostLink__Detail *detail = events->details[reader->next_detail++];
-        read_detail(detail, event);
-        reader->of_query = detail->of_query;
-    }
+    if (reader->next_detail < events->n_details && events->details[reader->next_detail]->event == i)
+        read_detail(events->details[reader->next_detail++], event);
     return true;
 }
 

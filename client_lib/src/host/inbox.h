@@ -26,7 +26,6 @@ percept_event percept_event_blank(percept_event_kind kind, int64_t time_us);
 struct event_reader {
     const HostLink__Events *events; /* may be NULL */
     size_t next, next_detail;
-    bool of_query; /* whether the last event read is a refusal of a query */
 };
 
 /* Whether the columns agree, so that they can be read. NULL does. */

@@ -18,6 +18,17 @@ static void stop_recording(percept_host *host, const char *why)
     percept_host_notify(host, PERCEPT_EVENT_WARNING, "", 0, why);
 }
 
+/* The first request that is held, as it was sent; or NULL. */
+static const HostLink__Batch *unpack_first_batch(percept_host *host)
+{
+    const struct request *request = queue_front(&host->outbox.requests);
+    const HostLink__Request *message =
+        link_unpack(&host_link__request__descriptor, &host->inbox.arena,
+                    queue_front(&host->outbox.bytes), request->size);
+    host->inbox.message_bytes += request->size;
+    return message ? message->batch : NULL;
+}
+
 /* --- A new connection --- */
 
 /* Whoever waits for an answer to the first request is told that none will come. */
@@ -30,13 +41,11 @@ static void abandon_request(percept_host *host)
     } else if (request->kind == REQUEST_RESTORE) {
         percept_host_notify(host, PERCEPT_EVENT_REFUSED, "restore", 0, why);
     } else if (request->kind == REQUEST_QUERIES) {
-        const HostLink__Request *message =
-            link_unpack(&host_link__request__descriptor, &host->inbox.arena,
-                        queue_front(&host->outbox.bytes), request->size);
-        host->inbox.out_of_memory |= !message;
-        for (size_t i = 0; message && i < message->batch->n_queries; i++)
-            percept_host_notify(host, PERCEPT_EVENT_REFUSED, message->batch->queries[i]->verb,
-                                message->batch->queries[i]->request, why);
+        const HostLink__Batch *batch = unpack_first_batch(host);
+        host->inbox.out_of_memory |= !batch;
+        for (size_t i = 0; batch && i < batch->n_queries; i++)
+            percept_host_notify(host, PERCEPT_EVENT_REFUSED, batch->queries[i]->verb,
+                                batch->queries[i]->request, why);
     }
     percept_outbox_pop(&host->outbox);
 }
@@ -75,20 +84,26 @@ static void take_welcome(percept_host *host, const HostLink__Welcome *welcome)
 
 /* --- Results --- */
 
+/* `request` is the one that the daemon is working on. A frame is still held. */
 static void take_events(percept_host *host, const HostLink__Events *events,
                         const struct request *request)
 {
+    const HostLink__Batch *frame = NULL;
     percept_event event;
     for (struct event_reader reader = {.events = events}; percept_events_next(&reader, &event);) {
-        if (event.kind == PERCEPT_EVENT_REFUSED && !reader.of_query && event.id != UINT64_MAX &&
-            strcmp(event.name, "mesh") != 0)
+        bool refused = event.kind == PERCEPT_EVENT_REFUSED;
+        bool about_mesh =
+            event.kind == PERCEPT_EVENT_MESH_READY || (refused && strcmp(event.name, "mesh") == 0);
+        if (refused && request->kind == REQUEST_FRAME && !about_mesh && event.id != UINT64_MAX) {
+            frame = frame ? frame : unpack_first_batch(host);
+            if (frame && event.id < frame->n_items)
+                event.target = percept_item_id(frame->items[event.id], "id");
             event.id += request->first_item;
+        }
         if (event.kind == PERCEPT_EVENT_RESTORED && request->kind == REQUEST_RESTORE) {
             host->time_us = event.time_us;
-            percept_recovery_restored(host, host->outbox.answered, event.time_us);
+            percept_recovery_restored(host, host->outbox.answered + 1, event.time_us);
         }
-        bool about_mesh = event.kind == PERCEPT_EVENT_MESH_READY ||
-                          (event.kind == PERCEPT_EVENT_REFUSED && strcmp(event.name, "mesh") == 0);
         bool quiet = request->kind == REQUEST_QUIET && !about_mesh;
         if (percept_pairing_note(&host->pairing, &event, quiet))
             percept_inbox_add(&host->inbox, &event);
@@ -103,7 +118,7 @@ static void take_recording(percept_host *host, ProtobufCBinaryData bytes)
         stop_recording(host, "record_file: it cannot be written, so the recording ends here");
 }
 
-/* A result answers the first request that is held, or none. */
+/* A result answers the first request that is held, or comes while the daemon is still at it. */
 static void take_result(percept_host *host, const HostLink__Result *result)
 {
     struct outbox *outbox = &host->outbox;
@@ -116,14 +131,16 @@ static void take_result(percept_host *host, const HostLink__Result *result)
     }
     host->link.login.acknowledged = result->number;
     struct request request = {.kind = REQUEST_PLAIN};
-    if (serial > outbox->answered) {
+    if (outbox->sent > 0)
         request = *(struct request *)queue_front(&outbox->requests);
-        percept_outbox_pop(outbox);
-    }
     host->meshes_building = result->building;
     host->progress_due += result->progress_follows;
     take_recording(host, result->recording);
     take_events(host, result->events, &request);
+    if (serial <= outbox->answered)
+        request.kind = REQUEST_PLAIN;
+    else
+        percept_outbox_pop(outbox);
 
     if (result->active)
         percept_pairing_replace(&host->pairing, result->active);

@@ -1,6 +1,8 @@
 /* Building frames and queries, and turning them into requests. */
 #include "state.h"
 
+#include <string.h>
+
 enum {
     ITEM_OVERHEAD_BYTES = 6 /* a tag and a length */
 };
@@ -189,8 +191,21 @@ static size_t refuse_tick(percept_host *host, HostLink__Item **items, size_t cou
     return length;
 }
 
-/* A frame that stayed open for many ticks may outgrow a message. It then goes as several frames at
- * the one time, so that an outage loses nothing. */
+/* How many items come before the first later tick that removes an entity. Removals apply ahead of a
+ * frame's sounds and damage, so in one frame they would overtake those of earlier ticks. */
+static size_t count_before_removal(HostLink__Item **items, size_t count)
+{
+    for (size_t i = 0, tick = 0; i < count; i++) {
+        if (((percept_item *)items[i])->starts_tick)
+            tick = i;
+        if (tick > 0 && strcmp(items[i]->verb, "remove") == 0)
+            return tick;
+    }
+    return count;
+}
+
+/* A frame that stayed open for many ticks may outgrow a message, or remove what an earlier tick
+ * names. It then goes as several frames at the one time, so that an outage loses nothing. */
 static void queue_open_frame(percept_host *host, int64_t time_us)
 {
     struct draft *frame = &host->frame;
@@ -198,7 +213,7 @@ static void queue_open_frame(percept_host *host, int64_t time_us)
     do {
         size_t left = draft_count(frame) - first;
         HostLink__Item **items = left > 0 ? draft_items(frame) + first : NULL;
-        size_t count = count_fitting(host, items, left, true);
+        size_t count = count_fitting(host, items, count_before_removal(items, left), true);
         struct request request = {.kind = REQUEST_FRAME, .time_us = time_us, .first_item = first};
         if (left > 0 && count == 0) {
             count = refuse_tick(host, items, left);

@@ -165,6 +165,33 @@ Test(backlog, time_at_a_breakpoint_is_not_the_daemons_silence)
     finish(&game, &daemon);
 }
 
+Test(backlog, a_removal_does_not_overtake_the_damage_of_an_earlier_tick)
+{
+    enum {
+        GRENADE = 3
+    };
+    struct test_daemon daemon = start_narrow_daemon();
+    struct game game = game_start(daemon.host);
+    add_enemy(&game, GRENADE, -8, 0, 0);
+    while (percept_host_submit(game.host, 0) == PERCEPT_OK)
+        continue;
+    percept_host_damage(game.host, GUARD, GRENADE, 10);
+    assert_status(&game, percept_host_submit(game.host, TICK_US), PERCEPT_BUSY);
+    move(&game, THIEF, 9, 0, 0);
+    percept_host_remove(game.host, GRENADE);
+    game_settle(&game);
+    game.time_us = 2 * TICK_US;
+    game_step(&game);
+
+    assert_nothing_refused(&game);
+    percept_event hit = last_event(&game, PERCEPT_EVENT_SENSE);
+    cr_assert_str_eq(hit.name, "damage");
+    cr_assert_eq(hit.target, GRENADE);
+    cr_assert_eq(last_event(&game, PERCEPT_EVENT_STATE).state, PERCEPT_STATE_EXPIRED);
+    game_end(&game);
+    test_daemon_stop(&daemon);
+}
+
 Test(backlog, a_frame_that_stays_open_for_long_arrives_whole)
 {
     enum {

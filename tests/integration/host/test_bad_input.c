@@ -50,6 +50,7 @@ Test(bad_input, an_unknown_id)
     assert_refused_alone("poses", "404", "no such entity");
     percept_host_remove(game.host, 404);
     assert_refused_alone("remove", "404", "no such entity");
+    cr_assert_eq(last_event(&game, PERCEPT_EVENT_REFUSED).target, 404);
     percept_host_sound(game.host, 404, 80);
     assert_refused_alone("sound", "404", "no such entity");
     percept_host_damage(game.host, 404, THIEF, 5);
