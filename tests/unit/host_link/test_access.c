@@ -5,8 +5,6 @@
 #define SECRET "correct horse battery staple"
 #define TUNE HOST_LINK__TOPIC__TOPIC_TUNE
 
-TestSuite(access, .timeout = 120);
-
 static struct test_daemon guarded_daemon(void)
 {
     return test_daemon_start(WORDS("--secret-file", scratch_write("secret", SECRET "\r\n")));

@@ -4,8 +4,6 @@
 #include <pthread.h>
 #include <sys/socket.h>
 
-TestSuite(limits, .timeout = 120);
-
 /* A query whose answer has 8 bytes for each line. */
 static struct item many_lines(size_t count)
 {

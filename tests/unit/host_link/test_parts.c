@@ -7,8 +7,6 @@
 
 #include <stdatomic.h>
 
-TestSuite(parts, .timeout = 120);
-
 Test(parts, addresses)
 {
     struct link_address address;

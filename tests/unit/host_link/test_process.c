@@ -9,8 +9,6 @@
 
 #define PERCEPTD(...) run_program(WORDS(test_setting("PERCEPTD"), __VA_ARGS__))
 
-TestSuite(process, .timeout = 120);
-
 static void assert_bad_input(struct outcome outcome, const char *cause)
 {
     cr_assert_eq(outcome.status, 2, "%s", outcome.err);

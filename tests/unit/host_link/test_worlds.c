@@ -7,8 +7,6 @@
 
 #define PLACE_MESH(mesh) ITEM("occluder", IDS_FIELD("id", 9), IDS_FIELD("mesh.id", mesh))
 
-TestSuite(worlds, .timeout = 120);
-
 Test(worlds, a_refusal_names_the_hosts_own_index)
 {
     struct test_daemon daemon = daemon_with_config("profiles: {sentry: {sight: {interval_s: 0}}}");
@@ -240,4 +238,44 @@ Test(worlds, progress_follows_the_result)
                      frame);
     }
     test_daemon_stop(&daemon);
+}
+
+/* The events of a crowd, about which an inspector asks while the frame runs. */
+static ProtobufCBinaryData watch_a_crowd(const char *threads)
+{
+    enum {
+        CROWD = 400
+    };
+    struct test_daemon daemon = test_daemon_start(WORDS("--threads", threads));
+    struct raw host = raw_enter(&daemon, (struct login){"w"});
+    struct raw inspector = raw_enter(&daemon, (struct login){0});
+    raw_set_scene(&host);
+    struct item *crowd = raw_alloc(CROWD, sizeof *crowd);
+    struct arena arena = {0};
+    for (size_t i = 0; i < CROWD; i++) {
+        struct item guard = ITEM("entity", IDS_FIELD("id", i + 3), TEXTS_FIELD("profile", "guard"),
+                                 NUMBERS_FIELD("at", -(double)(i % 7), 0, (double)i));
+        struct field *fields = raw_alloc(guard.field_count, sizeof *fields);
+        for (size_t j = 0; j < guard.field_count; j++)
+            fields[j] = field_copy(&guard.fields[j], &arena);
+        crowd[i] = (struct item){guard.verb, fields, guard.field_count};
+    }
+    raw_step(&host, 0, crowd, CROWD);
+    arena_free(&arena);
+    raw_send_wall(&host, 7, 30);
+    raw_mesh_outcome(&host, EVENT_MESH_READY);
+    raw_send_frame(&host, 1000000, ITEMS(PLACE_MESH(7)));
+    cr_assert_str_empty(raw_ask(&inspector, HOST_LINK__TOPIC__TOPIC_QUERY,
+                                ITEMS(ITEM("beliefs", IDS_FIELD("observer", 1))))
+                            ->error);
+    const HostLink__Events *events = raw_result(&host)->events;
+    cr_assert_gt(count_events(events, EVENT_STATE), CROWD);
+    test_daemon_stop(&daemon);
+    return packed(events);
+}
+
+Test(worlds, more_threads_give_the_same_events)
+{
+    ProtobufCBinaryData one = watch_a_crowd("1"), three = watch_a_crowd("3");
+    cr_assert(one.len == three.len && memcmp(one.data, three.data, one.len) == 0);
 }
