@@ -306,7 +306,7 @@ void raw_send_wall(struct raw *raw, uint64_t mesh, uint32_t side)
     vertices.more = true;
     vertices.numbers = raw_alloc(3 * side * side, sizeof *vertices.numbers);
     triangles.indices = raw_alloc(6 * side * side, sizeof *triangles.indices);
-    for (uint32_t i = 0; i < side * side; i++) {
+    for (uint32_t i = 0; side > 1 && i < side * side; i++) {
         uint32_t column = i % side, row = i / side;
         vertices.numbers[vertices.n_numbers++] = 2.5;
         vertices.numbers[vertices.n_numbers++] = 20.0 * row / (side - 1) - 10;
