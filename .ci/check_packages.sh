@@ -14,6 +14,7 @@ for package in "$work"/debs/*.deb; do
 done
 PERCEPT_INSTALLED=$work/root PERCEPT_SOURCE=$PWD PERCEPT_BUILD='' PERCEPT='' PERCEPTD='' \
     python3 -B tests/integration/shipping/test_install.py Installed
+gunzip "$work"/root/usr/share/man/man?/*.gz
 mandoc -T lint -W warning "$work"/root/usr/share/man/man?/*
 
 # It exits with 0 after a misspelt key, so any output is a failure too.
