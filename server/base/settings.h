@@ -56,9 +56,9 @@ struct setting {
     const char *name; /* may hold dots, as "box.size" does; "*" stands for any name */
     size_t offset;
     enum setting_type type;
+    unsigned flags;
     double initial, least, most;
     const char *help;
-    unsigned flags;
     const char *const *choices;       /* ends with NULL */
     const struct field *initial_list; /* the default, where it is not one number */
 };

@@ -4,15 +4,18 @@
 #include <math.h>
 #include <string.h>
 
-/* Fills as much of a struct that starts with its size as both sides know of. */
-static void fill_sized(void *to, const void *from, size_t our_size)
+/* Fills a struct that starts with its size: what both sides know of, and then zeroes. `our_size`
+ * leaves out tail padding, where a later release may put a member. False if the size is not set. */
+static bool fill_sized(void *to, const void *from, size_t our_size)
 {
     size_t size;
     memcpy(&size, to, sizeof size);
-    if (size > our_size)
-        size = our_size;
-    if (size > sizeof size)
-        memcpy((char *)to + sizeof size, (const char *)from + sizeof size, size - sizeof size);
+    if (size <= sizeof size)
+        return false;
+    memset((char *)to + sizeof size, 0, size - sizeof size);
+    memcpy((char *)to + sizeof size, (const char *)from + sizeof size,
+           (size < our_size ? size : our_size) - sizeof size);
+    return true;
 }
 
 static void to_units(const percept_client *client, const int32_t steps[3], double position[3])
@@ -102,8 +105,7 @@ bool percept_client_summary(const percept_client *client, uint64_t observer,
         found.detect = detect_of(record);
         found.target_count = record->target_count;
     }
-    fill_sized(summary, &found, sizeof found);
-    return found.target_count > 0;
+    return fill_sized(summary, &found, sizeof found) && found.target_count > 0;
 }
 
 bool percept_client_target(const percept_client *client, uint64_t observer, size_t index,
@@ -121,8 +123,7 @@ bool percept_client_target(const percept_client *client, uint64_t observer, size
         .seen = packed->seen,
     };
     to_units(client, packed->position, found.position);
-    fill_sized(target, &found, sizeof found);
-    return true;
+    return fill_sized(target, &found, offsetof(percept_target, seen) + sizeof found.seen);
 }
 
 uint64_t percept_client_epoch(const percept_client *client)

@@ -85,15 +85,6 @@ static void drop_bounds(struct mind *mind, uint32_t target, int64_t until_us)
     }
 }
 
-static void drop(struct mind *mind, size_t index)
-{
-    drop_bounds(mind, mind->keys.items[index].target, NEVER_US);
-    mind->level_counts[mind->beliefs.items[index].counted]--;
-    array_remove(&mind->keys, index);
-    array_remove(&mind->beliefs, index);
-    mind->review_at = 0;
-}
-
 struct event belief_event(const struct mind *mind, size_t index, enum event_kind kind,
                           double confidence, int64_t time_us)
 {
@@ -114,14 +105,36 @@ struct audience belief_audience(const struct mind *mind, size_t index, unsigned 
                              mind->beliefs.items[index].relation, level};
 }
 
+/* A host that follows only threat must see it end with the belief. */
+static void calm(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
+{
+    unsigned before = mind->beliefs.items[index].threat;
+    if (before == THREAT_NONE)
+        return;
+    mind->beliefs.items[index].threat = THREAT_NONE;
+    struct event event =
+        belief_event(mind, index, EVENT_THREAT, mind_confidence(mind, index, time_us), time_us);
+    outbox_offer(outbox, &event, belief_audience(mind, index, before));
+}
+
+static void drop(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
+{
+    calm(mind, index, time_us, outbox);
+    drop_bounds(mind, mind->keys.items[index].target, NEVER_US);
+    mind->level_counts[mind->beliefs.items[index].counted]--;
+    array_remove(&mind->keys, index);
+    array_remove(&mind->beliefs, index);
+    mind->review_at = 0;
+}
+
 static void enter(struct mind *mind, size_t index, enum state state, double confidence,
                   int64_t time_us, struct outbox *outbox)
 {
     struct belief *belief = &mind->beliefs.items[index];
+    if (state == STATE_EXPIRED)
+        calm(mind, index, time_us, outbox);
     belief->state = (uint8_t)state;
     belief->entered_us = time_us;
-    if (state == STATE_EXPIRED)
-        belief->threat = THREAT_NONE;
     struct event event = belief_event(mind, index, EVENT_STATE, confidence, time_us);
     bool is_last = state == STATE_EXPIRED || state == STATE_UNDETECTED;
     bool wanted =
@@ -158,7 +171,7 @@ static void settle(struct mind *mind, size_t index, struct outbox *outbox)
                                                     time_us)) != belief->state;)
         enter(mind, index, next, confidence, time_us, outbox);
     if (belief->state == STATE_EXPIRED || belief_has_faded(belief, &bounds, confidence, time_us)) {
-        drop(mind, index);
+        drop(mind, index, time_us, outbox);
         return;
     }
     if (!belief->precise && time_us >= belief->precise_us)
@@ -341,7 +354,7 @@ void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct outbox
     /* To the host, an undetected target is already gone. */
     if (mind->beliefs.items[index].state != STATE_UNDETECTED)
         enter(mind, index, STATE_EXPIRED, mind_confidence(mind, index, time_us), time_us, outbox);
-    drop(mind, index);
+    drop(mind, index, time_us, outbox);
 }
 
 void mind_free(struct mind *mind)

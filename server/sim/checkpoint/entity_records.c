@@ -2,11 +2,6 @@
  * events follows those. */
 #include "sim/checkpoint/records.h"
 
-enum {
-    /* Deeper than any real chain of `represents`; it stops a damaged one's cycle. */
-    REPRESENTS_STEPS_MAX = 4096
-};
-
 struct stored_entity {
     uint32_t slot;
     struct entity entity;
@@ -97,7 +92,7 @@ bool check_entities(struct loader *loader)
     array_for(entity, &world->entities) {
         struct entity *next = entity;
         for (size_t steps = 0; next->represents != 0; steps++) {
-            if (steps == REPRESENTS_STEPS_MAX)
+            if (steps == REPRESENTS_DEPTH_MAX)
                 return inconsistent(loader, "a cycle in represents");
             if (!world_find(world, "represents", next->represents, &next, loader->error))
                 return false;

@@ -48,9 +48,8 @@ static void forget_walls(struct router *router)
     router->walled_off.count = 0;
 }
 
-void router_destroy(void *untyped)
+void router_destroy(struct router *router)
 {
-    struct router *router = untyped;
     array_for(flood, &router->floods)
         array_free(flood);
     forget_walls(router);

@@ -34,7 +34,7 @@ struct route {
 struct router;
 
 struct router *router_create(void);
-void router_destroy(void *router);
+void router_destroy(struct router *router);
 /* Drops what it found for a key, which may then name another sound. */
 void router_forget(struct router *router, uint64_t key);
 

@@ -4,19 +4,31 @@
 
 #include <inttypes.h>
 
-enum {
-    REPRESENTS_DEPTH_MAX = 16
-};
+/* The longest chain of entities that ends at this one. */
+static size_t depth_below(const struct world *world, uint64_t id)
+{
+    size_t deepest = 0;
+    array_for(entity, &world->entities) {
+        size_t depth = 1;
+        uint64_t next = entity->represents;
+        for (; next != 0 && next != id; depth++)
+            next = world_entity(world, id_map_find(&world->entity_slots, next))->represents;
+        if (next == id && depth > deepest)
+            deepest = depth;
+    }
+    return deepest;
+}
 
 static bool check_represents(const struct world *world, const struct entity *edited,
                              struct error *error)
 {
     uint64_t id = edited->represents;
-    for (size_t depth = 0; id != 0; depth++) {
+    size_t depth = id != 0 && edited->is_represented ? depth_below(world, edited->id) : 0;
+    for (; id != 0; depth++) {
         if (id == edited->id)
             return error_set(error, "represents %" PRIu64 ", which leads back to it: a cycle",
                              edited->represents);
-        if (depth == REPRESENTS_DEPTH_MAX)
+        if (depth >= REPRESENTS_DEPTH_MAX)
             return error_set(error, "represents goes more than %d deep", REPRESENTS_DEPTH_MAX);
         struct entity *next;
         if (!world_find(world, "represents", id, &next, error))
@@ -124,7 +136,11 @@ static bool apply_entity(struct world *world, const struct item *item, struct er
     if (!check_entity(world, &edited, item, error))
         return false;
     if (slot == NO_INDEX) {
-        if (!within_limit(world->entity_slots.count, world->limits.entities, "entities", error))
+        /* Removed entities keep their slots until the frame ends, and may fill as many again. */
+        size_t living = world->entity_slots.count;
+        if (!within_limit(living, world->limits.entities, "entities", error) ||
+            !within_limit((living + world->removed_ids.count) / 2, world->limits.entities,
+                          "entities", error))
             return false;
         edited.target = slot = take_slot(world);
         edited.serial = ++world->last_serial;

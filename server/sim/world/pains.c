@@ -54,6 +54,21 @@ static void read_effects(struct pain_type *type)
     }
 }
 
+static double level_now(const struct world *world, const struct pain *pain)
+{
+    double elapsed_s = (double)(world->time_us - pain->since_us) / 1e6;
+    return greater(0, pain->level - world->pain_types.items[pain->type].fade_per_s * elapsed_s);
+}
+
+/* A new rate of fading counts from now, and so cannot bring back a pain that has gone. */
+static void restart_fading(struct world *world, uint32_t type)
+{
+    array_for(entity, &world->entities)
+        array_for(pain, &entity->pains)
+            if (pain->type == type)
+                *pain = (struct pain){type, level_now(world, pain), world->time_us};
+}
+
 static bool apply_type(struct world *world, const struct item *item, struct error *error)
 {
     const struct schema *schema = &pain_type_verb.schema;
@@ -76,6 +91,8 @@ static bool apply_type(struct world *world, const struct item *item, struct erro
     settings_read(schema, merged.fields, merged.count, world->coordinates, &edited, error);
     edited.definition = merged;
     read_effects(&edited);
+    if (!is_new && edited.fade_per_s != world->pain_types.items[index].fade_per_s)
+        restart_fading(world, index);
     array_extend(&world->pain_types, index + 1);
     definition_free(&world->pain_types.items[index].definition);
     world->pain_types.items[index] = edited;
@@ -100,12 +117,6 @@ static const struct setting pain_rows[] = {
 };
 
 static const struct settings_table pain_table = SETTINGS_TABLE("", struct pain_settings, pain_rows);
-
-static double level_now(const struct world *world, const struct pain *pain)
-{
-    double elapsed_s = (double)(world->time_us - pain->since_us) / 1e6;
-    return greater(0, pain->level - world->pain_types.items[pain->type].fade_per_s * elapsed_s);
-}
 
 static bool apply_pain(struct world *world, const struct item *item, struct error *error)
 {

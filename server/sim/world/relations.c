@@ -88,10 +88,13 @@ static bool apply_teams(struct world *world, const struct item *item, struct err
     uint64_t pairs[] = {team_pair(settings.team, settings.other),
                         team_pair(settings.other, settings.team)};
     bool ends = settings.relation == RELATION_BY_TEAM;
-    if (!ends && id_map_find(teams, pairs[0]) == NO_INDEX &&
-        !within_limit(teams->count, world->limits.overrides, "overrides", error))
+    size_t count = settings.mutual && settings.team != settings.other ? 2 : 1, added = 0;
+    for (size_t i = 0; i < count; i++)
+        added += !ends && id_map_find(teams, pairs[i]) == NO_INDEX;
+    if (added > 0 &&
+        !within_limit(teams->count + added - 1, world->limits.overrides, "overrides", error))
         return false;
-    for (size_t i = 0; i < (settings.mutual ? 2U : 1U); i++) {
+    for (size_t i = 0; i < count; i++) {
         if (ends)
             id_map_remove(teams, pairs[i]);
         else

@@ -45,6 +45,12 @@ Test(summaries, a_late_joiner_gets_the_present_state_while_the_game_is_paused)
     percept_summary older = {.size = offsetof(percept_summary, awareness), .detect = -1};
     percept_client_summary(client, GUARD, &older);
     cr_assert(older.observer == GUARD && older.detect == -1, "a shorter struct is not overrun");
+    struct {
+        percept_target known;
+        uint64_t added;
+    } newer = {.known.size = sizeof newer, .added = 7};
+    cr_assert(percept_client_target(client, GUARD, 0, &newer.known) && newer.added == 0);
+    cr_assert_not(percept_client_summary(client, GUARD, &(percept_summary){0}));
 }
 
 Test(summaries, the_host_can_limit_and_widen_which_observers_a_client_learns_of)

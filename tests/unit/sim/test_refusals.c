@@ -149,6 +149,32 @@ Test(refusals, name_the_limit)
     stage_close(&stage);
 }
 
+Test(refusals, never_let_in_what_a_checkpoint_could_not_restore)
+{
+    struct world_limits limits;
+    settings_reset(&world_limits_table, &limits);
+    limits.entities = 20;
+    limits.overrides = 3;
+    struct stage stage = small_world(&limits);
+    give(&stage, "teams team=1 other=2 relation=ally");
+    give(&stage, "teams team=1 other=3 relation=ally");
+    for (int id = 10; id < 27; id++)
+        give(&stage, "entity id=%d", id);
+    for (int id = 10; id < 26; id++)
+        give(&stage, "entity id=%d represents=%d", id, id + 1);
+    give(&stage, "entity id=26 represents=2");
+    try_step(&stage, 2);
+    cr_assert_eq(count_events(&stage, EVENT_REFUSED), 2);
+    for (int churn = 0; churn < 50; churn++) {
+        give(&stage, "remove id=3");
+        give(&stage, "entity id=3");
+    }
+    try_step(&stage, 3);
+    cr_assert(strstr(first_event(&stage, EVENT_REFUSED)->text, "limits.entities"));
+    stage_restore(&stage);
+    stage_close(&stage);
+}
+
 Test(refusals, stop_a_damaged_checkpoint_from_doing_harm)
 {
     struct match match = {5, MATCH_SUBSCRIPTIONS | MATCH_BUDGET};

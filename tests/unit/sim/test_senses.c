@@ -255,6 +255,32 @@ Test(explain, does_not_claim_an_old_sound_that_the_ear_has_since_come_near_to)
     stage_close(&stage);
 }
 
+Test(pain, that_has_faded_stays_gone_when_its_rate_is_edited)
+{
+    struct stage stage = guard_and_target("");
+    give(&stage, "pain_type name=flash effects.sight=1");
+    give(&stage, "pain id=1 name=flash");
+    step(&stage, 0);
+    give(&stage, "pain_type name=flash fade_per_s=0.01");
+    step(&stage, 60);
+    cr_assert_eq(ask(&stage, "visible observer=1 target=2").value, 1);
+    stage_close(&stage);
+}
+
+Test(subscriptions, tell_that_a_threat_ends_with_its_belief)
+{
+    struct stage stage = guard_and_target("");
+    give(&stage, "subscribe id=1 kinds=threat min_threat=high");
+    give(&stage, "damage victim=1 source=2 amount=50");
+    step(&stage, 0);
+    cr_assert_eq(first_event(&stage, EVENT_THREAT)->threat, THREAT_CRITICAL);
+    give(&stage, "remove id=2");
+    step(&stage, 1);
+    cr_assert_eq(stage.result.event_count, 1);
+    cr_assert_eq(first_event(&stage, EVENT_THREAT)->threat, THREAT_NONE);
+    stage_close(&stage);
+}
+
 Test(subscriptions, tell_of_a_sense_once_it_is_strong_enough)
 {
     struct stage stage = guard_and_target("hearing.enabled=0");
