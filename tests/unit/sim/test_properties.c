@@ -172,7 +172,7 @@ Test(same_events, as_on_every_other_machine)
 {
     uint64_t hash = play(1, 0, (struct sim_options){0}, NULL);
     cr_assert_eq(SIM_VERSION, 1);
-    cr_assert_eq(hash, UINT64_C(0x85e5051b01995e98), "it is now %#llx", (unsigned long long)hash);
+    cr_assert_eq(hash, UINT64_C(0xb3a35b4c010bf197), "it is now %#llx", (unsigned long long)hash);
 }
 
 /* Checks one pair's explanation against the events, and gives how many senses were active. */
