@@ -1,6 +1,7 @@
 """Usage: test_compat.py RELEASE. Today's programs against what that release left behind."""
 
 import json
+import re
 import sys
 import unittest
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 sys.path.append(str(Path(__file__).parents[1] / "integration/shipping"))
 
 import wire  # noqa: E402
-from programs import BUILD, PERCEPT, Case, run  # noqa: E402
+from programs import BUILD, PERCEPT, SOURCE, Case, run  # noqa: E402
 
 RELEASE = Path(__file__).parent / sys.argv.pop(1)
 PROGRAM = BUILD / "tests/compat" / f"program-{RELEASE.name}"
@@ -26,9 +27,20 @@ def senses_and_states(results: list[Any]) -> list[tuple[Any, ...]]:
             if kind in (1, 2)]
 
 
+def constants(include: Path) -> set[tuple[str, str]]:
+    return {constant for header in include.glob("percept/*.h")
+            for constant in re.findall(r"(PERCEPT_\w+) = (\d+)", header.read_text())}
+
+
 class Release(Case):
     def program(self, mode: str) -> list[str]:
         return run(PROGRAM, mode, self.start_daemon()[1]["host"], cwd=RELEASE).splitlines()
+
+    def test_its_constants_keep_their_values(self) -> None:
+        """They are in anonymous enums, which abidiff does not see."""
+        stored = constants(RELEASE / "include")
+        self.assertIn(("PERCEPT_OK", "0"), stored)
+        self.assertEqual(stored - constants(SOURCE / "client_lib/include"), set())
 
     def test_its_program_plays_on_its_cooked_level(self) -> None:
         self.assertEqual(self.program("play"), MATCH)
