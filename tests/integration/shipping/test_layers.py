@@ -13,8 +13,9 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 PURE_HEADERS = {f"{name}.h" for name in (
     "assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool stddef stdint "
     "stdio stdlib string immintrin emmintrin cpuid arm_neon").split()}
+# Windows has sys/stat.h too, and libuv's file modes need it.
 POSIX_HEADER = re.compile(
-    r"(sys|netinet|arpa)/|(unistd|poll|netdb|pthread|dirent|dlfcn|spawn|termios)\.h$")
+    r"sys/(?!stat\.h)|(netinet|arpa)/|(unistd|poll|netdb|pthread|dirent|dlfcn|spawn|termios)\.h$")
 PLATFORM_FILES = {"client_lib/src/host/platform.c", "server/daemon/platform.c"}
 
 
