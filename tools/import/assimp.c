@@ -8,6 +8,7 @@
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <strings.h>
 
 struct placed_node {
     const struct aiNode *node;
@@ -70,7 +71,7 @@ static struct affine transform_of(const struct aiNode *node)
 
 static bool root_placement(struct assimp *assimp, struct affine *placement, struct error *error)
 {
-    const char *dot = strrchr(assimp->importer->path, '.'), *extension = dot ? dot : "";
+    const char *extension = path_extension(assimp->importer->path);
     bool is_fbx = text_is(extension, ".fbx");
     bool states_axes = is_fbx || text_is(extension, ".dae") || text_is(extension, ".glb") ||
                        text_is(extension, ".gltf");
@@ -166,29 +167,58 @@ static bool read_scene(struct assimp *assimp, struct error *error)
     return true;
 }
 
-/* Assimp takes whatever there is of a text STL file. */
-static bool is_cut_text_stl(const char *path)
+/* Assimp takes whatever there is of a text STL file. A binary one states its size. */
+static bool check_stl_end(struct text_file *text, struct error *error)
 {
-    const char *dot = strrchr(path, '.');
-    struct text_file text;
-    struct error error;
-    if (!dot || !text_is(dot, ".stl") || !text_file_open(&text, path, &error))
-        return false;
     bool ended = false;
-    while (text_file_next(&text, &error)) {
-        const char *line = text_trim(text.line.items);
+    while (text_file_next(text, error)) {
+        const char *line = text_trim(text->line.items);
         if (line[0])
             ended = strncasecmp(line, "endsolid", 8) == 0;
     }
-    bool cut = !ended && !text.failed; /* a binary one has zero bytes, and states its size */
+    return ended || text->failed ||
+           error_set(error, "%s: it is cut short: it has no \"endsolid\"", text->path);
+}
+
+/* Assimp allocates for the counts in a PLY or OFF header before it reads what they count. */
+static bool check_header_counts(struct text_file *text, bool is_ply, struct error *error)
+{
+    for (bool in_header = true; in_header && text_file_next(text, error);) {
+        char *line = text_trim(text->line.items), *rest;
+        if (is_ply ? strncasecmp(line, "element", 7) != 0 : line[0] == '#') {
+            in_header = !text_is(line, "end_header");
+            continue;
+        }
+        for (char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
+            unsigned long long count = strtoull(word, NULL, 10);
+            if (count > text->size)
+                return error_set(error, "%s:%zu: the count %llu is larger than the file",
+                                 text->path, text->number, count);
+            in_header &= is_ply || count == 0;
+        }
+    }
+    return true;
+}
+
+static bool check_file(const char *path, struct error *error)
+{
+    const char *extension = path_extension(path);
+    struct text_file text;
+    if (!text_file_open(&text, path, error))
+        return false;
+    bool good = true;
+    if (text_is(extension, ".stl"))
+        good = check_stl_end(&text, error);
+    else if (text_is(extension, ".ply") || text_is(extension, ".off"))
+        good = check_header_counts(&text, text_is(extension, ".ply"), error);
     text_file_close(&text);
-    return cut;
+    return good;
 }
 
 bool assimp_import(struct importer *importer, struct error *error)
 {
-    if (is_cut_text_stl(importer->path))
-        return error_set(error, "%s: it is cut short: it has no \"endsolid\"", importer->path);
+    if (!check_file(importer->path, error))
+        return false;
     const struct aiScene *scene = aiImportFile(importer->path, aiProcess_ValidateDataStructure);
     if (!scene)
         return error_set(error, "%s: it may be cut short or damaged; Assimp says: %s",

@@ -10,9 +10,9 @@ static bool check_output(const char *path, struct error *error)
 {
     if (!path)
         return error_set(error, "percept cook: it needs -o FILE" COOKED_EXTENSION);
-    const char *dot = strrchr(path, '.');
     struct stat status;
-    if ((dot && text_is(dot, COOKED_EXTENSION)) || stat(path, &status) != 0 || status.st_size == 0)
+    if (text_is(path_extension(path), COOKED_EXTENSION) || stat(path, &status) != 0 ||
+        status.st_size == 0)
         return true;
     return error_set(error, "%s: it exists and does not end in %s, so it is not replaced", path,
                      COOKED_EXTENSION);

@@ -39,7 +39,7 @@ static bool read_start(const char *path, char *start, size_t size, struct error 
 
 static bool read_by_format(struct importer *importer, struct error *error)
 {
-    const char *path = importer->path, *dot = strrchr(path, '.'), *extension = dot ? dot : "";
+    const char *path = importer->path, *extension = path_extension(path);
     char start[64] = {0};
     if (!read_start(path, start, sizeof start, error))
         return false;

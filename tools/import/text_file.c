@@ -160,3 +160,9 @@ bool text_is(const char *text, const char *word)
 {
     return strcasecmp(text, word) == 0;
 }
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : "";
+}

@@ -41,3 +41,5 @@ void text_file_close(struct text_file *text);
 char *text_trim(char *text);
 /* Ignores ASCII case. */
 bool text_is(const char *text, const char *word);
+/* With its dot; "" if there is none. */
+const char *path_extension(const char *path);

@@ -149,6 +149,10 @@ Test(size, bad_files_for_assimp_are_refused_too)
         cr_skip_test("this build has no Assimp");
     expect_quick_refusal(halved("yard.fbx"), "cut short");
     expect_quick_refusal(halved("yard.stl"), "cut short");
+    expect_quick_refusal(
+        scratch_write("count.ply", "ply\nformat ascii 1.0\nelement vertex 2000000000\n"),
+        ":3: the count 2000000000 is larger");
+    expect_quick_refusal(scratch_write("count.off", "OFF\n3 2000000000 0\n"), ":2: the count");
     unsigned char stl[134] = {[83] = 0x7f};
     expect_quick_refusal(scratch_write_bytes("count.stl", stl, sizeof stl), "cut short");
     expect_quick_refusal(scratch_write("text.stl", "solid a\nfacet normal 0 0 1\nouter loop\n"
