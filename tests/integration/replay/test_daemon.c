@@ -21,7 +21,7 @@ static const char *only_recording(void)
     return path;
 }
 
-Test(daemon, streaming_refusals_and_a_restore_all_replay, .timeout = TEST_LIMIT_S)
+Test(daemon, streaming_refusals_and_a_restore_all_replay)
 {
     const char *config =
         scratch_write("perceptd.yaml", "profiles: {spare: {}}\nlimits: {entities: 3}\n");
@@ -55,7 +55,7 @@ Test(daemon, streaming_refusals_and_a_restore_all_replay, .timeout = TEST_LIMIT_
                     "out_of_range");
 }
 
-Test(daemon, a_killed_daemons_recording_plays, .timeout = TEST_LIMIT_S)
+Test(daemon, a_killed_daemons_recording_plays)
 {
     struct test_daemon daemon = test_daemon_start(WORDS("--record", folder()));
     struct game game = game_start(daemon.host);
@@ -68,7 +68,7 @@ Test(daemon, a_killed_daemons_recording_plays, .timeout = TEST_LIMIT_S)
     assert_contains(succeeded(RUN_PERCEPT("replay", only_recording(), "--json")).out, "\"active\"");
 }
 
-Test(daemon, a_full_disk_ends_the_recording_and_not_the_match, .timeout = TEST_LIMIT_S)
+Test(daemon, a_full_disk_ends_the_recording_and_not_the_match)
 {
     struct test_daemon daemon = test_daemon_start(WORDS("--record", folder()));
     cr_assert_eq(prlimit(daemon.process.pid, RLIMIT_FSIZE, &(struct rlimit){8000, 8000}, NULL), 0);

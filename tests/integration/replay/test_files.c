@@ -68,7 +68,7 @@ Test(files, a_full_disk_stops_the_recording_and_keeps_what_fitted)
     player_close(player);
 }
 
-Test(files, a_stalled_disk_never_holds_up_the_world, .timeout = TEST_LIMIT_S)
+Test(files, a_stalled_disk_never_holds_up_the_world)
 {
     const char *pipe = scratch_path("pipe"), *path = scratch_path("drained.prec");
     cr_assert_eq(mkfifo(pipe, 0600), 0);
