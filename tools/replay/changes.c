@@ -109,7 +109,7 @@ static void print_detections(const struct detections *seen, FILE *out)
 
 void changes_print(struct changes *changes, FILE *out)
 {
-    static const char *const names[] = {"gained", "lost", "earlier", "later", "duration"};
+    static const char *const names[] = {"gained", "lost", "earlier", "later", "duration", "none"};
     size_t counts[CHANGE_NONE + 1] = {0};
     array_sort(&changes->pairs, compare_pairs);
     array_for(pair, &changes->pairs)
