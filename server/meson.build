@@ -3,7 +3,10 @@ server_include = include_directories('.')
 sim_sources = []
 subdir('base')
 subdir('sim')
-sim_lib = static_library('sim', sim_sources, include_directories: server_include,
+# Without this, a function that other files may call is never inlined in its own.
+sim_args = get_option('optimization') in ['2', '3'] ? cc.get_supported_arguments(
+  '-fno-semantic-interposition') : []
+sim_lib = static_library('sim', sim_sources, include_directories: server_include, c_args: sim_args,
   dependencies: math_dep)
 sim_dep = declare_dependency(link_with: sim_lib, include_directories: server_include,
   dependencies: math_dep)

@@ -22,4 +22,11 @@ static inline void prefetch(const void *start, size_t size)
     PREFETCH_KEEP();
 }
 
+/* For a long run. A CPU drops prefetches once its queue is full, but never a load. */
+static inline void prefetch_surely(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
+        (void)((const volatile char *)start)[offset];
+}
+
 #define prefetch_array(array) prefetch((array)->items, (array)->count * sizeof *(array)->items)

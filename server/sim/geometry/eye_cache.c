@@ -7,26 +7,31 @@ size_t eye_cache_size(const struct eye_cache *cache)
     return sizeof *cache + cache->size;
 }
 
-static void warm_facets(const struct scene *scene, const struct memo *memo, unsigned count)
+static inline void warm_facet(const struct mesh *mesh, uint32_t facet)
 {
-    const struct slot *slot = &scene->slots.items[memo->slot];
-    if (slot->generation != memo->generation || !slot->placement.mesh)
+    if (facet / 2 >= mesh->block_count)
         return;
-    const struct facet_block *blocks = slot->placement.mesh->blocks;
-    for (unsigned i = 0; i < count; i++) {
-        __builtin_prefetch(&blocks[memo->facets[i] / 2]);
-        __builtin_prefetch(&blocks[(memo->facets[i] + 1) / 2]);
-    }
-    PREFETCH_KEEP();
+    __builtin_prefetch(&mesh->blocks[facet / 2]);
+    __builtin_prefetch(&mesh->blocks[facet / 2 + 1]);
 }
 
+/* Only in the first memo's mesh, which is nearly always that of all. For the others it fetches the
+ * wrong facets, which is harmless. */
 void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene)
 {
+    if (cache->size == 0)
+        return;
+    const struct slot *slot = &scene->slots.items[memo_at(cache, 0)->slot];
+    if (slot->generation != memo_at(cache, 0)->generation || !slot->placement.mesh)
+        return;
+    const struct mesh *mesh = slot->placement.mesh;
     size_t place = 0;
     for (; place < cache->blocked_size; place += SHORT_MEMO_SIZE)
-        warm_facets(scene, memo_at(cache, place), 1);
+        warm_facet(mesh, memo_at(cache, place)->facets[0]);
     for (; place < cache->size; place += sizeof(struct memo))
-        warm_facets(scene, memo_at(cache, place), memo_at(cache, place)->count);
+        for (unsigned i = 0; i < memo_at(cache, place)->count; i++)
+            warm_facet(mesh, memo_at(cache, place)->facets[i]);
+    PREFETCH_KEEP();
 }
 
 void eye_cache_store(struct eye_cache **cache, const void *blocked, size_t blocked_size,

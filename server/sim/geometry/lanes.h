@@ -34,12 +34,15 @@ LANES_INLINE lanes lanes_load(const float *eight)
     return _mm256_loadu_ps(eight);
 }
 
+LANES_INLINE __m256d load_vec3(const struct vec3 *a)
+{
+    return _mm256_set_m128d(_mm_load_sd(&a->z), _mm_loadu_pd(&a->x));
+}
+
 /* The subtraction is in doubles. */
 LANES_INLINE quad quad_between(const struct vec3 *from, const struct vec3 *to)
 {
-    __m256i three = _mm256_set_epi64x(0, -1, -1, -1);
-    return _mm256_cvtpd_ps(
-        _mm256_sub_pd(_mm256_maskload_pd(&to->x, three), _mm256_maskload_pd(&from->x, three)));
+    return _mm256_cvtpd_ps(_mm256_sub_pd(load_vec3(to), load_vec3(from)));
 }
 
 /* Each half's first lane, over that half. */

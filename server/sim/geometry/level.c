@@ -9,19 +9,12 @@
 #define FLATNESS_LIMIT 1e-9
 #define LOCAL_EXTENT_LIMIT 1e12
 
-static struct vec3 corner_of(const struct level_mesh *mesh, const struct level_triangle *triangle,
-                             int corner)
-{
-    struct level_vertex vertex = mesh->vertices.items[triangle->corners[corner]];
-    return (struct vec3){vertex.x, vertex.y, vertex.z};
-}
-
 static struct bounds placed_bounds(const struct level_mesh *mesh, const struct affine *placement)
 {
     struct bounds bounds = BOUNDS_EMPTY;
     array_for(triangle, &mesh->triangles)
         for (int corner = 0; corner < 3; corner++) {
-            struct vec3 point = corner_of(mesh, triangle, corner);
+            struct vec3 point = level_vertex_at(mesh, triangle->corners[corner]);
             bounds = bounds_with(bounds, placement ? affine_point(placement, point) : point);
         }
     return bounds;

@@ -53,6 +53,12 @@ struct level {
     ARRAY(struct level_instance) instances;
 };
 
+static inline struct vec3 level_vertex_at(const struct level_mesh *mesh, uint32_t vertex)
+{
+    struct level_vertex at = mesh->vertices.items[vertex];
+    return (struct vec3){at.x, at.y, at.z};
+}
+
 /* Indices in range, numbers finite, matrices invertible, all within the stated limits. */
 bool level_check(const struct level *level, struct error *error);
 /* Instances counted. */

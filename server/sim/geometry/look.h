@@ -5,201 +5,11 @@
  * they stay inside it that list stands in for the mesh. Only then are trees walked. */
 #pragma once
 
-#include "sim/geometry/search.h"
+#include "sim/geometry/visit.h"
 
 enum {
     USUAL_POINTS = 3 /* the loops over points are also compiled for just this many */
 };
-
-LANES_INLINE void look_through(struct look *look, uint32_t slot, uint32_t instance)
-{
-    struct view *view = &look->view;
-    if (view->slot_index != slot || view->instance != instance) {
-        view_place(view, look->scene, look->eye, &look->filter, slot, instance);
-        look->fan.count = 0;
-    }
-    if (look->fan.count == 0)
-        fan_place(&look->fan, view, &look->eye, look->body, look->body->count);
-}
-
-LANES_INLINE bool memo_is_current(const struct memo *memo, const struct scene *scene)
-{
-    return memo->generation != 0 && scene->slots.items[memo->slot].generation == memo->generation;
-}
-
-/* Says whether the memo still names a mesh, and if so makes that the view. */
-LANES_INLINE bool view_memo(struct look *look, const struct memo *memo)
-{
-    struct view *view = &look->view;
-    if (__builtin_expect(view->slot_index == memo->slot && view->generation == memo->generation &&
-                             view->instance == memo->instance,
-                         1))
-        return true;
-    if (!memo_is_current(memo, look->scene))
-        return false;
-    view_place(view, look->scene, look->eye, &look->filter, memo->slot, memo->instance);
-    return true;
-}
-
-LANES_INLINE bool facet_hides(const struct look *look, uint32_t facet)
-{
-    const struct view *view = &look->view;
-    return view->is_wall ||
-           material_hides(&look->scene->materials
-                               .items[slot_facet_material(view->slot, view->instance, facet)],
-                          &look->filter);
-}
-
-LANES_FUNCTION static void try_memo_facets(struct look *look)
-{
-    const struct memo *memo = look->memo;
-    for (unsigned i = 0; i < memo->count && look->open; i++) {
-        struct facet_planes planes = facet_load(look->view.mesh, memo->facets[i]);
-        try_facet(look, memo->facets[i], &planes);
-    }
-}
-
-/* Notes a facet that is in the way of every line, for the next look to try alone. */
-LANES_INLINE void keep_only(struct memo *memo, unsigned index)
-{
-    memo->facets[0] = memo->facets[index];
-    memo->count = 1;
-    memo->state = MEMO_BLOCKED;
-}
-
-LANES_INLINE void recall(struct look *look, unsigned count)
-{
-    struct memo *memo = look->memo;
-    const struct view *view = &look->view;
-    if (!view_memo(look, memo)) {
-        memo->generation = 0;
-        return;
-    }
-    if (!view->is_wall && !filter_takes_shape(&look->filter, view->slot, memo->slot))
-        return;
-    fan_place(&look->fan, view, &look->eye, look->body, count);
-    memo->age += memo->age < UINT8_MAX;
-    unsigned all = (1U << count) - 1, hits = 0, certain = all;
-    for (unsigned i = 0, listed = memo->count; i < listed; i++) {
-        struct facet_planes planes = facet_load(view->mesh, memo->facets[i]);
-        struct verdict verdict = fan_against(&look->fan, view, &planes, count);
-        if (verdict.hits == all && facet_hides(look, memo->facets[i])) {
-            keep_only(memo, i);
-            look->open = 0;
-            return;
-        }
-        hits |= verdict.hits;
-        certain &= verdict.hits | verdict.misses;
-    }
-    if ((certain | hits) == all && (view->is_wall || hits == 0))
-        look->open = all & ~hits;
-    else
-        try_memo_facets(look);
-    look->memo_covers = (memo->state == MEMO_COMPLETE) &
-                        box_holds(box_load(memo->eyes), fan_eye(&look->fan, view)) &
-                        box_holds(box_load(memo->points), fan_points(&look->fan, view));
-}
-
-/* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
-LANES_INLINE bool deserves_memo(const struct look *look)
-{
-    const struct memo *memo = look->memo;
-    if (!memo || memo->generation == 0)
-        return memo != NULL;
-    const struct model *model = look->scene->slots.items[memo->slot].shape.model;
-    uint32_t facets = look->view.mesh->facet_count;
-    uint32_t remembered = model_mesh(model, memo->instance)->facet_count;
-    return facets > remembered || (!look->open && facets * 16 > remembered);
-}
-
-LANES_FUNCTION static void visit_mesh(struct look *look, uint32_t slot, uint32_t instance)
-{
-    struct memo *memo = look->memo;
-    bool remembered =
-        memo && memo->generation != 0 && memo->slot == slot && memo->instance == instance;
-    look->memo_met |= remembered;
-    if (remembered && look->memo_covers)
-        return;
-    look_through(look, slot, instance);
-    if (remembered) {
-        search_again(look);
-        return;
-    }
-    struct memo learnt;
-    search_here(look, &learnt);
-    if (deserves_memo(look)) {
-        memcpy(memo->facets, learnt.facets, SIGHT_POINTS_MAX * sizeof *memo->facets);
-        memo->count = learnt.count;
-        memo->state = learnt.state;
-        memo->horizon = HORIZON_FIRST;
-        note_walk(look);
-        look->memo_covers = false;
-        look->memo_met = true;
-    }
-}
-
-LANES_FUNCTION static void visit_solid(struct look *look, const struct slot *slot)
-{
-    const struct material *material = &look->scene->materials.items[slot->sole_material];
-    unsigned hits = 0;
-    struct chord chord;
-    for (unsigned i = 0; i < look->body->count; i++)
-        if (look->open >> i & 1 && slot_meets_solid(slot, look->eye, look->body->points[i], &chord))
-            hits |= 1U << i;
-    if (isnan(material->sight_per_m))
-        cross_material(look, slot->sole_material, hits);
-    else if (material->layers & look->filter.layers)
-        look->tinted |= hits;
-}
-
-/* In the world's axes if there is no placement. */
-LANES_INLINE struct shaft shaft_of_look(const struct look *look, const struct placement *placement)
-{
-    const struct vec3 *points = look->body->points;
-    quad eye = quad_from(placement ? placement_apply(placement, look->eye) : look->eye);
-    struct box ends = BOX_EMPTY;
-    for (unsigned i = 0; i < look->body->count; i++)
-        ends = box_with(ends,
-                        quad_from(placement ? placement_apply(placement, points[i]) : points[i]));
-    quad slack = quad_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
-    return shaft_between(box_widen((struct box){eye, eye}, slack), box_widen(ends, slack));
-}
-
-LANES_FUNCTION static void visit_instances(struct look *look, uint32_t index)
-{
-    const struct slot *slot = &look->scene->slots.items[index];
-    struct shaft shaft = shaft_of_look(look, &slot->placement);
-    struct walk walk;
-    walk_start(&walk, &slot->shape.model->instances);
-    for (unsigned count; look->open && (count = walk_next(&walk, &shaft)) > 0;)
-        for (unsigned i = 0; i < count && look->open; i++)
-            visit_mesh(look, index, walk.leaves[i]);
-}
-
-LANES_INLINE void visit_shape(struct look *look, uint32_t index)
-{
-    const struct slot *slot = &look->scene->slots.items[index];
-    if (!filter_takes_shape(&look->filter, slot, index))
-        return;
-    if (slot->shape.kind != SHAPE_MESH)
-        visit_solid(look, slot);
-    else if (slot->placement.mesh)
-        visit_mesh(look, index, 0);
-    else
-        visit_instances(look, index);
-}
-
-LANES_FUNCTION static void visit_forest(struct look *look)
-{
-    struct shaft shaft = shaft_of_look(look, NULL);
-    for (int tier = 0; tier < FOREST_TIERS; tier++) {
-        struct walk walk;
-        walk_start(&walk, &look->scene->forest.trees[tier]);
-        for (unsigned count; look->open && (count = walk_next(&walk, &shaft)) > 0;)
-            for (unsigned i = 0; i < count && look->open; i++)
-                visit_shape(look, walk.leaves[i]);
-    }
-}
 
 /* `memo` may be NULL. */
 LANES_FUNCTION static void look_at(struct look *look, struct sight_target *target,
@@ -216,6 +26,8 @@ LANES_FUNCTION static void look_at(struct look *look, struct sight_target *targe
         recall(look, USUAL_POINTS);
     else if (memo)
         recall(look, target->body->count);
+    if (memo && look->open && (memo->generation == 0 || memo->state == MEMO_BLOCKED))
+        borrow_wall(look);
     const struct scene *scene = look->scene;
     if (look->open && !(look->memo_covers && scene->sole_mesh)) {
         if (scene->sole_slot != NO_INDEX)
@@ -299,6 +111,8 @@ LANES_INLINE void look_with_memos(struct look *look, struct eye_cache **cache,
         else
             memo->generation = 0;
         memo->key = target->body->key;
+        look->walls = (const char *)scratch->memos;
+        look->walls_size = size;
         look_at(look, target, memo);
         memcpy((char *)scratch->memos + size, memo, SHORT_MEMO_SIZE);
         bool known = memo->generation != 0, blocked = memo->state == MEMO_BLOCKED;
@@ -318,6 +132,7 @@ LANES_INLINE void look_at_all(const struct scene *scene, struct eye_cache **cach
     look.scene = scene;
     look.filter = *filter;
     look.eye = eye;
+    look.view.is_wall = false;
     look.view.slot_index = look.view.generation = look.view.instance = NO_INDEX;
     size_t remembered = !cache ? 0 : count < EYE_CACHE_MEMOS ? count : EYE_CACHE_MEMOS;
     if (cache)

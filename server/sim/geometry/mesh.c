@@ -80,6 +80,7 @@ static void store_facets(struct mesh *mesh, const struct outlines *outlines)
     char *memory = mesh->block_memory = memory_alloc(total + 1, sizeof *mesh->blocks);
     mesh->blocks = (struct facet_block *)(memory + (-(uintptr_t)memory & (alignment - 1)));
     mesh->block_triangles = memory_alloc(total + 1, sizeof *mesh->block_triangles);
+    mesh->block_count = (uint32_t)total;
     mesh->block_parts = memory_alloc(total, sizeof *mesh->block_parts);
     mesh->triangles = memory_alloc(mesh->source->triangles.count, sizeof *mesh->triangles);
 

@@ -17,7 +17,7 @@ struct mesh {
     struct facet_block *blocks;
     float reach; /* its largest coordinate */
     float slack; /* how far its triangles may stray from their facets' planes */
-    uint32_t facet_count;
+    uint32_t facet_count, block_count;
 
     const struct level_mesh *source;
     struct bounds bounds;

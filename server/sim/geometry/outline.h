@@ -33,9 +33,3 @@ void outlines_free(struct outlines *outlines);
 /* Writes its own plane, then one for each edge, facing inwards. */
 void outline_planes(const struct level_mesh *mesh, const struct outlines *outlines,
                     const struct outline *outline, struct plane planes[OUTLINE_CORNERS + 1]);
-
-static inline struct vec3 level_vertex_at(const struct level_mesh *mesh, uint32_t vertex)
-{
-    struct level_vertex at = mesh->vertices.items[vertex];
-    return (struct vec3){at.x, at.y, at.z};
-}

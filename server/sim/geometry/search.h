@@ -17,7 +17,9 @@ struct look {
     const struct scene *scene;
     struct ray_filter filter;
     struct vec3 eye;
-    struct view view; /* the mesh last tested; its slot is NO_INDEX at first */
+    struct view view;  /* the mesh last tested; its slot is NO_INDEX at first */
+    const char *walls; /* this eye's blocked memos so far, end to end */
+    size_t walls_size;
 
     const struct sight_body *body;
     struct fan fan;  /* in that view; its count is 0 until it is placed */

@@ -49,9 +49,8 @@ static bool meets_triangle(const struct line *line, const struct lift *lift,
 {
     struct vec3 corners[3];
     for (int i = 0; i < 3; i++) {
-        struct level_vertex vertex =
-            mesh->source->vertices.items[mesh->source->triangles.items[triangle].corners[i]];
-        struct vec3 local = {vertex.x, vertex.y, vertex.z};
+        struct vec3 local =
+            level_vertex_at(mesh->source, mesh->source->triangles.items[triangle].corners[i]);
         corners[i] = affine_point(&lift->shape, affine_point(&lift->instance, local));
     }
     return line_meets_triangle(line, corners, hit);

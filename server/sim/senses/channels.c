@@ -128,7 +128,7 @@ void senses_fetch(const struct senses *senses, const struct perceiver *perceiver
     array_for(channel, &perceiver->channels)
         if (channel->runs && channel->due_us <= senses->world->time_us) {
             prefetch_array(&channel->contacts);
-            prefetch(channel->cache.data, channel->cache.size);
+            prefetch_surely(channel->cache.data, channel->cache.size);
         }
 }
 

@@ -1,7 +1,5 @@
 #include "sim/senses/glance.h"
 
-_Static_assert((int)BODY_POINTS_MAX <= (int)SIGHT_POINTS_MAX, "a body is one target");
-
 /* One for each thread. */
 struct glance {
     ARRAY(struct sight_target) targets;
@@ -73,6 +71,7 @@ void glance_at(struct probe *probe, slot_array *emitters)
     }
     emitters->count = count;
     probe->gathered = glance;
+    probe->filtered = true;
 }
 
 const struct sight_target *glance_found(const struct probe *probe, const struct entity *emitter)

@@ -168,8 +168,9 @@ void channel_gather(struct sense_thread *thread, struct probe *probe, const stru
     struct mark *marks = thread->marks.items;
     size_t kept = 0;
     array_for(slot, emitters) {
-        if (marks[*slot].emitter_stamp == stamp ||
-            !observer_notices(world, probe->observer, world_entity(world, *slot)->target))
+        if (!probe->filtered &&
+            (marks[*slot].emitter_stamp == stamp ||
+             !observer_notices(world, probe->observer, world_entity(world, *slot)->target)))
             continue;
         marks[*slot].emitter_stamp = stamp;
         emitters->items[kept++] = *slot;
@@ -303,11 +304,26 @@ static void contact_renew(const struct senses *senses, struct sense_thread *thre
                              &finding->sample, (struct text_list){0});
 }
 
+/* The common case, in which nothing begins or ends, and so the list can stay where it is. */
+static bool renew_all(const struct senses *senses, struct sense_thread *thread,
+                      const struct probe *probe, struct channel *channel)
+{
+    const struct finding *findings = thread->findings.items;
+    for (size_t i = 0; i < channel->contacts.count; i++)
+        if (!findings[i].judged || findings[i].sample.strength == 0)
+            return false;
+    for (size_t i = 0; i < channel->contacts.count; i++)
+        contact_renew(senses, thread, probe, channel, &channel->contacts.items[i], &findings[i]);
+    return true;
+}
+
 static void compare(const struct senses *senses, struct sense_thread *thread,
                     const struct probe *probe, struct channel *channel)
 {
     size_t held = channel->contacts.count, count = thread->findings.count;
     struct finding *findings = thread->findings.items;
+    if (count == held && renew_all(senses, thread, probe, channel))
+        return;
     if (count > held + 1)
         qsort(findings + held, count - held, sizeof *findings, by_target);
     thread->contacts.count = 0;

@@ -49,6 +49,7 @@ struct probe {
     struct sense_cache *observer_cache; /* NULL when caches are off */
     struct sense_cache *thread_cache;
     const void *gathered; /* what `gather` left for `judge`; NULL if it did not run */
+    bool filtered;        /* `gather` gave only emitters that the observer notices, each once */
     slot_array *spare;    /* for the sense's own use within one call */
     uint64_t *rays;       /* add the rays that it casts */
 };

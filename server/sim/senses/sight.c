@@ -141,7 +141,7 @@ static bool conclude(const struct probe *probe, double visibility, double mean,
     return true;
 }
 
-/* The common case, in which only the open points matter since no reason is needed. */
+/* The common case: a plain cone, in which only the open points matter since no reason is needed. */
 static bool is_plainly_seen(const struct probe *probe, const struct entity *emitter, bool active,
                             struct sample *sample)
 {
@@ -149,20 +149,27 @@ static bool is_plainly_seen(const struct probe *probe, const struct entity *emit
     const struct sight_target *found = glance_found(probe, emitter);
     if (!found || found->tinted)
         return false;
-    bool close = is_close(probe, emitter);
     double sum = 0;
+    const struct sight_limits *limits = &sight->limits[active];
+    if (is_close(probe, emitter) || limits->sin_vertical <= 1 || limits->peripheral_range_m >= 0)
+        return false;
     for (unsigned open = found->open; open; open &= open - 1) {
-        struct look_point point = {.at = found->body->points[__builtin_ctz(open)]};
-        place_point(probe, &sight->limits[active], close, &point);
-        point.share = 1;
-        sum += point.reason == REASON_NONE ? value_of(sight, &point) : 0;
+        struct vec3 offset = vec3_sub(found->body->points[__builtin_ctz(open)], probe->eye);
+        struct look_point point = {.distance_m = vec3_length(offset), .weight = 1, .share = 1};
+        if (point.distance_m == 0)
+            return false;
+        point.cosine = vec3_dot(offset, probe->observer->facing) / point.distance_m;
+        if ((point.distance_m >= sight->near_clip_m) & (point.distance_m <= limits->range_m) &
+            (point.cosine >= limits->cos_half_angle))
+            sum += value_of(sight, &point);
     }
-    return conclude(probe, visibility_of(probe, emitter, close), sum / (double)found->body->count,
+    return conclude(probe, visibility_of(probe, emitter, false), sum / (double)found->body->count,
                     sample);
 }
 
-static void judge_in_full(struct probe *probe, const struct entity *emitter, bool active,
-                          struct sample *sample, struct fact *why)
+__attribute__((noinline)) static void judge_in_full(struct probe *probe,
+                                                    const struct entity *emitter, bool active,
+                                                    struct sample *sample, struct fact *why)
 {
     const struct sight_settings *sight = probe->settings;
     struct look look;

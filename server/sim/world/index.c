@@ -68,6 +68,8 @@ static void for_each_grid(struct index *index, void (*act)(struct grid *))
     act(&index->emissions);
 }
 
+_Static_assert((int)BODY_POINTS_MAX <= (int)SIGHT_POINTS_MAX, "sight takes a whole body at once");
+
 static void place_body(const struct world *world, const struct entity *entity, uint32_t slot,
                        struct index_body *body)
 {

@@ -1,5 +1,5 @@
-geometry_tests = files('fixtures.c', 'test_level.c', 'test_materials.c', 'test_oracle.c',
-  'test_seams.c')
+geometry_tests = files('fixtures.c', 'test_grid.c', 'test_level.c', 'test_materials.c',
+  'test_oracle.c', 'test_seams.c')
 geometry_env = test_env
 geometry_maps = []
 if embree_dep.found()

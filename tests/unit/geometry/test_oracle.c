@@ -3,7 +3,6 @@
 #include "fixtures.h"
 #include "sim/geometry/affine.h"
 #include "sim/geometry/line.h"
-#include "sim/geometry/outline.h"
 
 #include <criterion/criterion.h>
 

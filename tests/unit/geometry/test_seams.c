@@ -1,6 +1,5 @@
 #include "fixtures.h"
 #include "sim/geometry/affine.h"
-#include "sim/geometry/outline.h"
 
 #include <criterion/criterion.h>
 

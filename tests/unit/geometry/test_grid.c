@@ -1,0 +1,68 @@
+#include "fixtures.h"
+#include "sim/world/grid.h"
+
+#include <criterion/criterion.h>
+
+enum {
+    ENTRIES = 700
+};
+
+struct ball {
+    struct vec3 center, rim; /* and one point on its surface */
+};
+
+static bool sector_holds(const struct sector *sector, struct vec3 point)
+{
+    struct vec3 offset = vec3_sub(point, sector->center);
+    double distance_m = vec3_length(offset);
+    return distance_m <= sector->radius_m &&
+           (vec3_dot(offset, sector->axis) >= sector->cosine * distance_m ||
+            distance_m <= sector->close_m);
+}
+
+/* Its rim or its end passes through `point`, or nearly. */
+static struct sector sector_to(struct random *random, struct vec3 point)
+{
+    struct vec3 offset = random_point(random, random_below(random, 9) ? 25 : 400);
+    struct vec3 axis = vec3_unit(vec3_along(random_point(random, 1), vec3_unit(offset), 1));
+    return (struct sector){vec3_sub(point, offset), axis, vec3_length(offset) + 1e-6,
+                           vec3_dot(axis, vec3_unit(offset)) - 1e-9, random_between(random, 0, 9)};
+}
+
+static void search_among(size_t count, struct vec3 origin)
+{
+    struct random random = {count};
+    struct ball balls[ENTRIES];
+    struct grid grid = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        double radius_m = random_between(&random, 0, i % 50 ? 1 : 20);
+        balls[i].center = vec3_add(origin, random_point(&random, 60));
+        balls[i].rim = vec3_along(balls[i].center, vec3_unit(random_point(&random, 1)), radius_m);
+        grid_add(&grid, i, balls[i].center, radius_m);
+    }
+    grid_build(&grid);
+    size_t found_in_all = 0, faults = 0, queries = 2000;
+    slot_array slots = {0};
+    for (size_t query = 0; query < queries; query++) {
+        struct sector sector = sector_to(&random, balls[query % count].rim);
+        slots.count = 0;
+        grid_within(&grid, &sector, &slots);
+        found_in_all += slots.count;
+        int times[ENTRIES] = {0};
+        array_for(slot, &slots)
+            times[*slot]++;
+        for (size_t i = 0; i < count; i++)
+            faults += times[i] > 1 || (times[i] == 0 && sector_holds(&sector, balls[i].rim));
+    }
+    cr_expect_eq(faults, 0, "%zu entries were missed or repeated", faults);
+    cr_expect_lt(found_in_all, queries * count / 2);
+    array_free(&slots);
+    grid_free(&grid);
+}
+
+Test(grid, a_sector_finds_all_that_reaches_it_once)
+{
+    search_among(9, V(0, 0, 0));
+    search_among(70, V(0, 0, 0));
+    search_among(ENTRIES, V(-99000, 0, 99000));
+}
