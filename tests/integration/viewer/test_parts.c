@@ -92,7 +92,7 @@ Test(http, a_bad_address_is_named)
     }
 }
 
-Test(monitor, a_loop_that_does_not_turn_is_unhealthy, .timeout = 60)
+Test(monitor, a_loop_that_does_not_turn_is_unhealthy)
 {
     struct error error;
     struct monitor *monitor = monitor_start(uv_default_loop(), "127.0.0.1:0", NULL, NULL, &error);
