@@ -5,12 +5,13 @@ set -euo pipefail
 source "$(dirname "$0")/../../tools/setup.sh"
 
 seconds=${1-10}
-if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
+if [[ ! $seconds =~ ^(0|[1-9][0-9]*)$ ]]; then
     cat <<'END'
 Usage: tests/fuzz/run.sh [SECONDS [NAME...]]
 
 Runs every fuzzer, or those named, for SECONDS each (10), $JOBS at a time (one a core). Inputs that
 they find, logs and failures stay in build-ci/fuzz/runs/NAME. Exits with 1 if any fuzzer fails.
+With 0 seconds it only runs the inputs that it has.
 END
     [[ $seconds == --help ]] && exit 0 || exit 2
 fi
@@ -31,7 +32,8 @@ ninja -C "$build" "${names[@]/#/tests/fuzz/fuzz_}"
 
 # Leaves a file named `failed` in the run's folder if it finds a fault.
 fuzz() {
-    local name=$1 folder=$build/runs/$1 inputs=(corpus) options=()
+    local name=$1 folder=$build/runs/$1 inputs=(corpus) options=("-max_total_time=$seconds")
+    ((seconds > 0)) || options=(-runs=0)
     mkdir -p "$folder/corpus"
     cd "$folder"
     rm -f failed
@@ -39,7 +41,7 @@ fuzz() {
     [[ ! -f $root/tests/fuzz/$name.dict ]] || options+=("-dict=$root/tests/fuzz/$name.dict")
     # The sanitizers' memory layout does not allow for the address randomisation of newer kernels.
     UBSAN_OPTIONS=print_stacktrace=1 setarch --addr-no-randomize "$build/tests/fuzz/fuzz_$name" \
-        -max_total_time="$seconds" -timeout=60 -print_final_stats=1 "${options[@]}" \
+        -timeout=60 -print_final_stats=1 "${options[@]}" \
         "${inputs[@]}" >log 2>&1 || touch failed
 }
 
