@@ -13,7 +13,8 @@ extern "C" {
 
 typedef struct percept_client percept_client;
 
-/* Set `size` to the struct's own before passing either of these. */
+/* Set `size` to the struct's own before passing either of these. Any members that this release
+ * does not know are zeroed. */
 typedef struct percept_summary {
     size_t size;
     uint64_t observer;
@@ -57,20 +58,21 @@ PERCEPT_API percept_status percept_client_poll(percept_client *client, uint32_t 
 PERCEPT_API percept_status percept_client_receive(percept_client *client, const void *bytes,
                                                   size_t size);
 /* and carry these back to percept_host_relay. NULL when there are none; they last until the next
- * call. */
+ * percept_client_outgoing. */
 PERCEPT_API const void *percept_client_outgoing(percept_client *client, size_t *size);
 
 /* How full a detection meter is, 0 to 1: confidence over `detect`. Observer 0 means the fullest. */
 PERCEPT_API double percept_client_meter(const percept_client *client, uint64_t observer,
                                         uint64_t target);
-/* Whether the observer sees the target now. Observer 0 means any. */
+/* Whether the observer's summary has the target in sight. Observer 0 means any. A target is in a
+ * summary only once it is suspected, and only if the profile has replication.enabled. */
 PERCEPT_API bool percept_client_watched(const percept_client *client, uint64_t observer,
                                         uint64_t target);
 
 /* Copies up to `capacity` ids of observers whose summaries are not empty; gives how many exist. */
 PERCEPT_API size_t percept_client_observers(const percept_client *client, uint64_t *observers,
                                             size_t capacity);
-/* Always fills `summary`; false if it is an empty one. */
+/* False if the summary is an empty one, which is filled in too, or if its `size` is not set. */
 PERCEPT_API bool percept_client_summary(const percept_client *client, uint64_t observer,
                                         percept_summary *summary);
 /* Targets are in order, the best first. False past the last. */

@@ -1,4 +1,5 @@
-/* What the host and client APIs share. Every value here is fixed; later releases only add. */
+/* What the host and client APIs share. Every value here is fixed; later releases only add.
+ * Each set of constants has an int32_t type, since the width of an enum is up to the compiler. */
 #ifndef PERCEPT_COMMON_H
 #define PERCEPT_COMMON_H
 
@@ -19,7 +20,8 @@ extern "C" {
 #endif
 
 /* A failure's cause is in percept_host_error or percept_client_error. */
-typedef enum percept_status {
+typedef int32_t percept_status;
+enum {
     PERCEPT_OK = 0,
     PERCEPT_BUSY = 1,         /* too much is in flight; nothing was lost, so poll and try again */
     PERCEPT_TIMEOUT = 2,      /* the time given ran out first */
@@ -27,9 +29,10 @@ typedef enum percept_status {
     PERCEPT_DISCONNECTED = 4, /* the daemon cannot be reached; poll keeps trying */
     PERCEPT_DENIED = 5,       /* the daemon said no, and trying again will not help */
     PERCEPT_NO_MEMORY = 6
-} percept_status;
+};
 
-typedef enum percept_state {
+typedef int32_t percept_state;
+enum {
     PERCEPT_STATE_UNDETECTED = 0,
     PERCEPT_STATE_SUSPECTED = 1,
     PERCEPT_STATE_DETECTED = 2,
@@ -37,23 +40,25 @@ typedef enum percept_state {
     PERCEPT_STATE_LOST = 4,
     PERCEPT_STATE_REMEMBERED = 5,
     PERCEPT_STATE_EXPIRED = 6
-} percept_state;
+};
 
-typedef enum percept_threat {
+typedef int32_t percept_threat;
+enum {
     PERCEPT_THREAT_NONE = 0,
     PERCEPT_THREAT_LOW = 1,
     PERCEPT_THREAT_MEDIUM = 2,
     PERCEPT_THREAT_HIGH = 3,
     PERCEPT_THREAT_CRITICAL = 4
-} percept_threat;
+};
 
-typedef enum percept_awareness {
+typedef int32_t percept_awareness;
+enum {
     PERCEPT_AWARENESS_UNAWARE = 0,
     PERCEPT_AWARENESS_PERIPHERAL = 1,
     PERCEPT_AWARENESS_SUSPICIOUS = 2,
     PERCEPT_AWARENESS_ALERTED = 3,
     PERCEPT_AWARENESS_FULLY_AWARE = 4
-} percept_awareness;
+};
 
 /* The library's release, such as "1.0.0". */
 PERCEPT_API const char *percept_version(void);

@@ -14,14 +14,16 @@ extern "C" {
 #endif
 
 typedef struct percept_host percept_host;
-/* Belongs to the host, and lasts until it is sent. */
+/* Belongs to the host, and lasts until it is sent. A call that fails gives a NULL item, which every
+ * setter accepts. */
 typedef struct percept_item percept_item;
 
 /* --- Connecting --- */
 
 /* NULL only if memory has run out. */
 PERCEPT_API percept_host *percept_host_create(void);
-/* Ends the world, if this host still holds it. NULL is allowed. */
+/* Ends the world, if this host still holds it, and may block for up to a second. NULL is allowed.
+ */
 PERCEPT_API void percept_host_destroy(percept_host *host);
 /* The cause of the last failure. */
 PERCEPT_API const char *percept_host_error(const percept_host *host);
@@ -37,7 +39,8 @@ PERCEPT_API percept_status percept_host_connect(percept_host *host, const char *
 
 PERCEPT_API percept_item *percept_host_item(percept_host *host, const char *verb);
 
-/* Short for the commonest verbs and their required fields. The first three create or edit. */
+/* Short for the commonest verbs and their required fields. The first three create or edit.
+ * `remove` is for entities only; an occluder needs a "remove_occluder" item. */
 PERCEPT_API percept_item *percept_host_profile(percept_host *host, const char *name);
 PERCEPT_API percept_item *percept_host_entity(percept_host *host, uint64_t id);
 PERCEPT_API percept_item *percept_host_occluder(percept_host *host, uint64_t id);
@@ -94,7 +97,8 @@ PERCEPT_API percept_status percept_host_upload_level(percept_host *host, uint64_
 /* NAME.plevel, from the daemon's own folder of levels. */
 PERCEPT_API percept_status percept_host_load_level(percept_host *host, uint64_t mesh,
                                                    const char *name);
-/* Frees the id. Occluders that place the mesh keep it until they are removed. */
+/* Frees the id at once, so first submit the frame that places the mesh. Occluders that place it
+ * keep it until they are removed. */
 PERCEPT_API percept_status percept_host_release_mesh(percept_host *host, uint64_t mesh);
 
 /* --- Asking --- */
@@ -113,7 +117,7 @@ PERCEPT_API percept_status percept_host_restore(percept_host *host, const void *
 /* "IP:PORT": where the daemon listens for game clients, as it is bound. "" until connected. */
 PERCEPT_API const char *percept_host_client_address(const percept_host *host);
 /* Signs a "client" item of the open frame: the text that a game client logs in with. It lasts until
- * the next call. NULL on failure. */
+ * the next call of percept_host_token. NULL on failure. */
 PERCEPT_API const char *percept_host_token(percept_host *host, const percept_item *client);
 /* Hands on the bytes that a relayed client gave the game. */
 PERCEPT_API percept_status percept_host_relay(percept_host *host, uint64_t client,
@@ -122,7 +126,8 @@ PERCEPT_API percept_status percept_host_relay(percept_host *host, uint64_t clien
 /* --- Results --- */
 
 /* Skip any kind that you do not know. */
-typedef enum percept_event_kind {
+typedef int32_t percept_event_kind;
+enum {
     PERCEPT_EVENT_SENSE = 1,
     PERCEPT_EVENT_STATE = 2,
     PERCEPT_EVENT_THREAT = 3,
@@ -137,15 +142,17 @@ typedef enum percept_event_kind {
     PERCEPT_EVENT_PROGRESS = 12,   /* client `id` is up to date at the sequence `value` */
     PERCEPT_EVENT_WORLD_LOST = 13, /* the daemon restarted: run the game's set-up again */
     PERCEPT_EVENT_RESTORED = 14
-} percept_event_kind;
+};
 
-typedef enum percept_phase {
+typedef int32_t percept_phase;
+enum {
     PERCEPT_PHASE_ACTIVE = 0,
     PERCEPT_PHASE_INACTIVE = 1,
     PERCEPT_PHASE_INSTANT = 2
-} percept_phase;
+};
 
-typedef enum percept_reason {
+typedef int32_t percept_reason;
+enum {
     PERCEPT_REASON_NONE = 0,
     PERCEPT_REASON_OUT_OF_RANGE = 1,
     PERCEPT_REASON_OUT_OF_VIEW = 2,
@@ -154,15 +161,15 @@ typedef enum percept_reason {
     PERCEPT_REASON_REMOVED = 5,
     PERCEPT_REASON_AFFILIATION = 6,
     PERCEPT_REASON_DISABLED = 7
-} percept_reason;
+};
 
 /* Set `size` to sizeof(percept_event). What it points to lasts until the next poll or next_event.
- * Texts are never NULL. */
+ * Texts are never NULL. Members that this release of the library does not know are zeroed. */
 typedef struct percept_event {
     size_t size;
     percept_event_kind kind;
     int64_t time_us;
-    uint64_t observer, target, emitter;
+    uint64_t observer, target, emitter; /* a refused item has its own "id" field as `target` */
     uint64_t id; /* the request, mesh or client that it is about, or a refused item's index */
     percept_phase phase;
     percept_reason reason;
