@@ -18,12 +18,12 @@ enum recipe_name {
 
 /* On `tiled`, agents keep to as many tiles as gives about 18 enemies in each cone. */
 static const struct recipe recipes[RECIPES] = {
-    {"oa_dm1", "oa_dm1", {1000, 100}, false, 1, 300},
-    {"ctf_inyard", "ctf_inyard", {1000, 100}, false, 1, 300},
-    {"islandctf", "islandctf", {1000, 100}, false, 1, 300},
-    {"tiled", "tiled", {5000, 5000}, true, 16 / TILES, 150},
-    {"one_tile", "tiled", {312, 312}, true, 1 / TILES, 150},
-    {"ten_tiles", "tiled", {3120, 3120}, true, 10 / TILES, 150},
+    {"oa_dm1", "oa_dm1", {1000, 100}, 1, 300, false},
+    {"ctf_inyard", "ctf_inyard", {1000, 100}, 1, 300, false},
+    {"islandctf", "islandctf", {1000, 100}, 1, 300, false},
+    {"tiled", "tiled", {5000, 5000}, 16 / TILES, 150, true},
+    {"one_tile", "tiled", {312, 312}, 1 / TILES, 150, true},
+    {"ten_tiles", "tiled", {3120, 3120}, 10 / TILES, 150, true},
 };
 
 static const char *const row_names[] = {"oa_dm1",     "ctf_inyard", "islandctf", "tiled",

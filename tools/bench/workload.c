@@ -88,8 +88,7 @@ static bool try_stride(struct ground *ground, struct walker *walker, double leng
         struct vec3 lift = {0, heights_m[i], 0};
         struct vec3 ahead = vec3_along(vec3_add(next, lift), walker->heading, BODY_RADIUS_M);
         double share;
-        scene_sight(ground->scene, vec3_add(walker->at, lift), &ahead, 1, &RAY_FILTER_ALL,
-                    &share);
+        scene_sight(ground->scene, vec3_add(walker->at, lift), &ahead, 1, &RAY_FILTER_ALL, &share);
         if (share == 0)
             return false;
     }

@@ -17,9 +17,9 @@ struct recipe {
     const char *name;
     const char *map;      /* MAP.obj and MAP.points, from bsp2obj.py */
     size_t team_sizes[2]; /* the first team observes the second */
-    bool both_ways;
-    double share_of_map; /* agents start from the first so many of its points */
+    double share_of_map;  /* agents start from the first so many of its points */
     int frames;
+    bool both_ways;
 };
 
 struct workload {

@@ -92,12 +92,13 @@ LANES_INLINE void store_three(float three[3], quad a)
 LANES_INLINE void search(struct look *look, struct box eyes, struct box points,
                          const struct corridor *corridor, struct memo *learnt)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): no shape has the slot NO_INDEX. */
     const struct mesh *mesh = look->view.mesh;
     struct shaft shaft = shaft_between(eyes, points);
     struct walk walk;
     walk_start(&walk, &mesh->tree);
     unsigned listed = 0, blockers = 0;
-    learnt->facets[0] = 0;
+    memset(learnt->facets, 0, SIGHT_POINTS_MAX * sizeof *learnt->facets);
     for (unsigned count; look->open && (count = walk_next(&walk, &shaft)) > 0;)
         for (unsigned i = 0; i < count && look->open; i++) {
             uint32_t facet = walk.leaves[i];

@@ -7,8 +7,8 @@
 LANES_INLINE bool deserves_memo(const struct look *look)
 {
     const struct memo *memo = look->memo;
-    if (!memo || memo->generation == 0)
-        return memo != NULL;
+    if (memo->generation == 0)
+        return true;
     const struct model *model = look->scene->slots.items[memo->slot].shape.model;
     uint32_t facets = look->view.mesh->facet_count;
     uint32_t remembered = model_mesh(model, memo->instance)->facet_count;
@@ -30,7 +30,7 @@ LANES_FUNCTION static void visit_mesh(struct look *look, uint32_t slot, uint32_t
     }
     struct memo learnt;
     search_here(look, &learnt);
-    if (deserves_memo(look)) {
+    if (memo && deserves_memo(look)) {
         memcpy(memo->facets, learnt.facets, SIGHT_POINTS_MAX * sizeof *memo->facets);
         memo->count = learnt.count;
         memo->state = learnt.state;

@@ -87,6 +87,7 @@ LANES_INLINE unsigned walk_next(struct walk *walk, const struct shaft *shaft)
 {
     unsigned head = walk->head, tail = walk->tail, count = 0;
     while (head < tail && count < WALK_BATCH) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): lanes_pick wrote it. */
         uint32_t index = tail < WALK_BREADTH ? walk->waiting[head++] : walk->waiting[--tail];
         const struct tree_node *node = &walk->nodes[index];
         unsigned touched = shaft_touches(shaft, node);

@@ -122,7 +122,8 @@ __attribute__((always_inline)) static inline void take_entries(const struct grid
         uint64_t bits = 0;
         for (uint32_t i = 0; i < count; i += BLOCK)
             bits |= (uint64_t)reaching(&blocks[i / BLOCK], query) << i;
-        bits &= (UINT64_MAX >> (64 - count)) & (UINT64_MAX << (start < from ? from - start : 0));
+        bits &= count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+        bits &= UINT64_MAX << (start < from ? from - start : 0);
         for (; bits; bits &= bits - 1) {
             unsigned i = (unsigned)__builtin_ctzll(bits);
             slots->items[slots->count++] = blocks[i / BLOCK].slots[i % BLOCK];
