@@ -19,7 +19,7 @@ static bool take_name(const char *start, size_t length, struct setting_path *pat
     return text_is_printable(path->name);
 }
 
-/* What is left of the key for the table's rows to match, or NULL. A name may itself hold dots, as
+/* What is left of the key for the table's rows to match, or "". A name may itself hold dots, as
  * "scent.blood" does, so it runs to the last one. */
 static const char *after_prefix(const char *prefix, const char *key, struct setting_path *path)
 {
@@ -28,14 +28,14 @@ static const char *after_prefix(const char *prefix, const char *key, struct sett
         return key;
     size_t fixed = strcspn(prefix, "*");
     if (strncmp(key, prefix, fixed) != 0)
-        return NULL;
+        return "";
     if (!prefix[fixed])
-        return key[fixed] == '.' ? key + fixed + 1 : NULL;
+        return key[fixed] == '.' ? key + fixed + 1 : "";
     const char *name = key + fixed, *dot = strrchr(name, '.');
-    return dot && take_name(name, (size_t)(dot - name), path) ? dot + 1 : NULL;
+    return dot && take_name(name, (size_t)(dot - name), path) ? dot + 1 : "";
 }
 
-static bool unknown_key(const struct schema *schema, const char *key, struct error *error)
+static void explain_unknown_key(const struct schema *schema, const char *key, struct error *error)
 {
     struct nearest nearest = {.wanted = key};
     const char *first_dot = strchr(key, '.'), *last_dot = strrchr(key, '.');
@@ -54,8 +54,9 @@ static bool unknown_key(const struct schema *schema, const char *key, struct err
         }
     }
     if (nearest.best[0])
-        return error_set(error, "unknown key \"%s\"; did you mean \"%s\"?", key, nearest.best);
-    return error_set(error, "unknown key \"%.200s\"; `percept settings` lists the keys of %s", key,
+        error_format(error, "unknown key \"%s\"; did you mean \"%s\"?", key, nearest.best);
+    else
+        error_format(error, "unknown key \"%.200s\"; `percept settings` lists the keys of %s", key,
                      schema->name);
 }
 
@@ -65,7 +66,7 @@ bool schema_find(const struct schema *schema, const char *key, struct setting_pa
     for (path->table = 0; schema->tables[path->table]; path->table++) {
         const struct settings_table *table = schema->tables[path->table];
         const char *rest = after_prefix(table->prefix, key, path);
-        for (size_t i = 0; rest && i < table->count; i++) {
+        for (size_t i = 0; rest[0] && i < table->count; i++) {
             const char *name = table->rows[i].name;
             path->row = &table->rows[i];
             if (name[0] == '*' ? take_name(rest, strlen(rest), path)
@@ -73,7 +74,8 @@ bool schema_find(const struct schema *schema, const char *key, struct setting_pa
                 return true;
         }
     }
-    return unknown_key(schema, key, error);
+    explain_unknown_key(schema, key, error);
+    return false;
 }
 
 bool setting_check(const struct setting *row, const struct field *field,
@@ -95,7 +97,8 @@ void settings_reset(const struct settings_table *table, void *settings)
 bool settings_apply(const struct schema *schema, const struct field *fields, size_t count,
                     enum coordinates coordinates, void *settings, struct error *error)
 {
-    for (const struct field *field = fields; count > 0 && field < fields + count; field++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct field *field = &fields[i];
         struct setting_path path;
         if (!schema_find(schema, field->name, &path, error))
             return false;
