@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 enum {
-    CACHE_LINE_BYTES = 64
+    CACHE_LINE_BYTES = 64,
+    PREFETCH_BURST_BYTES = 1024 /* about what a CPU can have on its way at once */
 };
 
 /* GCC takes a function that only prefetches to have no effect, and drops calls to it. */
@@ -20,13 +21,6 @@ static inline void prefetch(const void *start, size_t size)
         __builtin_prefetch((const char *)start + offset);
     __builtin_prefetch((const char *)start + size - 1);
     PREFETCH_KEEP();
-}
-
-/* For a long run. A CPU drops prefetches once its queue is full, but never a load. */
-static inline void prefetch_surely(const void *start, size_t size)
-{
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
-        (void)((const volatile char *)start)[offset];
 }
 
 #define prefetch_array(array) prefetch((array)->items, (array)->count * sizeof *(array)->items)

@@ -13,17 +13,8 @@ enum {
 struct job {
     struct sim *sim;
     observer_task task;
-    observer_fetch fetch;
     size_t share; /* observers in each task */
 };
-
-/* It keeps to its own share, since another thread may be changing the next. */
-static void fetch_ahead(const struct job *job, size_t next, size_t end)
-{
-    for (unsigned ahead = FETCH_TURNS; ahead > 0; ahead--)
-        if (next + ahead < end)
-            job->fetch(job->sim, (uint32_t)job->sim->order.items[next + ahead], ahead);
-}
 
 static void run_share(void *context, size_t index, size_t worker)
 {
@@ -33,8 +24,8 @@ static void run_share(void *context, size_t index, size_t worker)
     size_t first = index * job->share;
     size_t end = first + job->share < sim->order.count ? first + job->share : sim->order.count;
     for (size_t i = first; i < end; i++) {
-        if (job->fetch)
-            fetch_ahead(job, i, end);
+        thread->turn = &sim->order.items[i];
+        thread->last_turn = &sim->order.items[end - 1];
         uint32_t observer = (uint32_t)sim->order.items[i];
         size_t start = thread->outbox.events.count;
         job->task(sim, thread, observer);
@@ -65,14 +56,14 @@ static void collect_events(struct sim *sim)
         sim->threads[i].spans.count = sim->threads[i].outbox.events.count = 0;
 }
 
-void for_each_observer(struct sim *sim, observer_task task, observer_fetch fetch)
+void for_each_observer(struct sim *sim, observer_task task)
 {
     size_t tasks = (sim->order.count + OBSERVERS_PER_TASK - 1) / OBSERVERS_PER_TASK;
     if (sim->thread_count > 1 && tasks > 1)
-        sim->workers->run(sim->workers, run_share,
-                          &(struct job){sim, task, fetch, OBSERVERS_PER_TASK}, tasks);
+        sim->workers->run(sim->workers, run_share, &(struct job){sim, task, OBSERVERS_PER_TASK},
+                          tasks);
     else
-        run_share(&(struct job){sim, task, fetch, sim->order.count}, 0, 0);
+        run_share(&(struct job){sim, task, sim->order.count}, 0, 0);
     collect_events(sim);
 }
 

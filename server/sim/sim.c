@@ -115,17 +115,13 @@ static void begin_frame(struct sim *sim, int64_t time_us)
     sound_log_expire(&sim->senses.sounds, sim->world.time_us);
 }
 
-static void fetch_for_advance(const struct sim *sim, uint32_t observer, unsigned ahead)
-{
-    const struct mind *mind = &sim->minds.items[observer];
-    if (ahead == FETCH_TURNS)
-        prefetch(mind, offsetof(struct mind, settings));
-    else if (ahead == 1 && mind->wake_us <= sim->world.time_us)
-        prefetch_array(&mind->keys);
-}
-
 static void advance(struct sim *sim, struct sim_thread *thread, uint32_t observer)
 {
+    uint32_t later = observer_ahead(thread, 8), next = observer_ahead(thread, 2);
+    if (later != NO_INDEX)
+        prefetch(&sim->minds.items[later], offsetof(struct mind, settings));
+    if (next != NO_INDEX && sim->minds.items[next].wake_us <= sim->world.time_us)
+        prefetch_array(&sim->minds.items[next].keys);
     mind_advance(&sim->minds.items[observer], sim->world.time_us, &thread->outbox);
 }
 
@@ -137,29 +133,29 @@ static void plan(struct sim *sim, struct sim_thread *thread, uint32_t observer)
 static void share_rays(struct sim *sim)
 {
     if (sim->world.settings.ray_budget > 0)
-        for_each_observer(sim, plan, NULL);
+        for_each_observer(sim, plan);
     if (sim->world.settings.ray_budget > 0 || sim->budget.deferred_pairs > 0)
         budget_grant(&sim->budget, &sim->senses);
 }
 
-static void fetch_for_perceive(const struct sim *sim, uint32_t observer, unsigned ahead)
+/* What later observers will read, one level of pointers a turn. The calls are spread through a turn
+ * because a CPU drops prefetches that come too many at once. */
+static void fetch_records(const struct sim *sim, uint32_t observer)
 {
-    const struct mind *mind = &sim->minds.items[observer];
-    const struct perceiver *perceiver = &sim->senses.perceivers.items[observer];
-    if (ahead == FETCH_TURNS) {
-        prefetch(world_entity(&sim->world, observer), offsetof(struct entity, points));
-        prefetch(mind, offsetof(struct mind, report_interval_us));
-        prefetch(perceiver, 1);
-        prefetch(&sim->sensors.items[observer], 1);
-    } else if (ahead == 3) {
-        prefetch_array(&perceiver->channels);
-        prefetch_array(&mind->keys);
-    } else if (ahead == 2) {
-        senses_fetch(&sim->senses, perceiver);
-    } else {
-        senses_warm(&sim->senses, perceiver);
-        mind_fetch(mind);
-    }
+    if (observer == NO_INDEX)
+        return;
+    prefetch(world_entity(&sim->world, observer), offsetof(struct entity, points));
+    prefetch(&sim->minds.items[observer], offsetof(struct mind, report_interval_us));
+    prefetch(&sim->senses.perceivers.items[observer], 1);
+    prefetch(&sim->sensors.items[observer], 1);
+}
+
+static void fetch_lists(const struct sim *sim, uint32_t observer)
+{
+    if (observer == NO_INDEX)
+        return;
+    prefetch_array(&sim->senses.perceivers.items[observer].channels);
+    prefetch_array(&sim->minds.items[observer].keys);
 }
 
 static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observer)
@@ -167,9 +163,17 @@ static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observ
     const struct entity *entity = world_entity(&sim->world, observer);
     struct mind *mind = &sim->minds.items[observer];
     mind_move(mind, entity->at, sim->world.time_us);
+    uint32_t next = observer_ahead(thread, 1), after_next = observer_ahead(thread, 2);
+    if (next != NO_INDEX)
+        mind_fetch(&sim->minds.items[next]);
+    fetch_records(sim, observer_ahead(thread, 4));
     senses_sample(&sim->senses, &thread->senses, observer);
+    senses_fetch(&sim->senses, after_next, FETCH_FIRST);
     sim_take_observations(sim, &thread->senses, observer);
+    senses_fetch(&sim->senses, after_next, FETCH_REST);
+    fetch_lists(sim, observer_ahead(thread, 3));
     mind_conclude(mind, sim->world.time_us, &thread->outbox);
+    senses_fetch(&sim->senses, next, FETCH_NAMED);
     if (sim->sensors.items[observer].all.count > 0)
         sensors_update(&sim->sensors.items[observer], entity, &thread->sensors, &thread->outbox);
     if (mind->reports_now)
@@ -218,7 +222,7 @@ static struct sim_result end_frame(struct sim *sim)
 struct sim_result sim_step(struct sim *sim, const struct frame *frame)
 {
     begin_frame(sim, frame->time_us);
-    for_each_observer(sim, advance, fetch_for_advance);
+    for_each_observer(sim, advance);
     order_events_by_time(sim);
 
     items_look_up(sim, frame);
@@ -230,7 +234,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
 
     share_rays(sim);
-    for_each_observer(sim, perceive, fetch_for_perceive);
+    for_each_observer(sim, perceive);
     send_squad_reports(sim);
     return end_frame(sim);
 }

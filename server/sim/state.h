@@ -42,6 +42,7 @@ struct sim_thread {
     struct sensor_scratch sensors;
     slot_array reporters; /* minds with something for their squads */
     size_t beliefs, active_senses;
+    const uint64_t *turn, *last_turn; /* its present share of `order` */
 };
 
 struct sim {
@@ -90,14 +91,14 @@ void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_
 
 /* crew.c: runs a task for every observer, on the workers, and adds their events by slot. */
 typedef void (*observer_task)(struct sim *sim, struct sim_thread *thread, uint32_t observer);
-/* Fetches what the task will read, one level of pointers in each of the turns before it. `ahead` is
- * how many turns are left: from FETCH_TURNS down to 1. */
-typedef void (*observer_fetch)(const struct sim *sim, uint32_t observer, unsigned ahead);
-enum {
-    FETCH_TURNS = 4
-};
-/* `fetch` may be NULL. */
-void for_each_observer(struct sim *sim, observer_task task, observer_fetch fetch);
+void for_each_observer(struct sim *sim, observer_task task);
 void order_observers(struct sim *sim);
 /* Sorts the frame's events so far by time, keeping the order of those at the same time. */
 void order_events_by_time(struct sim *sim);
+
+/* The observer that the thread will take so many turns from now, for a task to prefetch; or
+ * NO_INDEX. It keeps to its own share, since another thread may be changing the next. */
+static inline uint32_t observer_ahead(const struct sim_thread *thread, ptrdiff_t turns)
+{
+    return thread->last_turn - thread->turn >= turns ? (uint32_t)thread->turn[turns] : NO_INDEX;
+}

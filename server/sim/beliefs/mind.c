@@ -66,7 +66,8 @@ static struct bounds bounds_after(const struct mind *mind, size_t index, int64_t
 
 struct bounds mind_bounds(const struct mind *mind, size_t index)
 {
-    return bounds_after(mind, index, -1);
+    static const struct bounds none = {.ceiling = 1, .until_us = NEVER_US};
+    return mind->beliefs.items[index].bounded ? bounds_after(mind, index, -1) : none;
 }
 
 double mind_confidence(const struct mind *mind, size_t index, int64_t time_us)

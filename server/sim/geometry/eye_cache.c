@@ -39,9 +39,10 @@ void eye_cache_store(struct eye_cache **cache, const void *blocked, size_t block
 {
     size_t size = blocked_size + open_count * sizeof *open, needed = size + sizeof *open;
     if (!*cache || (*cache)->capacity < needed) {
+        size_t capacity = needed + needed / 4;
         free(*cache);
-        *cache = memory_alloc(1, sizeof **cache + 2 * needed);
-        (*cache)->capacity = (uint32_t)(2 * needed);
+        *cache = memory_alloc(1, sizeof **cache + capacity);
+        (*cache)->capacity = (uint32_t)capacity;
     }
     memcpy((*cache)->memos, blocked, blocked_size);
     memcpy((char *)(*cache)->memos + blocked_size, open, open_count * sizeof *open);

@@ -10,7 +10,7 @@
 #include <stddef.h>
 
 enum {
-    MEMO_FACETS = 17,
+    MEMO_FACETS = 9,
     SHORT_MEMO_FACETS = 3,
     EYE_CACHE_MEMOS = 8192, /* further targets are not remembered */
     MEMO_KEYS = 65536
@@ -34,6 +34,8 @@ enum memo_state {
     MEMO_OPEN,    /* some line got past its facets */
     MEMO_COMPLETE /* and no line from `eyes` to `points` can meet any other facet of the mesh */
 };
+
+_Static_assert((int)MEMO_FACETS >= (int)SIGHT_POINTS_MAX, "each point may have its own blocker");
 
 #define SHORT_MEMO_SIZE offsetof(struct memo, facets[SHORT_MEMO_FACETS])
 

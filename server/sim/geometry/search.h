@@ -159,7 +159,7 @@ LANES_INLINE void search_ahead(struct look *look)
     }
     if (memo->state != MEMO_COMPLETE)
         memo->horizon /= 2;
-    else if (memo->count <= MEMO_FACETS / 4 && memo->horizon < HORIZON_LIMIT)
+    else if (memo->count <= MEMO_FACETS / 3 && memo->horizon < HORIZON_LIMIT)
         memo->horizon += 2;
 }
 

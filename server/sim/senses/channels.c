@@ -123,21 +123,27 @@ void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32
     }
 }
 
-void senses_fetch(const struct senses *senses, const struct perceiver *perceiver)
+void senses_fetch(const struct senses *senses, uint32_t observer, enum fetch_part part)
 {
-    array_for(channel, &perceiver->channels)
-        if (channel->runs && channel->due_us <= senses->world->time_us) {
+    if (observer == NO_INDEX)
+        return;
+    array_for(channel, &senses->perceivers.items[observer].channels) {
+        if (!channel->runs || channel->due_us > senses->world->time_us)
+            continue;
+        if (part == FETCH_FIRST)
             prefetch_array(&channel->contacts);
-            prefetch_surely(channel->cache.data, channel->cache.size);
-        }
-}
-
-void senses_warm(const struct senses *senses, const struct perceiver *perceiver)
-{
-    array_for(channel, &perceiver->channels)
-        if (channel->cache.data && channel->sense->warm &&
-            channel->due_us <= senses->world->time_us)
-            channel->sense->warm(senses->world, channel->cache.data);
+        const char *cache = channel->cache.data;
+        if (!cache)
+            continue;
+        size_t size = channel->cache.size,
+               first = size < PREFETCH_BURST_BYTES ? size : PREFETCH_BURST_BYTES;
+        if (part == FETCH_FIRST)
+            prefetch(cache, first);
+        else if (part == FETCH_REST)
+            prefetch(cache + first, size - first);
+        else if (channel->sense->warm)
+            channel->sense->warm(senses->world, cache);
+    }
 }
 
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target)

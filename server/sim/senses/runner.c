@@ -187,10 +187,14 @@ void channel_gather(struct sense_thread *thread, struct probe *probe, const stru
     }
 }
 
+static const struct sample unsensed = SAMPLE_UNSENSED;
+
 static void judge(struct probe *probe, const struct sense *sense, const struct entity *emitter,
                   bool active, struct sample *sample, struct fact *why)
 {
-    *sample = sample_at(emitter->at);
+    /* Not by way of sample_at: copying a struct that was just written piecemeal stalls the CPU. */
+    *sample = unsensed;
+    sample->position = emitter->at;
     /* A custom sense has many emissions, and so looks at the switches itself. */
     if (emitter->muted && !entity_emits(emitter, sense->table->prefix)) {
         sample->reason = REASON_DISABLED;
@@ -263,6 +267,13 @@ static void find(struct sense_thread *thread, struct probe *probe, const struct 
             continue;
         struct mark *mark = &thread->marks.items[emitter->target];
         bool known = mark->target_stamp == thread->stamp;
+        if (known && !findings[mark->finding].judged) {
+            struct finding *first = &findings[mark->finding];
+            first->judged = true;
+            first->emitter = *slot;
+            judge(probe, channel->sense, emitter, mark->finding < held, &first->sample, NULL);
+            continue;
+        }
         struct sample sample;
         judge(probe, channel->sense, emitter, known && mark->finding < held, &sample, NULL);
         if (!known) {

@@ -86,10 +86,14 @@ struct senses {
 void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Takes the samples that are due. */
 void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer);
-/* Ask for the memory that those samples will read: first the observer's own, then what that names.
- */
-void senses_fetch(const struct senses *senses, const struct perceiver *perceiver);
-void senses_warm(const struct senses *senses, const struct perceiver *perceiver);
+enum fetch_part {
+    FETCH_FIRST, /* the contacts, and the start of each cache */
+    FETCH_REST,
+    FETCH_NAMED /* what the caches point to */
+};
+
+/* Asks for a part of the memory that those samples will read. `observer` may be NO_INDEX. */
+void senses_fetch(const struct senses *senses, uint32_t observer, enum fetch_part part);
 /* Ends every sense of one target as `disabled`. */
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target);
 void senses_free(struct senses *senses);

@@ -94,12 +94,16 @@ struct sense {
 /* Ends with NULL. */
 extern const struct sense *const built_in_senses[];
 
+#define SAMPLE_UNSENSED                                                                            \
+    {                                                                                              \
+        .reason = REASON_OUT_OF_RANGE, .level_db = NAN, .contact = { NAN, NAN, NAN }               \
+    }
+
 static inline struct sample sample_at(struct vec3 position)
 {
-    return (struct sample){.reason = REASON_OUT_OF_RANGE,
-                           .position = position,
-                           .level_db = NAN,
-                           .contact = {NAN, NAN, NAN}};
+    struct sample sample = SAMPLE_UNSENSED;
+    sample.position = position;
+    return sample;
 }
 
 /* For a sense that has found its emitter: applies pain, which may leave nothing. */
