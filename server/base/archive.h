@@ -35,16 +35,16 @@ struct field_list {
 
 struct column {
     const char *name;
-    enum column_kind kind;
     size_t offset;
     double least, most; /* for each number in it, checked on reading */
     bool may_be_nan;
+    enum column_kind kind;
 };
 
 /* `COLUMN("rate", struct belief, rate, DOUBLE, 0, 1e9)` */
-#define COLUMN(key, owner, member, kind, ...)                                                      \
+#define COLUMN(key, owner, member, type, ...)                                                      \
     {                                                                                              \
-        key, COLUMN_##kind, offsetof(owner, member), __VA_ARGS__                                   \
+        key, offsetof(owner, member), __VA_ARGS__, .kind = COLUMN_##type                           \
     }
 
 struct record_type {
