@@ -1,5 +1,10 @@
 geometry_tests = files('fixtures.c', 'test_grid.c', 'test_level.c', 'test_materials.c',
   'test_oracle.c', 'test_seams.c')
+# GNU linkers can count the allocator's calls for a test.
+geometry_wraps = cc.get_supported_link_arguments('-Wl,--wrap=calloc,--wrap=realloc')
+if geometry_wraps.length() > 0
+  geometry_tests += files('test_steady.c')
+endif
 geometry_env = test_env
 geometry_maps = []
 if embree_dep.found()
@@ -13,5 +18,7 @@ if embree_dep.found()
     geometry_env.set('PERCEPT_TEST_MAP', geometry_maps[0][0].full_path())
   endif
 endif
-test('geometry', executable('test_geometry', geometry_tests, dependencies: [test_dep, embree_dep]),
+test('geometry',
+  executable('test_geometry', geometry_tests, dependencies: [test_dep, embree_dep],
+    link_args: geometry_wraps),
   env: geometry_env, depends: geometry_maps, timeout: 300)
