@@ -20,8 +20,9 @@ packages_of() {
     package) echo build-essential debhelper ;;
     ci)
         echo git ccache clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy \
-            eslint node-chalk mandoc gcc-mingw-w64-x86-64 abigail-tools chromium chromium-driver \
-            python3-selenium node-typescript systemd openarena-081-maps
+            eslint node-chalk node-strip-ansi node-text-table mandoc gcc-mingw-w64-x86-64 \
+            abigail-tools chromium chromium-driver python3-selenium node-typescript systemd \
+            openarena-081-maps
         ;;
     *)
         echo "There is no group of packages named \"$1\"." >&2
