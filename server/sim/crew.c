@@ -5,28 +5,31 @@
 #define NEIGHBOURHOOD_M 16
 
 enum {
-    OBSERVERS_PER_TASK = 64,
+    BATCH_OBSERVERS = 64,
     /* With fewer, all that they touch stays in the CPU's cache in any order. */
     ORDERED_OBSERVERS_LEAST = 2048
 };
 
 struct job {
     struct sim *sim;
+    batch_task prepare;
     observer_task task;
-    size_t share; /* observers in each task */
 };
 
-static void run_share(void *context, size_t index, size_t worker)
+static void run_batch(void *context, size_t index, size_t worker)
 {
     const struct job *job = context;
     struct sim *sim = job->sim;
     struct sim_thread *thread = &sim->threads[worker];
-    size_t first = index * job->share;
-    size_t end = first + job->share < sim->order.count ? first + job->share : sim->order.count;
-    for (size_t i = first; i < end; i++) {
-        thread->turn = &sim->order.items[i];
-        thread->last_turn = &sim->order.items[end - 1];
-        uint32_t observer = (uint32_t)sim->order.items[i];
+    size_t first = index * BATCH_OBSERVERS, left = sim->order.count - first;
+    size_t count = left < BATCH_OBSERVERS ? left : BATCH_OBSERVERS;
+    const uint32_t *observers = sim->order.items + first;
+    if (job->prepare)
+        job->prepare(sim, thread, observers, count);
+    thread->last_turn = observers + count - 1;
+    for (size_t i = 0; i < count; i++) {
+        thread->turn = observers + i;
+        uint32_t observer = observers[i];
         size_t start = thread->outbox.events.count;
         job->task(sim, thread, observer);
         if (thread->outbox.events.count > start)
@@ -56,14 +59,15 @@ static void collect_events(struct sim *sim)
         sim->threads[i].spans.count = sim->threads[i].outbox.events.count = 0;
 }
 
-void for_each_observer(struct sim *sim, observer_task task)
+void for_each_observer(struct sim *sim, batch_task prepare, observer_task task)
 {
-    size_t tasks = (sim->order.count + OBSERVERS_PER_TASK - 1) / OBSERVERS_PER_TASK;
-    if (sim->thread_count > 1 && tasks > 1)
-        sim->workers->run(sim->workers, run_share, &(struct job){sim, task, OBSERVERS_PER_TASK},
-                          tasks);
+    struct job job = {sim, prepare, task};
+    size_t batches = (sim->order.count + BATCH_OBSERVERS - 1) / BATCH_OBSERVERS;
+    if (sim->thread_count > 1 && batches > 1)
+        sim->workers->run(sim->workers, run_batch, &job, batches);
     else
-        run_share(&(struct job){sim, task, sim->order.count}, 0, 0);
+        for (size_t batch = 0; batch < batches; batch++)
+            run_batch(&job, batch, 0);
     collect_events(sim);
 }
 
@@ -85,15 +89,18 @@ static int ascending(const void *a, const void *b)
 void order_observers(struct sim *sim)
 {
     const slot_array *observers = &sim->world.observers;
-    bool by_place = observers->count >= ORDERED_OBSERVERS_LEAST;
-    sim->order.count = 0;
+    sim->order.count = sim->places.count = 0;
+    if (observers->count < ORDERED_OBSERVERS_LEAST) {
+        array_append(&sim->order, observers->items, observers->count);
+        return;
+    }
     array_for(slot, observers) {
         struct vec3 at = world_entity(&sim->world, *slot)->at;
-        uint64_t place = by_place ? spread_bits(at.x) | spread_bits(at.z) << 1 : 0;
-        array_push(&sim->order, place << 32 | *slot);
+        array_push(&sim->places, (spread_bits(at.x) | spread_bits(at.z) << 1) << 32 | *slot);
     }
-    if (by_place)
-        array_sort(&sim->order, ascending);
+    array_sort(&sim->places, ascending);
+    array_for(place, &sim->places)
+        array_push(&sim->order, (uint32_t)*place);
 }
 
 static void merge_by_time(const struct event *from, size_t middle, size_t end, struct event *to)

@@ -78,6 +78,7 @@ void sim_destroy(struct sim *sim)
     array_free(&sim->sensors);
     array_free(&sim->budget.rays_by_urgency);
     array_free(&sim->order);
+    array_free(&sim->places);
     array_free(&sim->sorted_events);
     array_free(&sim->item_actions);
     id_map_free(&sim->held_back);
@@ -133,29 +134,21 @@ static void plan(struct sim *sim, struct sim_thread *thread, uint32_t observer)
 static void share_rays(struct sim *sim)
 {
     if (sim->world.settings.ray_budget > 0)
-        for_each_observer(sim, plan);
+        for_each_observer(sim, NULL, plan);
     if (sim->world.settings.ray_budget > 0 || sim->budget.deferred_pairs > 0)
         budget_grant(&sim->budget, &sim->senses);
 }
 
-/* What later observers will read, one level of pointers a turn. The calls are spread through a turn
- * because a CPU drops prefetches that come too many at once. */
-static void fetch_records(const struct sim *sim, uint32_t observer)
+static void survey(struct sim *sim, struct sim_thread *thread, const uint32_t *observers,
+                   size_t count)
 {
-    if (observer == NO_INDEX)
-        return;
-    prefetch(world_entity(&sim->world, observer), offsetof(struct entity, points));
-    prefetch(&sim->minds.items[observer], offsetof(struct mind, report_interval_us));
-    prefetch(&sim->senses.perceivers.items[observer], 1);
-    prefetch(&sim->sensors.items[observer], 1);
-}
-
-static void fetch_lists(const struct sim *sim, uint32_t observer)
-{
-    if (observer == NO_INDEX)
-        return;
-    prefetch_array(&sim->senses.perceivers.items[observer].channels);
-    prefetch_array(&sim->minds.items[observer].keys);
+    for (size_t i = 0; i < count; i++) {
+        prefetch(&sim->senses.perceivers.items[observers[i]], 1);
+        prefetch(world_entity(&sim->world, observers[i]), offsetof(struct entity, points));
+        prefetch(&sim->minds.items[observers[i]], offsetof(struct mind, bounds));
+        prefetch(&sim->sensors.items[observers[i]], 1);
+    }
+    senses_survey(&sim->senses, &thread->senses, observers, count);
 }
 
 static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observer)
@@ -163,17 +156,14 @@ static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observ
     const struct entity *entity = world_entity(&sim->world, observer);
     struct mind *mind = &sim->minds.items[observer];
     mind_move(mind, entity->at, sim->world.time_us);
-    uint32_t next = observer_ahead(thread, 1), after_next = observer_ahead(thread, 2);
+    uint32_t next = observer_ahead(thread, 1), later = observer_ahead(thread, 3);
+    if (later != NO_INDEX)
+        prefetch_array(&sim->minds.items[later].keys);
     if (next != NO_INDEX)
         mind_fetch(&sim->minds.items[next]);
-    fetch_records(sim, observer_ahead(thread, 4));
     senses_sample(&sim->senses, &thread->senses, observer);
-    senses_fetch(&sim->senses, after_next, FETCH_FIRST);
     sim_take_observations(sim, &thread->senses, observer);
-    senses_fetch(&sim->senses, after_next, FETCH_REST);
-    fetch_lists(sim, observer_ahead(thread, 3));
     mind_conclude(mind, sim->world.time_us, &thread->outbox);
-    senses_fetch(&sim->senses, next, FETCH_NAMED);
     if (sim->sensors.items[observer].all.count > 0)
         sensors_update(&sim->sensors.items[observer], entity, &thread->sensors, &thread->outbox);
     if (mind->reports_now)
@@ -222,7 +212,7 @@ static struct sim_result end_frame(struct sim *sim)
 struct sim_result sim_step(struct sim *sim, const struct frame *frame)
 {
     begin_frame(sim, frame->time_us);
-    for_each_observer(sim, advance);
+    for_each_observer(sim, NULL, advance);
     order_events_by_time(sim);
 
     items_look_up(sim, frame);
@@ -234,7 +224,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
 
     share_rays(sim);
-    for_each_observer(sim, perceive);
+    for_each_observer(sim, survey, perceive);
     send_squad_reports(sim);
     return end_frame(sim);
 }

@@ -42,7 +42,7 @@ struct sim_thread {
     struct sensor_scratch sensors;
     slot_array reporters; /* minds with something for their squads */
     size_t beliefs, active_senses;
-    const uint64_t *turn, *last_turn; /* its present share of `order` */
+    const uint32_t *turn, *last_turn; /* in its present batch */
 };
 
 struct sim {
@@ -63,7 +63,8 @@ struct sim {
     struct sim_thread *threads; /* one for each worker */
     size_t thread_count;
     struct sim_thread main; /* for the work between; its outbox is the frame's result */
-    ARRAY(uint64_t) order;  /* observers' slots, in the low half, with neighbours together */
+    slot_array order;       /* observers, with neighbours together */
+    ARRAY(uint64_t) places; /* for sorting those */
     event_array sorted_events;
 
     ARRAY(const struct action *) item_actions; /* by item; NULL once it has been dealt with */
@@ -89,16 +90,19 @@ void sim_settle(struct sim *sim);
 /* Hands a thread's observations to the mind that they are for. */
 void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_t observer);
 
-/* crew.c: runs a task for every observer, on the workers, and adds their events by slot. */
+/* crew.c: runs a task for every observer, on the workers, and adds their events by slot. Observers
+ * go in batches; `prepare`, which may be NULL, comes before each batch and makes no events. */
+typedef void (*batch_task)(struct sim *sim, struct sim_thread *thread, const uint32_t *observers,
+                           size_t count);
 typedef void (*observer_task)(struct sim *sim, struct sim_thread *thread, uint32_t observer);
-void for_each_observer(struct sim *sim, observer_task task);
+void for_each_observer(struct sim *sim, batch_task prepare, observer_task task);
 void order_observers(struct sim *sim);
 /* Sorts the frame's events so far by time, keeping the order of those at the same time. */
 void order_events_by_time(struct sim *sim);
 
 /* The observer that the thread will take so many turns from now, for a task to prefetch; or
- * NO_INDEX. It keeps to its own share, since another thread may be changing the next. */
+ * NO_INDEX. It keeps to its own batch, since another thread may be changing the next. */
 static inline uint32_t observer_ahead(const struct sim_thread *thread, ptrdiff_t turns)
 {
-    return thread->last_turn - thread->turn >= turns ? (uint32_t)thread->turn[turns] : NO_INDEX;
+    return thread->last_turn - thread->turn >= turns ? thread->turn[turns] : NO_INDEX;
 }

@@ -2,50 +2,40 @@
 
 #include "base/prefetch.h"
 
-size_t eye_cache_size(const struct eye_cache *cache)
+void eye_cache_fetch(const struct eye_cache *cache)
 {
-    return sizeof *cache + cache->size;
+    prefetch(cache->walls, cache->wall_count * sizeof *cache->walls);
+    prefetch(eye_cache_memos(cache), cache->memo_count * sizeof(struct memo));
 }
 
-static inline void warm_facet(const struct mesh *mesh, uint32_t facet)
-{
-    if (facet / 2 >= mesh->block_count)
-        return;
-    __builtin_prefetch(&mesh->blocks[facet / 2]);
-    __builtin_prefetch(&mesh->blocks[facet / 2 + 1]);
-}
-
-/* Only in the first memo's mesh, which is nearly always that of all. For the others it fetches the
+/* Only in the first wall's mesh, which is nearly always that of all. For the others it fetches the
  * wrong facets, which is harmless. */
 void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene)
 {
-    if (cache->size == 0)
+    if (cache->wall_count == 0)
         return;
-    const struct slot *slot = &scene->slots.items[memo_at(cache, 0)->slot];
-    if (slot->generation != memo_at(cache, 0)->generation || !slot->placement.mesh)
+    const struct slot *slot = &scene->slots.items[cache->walls[0].mesh.slot];
+    if (slot->edition > cache->edition || !slot->placement.mesh)
         return;
     const struct mesh *mesh = slot->placement.mesh;
-    size_t place = 0;
-    for (; place < cache->blocked_size; place += SHORT_MEMO_SIZE)
-        warm_facet(mesh, memo_at(cache, place)->facets[0]);
-    for (; place < cache->size; place += sizeof(struct memo))
-        for (unsigned i = 0; i < memo_at(cache, place)->count; i++)
-            warm_facet(mesh, memo_at(cache, place)->facets[i]);
+    for (unsigned i = 0; i < cache->wall_count; i++)
+        if (cache->walls[i].facet / 2 < mesh->block_count)
+            facet_fetch(mesh->blocks, cache->walls[i].facet);
     PREFETCH_KEEP();
 }
 
-void eye_cache_store(struct eye_cache **cache, const void *blocked, size_t blocked_size,
-                     const struct memo *open, size_t open_count)
+struct eye_cache *eye_cache_grow(struct eye_cache *cache, const struct scene *scene)
 {
-    size_t size = blocked_size + open_count * sizeof *open, needed = size + sizeof *open;
-    if (!*cache || (*cache)->capacity < needed) {
-        size_t capacity = needed + needed / 4;
-        free(*cache);
-        *cache = memory_alloc(1, sizeof **cache + capacity);
-        (*cache)->capacity = (uint32_t)capacity;
+    uint32_t capacity = (cache ? cache->capacity / 3 * 4 : 0) + 2 * sizeof(struct memo);
+    capacity -= capacity % sizeof(struct wall);
+    struct eye_cache *grown = memory_alloc(1, sizeof *grown + capacity);
+    *grown = cache ? *cache : (struct eye_cache){scene->edition};
+    grown->capacity = capacity;
+    if (cache) {
+        memcpy(grown->walls, cache->walls, cache->wall_count * sizeof *cache->walls);
+        memcpy(eye_cache_memos(grown), eye_cache_memos(cache),
+               cache->memo_count * sizeof(struct memo));
     }
-    memcpy((*cache)->memos, blocked, blocked_size);
-    memcpy((char *)(*cache)->memos + blocked_size, open, open_count * sizeof *open);
-    (*cache)->size = (uint32_t)size;
-    (*cache)->blocked_size = (uint32_t)blocked_size;
+    free(cache);
+    return grown;
 }

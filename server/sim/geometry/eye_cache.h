@@ -1,70 +1,87 @@
 /* What an eye remembers about each target: facets of one placed mesh, in that mesh's own axes. So
  * nothing that moves, opens or changes material can make a memo wrong, not even the mesh itself.
- *
- * Fetching memos from memory costs more than using them, so they are packed end to end, most of
- * them cut short, and written afresh at every look. */
+ * Fetching memos from memory costs more than using them, so they are small and packed together. */
 #pragma once
 
 #include "sim/geometry/scene_parts.h"
 
-#include <stddef.h>
-
 enum {
-    MEMO_FACETS = 9,
-    SHORT_MEMO_FACETS = 3,
-    EYE_CACHE_MEMOS = 8192, /* further targets are not remembered */
-    MEMO_KEYS = 65536
+    MEMO_FACETS = 10
+};
+
+struct mesh_name {
+    uint32_t slot, instance;
+};
+
+#define NO_MESH ((struct mesh_name){NO_INDEX, NO_INDEX})
+
+/* The usual memo: one facet was in the way of every line. */
+struct wall {
+    uint32_t key;
+    struct mesh_name mesh;
+    uint32_t facet;
+};
+
+enum memo_state {
+    MEMO_BLOCKED, /* by its facets together */
+    MEMO_OPEN,    /* some line got past the mesh; it lists no facets */
+    MEMO_CORRIDOR /* no line from `eyes` to `ends` can meet any facet of the mesh but these */
 };
 
 struct memo {
     uint32_t key;
-    uint32_t slot, generation, instance; /* generation 0: it knows nothing */
+    struct mesh_name mesh; /* NO_MESH if it knows nothing */
     uint8_t count;
     uint8_t state;
     uint8_t age;     /* looks since the mesh was walked, at most 255 */
-    uint8_t horizon; /* how many looks ahead the next walk should cover */
-    uint32_t facets[MEMO_FACETS];
+    uint8_t horizon; /* how many looks ahead the next corridor should cover */
     /* Read four floats at a time, so something must follow each. */
-    float eyes[2][3], points[2][3];
-    float walked_eye[3], walked_center[3];
+    float eyes[2][3], ends[2][3];
+    float walked_eye[3], walked_end[3];
+    uint32_t facets[MEMO_FACETS];
 };
 
-enum memo_state {
-    MEMO_BLOCKED, /* by its facets; it is stored only as far as the first few of them */
-    MEMO_OPEN,    /* some line got past its facets */
-    MEMO_COMPLETE /* and no line from `eyes` to `points` can meet any other facet of the mesh */
-};
-
-_Static_assert((int)MEMO_FACETS >= (int)SIGHT_POINTS_MAX, "each point may have its own blocker");
-
-#define SHORT_MEMO_SIZE offsetof(struct memo, facets[SHORT_MEMO_FACETS])
-
+/* Walls fill it from the front, and other memos from the back. */
 struct eye_cache {
-    /* Of `memos`, in bytes. The blocked ones come first. A whole memo can be read from any place.
-     */
-    uint32_t size, blocked_size, capacity;
-    uint32_t memos[];
+    uint64_t edition; /* of the scene, at the last look */
+    uint16_t wall_count, memo_count;
+    uint32_t capacity; /* in bytes */
+    struct wall walls[];
 };
 
-#define PLACE_SETTLED (NO_INDEX - 1)
-
-struct sight_scratch {
-    uint16_t targets[MEMO_KEYS];      /* by a key's low bits: which target may have it */
-    uint32_t places[EYE_CACHE_MEMOS]; /* by target: where its memo is, or NO_INDEX */
-    uint16_t unsettled[EYE_CACHE_MEMOS];
-    uint32_t memos[EYE_CACHE_MEMOS * SHORT_MEMO_SIZE / sizeof(uint32_t)];
-    struct memo open_memos[EYE_CACHE_MEMOS];
-};
-
-static inline const struct memo *memo_at(const struct eye_cache *cache, size_t place)
+static inline bool mesh_name_equal(struct mesh_name a, struct mesh_name b)
 {
-    return (const struct memo *)((const char *)cache->memos + place);
+    return (a.slot == b.slot) & (a.instance == b.instance);
 }
 
-void eye_cache_store(struct eye_cache **cache, const void *blocked, size_t blocked_size,
-                     const struct memo *open, size_t open_count);
+static inline const struct mesh *named_mesh(const struct scene *scene, struct mesh_name name)
+{
+    const struct slot *slot = &scene->slots.items[name.slot];
+    return slot->placement.mesh ? slot->placement.mesh
+                                : model_mesh(slot->shape.model, name.instance);
+}
 
-/* scene_sight_all for CPUs that have AVX2. */
-void look_avx2(const struct scene *scene, struct eye_cache **cache, struct sight_scratch *scratch,
-               struct vec3 eye, struct sight_target *targets, size_t count,
-               const struct ray_filter *filter);
+static inline struct memo *eye_cache_memos(const struct eye_cache *cache)
+{
+    return (struct memo *)((char *)cache->walls + cache->capacity) - cache->memo_count;
+}
+
+/* Asks for the facets that it names. */
+void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene);
+/* Gives a cache with room for one more memo of either kind, and frees the old one. */
+struct eye_cache *eye_cache_grow(struct eye_cache *cache, const struct scene *scene);
+
+static inline void eye_cache_add(struct eye_cache **place, const struct scene *scene,
+                                 const struct memo *memo)
+{
+    struct eye_cache *cache = *place;
+    if (!cache || cache->wall_count * sizeof(struct wall) + (cache->memo_count + 1U) * sizeof *memo >
+                      cache->capacity)
+        cache = *place = eye_cache_grow(cache, scene);
+    if (memo->state == MEMO_BLOCKED && memo->count == 1) {
+        cache->walls[cache->wall_count++] = (struct wall){memo->key, memo->mesh, memo->facets[0]};
+        return;
+    }
+    cache->memo_count++;
+    *eye_cache_memos(cache) = *memo;
+}

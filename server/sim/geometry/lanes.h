@@ -2,13 +2,18 @@
  * Code built on this marks its functions LANES_INLINE or LANES_FUNCTION. */
 #pragma once
 
+#include "base/cpu.h"
 #include "sim/geometry/quad.h"
+
+enum {
+    LANES = 8
+};
 
 #ifdef LANES_AVX2
 
 #include <immintrin.h>
 
-#define LANES_FUNCTION __attribute__((target("avx2,bmi,popcnt")))
+#define LANES_FUNCTION __attribute__((target(CPU_AVX2_TARGET)))
 #define LANES_INLINE LANES_FUNCTION __attribute__((always_inline)) static inline
 
 typedef __m256 lanes;
@@ -63,18 +68,27 @@ LANES_INLINE unsigned lanes_below(lanes a, lanes b)
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
+/* a × b + c. It is rounded once here and twice elsewhere, so tolerances allow for both. */
+LANES_INLINE lanes lanes_mul_add(lanes a, lanes b, lanes c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+/* For each set of bits, the numbers of those that are set, a byte each. */
+extern const uint64_t lanes_of_bits[256];
+
 /* Writes the values whose bits are set, in order, and counts them. May write over all eight. */
 LANES_INLINE unsigned lanes_pick(uint32_t *picked, const uint32_t *values, unsigned bits)
 {
-    static const uint32_t lanes_of_bits[16] = {
-        0,    0,      0x01,   0x0100,   0x02,   0x0200,   0x0201,   0x020100,
-        0x03, 0x0300, 0x0301, 0x030100, 0x0302, 0x030200, 0x030201, 0x03020100};
-    uint64_t high = lanes_of_bits[bits >> 4] + 0x04040404U;
-    uint64_t order = lanes_of_bits[bits & 15] | high << 8 * __builtin_popcount(bits & 15);
-    __m256i indices = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)order));
+    __m256i indices = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&lanes_of_bits[bits]));
     __m256i all = _mm256_loadu_si256((const __m256i *)values);
     _mm256_storeu_si256((__m256i *)picked, _mm256_permutevar8x32_epi32(all, indices));
     return (unsigned)__builtin_popcount(bits);
+}
+
+LANES_INLINE void lanes_fill(uint32_t *eight, uint32_t value)
+{
+    _mm256_storeu_si256((__m256i *)eight, _mm256_set1_epi32((int)value));
 }
 
 #else
@@ -138,6 +152,17 @@ LANES_INLINE unsigned lanes_pick(uint32_t *picked, const uint32_t *values, unsig
     for (; bits; bits &= bits - 1)
         picked[count++] = values[__builtin_ctz(bits)];
     return count;
+}
+
+LANES_INLINE void lanes_fill(uint32_t *eight, uint32_t value)
+{
+    for (int i = 0; i < LANES; i++)
+        eight[i] = value;
+}
+
+LANES_INLINE lanes lanes_mul_add(lanes a, lanes b, lanes c)
+{
+    return (lanes){a.low * b.low + c.low, a.high * b.high + c.high};
 }
 
 #endif

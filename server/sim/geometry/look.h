@@ -1,142 +1,110 @@
-/* Sight from an eye to its targets' points. look_portable.c and look_avx2.c each compile this.
+/* Sight from many eyes to their targets' points. look_portable.c and look_avx2.c each compile this.
  *
- * A look first tries its memo: what blocked these lines last time usually still does. If the lines
- * were open, the memo lists every facet in a corridor round where both ends were heading, and while
- * they stay inside it that list stands in for the mesh. Only then are trees walked. */
+ * The work goes in stages, each a short loop over all the eyes' lines that are left, so that waits
+ * for memory overlap and few branches are mispredicted:
+ *   1. walls: what hid a target last time usually still does;
+ *   2. corridors are renewed for lines that were open and have left theirs;
+ *   3. the facets that the memos list are tried;
+ *   4. whatever no memo answers for is searched. */
 #pragma once
 
+#include "sim/geometry/recall.h"
 #include "sim/geometry/visit.h"
 
 enum {
-    USUAL_POINTS = 3 /* the loops over points are also compiled for just this many */
+    LOOKS_AT_ONCE = 256, /* enough to fill a wave, and few enough to stay in the CPU's cache */
+    WARM_AHEAD = 2
 };
 
-/* `memo` may be NULL. */
-LANES_FUNCTION static void look_at(struct look *look, struct sight_target *target,
-                                   struct memo *memo)
+LANES_INLINE void look_report(const struct look *look)
 {
-    look->filter.owners[1] = target->body->owners[0];
-    look->filter.owners[2] = target->body->owners[1];
-    look->body = target->body;
-    look->memo = memo;
-    look->open = (1U << target->body->count) - 1;
-    look->tinted = look->fan.count = 0;
-    look->memo_covers = look->memo_met = false;
-    if (memo && target->body->count == USUAL_POINTS)
-        recall(look, USUAL_POINTS);
-    else if (memo)
-        recall(look, target->body->count);
-    if (memo && look->open && (memo->generation == 0 || memo->state == MEMO_BLOCKED))
-        borrow_wall(look);
-    const struct scene *scene = look->scene;
-    if (look->open && !(look->memo_covers && scene->sole_mesh)) {
-        if (scene->sole_slot != NO_INDEX)
-            visit_shape(look, scene->sole_slot);
-        else
-            visit_forest(look);
-        if (memo && look->open && !look->memo_met)
-            memo->generation = 0;
+    struct sight_target *target = look->target;
+    unsigned shift = look->part * FAN_LINES, points = (1U << target->body->count) - 1;
+    target->open |= look->open << shift & points;
+    target->tinted |= (look->open & look->tinted) << shift & points;
+}
+
+LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_eye *eye,
+                                      struct sight_target *target)
+{
+    target->open = target->tinted = 0;
+    for (unsigned part = 0; part < parts_of(target->body); part++) {
+        struct look look;
+        look_start(&look, eye, target, part);
+        unsigned lines = target->body->count - part * FAN_LINES;
+        look.open &= (1U << lines) - 1;
+        look.memo.mesh = NO_MESH;
+        visit_scene(scene, NULL, &look);
+        look_report(&look);
     }
-    target->open = (uint8_t)look->open;
-    target->tinted = (uint8_t)(look->open & look->tinted);
 }
 
-/* Whether the memo's first facet hides the whole target, whoever owns what. */
-LANES_INLINE bool is_walled_off(struct look *look, const struct memo *memo,
-                                const struct sight_body *body, unsigned count)
+LANES_INLINE void try_memos(const struct scene *scene, struct sight_scratch *scratch)
 {
-    const struct view *view = &look->view;
-    if (!view_memo(look, memo))
-        return false;
-    if (__builtin_expect(!view->is_wall, 0) &&
-        !(view->slot->shape.owner == 0 &&
-          filter_takes_shape(&look->filter, view->slot, memo->slot) &&
-          facet_hides(look, memo->facets[0])))
-        return false;
-    struct fan fan;
-    fan_place(&fan, view, &look->eye, body, count);
-    struct facet_planes planes = facet_load(view->mesh, memo->facets[0]);
-    return fan_all_hit(&fan, view, &planes, count);
+    struct queue *facets = &scratch->facets;
+    queue_reserve(facets, scratch->looks.count * MEMO_FACETS);
+    uint32_t *owners = facets->owners.items, *items = facets->items.items;
+    size_t count = 0;
+    for (uint32_t i = 0; i < scratch->looks.count; i++) {
+        struct look *look = &scratch->looks.items[i];
+        scratch->recalls.items[i].look = look; /* the looks may have moved as they grew */
+        lanes_fill(owners + count, i);
+        lanes_fill(owners + count + LANES, i);
+        memcpy(items + count, look->memo.facets, sizeof look->memo.facets);
+        count += look->memo.count;
+    }
+    facets->count = count;
+    try_facets(scene, scratch->recalls.items, facets);
 }
 
-/* The same wall as last time hides most targets. They go first, in a loop of their own, of which
- * the CPU can run several turns at once. Leaves the others in `places`, and keeps these memos. */
-LANES_FUNCTION static size_t keep_walled_off(struct look *look, const struct eye_cache *old,
-                                             struct sight_scratch *scratch,
-                                             const struct sight_target *targets, size_t count)
+/* Chooses the looks that may have more in their way than their memos know of. */
+LANES_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratch *scratch)
 {
-    size_t size = 0;
-    for (uint32_t place = 0, end = old->blocked_size; place < end; place += SHORT_MEMO_SIZE) {
-        const struct memo *memo = memo_at(old, place);
-        size_t index = scratch->targets[memo->key % MEMO_KEYS];
-        if (index >= count || targets[index].body->key != memo->key)
+    size_t count = 0;
+    for (uint32_t i = 0; i < scratch->looks.count; i++) {
+        struct look *look = &scratch->looks.items[i];
+        const struct trial *trial = &scratch->recalls.items[i];
+        look->open = (uint8_t)trial->open;
+        if (trial_has_wall(trial))
+            memo_blame(&look->memo, trial);
+        look->memo_met = !look->open | (scene->sole_mesh & (look->memo.state == MEMO_CORRIDOR));
+        scratch->chosen.items[count] = i;
+        count += !look->memo_met;
+    }
+    scratch->chosen.count = count;
+}
+
+LANES_FUNCTION static void finish_looks(const struct scene *scene, struct sight_scratch *scratch)
+{
+    renew_corridors(scene, scratch);
+    try_memos(scene, scratch);
+    choose_unsettled(scene, scratch);
+    array_for(index, &scratch->chosen)
+        visit_scene(scene, scratch, &scratch->looks.items[*index]);
+    finish_searches(scene, scratch);
+    array_for(look, &scratch->looks) {
+        look_report(look);
+        if (look->memo.mesh.slot != NO_INDEX && (look->memo_met || !look->open))
+            eye_cache_add(&look->eye->cache, scene, &look->memo);
+    }
+    scratch->looks.count = scratch->chosen.count = 0;
+}
+
+LANES_INLINE void look_from_all(const struct scene *scene, struct sight_scratch *scratch,
+                                struct sight_eye *eyes, size_t count)
+{
+    for (struct sight_eye *eye = eyes; eye < eyes + count; eye++) {
+        size_t remembered = eye->count < REMEMBERED_MAX ? eye->count : REMEMBERED_MAX;
+        for (size_t i = eye->forgets ? 0 : remembered; i < eye->count; i++)
+            look_alone(scene, eye, &eye->targets[i]);
+        if (eye->forgets)
             continue;
-        const struct sight_body *body = targets[index].body;
-        bool walled = body->count == USUAL_POINTS ? is_walled_off(look, memo, body, USUAL_POINTS)
-                                                  : is_walled_off(look, memo, body, body->count);
-        memcpy((char *)scratch->memos + size, memo, SHORT_MEMO_SIZE);
-        size += walled ? SHORT_MEMO_SIZE : 0;
-        scratch->places[index] = walled ? PLACE_SETTLED : place;
+        if (eyes + count - eye > WARM_AHEAD && eye[WARM_AHEAD].cache)
+            eye_cache_warm(eye[WARM_AHEAD].cache, scene);
+        recall_eye(scene, scratch, eye, remembered);
+        if (scratch->looks.count >= LOOKS_AT_ONCE)
+            finish_looks(scene, scratch);
     }
-    for (uint32_t place = old->blocked_size; place < old->size; place += sizeof(struct memo)) {
-        size_t index = scratch->targets[memo_at(old, place)->key % MEMO_KEYS];
-        if (index < count && targets[index].body->key == memo_at(old, place)->key)
-            scratch->places[index] = place;
-    }
-    return size;
-}
-
-LANES_INLINE void look_with_memos(struct look *look, struct eye_cache **cache,
-                                  struct sight_scratch *scratch, struct sight_target *targets,
-                                  size_t count)
-{
-    const struct eye_cache *old = *cache;
-    for (size_t i = 0; i < count; i++) {
-        scratch->targets[targets[i].body->key % MEMO_KEYS] = (uint16_t)i;
-        scratch->places[i] = NO_INDEX;
-        targets[i].open = targets[i].tinted = 0;
-    }
-    size_t size = old ? keep_walled_off(look, old, scratch, targets, count) : 0;
-    size_t unsettled = 0, open = 0;
-    for (size_t i = 0; i < count; i++) {
-        scratch->unsettled[unsettled] = (uint16_t)i;
-        unsettled += scratch->places[i] != PLACE_SETTLED;
-    }
-    for (size_t i = 0; i < unsettled; i++) {
-        struct sight_target *target = &targets[scratch->unsettled[i]];
-        struct memo *memo = &scratch->open_memos[open];
-        uint32_t place = scratch->places[scratch->unsettled[i]];
-        if (old && place != NO_INDEX)
-            *memo = *memo_at(old, place);
-        else
-            memo->generation = 0;
-        memo->key = target->body->key;
-        look->walls = (const char *)scratch->memos;
-        look->walls_size = size;
-        look_at(look, target, memo);
-        memcpy((char *)scratch->memos + size, memo, SHORT_MEMO_SIZE);
-        bool known = memo->generation != 0, blocked = memo->state == MEMO_BLOCKED;
-        size += known & blocked ? SHORT_MEMO_SIZE : 0;
-        open += known & !blocked;
-    }
-    if (old || size + open > 0)
-        eye_cache_store(cache, scratch->memos, size, scratch->open_memos, open);
-}
-
-LANES_INLINE void look_at_all(const struct scene *scene, struct eye_cache **cache,
-                              struct sight_scratch *scratch, struct vec3 eye,
-                              struct sight_target *targets, size_t count,
-                              const struct ray_filter *filter)
-{
-    struct look look;
-    look.scene = scene;
-    look.filter = *filter;
-    look.eye = eye;
-    look.view.is_wall = false;
-    look.view.slot_index = look.view.generation = look.view.instance = NO_INDEX;
-    size_t remembered = !cache ? 0 : count < EYE_CACHE_MEMOS ? count : EYE_CACHE_MEMOS;
-    if (cache)
-        look_with_memos(&look, cache, scratch, targets, remembered);
-    for (size_t i = remembered; i < count; i++)
-        look_at(&look, &targets[i], NULL);
+    if (scratch && scratch->looks.count > 0)
+        finish_looks(scene, scratch);
 }

@@ -1,16 +1,14 @@
-#include "sim/geometry/scene_parts.h"
+#include "sim/geometry/look_parts.h"
 
-#ifdef SCENE_HAS_AVX2
+#ifdef CPU_AVX2_TARGET
 
 #define LANES_AVX2
 #include "sim/geometry/look.h"
 
-LANES_FUNCTION void look_avx2(const struct scene *scene, struct eye_cache **cache,
-                              struct sight_scratch *scratch, struct vec3 eye,
-                              struct sight_target *targets, size_t count,
-                              const struct ray_filter *filter)
+LANES_FUNCTION void look_avx2(const struct scene *scene, struct sight_scratch *scratch,
+                              struct sight_eye *eyes, size_t count)
 {
-    look_at_all(scene, cache, scratch, eye, targets, count, filter);
+    look_from_all(scene, scratch, eyes, count);
 }
 
 #endif

@@ -1,18 +1,38 @@
 #include "sim/geometry/look.h"
 
-void scene_sight_all(const struct scene *scene, struct eye_cache **cache,
-                     struct sight_scratch **scratch, struct vec3 eye, struct sight_target *targets,
-                     size_t count, const struct ray_filter *filter)
+struct sight_scratch *sight_scratch_create(void)
 {
-    if (cache && !*scratch)
-        *scratch = memory_alloc(1, sizeof **scratch);
-#ifdef SCENE_HAS_AVX2
+    return memory_alloc(1, sizeof(struct sight_scratch));
+}
+
+static void queue_free(struct queue *queue)
+{
+    array_free(&queue->owners);
+    array_free(&queue->items);
+}
+
+void sight_scratch_destroy(struct sight_scratch *scratch)
+{
+    if (!scratch)
+        return;
+    array_free(&scratch->looks);
+    array_free(&scratch->recalls);
+    array_free(&scratch->chosen);
+    queue_free(&scratch->nodes);
+    queue_free(&scratch->facets);
+    free(scratch);
+}
+
+void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,
+                     struct sight_eye *eyes, size_t count)
+{
+#ifdef CPU_AVX2_TARGET
     if (scene->avx2) {
-        look_avx2(scene, cache, cache ? *scratch : NULL, eye, targets, count, filter);
+        look_avx2(scene, scratch, eyes, count);
         return;
     }
 #endif
-    look_at_all(scene, cache, cache ? *scratch : NULL, eye, targets, count, filter);
+    look_from_all(scene, scratch, eyes, count);
 }
 
 void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *points,
@@ -25,7 +45,7 @@ void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *
     memcpy(body.owners, filter->owners + 1, sizeof body.owners);
     memcpy(body.points, points, count * sizeof *points);
     struct sight_target target = {&body};
-    scene_sight_all(scene, NULL, NULL, eye, &target, 1, filter);
+    scene_sight_all(scene, NULL, &(struct sight_eye){eye, *filter, &target, 1, .forgets = true}, 1);
     for (size_t i = 0; i < count; i++)
         shares[i] = target.tinted >> i & 1 ? trace_sight(scene, eye, points[i], filter)
                                            : target.open >> i & 1;

@@ -46,3 +46,9 @@ static inline uint32_t facet_part(const struct mesh *mesh, uint32_t facet)
 {
     return mesh->block_parts[facet / 2];
 }
+
+static inline void facet_fetch(const struct facet_block *blocks, uint32_t facet)
+{
+    __builtin_prefetch(&blocks[facet / 2]);
+    __builtin_prefetch(&blocks[facet / 2 + facet % 2]);
+}

@@ -1,126 +1,154 @@
-/* One target's lines against its memo, or its neighbours'. */
+/* Matches one eye's memos with its targets. The same wall as last time hides most of those, and
+ * that is the end of them; the others become looks. */
 #pragma once
 
-#include "sim/geometry/search.h"
+#include "sim/geometry/corridor.h"
+#include "sim/geometry/trial.h"
 
-enum {
-    BORROW_LIMIT = 8
+struct recall {
+    const struct scene *scene;
+    struct sight_scratch *scratch;
+    struct sight_eye *eye;
+    size_t count;     /* of the targets that may have memos */
+    size_t waiting;   /* parts of those, not yet dealt with */
+    struct view view; /* the mesh last named */
 };
 
-LANES_INLINE void look_through(struct look *look, uint32_t slot, uint32_t instance)
+static inline unsigned parts_of(const struct sight_body *body)
 {
-    struct view *view = &look->view;
-    if (view->slot_index != slot || view->instance != instance) {
-        view_place(view, look->scene, look->eye, &look->filter, slot, instance);
-        look->fan.count = 0;
+    return (body->count + FAN_LINES - 1) / FAN_LINES;
+}
+
+LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct sight_target *target,
+                             unsigned part)
+{
+    look->eye = eye;
+    look->target = target;
+    look->part = (uint8_t)part;
+    look->open = ALL_LINES;
+    look->tinted = 0;
+    look->memo_met = false;
+}
+
+/* The index of the target that a memo is about, or NO_INDEX if it or the memo's mesh has gone. */
+LANES_INLINE uint32_t recall_target(struct recall *recall, uint32_t key, struct mesh_name mesh)
+{
+    uint32_t index = recall->scratch->places[key / PART_KEYS % TARGET_PLACES];
+    if (index >= recall->count || recall->eye->targets[index].body->key != key / PART_KEYS ||
+        !(recall->scratch->waiting[index] >> key % PART_KEYS & 1))
+        return NO_INDEX;
+    if (__builtin_expect(!mesh_name_equal(recall->view.name, mesh), 0)) {
+        if (recall->scene->slots.items[mesh.slot].edition > recall->eye->cache->edition)
+            return NO_INDEX;
+        view_place(&recall->view, recall->scene, recall->eye, mesh);
     }
-    if (look->fan.count == 0)
-        fan_place(&look->fan, view, &look->eye, look->body, look->body->count);
+    return index;
 }
 
-LANES_INLINE bool memo_is_current(const struct memo *memo, const struct scene *scene)
+static inline bool view_counts(const struct recall *recall, const struct sight_body *body)
 {
-    return memo->generation != 0 && scene->slots.items[memo->slot].generation == memo->generation;
+    struct ray_filter filter = filter_for(recall->eye, body);
+    return filter_takes_shape(&filter, recall->view.slot, recall->view.name.slot);
 }
 
-/* Says whether the memo still names a mesh, and if so makes that the view. */
-LANES_INLINE bool view_memo(struct look *look, const struct memo *memo)
+static inline bool facet_hides(const struct recall *recall, uint32_t facet)
 {
-    struct view *view = &look->view;
-    if (__builtin_expect(view->slot_index == memo->slot && view->generation == memo->generation &&
-                             view->instance == memo->instance,
-                         1))
-        return true;
-    if (!memo_is_current(memo, look->scene))
-        return false;
-    view_place(view, look->scene, look->eye, &look->filter, memo->slot, memo->instance);
-    return true;
+    uint16_t material = slot_facet_material(recall->view.slot, recall->view.name.instance, facet);
+    return material_hides(&recall->scene->materials.items[material], &recall->eye->filter);
 }
 
-LANES_INLINE bool facet_hides(const struct look *look, uint32_t facet)
+LANES_INLINE void recall_walls(struct recall *recall)
 {
-    const struct view *view = &look->view;
-    return view->is_wall ||
-           material_hides(&look->scene->materials
-                               .items[slot_facet_material(view->slot, view->instance, facet)],
-                          &look->filter);
-}
-
-LANES_FUNCTION static void try_memo_facets(struct look *look)
-{
-    const struct memo *memo = look->memo;
-    for (unsigned i = 0; i < memo->count && look->open; i++) {
-        struct facet_planes planes = facet_load(look->view.mesh, memo->facets[i]);
-        try_facet(look, memo->facets[i], &planes);
-    }
-}
-
-/* Notes a facet that is in the way of every line, for the next look to try alone. */
-LANES_INLINE void keep_only(struct memo *memo, unsigned index)
-{
-    memo->facets[0] = memo->facets[index];
-    memo->count = 1;
-    memo->state = MEMO_BLOCKED;
-}
-
-LANES_INLINE void recall(struct look *look, unsigned count)
-{
-    struct memo *memo = look->memo;
-    const struct view *view = &look->view;
-    if (!view_memo(look, memo)) {
-        memo->generation = 0;
-        return;
-    }
-    if (!view->is_wall && !filter_takes_shape(&look->filter, view->slot, memo->slot))
-        return;
-    fan_place(&look->fan, view, &look->eye, look->body, count);
-    memo->age += memo->age < UINT8_MAX;
-    unsigned all = (1U << count) - 1, hits = 0, certain = all;
-    for (unsigned i = 0, listed = memo->count; i < listed; i++) {
-        struct facet_planes planes = facet_load(view->mesh, memo->facets[i]);
-        struct verdict verdict = fan_against(&look->fan, view, &planes, count);
-        if (verdict.hits == all && facet_hides(look, memo->facets[i])) {
-            keep_only(memo, i);
-            look->open = 0;
-            return;
-        }
-        hits |= verdict.hits;
-        certain &= verdict.hits | verdict.misses;
-    }
-    if ((certain | hits) == all && (view->is_wall || hits == 0))
-        look->open = all & ~hits;
-    else
-        try_memo_facets(look);
-    look->memo_covers = (memo->state == MEMO_COMPLETE) &
-                        box_holds(box_load(memo->eyes), fan_eye(&look->fan, view)) &
-                        box_holds(box_load(memo->points), fan_points(&look->fan, view));
-}
-
-/* Tries what hides the eye's other targets, which is at hand, before a walk through colder memory.
- */
-LANES_FUNCTION static void borrow_wall(struct look *look)
-{
-    struct memo *memo = look->memo;
-    size_t first = look->walls_size > BORROW_LIMIT * SHORT_MEMO_SIZE
-                       ? look->walls_size - BORROW_LIMIT * SHORT_MEMO_SIZE
-                       : 0;
-    const struct view *view = &look->view;
-    if (!view->is_wall)
-        return;
-    look_through(look, view->slot_index, view->instance);
-    for (size_t place = first; place < look->walls_size; place += SHORT_MEMO_SIZE) {
-        const struct memo *other = (const struct memo *)(look->walls + place);
-        if (other->slot != view->slot_index || other->instance != view->instance ||
-            other->generation != view->generation)
+    struct eye_cache *cache = recall->eye->cache;
+    size_t kept = 0;
+    for (size_t i = 0, count = cache->wall_count; i < count; i++) {
+        struct wall wall = cache->walls[i];
+        uint32_t index = recall_target(recall, wall.key, wall.mesh);
+        if (index == NO_INDEX)
             continue;
-        struct facet_planes planes = facet_load(view->mesh, other->facets[0]);
-        if (fan_all_hit(&look->fan, view, &planes, look->fan.count)) {
-            memo->facets[0] = other->facets[0];
-            keep_only(memo, 0);
-            memo->horizon = HORIZON_FIRST;
-            note_walk(look);
-            look->open = 0;
-            return;
-        }
+        const struct sight_body *body = recall->eye->targets[index].body;
+        if (__builtin_expect(!recall->view.is_wall, 0) &&
+            !(view_counts(recall, body) && facet_hides(recall, wall.facet)))
+            continue;
+        struct fan fan = fan_of(&recall->view, recall->eye, body, wall.key % PART_KEYS);
+        struct facet_planes planes = facet_load(recall->view.blocks, wall.facet);
+        unsigned hides = fan_all_hit(&fan, &planes);
+        cache->walls[kept] = wall;
+        kept += hides;
+        recall->scratch->waiting[index] ^= hides << wall.key % PART_KEYS;
     }
+    cache->wall_count = (uint16_t)kept;
+    recall->waiting -= kept;
+}
+
+/* Chooses the looks that need new corridors. */
+LANES_INLINE void recall_memos(struct recall *recall)
+{
+    struct sight_scratch *scratch = recall->scratch;
+    struct eye_cache *cache = recall->eye->cache;
+    const struct memo *memo = eye_cache_memos(cache), *end = memo + cache->memo_count;
+    for (; memo < end; memo++) {
+        uint32_t index = recall_target(recall, memo->key, memo->mesh);
+        if (index == NO_INDEX ||
+            (!recall->view.is_wall && !view_counts(recall, recall->eye->targets[index].body)))
+            continue;
+        scratch->waiting[index] ^= 1U << memo->key % PART_KEYS;
+        recall->waiting--;
+        size_t place = scratch->looks.count++;
+        struct look *look = &scratch->looks.items[place];
+        look_start(look, recall->eye, &recall->eye->targets[index], memo->key % PART_KEYS);
+        trial_start(&scratch->recalls.items[place], &recall->view, look);
+        look->memo = *memo;
+        look->memo.age += memo->age < UINT8_MAX;
+        scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
+        scratch->chosen.count += needs_corridor(memo, &scratch->recalls.items[place].fan);
+    }
+    cache->memo_count = 0;
+}
+
+LANES_INLINE void add_fresh_looks(struct recall *recall)
+{
+    struct sight_scratch *scratch = recall->scratch;
+    for (size_t i = 0; recall->waiting > 0; i++)
+        for (unsigned parts = scratch->waiting[i]; parts; parts &= parts - 1, recall->waiting--) {
+            struct trial *unused = &scratch->recalls.items[scratch->looks.count];
+            struct look *look = &scratch->looks.items[scratch->looks.count++];
+            look_start(look, recall->eye, &recall->eye->targets[i], (unsigned)__builtin_ctz(parts));
+            look->memo.key = look->target->body->key * PART_KEYS + look->part;
+            look->memo.mesh = NO_MESH;
+            look->memo.state = MEMO_OPEN;
+            look->memo.count = 0;
+            unused->open = ALL_LINES;
+            unused->blockers = NO_BLOCKERS;
+        }
+}
+
+/* Takes the eye's first `count` targets. Leaves only walls in its cache. */
+LANES_FUNCTION static void recall_eye(const struct scene *scene, struct sight_scratch *scratch,
+                                      struct sight_eye *eye, size_t count)
+{
+    struct recall recall;
+    recall.scene = scene;
+    recall.scratch = scratch;
+    recall.eye = eye;
+    recall.count = count;
+    recall.waiting = 0;
+    recall.view.name = NO_MESH;
+    struct sight_target *targets = eye->targets;
+    for (size_t i = 0; i < count; i++) {
+        unsigned parts = parts_of(targets[i].body);
+        scratch->places[targets[i].body->key % TARGET_PLACES] = (uint16_t)i;
+        scratch->waiting[i] = (uint8_t)((1U << parts) - 1);
+        recall.waiting += parts;
+        targets[i].open = targets[i].tinted = 0;
+    }
+    array_reserve(&scratch->looks, scratch->looks.count + recall.waiting);
+    array_reserve(&scratch->recalls, scratch->looks.count + recall.waiting);
+    array_reserve(&scratch->chosen, scratch->looks.count + recall.waiting);
+    if (eye->cache) {
+        recall_walls(&recall);
+        recall_memos(&recall);
+        eye->cache->edition = scene->edition;
+    }
+    add_fresh_looks(&recall);
 }

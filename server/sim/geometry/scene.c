@@ -7,10 +7,7 @@ struct scene *scene_create(void)
     struct scene *scene = memory_alloc(1, sizeof *scene);
     array_push(&scene->materials, default_material);
     scene->sole_slot = NO_INDEX;
-#ifdef SCENE_HAS_AVX2
-    scene->avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                  __builtin_cpu_supports("popcnt");
-#endif
+    scene->avx2 = cpu_has_avx2();
     return scene;
 }
 
@@ -27,6 +24,11 @@ void scene_destroy(struct scene *scene)
 void scene_use_portable(struct scene *scene)
 {
     scene->avx2 = false;
+}
+
+bool scene_uses_avx2(const struct scene *scene)
+{
+    return scene->avx2;
 }
 
 const char *scene_instruction_set(const struct scene *scene)
@@ -104,11 +106,6 @@ static struct bounds shape_bounds(const struct shape *shape)
     return affine_bounds(&to_world, shape->kind == SHAPE_BOX ? box : shape->model->bounds);
 }
 
-static void next_generation(struct slot *slot)
-{
-    slot->generation = slot->generation % UINT32_MAX + 1;
-}
-
 void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
 {
     bool is_mesh = shape->kind == SHAPE_MESH;
@@ -123,7 +120,7 @@ void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
         scene->slot_mix ^= slot;
     }
     if (!entry->used || entry->shape.kind != shape->kind || entry->shape.model != shape->model)
-        next_generation(entry);
+        entry->edition = ++scene->edition;
     entry->used = true;
     entry->shape = *shape;
     entry->sole_material = survey_materials(scene, shape);
@@ -142,7 +139,7 @@ void scene_remove(struct scene *scene, uint32_t slot)
     if (slot >= scene->slots.count || !scene->slots.items[slot].used)
         return;
     scene->slots.items[slot].used = false;
-    next_generation(&scene->slots.items[slot]);
+    scene->slots.items[slot].edition = ++scene->edition;
     scene->shape_count--;
     scene->slot_mix ^= slot;
     forest_remove(&scene->forest, slot);

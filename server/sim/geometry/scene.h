@@ -39,6 +39,7 @@ struct scene *scene_create(void);
 void scene_destroy(struct scene *scene);
 /* Keeps to the instructions that every CPU has, to prove that the others change no answer. */
 void scene_use_portable(struct scene *scene);
+bool scene_uses_avx2(const struct scene *scene);
 /* "avx2" or "portable". */
 const char *scene_instruction_set(const struct scene *scene);
 
@@ -73,7 +74,7 @@ void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *
                  size_t count, const struct ray_filter *filter, double *shares);
 
 struct sight_body {
-    uint32_t key;       /* the same from one frame to the next, and no other target's */
+    uint32_t key;       /* below 2^30, the same from one frame to the next, and no other target's */
     uint32_t count;     /* of points: at least 1 */
     uint64_t owners[2]; /* these stand in for the filter's last two */
     struct vec3 points[SIGHT_POINTS_MAX];
@@ -88,19 +89,26 @@ struct sight_target {
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and
  * is freed with free(). */
 struct eye_cache;
-/* The bytes from its start that the next look will read. */
-size_t eye_cache_size(const struct eye_cache *cache);
+/* Asks for the memory that the next look will read. It reads the cache's first bytes. */
+void eye_cache_fetch(const struct eye_cache *cache);
 
-/* Once those have been fetched, asks for the geometry that they name. */
-void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene);
+struct sight_eye {
+    struct vec3 at;
+    struct ray_filter filter;
+    struct sight_target *targets;
+    size_t count;
+    bool forgets;            /* it has no cache and wants none */
+    struct eye_cache *cache; /* may move; it keeps only these targets */
+};
 
-/* Working space for one thread. It too starts as NULL and is freed with free(). */
+/* Working space for one thread. */
 struct sight_scratch;
+struct sight_scratch *sight_scratch_create(void);
+void sight_scratch_destroy(struct sight_scratch *scratch);
 
-/* Looks at everything in an eye's view. `cache` may be NULL; it keeps only these targets. */
-void scene_sight_all(const struct scene *scene, struct eye_cache **cache,
-                     struct sight_scratch **scratch, struct vec3 eye, struct sight_target *targets,
-                     size_t count, const struct ray_filter *filter);
+/* Looks at everything in the view of each eye. The more eyes at once, the less each costs. */
+void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,
+                     struct sight_eye *eyes, size_t count);
 
 double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct vec3 to,
                            const struct ray_filter *filter);

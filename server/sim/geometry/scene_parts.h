@@ -1,15 +1,11 @@
 /* The inside of a scene, for the ray queries. */
 #pragma once
 
+#include "base/cpu.h"
 #include "sim/geometry/forest.h"
 #include "sim/geometry/line.h"
 #include "sim/geometry/model_parts.h"
 #include "sim/geometry/scene.h"
-
-/* MinGW does not align the stack for AVX2. */
-#if defined(__x86_64__) && !defined(_WIN32)
-#define SCENE_HAS_AVX2
-#endif
 
 /* The way from the world into a solid, a model or one of its meshes. */
 struct placement {
@@ -21,8 +17,8 @@ struct placement {
 
 struct slot {
     bool used;
-    uint32_t generation; /* changes with the model, so that caches can name its facets; never 0 */
     uint32_t sole_material; /* if all of it has one, else NO_INDEX */
+    uint64_t edition;       /* of the scene when its model came or went, which voids older memos */
     /* For a model of one instance, straight into that mesh. */
     struct placement placement;
     struct shape shape;
@@ -32,6 +28,7 @@ struct scene {
     ARRAY(struct slot) slots;
     ARRAY(struct material) materials;
     struct forest forest;
+    uint64_t edition;
     size_t shape_count;
     uint32_t sole_slot; /* if there is only one shape, else NO_INDEX */
     uint32_t slot_mix;  /* the exclusive or of the slots in use */

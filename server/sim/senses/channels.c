@@ -1,8 +1,6 @@
 /* Keeps each observer's senses in step with its profile and with who is who. */
 #include "sim/senses/runner.h"
 
-#include "base/prefetch.h"
-
 static void cache_free(struct sense_cache *cache)
 {
     if (cache->data)
@@ -51,6 +49,7 @@ static void list_channels(const struct senses *senses, const struct entity *obse
                 &perceiver->channels,
                 (struct channel){
                     .runs = perceiver->awake && settings->enabled && senses->list[index]->gather,
+                    .probe = NO_INDEX,
                     .due_us = staggered_us(observer->id, settings->interval_us, world->time_us),
                     .sense = senses->list[index],
                     .settings = settings,
@@ -123,29 +122,6 @@ void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32
     }
 }
 
-void senses_fetch(const struct senses *senses, uint32_t observer, enum fetch_part part)
-{
-    if (observer == NO_INDEX)
-        return;
-    array_for(channel, &senses->perceivers.items[observer].channels) {
-        if (!channel->runs || channel->due_us > senses->world->time_us)
-            continue;
-        if (part == FETCH_FIRST)
-            prefetch_array(&channel->contacts);
-        const char *cache = channel->cache.data;
-        if (!cache)
-            continue;
-        size_t size = channel->cache.size,
-               first = size < PREFETCH_BURST_BYTES ? size : PREFETCH_BURST_BYTES;
-        if (part == FETCH_FIRST)
-            prefetch(cache, first);
-        else if (part == FETCH_REST)
-            prefetch(cache + first, size - first);
-        else if (channel->sense->warm)
-            channel->sense->warm(senses->world, cache);
-    }
-}
-
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target)
 {
     array_for(channel, &senses->perceivers.items[observer].channels) {
@@ -198,6 +174,8 @@ void sense_thread_free(struct sense_thread *thread)
     array_free(&thread->contacts);
     array_free(&thread->waits);
     array_free(&thread->marks);
-    for (size_t i = 0; i < COUNT_OF(thread->caches); i++)
+    for (size_t i = 0; i < COUNT_OF(thread->caches); i++) {
         cache_free(&thread->caches[i]);
+        array_free(&thread->probes[i]);
+    }
 }

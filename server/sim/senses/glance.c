@@ -2,84 +2,144 @@
 
 /* One for each thread. */
 struct glance {
+    ARRAY(struct sight_eye) eyes; /* by probe */
     ARRAY(struct sight_target) targets;
-    slot_array places; /* by slot: where its target is, if that has its key */
+    ARRAY(struct lead) leads;
+    ARRAY(const struct sight_target *) seen; /* by lead */
+    slot_array places;                       /* by slot: its place among one eye's targets */
+    const struct sight_eye *placed;          /* that eye */
     struct sight_scratch *scratch;
 };
 
 static void glance_destroy(void *data)
 {
     struct glance *glance = data;
+    array_free(&glance->eyes);
     array_free(&glance->targets);
+    array_free(&glance->leads);
+    array_free(&glance->seen);
     array_free(&glance->places);
-    free(glance->scratch);
+    sight_scratch_destroy(glance->scratch);
     free(glance);
 }
 
-/* The runner would drop these too, but only after their rays had been cast. */
+static struct glance *glance_of(struct sense_cache *cache)
+{
+    if (!cache->data) {
+        struct glance *glance = memory_alloc(1, sizeof *glance);
+        glance->scratch = sight_scratch_create();
+        *cache = (struct sense_cache){glance, glance_destroy};
+    }
+    return cache->data;
+}
+
 static bool is_ignored(const struct probe *probe, const struct entity *emitter)
 {
     return (emitter->muted && !entity_emits(emitter, probe->name)) ||
            !observer_notices(probe->world, probe->observer, emitter->target);
 }
 
-static void list_targets(struct glance *glance, struct probe *probe, const slot_array *emitters)
+/* Appends the probe's candidates to the targets, and counts them. */
+static size_t list_targets(struct glance *glance, struct probe *probe)
 {
     const struct world *world = probe->world;
+    probe->spare->count = 0;
+    sight_gather(probe, probe->spare);
+    const uint32_t *slots = probe->spare->items;
+    size_t first = glance->targets.count, count = 0, candidates = probe->spare->count;
+    struct sight_target *targets = array_reserve(&glance->targets, first + candidates) + first;
     const struct index_body *bodies = world->index.sight_bodies.items;
-    struct sight_target *targets = array_reserve(&glance->targets, emitters->count);
     uint32_t layers = ((const struct sight_settings *)probe->settings)->detect_layers;
-    uint32_t self = probe->observer->target, count = 0, rays = 0;
+    uint32_t self = probe->observer->target, rays = 0;
     bool by_team = probe->observer->overrides.count == 0;
-    array_extend(&glance->places, world->entities.count);
-    for (size_t i = 0, end = emitters->count; i < end; i++) {
-        uint32_t slot = emitters->items[i];
-        const struct index_body *body = &bodies[slot];
-        if (!(body->layers & layers) || slot == self ||
-            (!(body->is_plain && by_team) && is_ignored(probe, world_entity(world, slot))))
+    for (size_t i = 0; i < candidates; i++) {
+        const struct index_body *body = &bodies[slots[i]];
+        if (!(body->layers & layers) || slots[i] == self ||
+            (!(body->is_plain && by_team) && is_ignored(probe, world_entity(world, slots[i]))))
             continue;
-        glance->places.items[slot] = count;
         targets[count++].body = &body->sight;
         rays += body->sight.count;
     }
-    glance->targets.count = count;
+    glance->targets.count += count;
     *probe->rays += rays;
+    return count;
 }
 
-void glance_at(struct probe *probe, slot_array *emitters)
+static void list_eyes(struct glance *glance, struct probe *probes, size_t count)
 {
-    if (!probe->thread_cache->data)
-        *probe->thread_cache =
-            (struct sense_cache){memory_alloc(1, sizeof(struct glance)), glance_destroy};
-    struct glance *glance = probe->thread_cache->data;
-    list_targets(glance, probe, emitters);
-
-    const struct sight_settings *sight = probe->settings;
-    struct ray_filter filter = {
-        sight->obstruct_layers, {probe->observer->id}, {NO_INDEX, NO_INDEX}};
-    struct sense_cache *kept = probe->observer_cache;
-    struct eye_cache *cache = kept ? kept->data : NULL;
-    scene_sight_all(probe->world->scene, kept ? &cache : NULL, &glance->scratch, probe->eye,
-                    glance->targets.items, glance->targets.count, &filter);
-    if (cache)
-        *kept = (struct sense_cache){cache, free, eye_cache_size(cache)};
-
-    size_t count = 0;
-    array_for(target, &glance->targets) {
-        emitters->items[count] = target->body->key;
-        count += target->open != 0;
+    struct sight_eye *eyes = array_reserve(&glance->eyes, count);
+    glance->targets.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct probe *probe = &probes[i];
+        const struct sight_settings *sight = probe->settings;
+        struct eye_cache *cache = probe->observer_cache ? probe->observer_cache->data : NULL;
+        if (cache)
+            eye_cache_fetch(cache);
+        eyes[i].at = probe->eye;
+        eyes[i].filter =
+            (struct ray_filter){sight->obstruct_layers, {probe->observer->id}, {NO_INDEX, NO_INDEX}};
+        eyes[i].forgets = !probe->observer_cache;
+        eyes[i].cache = cache;
+        eyes[i].count = sight->line_of_sight ? list_targets(glance, probe) : 0;
     }
-    emitters->count = count;
-    probe->gathered = glance;
-    probe->filtered = true;
+    struct sight_target *targets = glance->targets.items;
+    for (size_t i = 0; i < count; targets += eyes[i++].count)
+        eyes[i].targets = targets;
+}
+
+/* Appends a lead for each of the eye's targets that is not wholly hidden. */
+static void list_leads(struct glance *glance, struct probe *probe, const struct sight_eye *eye)
+{
+    const struct sight_target **seen = glance->seen.items;
+    size_t count = 0;
+    for (size_t i = 0; i < eye->count; i++) {
+        seen[count] = &eye->targets[i];
+        count += eye->targets[i].open != 0;
+    }
+    struct lead *leads = glance->leads.items + glance->leads.count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = seen[i]->body->key;
+        const struct index_body *body = &probe->world->index.sight_bodies.items[slot];
+        bool is_sure = body->stands_alone && !seen[i]->tinted;
+        leads[i] = (struct lead){slot, is_sure ? sight_sure_strength(probe, body, seen[i]->open) : 0};
+    }
+    glance->leads.count += count;
+    probe->leads = leads;
+    probe->lead_count = count;
+    probe->surveyed = eye;
+}
+
+void glance_survey(struct probe *probes, size_t count)
+{
+    struct glance *glance = glance_of(probes->thread_cache);
+    list_eyes(glance, probes, count);
+    scene_sight_all(probes->world->scene, glance->scratch, glance->eyes.items, count);
+    array_reserve(&glance->leads, glance->targets.count);
+    array_reserve(&glance->seen, glance->targets.count);
+    glance->leads.count = 0;
+    glance->placed = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct sight_eye *eye = &glance->eyes.items[i];
+        if (eye->cache)
+            *probes[i].observer_cache = (struct sense_cache){eye->cache, free};
+        if (((const struct sight_settings *)probes[i].settings)->line_of_sight)
+            list_leads(glance, &probes[i], eye);
+    }
 }
 
 const struct sight_target *glance_found(const struct probe *probe, const struct entity *emitter)
 {
-    const struct glance *glance = probe->gathered;
-    if (!glance)
+    const struct sight_eye *eye = probe->surveyed;
+    if (!eye)
         return NULL;
+    struct glance *glance = probe->thread_cache->data;
+    if (glance->placed != eye) {
+        array_extend(&glance->places, probe->world->entities.count);
+        for (uint32_t i = 0; i < eye->count; i++)
+            glance->places.items[eye->targets[i].body->key] = i;
+        glance->placed = eye;
+    }
     uint32_t slot = world_slot(probe->world, emitter), place = glance->places.items[slot];
-    bool found = place < glance->targets.count && glance->targets.items[place].body->key == slot;
-    return found ? &glance->targets.items[place] : NULL;
+    return place < eye->count && eye->targets[place].body->key == slot ? &eye->targets[place]
+                                                                       : NULL;
 }

@@ -1,6 +1,8 @@
 /* One sample of one sense: gather, judge, compare with what was sensed before. */
 #include "sim/senses/runner.h"
 
+#include "base/prefetch.h"
+
 int64_t staggered_us(uint64_t id, int64_t interval_us, int64_t from_us)
 {
     if (interval_us == 0)
@@ -156,6 +158,23 @@ static uint32_t next_stamp(struct sense_thread *thread, const struct world *worl
     return thread->stamp;
 }
 
+/* What a channel senses now is judged wherever it has gone, to learn why the sense ends. */
+static void gather_contacts(struct sense_thread *thread, const struct world *world,
+                            const struct channel *channel)
+{
+    struct mark *marks = thread->marks.items;
+    for (uint32_t i = 0; i < channel->contacts.count; i++) {
+        uint32_t slot = channel->contacts.items[i].target;
+        if (marks[slot].target_stamp == thread->stamp) /* it has been renewed already */
+            continue;
+        marks[slot].target_stamp = thread->stamp;
+        marks[slot].finding = i;
+        for (; slot != NO_INDEX; slot = world_entity(world, slot)->next_emitter)
+            if (marks[slot].emitter_stamp != thread->stamp)
+                array_push(&thread->emitters, slot);
+    }
+}
+
 void channel_gather(struct sense_thread *thread, struct probe *probe, const struct channel *channel)
 {
     const struct world *world = probe->world;
@@ -168,23 +187,14 @@ void channel_gather(struct sense_thread *thread, struct probe *probe, const stru
     struct mark *marks = thread->marks.items;
     size_t kept = 0;
     array_for(slot, emitters) {
-        if (!probe->filtered &&
-            (marks[*slot].emitter_stamp == stamp ||
-             !observer_notices(world, probe->observer, world_entity(world, *slot)->target)))
+        if (marks[*slot].emitter_stamp == stamp ||
+            !observer_notices(world, probe->observer, world_entity(world, *slot)->target))
             continue;
         marks[*slot].emitter_stamp = stamp;
         emitters->items[kept++] = *slot;
     }
     emitters->count = kept;
-    /* What it senses now is judged wherever it has gone, to learn why the sense ends. */
-    for (uint32_t i = 0; i < channel->contacts.count; i++) {
-        uint32_t slot = channel->contacts.items[i].target;
-        marks[slot].target_stamp = stamp;
-        marks[slot].finding = i;
-        for (; slot != NO_INDEX; slot = world_entity(world, slot)->next_emitter)
-            if (marks[slot].emitter_stamp != stamp)
-                array_push(emitters, slot);
-    }
+    gather_contacts(thread, world, channel);
 }
 
 static const struct sample unsensed = SAMPLE_UNSENSED;
@@ -315,17 +325,43 @@ static void contact_renew(const struct senses *senses, struct sense_thread *thre
                              &finding->sample, (struct text_list){0});
 }
 
-/* The common case, in which nothing begins or ends, and so the list can stay where it is. */
-static bool renew_all(const struct senses *senses, struct sense_thread *thread,
-                      const struct probe *probe, struct channel *channel)
+/* Renews the contacts whose strength a survey is sure of, which is most. Fills the thread's
+ * `emitters` with what is left to judge. */
+static void follow_leads(const struct perceiver *perceiver, struct sense_thread *thread,
+                         const struct probe *probe, const struct channel *channel)
 {
-    const struct finding *findings = thread->findings.items;
-    for (size_t i = 0; i < channel->contacts.count; i++)
-        if (!findings[i].judged || findings[i].sample.strength == 0)
-            return false;
-    for (size_t i = 0; i < channel->contacts.count; i++)
-        contact_renew(senses, thread, probe, channel, &channel->contacts.items[i], &findings[i]);
-    return true;
+    const struct world *world = probe->world;
+    uint32_t stamp = next_stamp(thread, world);
+    struct mark *marks = thread->marks.items;
+    for (uint32_t i = 0; i < probe->lead_count; i++) {
+        marks[probe->leads[i].emitter].emitter_stamp = stamp;
+        marks[probe->leads[i].emitter].lead = i;
+    }
+    size_t renewed = 0;
+    array_for(contact, &channel->contacts) {
+        struct mark *mark = &marks[contact->target];
+        if (mark->emitter_stamp != stamp || probe->leads[mark->lead].strength == 0 ||
+            !contact->told)
+            continue;
+        const struct index_body *body = &world->index.sight_bodies.items[contact->target];
+        contact->began = false;
+        contact->strength = probe->leads[mark->lead].strength;
+        contact->emitter = body->sight.owners[0];
+        observe(perceiver, thread, channel, contact->target, contact->strength)->position = body->at;
+        mark->target_stamp = stamp;
+        renewed++;
+    }
+    thread->emitters.count = 0;
+    if (renewed == probe->lead_count && renewed == channel->contacts.count)
+        return;
+    uint32_t *emitters = array_reserve(&thread->emitters, probe->lead_count);
+    size_t count = 0;
+    for (size_t i = 0; i < probe->lead_count; i++) {
+        emitters[count] = probe->leads[i].emitter;
+        count += marks[emitters[count]].target_stamp != stamp;
+    }
+    thread->emitters.count = count;
+    gather_contacts(thread, world, channel);
 }
 
 static void compare(const struct senses *senses, struct sense_thread *thread,
@@ -333,8 +369,6 @@ static void compare(const struct senses *senses, struct sense_thread *thread,
 {
     size_t held = channel->contacts.count, count = thread->findings.count;
     struct finding *findings = thread->findings.items;
-    if (count == held && renew_all(senses, thread, probe, channel))
-        return;
     if (count > held + 1)
         qsort(findings + held, count - held, sizeof *findings, by_target);
     thread->contacts.count = 0;
@@ -357,6 +391,33 @@ static void compare(const struct senses *senses, struct sense_thread *thread,
     array_append(&channel->contacts, thread->contacts.items, thread->contacts.count);
 }
 
+void senses_survey(struct senses *senses, struct sense_thread *thread, const uint32_t *observers,
+                   size_t count)
+{
+    const struct world *world = senses->world;
+    for (size_t i = 0; i < count; i++)
+        prefetch_array(&senses->perceivers.items[observers[i]].channels);
+    if (world->settings.ray_budget > 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        array_for(channel, &senses->perceivers.items[observers[i]].channels) {
+            if (!channel->sense->survey || !channel->runs || channel->due_us > world->time_us ||
+                channel->waits.count > 0)
+                continue;
+            __builtin_prefetch(channel->cache.data);
+            prefetch_array(&channel->contacts);
+            channel->probe = (uint32_t)thread->probes[channel->sense_index].count;
+            array_push(&thread->probes[channel->sense_index],
+                       senses_probe(senses, thread, world_entity(world, observers[i]), channel));
+        }
+    }
+    for (size_t index = 0; senses->list[index]; index++) {
+        if (thread->probes[index].count > 0)
+            senses->list[index]->survey(thread->probes[index].items, thread->probes[index].count);
+        thread->probes[index].count = 0;
+    }
+}
+
 void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer)
 {
     const struct perceiver *perceiver = &senses->perceivers.items[observer];
@@ -370,11 +431,19 @@ void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t 
             channel->due_us = staggered_us(entity->id, channel->settings->interval_us, now_us + 1);
         if (on_beat)
             channel->sampled_us = now_us;
-        struct probe probe = senses_probe(senses, thread, entity, channel);
-        channel_gather(thread, &probe, channel);
+        struct probe own, *probe = &own;
+        if (channel->probe == NO_INDEX)
+            own = senses_probe(senses, thread, entity, channel);
+        else
+            probe = &thread->probes[channel->sense_index].items[channel->probe];
+        channel->probe = NO_INDEX;
+        if (probe->surveyed)
+            follow_leads(perceiver, thread, probe, channel);
+        else
+            channel_gather(thread, probe, channel);
         if (thread->emitters.count > 0) {
-            find(thread, &probe, channel, on_beat);
-            compare(senses, thread, &probe, channel);
+            find(thread, probe, channel, on_beat);
+            compare(senses, thread, probe, channel);
         }
         array_keep(&channel->waits, wait, !wait->granted);
     }

@@ -30,13 +30,14 @@ struct wait {
 /* One sense of one observer. */
 struct channel {
     bool runs;                      /* it is enabled, and takes samples */
+    uint32_t probe;                 /* among the thread's, once surveyed; else NO_INDEX */
     int64_t due_us;                 /* of its next sample */
+    int64_t sampled_us;             /* -1 before the first */
     ARRAY(struct contact) contacts; /* by target */
     ARRAY(struct wait) waits;       /* by target */
     const struct sense *sense;
     const struct sense_settings *settings;
     const char *name;
-    int64_t sampled_us; /* -1 before the first */
     uint32_t sense_index;
     struct sense_cache cache;
 };
@@ -55,7 +56,7 @@ struct finding {
 
 /* Valid while it carries the thread's present stamp, so that marks never need clearing. */
 struct mark {
-    uint32_t emitter_stamp, target_stamp, finding;
+    uint32_t emitter_stamp, target_stamp, lead, finding;
 };
 
 /* What one thread works with. */
@@ -69,7 +70,8 @@ struct sense_thread {
     ARRAY(struct wait) waits;
     ARRAY(struct mark) marks; /* by slot */
     uint32_t stamp;
-    struct sense_cache caches[SCHEMA_TABLES_MAX];
+    struct sense_cache caches[SCHEMA_TABLES_MAX];  /* by sense */
+    ARRAY(struct probe) probes[SCHEMA_TABLES_MAX]; /* by sense: those of the last survey */
 };
 
 struct senses {
@@ -84,16 +86,11 @@ struct senses {
 
 /* Follows a change of relations: new profiles, dormancy, removals, teams. */
 void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32_t observer);
-/* Takes the samples that are due. */
+/* Does ahead, for these observers together, what their senses can of the samples that are due. */
+void senses_survey(struct senses *senses, struct sense_thread *thread, const uint32_t *observers,
+                   size_t count);
+/* Takes the samples that are due. The thread's last survey must have included the observer. */
 void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer);
-enum fetch_part {
-    FETCH_FIRST, /* the contacts, and the start of each cache */
-    FETCH_REST,
-    FETCH_NAMED /* what the caches point to */
-};
-
-/* Asks for a part of the memory that those samples will read. `observer` may be NO_INDEX. */
-void senses_fetch(const struct senses *senses, uint32_t observer, enum fetch_part part);
 /* Ends every sense of one target as `disabled`. */
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target);
 void senses_free(struct senses *senses);

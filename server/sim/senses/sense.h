@@ -35,7 +35,14 @@ struct sense_settings {
 struct sense_cache {
     void *data;
     void (*destroy)(void *data);
-    size_t size; /* of what is worth fetching before an observer's next sample */
+};
+
+/* An emitter that a survey could not rule out. */
+struct lead {
+    uint32_t emitter;
+    /* Above 0 only if `judge` would give just this, at the emitter's `at`, whether active or not;
+     * and the emitter stands for itself alone. */
+    double strength;
 };
 
 /* One observer using one sense, on one thread. */
@@ -48,10 +55,11 @@ struct probe {
     double pain;                        /* the factor that its pains leave */
     struct sense_cache *observer_cache; /* NULL when caches are off */
     struct sense_cache *thread_cache;
-    const void *gathered; /* what `gather` left for `judge`; NULL if it did not run */
-    bool filtered;        /* `gather` gave only emitters that the observer notices, each once */
     slot_array *spare;    /* for the sense's own use within one call */
     uint64_t *rays;       /* add the rays that it casts */
+    const void *surveyed; /* what `survey` left for `judge`; NULL if it did not run */
+    struct lead *leads;
+    size_t lead_count;
 };
 
 struct sample {
@@ -81,8 +89,10 @@ struct sense {
                   struct sample *sample, struct fact *why);
     /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
     uint32_t (*cost)(struct probe *probe, const struct entity *emitter, bool active);
-    /* Optional: prefetches what an observer's cache names, shortly before a sample. */
-    void (*warm)(const struct world *world, const void *cache);
+    /* Optional: does `gather`'s work faster, for many observers at once, when there is no ray
+     * budget. A probe that it marks as `surveyed` has leads: emitters that its observer notices,
+     * each once. */
+    void (*survey)(struct probe *probes, size_t count);
     /* Optional: explains the last instant from a target, which is NULL for target 0. False if
      * there was none, or if there is something steady to explain instead. */
     bool (*explain_instant)(struct probe *probe, const struct entity *target, struct sample *sample,

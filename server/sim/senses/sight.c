@@ -3,7 +3,7 @@
 
 #include "sim/senses/glance.h"
 
-static void gather(struct probe *probe, slot_array *emitters)
+void sight_gather(struct probe *probe, slot_array *emitters)
 {
     const struct sight_settings *sight = probe->settings;
     const struct sight_limits *limits = &sight->limits[0];
@@ -17,14 +17,6 @@ static void gather(struct probe *probe, slot_array *emitters)
                       : limits->cos_half_angle,
         .close_m = sight->close_m > 0 ? sight->close_m + fabs(observer->eye_height_m) : 0};
     index_within(&probe->world->index, observer->sought_groups, &sector, emitters);
-    /* Under a ray budget, no ray may be cast before it is granted. */
-    if (emitters->count > 0 && sight->line_of_sight && probe->world->settings.ray_budget == 0)
-        glance_at(probe, emitters);
-}
-
-static void warm(const struct world *world, const void *cache)
-{
-    eye_cache_warm(cache, world->scene);
 }
 
 static bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
@@ -60,10 +52,10 @@ static inline void place_point(const struct probe *probe, const struct sight_lim
         point->reason = REASON_OUT_OF_VIEW;
 }
 
-static bool is_close(const struct probe *probe, const struct entity *emitter)
+static bool is_close(const struct probe *probe, struct vec3 at)
 {
     const struct sight_settings *sight = probe->settings;
-    struct vec3 between = vec3_sub(emitter->at, probe->observer->at);
+    struct vec3 between = vec3_sub(at, probe->observer->at);
     return vec3_dot(between, between) <= sight->close_m * sight->close_m && sight->close_m > 0 &&
            vec3_dot(between, probe->observer->facing) >= 0;
 }
@@ -73,7 +65,7 @@ static size_t aim(const struct probe *probe, const struct entity *emitter, bool 
                   struct look *look, struct vec3 *ends)
 {
     const struct sight_settings *sight = probe->settings;
-    look->close = is_close(probe, emitter);
+    look->close = is_close(probe, emitter->at);
     look->count = emitter->layers & sight->detect_layers ? emitter->points.count : 0;
     size_t rays = 0;
     for (size_t i = 0; i < look->count; i++) {
@@ -128,48 +120,40 @@ static double visibility_of(const struct probe *probe, const struct entity *emit
     return close && visibility > 0 ? 1 : visibility;
 }
 
-/* Says whether that is enough to be seen. */
-static bool conclude(const struct probe *probe, double visibility, double mean,
-                     struct sample *sample)
+/* 0 if that is not enough to be seen. */
+static double strength_of(const struct probe *probe, double visibility, double mean)
 {
     const struct sight_settings *sight = probe->settings;
     double strength = lesser(1, visibility * mean * probe->pain);
-    if (!(strength > 0 && strength >= sight->min_strength))
-        return false;
-    sample->strength = strength;
-    sample->reason = REASON_NONE;
-    return true;
+    return strength > 0 && strength >= sight->min_strength ? strength : 0;
 }
 
-/* The common case: a plain cone, in which only the open points matter since no reason is needed. */
-static bool is_plainly_seen(const struct probe *probe, const struct entity *emitter, bool active,
-                            struct sample *sample)
+/* The same sums as `judge`, for points that are all inside the plain cone. */
+double sight_sure_strength(const struct probe *probe, const struct index_body *body, unsigned open)
 {
     const struct sight_settings *sight = probe->settings;
-    const struct sight_target *found = glance_found(probe, emitter);
-    if (!found || found->tinted)
-        return false;
+    const struct sight_limits *limits = &sight->limits[0];
+    if (probe->observer->overrides.count > 0 || is_close(probe, body->at))
+        return 0;
     double sum = 0;
-    const struct sight_limits *limits = &sight->limits[active];
-    if (is_close(probe, emitter) || limits->sin_vertical <= 1 || limits->peripheral_range_m >= 0)
-        return false;
-    for (unsigned open = found->open; open; open &= open - 1) {
-        struct vec3 offset = vec3_sub(found->body->points[__builtin_ctz(open)], probe->eye);
-        struct look_point point = {.distance_m = vec3_length(offset), .weight = 1, .share = 1};
-        if (point.distance_m == 0)
-            return false;
+    unsigned inside = 0;
+    for (unsigned i = 0; i < body->sight.count; i++) {
+        struct vec3 offset = vec3_sub(body->sight.points[i], probe->eye);
+        struct look_point point = {
+            .distance_m = vec3_length(offset), .weight = 1, .share = open >> i & 1};
         point.cosine = vec3_dot(offset, probe->observer->facing) / point.distance_m;
-        if ((point.distance_m >= sight->near_clip_m) & (point.distance_m <= limits->range_m) &
-            (point.cosine >= limits->cos_half_angle))
-            sum += value_of(sight, &point);
+        inside |= (unsigned)((point.distance_m > sight->near_clip_m) &
+                             (point.distance_m <= limits->range_m) &
+                             (point.cosine >= limits->cos_half_angle) &
+                             !is_cut_off(probe->observer, limits, offset, point.distance_m))
+                  << i;
+        sum += value_of(sight, &point);
     }
-    return conclude(probe, visibility_of(probe, emitter, false), sum / (double)found->body->count,
-                    sample);
+    return open & ~inside ? 0 : strength_of(probe, body->visibility, sum / body->sight.count);
 }
 
-__attribute__((noinline)) static void judge_in_full(struct probe *probe,
-                                                    const struct entity *emitter, bool active,
-                                                    struct sample *sample, struct fact *why)
+static void judge(struct probe *probe, const struct entity *emitter, bool active,
+                  struct sample *sample, struct fact *why)
 {
     const struct sight_settings *sight = probe->settings;
     struct look look;
@@ -194,22 +178,17 @@ __attribute__((noinline)) static void judge_in_full(struct probe *probe,
         return;
     look.mean = sum > 0 ? sum / (double)look.count : 0;
     look.visibility = visibility_of(probe, emitter, look.close);
-    conclude(probe, look.visibility, look.mean, sample);
+    sample->strength = strength_of(probe, look.visibility, look.mean);
+    if (sample->strength > 0)
+        sample->reason = REASON_NONE;
     if (why)
         sight_explain(probe, emitter, active, &look, sample, why);
-}
-
-static void judge(struct probe *probe, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why)
-{
-    if (why || !is_plainly_seen(probe, emitter, active, sample))
-        judge_in_full(probe, emitter, active, sample, why);
 }
 
 const struct sense sight_sense = {.table = &sight_table,
                                   .precise = true,
                                   .sees = true,
-                                  .gather = gather,
+                                  .gather = sight_gather,
                                   .judge = judge,
                                   .cost = cost,
-                                  .warm = warm};
+                                  .survey = glance_survey};

@@ -18,12 +18,15 @@ struct grid_entry {
 
 struct grid {
     ARRAY(struct grid_entry) added;
-    /* The entries by cell, row by row; those too large for a cell come last. Four at a time. */
-    ARRAY(struct grid_block) sorted;
+    /* The entries by cell, row by row; those too large for a cell come last. All their x, then y, z
+     * and reach, each list with room to read past its end. */
+    ARRAY(float) sorted;
+    slot_array sorted_slots;
     size_t count;
-    ARRAY(uint32_t) cell_starts;
+    ARRAY(int32_t) cell_starts;
     uint32_t side; /* cells along each of x and z: a power of two */
     float reach_m; /* the largest in any cell */
+    bool avx2;     /* its owner allows those instructions */
 };
 
 /* The part of a sphere that is within an angle of an axis, or close to the centre. */
@@ -36,11 +39,17 @@ struct sector {
 
 void grid_clear(struct grid *grid);
 void grid_build(struct grid *grid);
-/* Appends the slot of every entry that reaches the sphere, and perhaps of some that just miss. */
-void grid_near(const struct grid *grid, struct vec3 center, double radius_m, slot_array *slots);
-/* The same for a sector. */
+/* Appends the slot of every entry that reaches the sector, and perhaps of some that just miss. */
 void grid_within(const struct grid *grid, const struct sector *sector, slot_array *slots);
+void grid_within_avx2(const struct grid *grid, const struct sector *sector, slot_array *slots);
 void grid_free(struct grid *grid);
+
+static inline void grid_near(const struct grid *grid, struct vec3 center, double radius_m,
+                             slot_array *slots)
+{
+    if (grid->count > 0)
+        grid_within(grid, &(struct sector){.center = center, .radius_m = radius_m}, slots);
+}
 
 static inline void grid_add(struct grid *grid, uint32_t slot, struct vec3 at, double reach_m)
 {

@@ -73,7 +73,10 @@ _Static_assert((int)BODY_POINTS_MAX <= (int)SIGHT_POINTS_MAX, "sight takes a who
 static void place_body(const struct world *world, const struct entity *entity, uint32_t slot,
                        struct index_body *body)
 {
+    body->at = entity->at;
+    body->visibility = entity->visibility;
     body->layers = entity->layers;
+    body->stands_alone = entity->target == slot && entity->next_emitter == NO_INDEX;
     body->is_plain = entity->target == slot && !entity->muted && entity->group != MIXED_GROUP;
     body->sight.key = slot;
     body->sight.count = entity->points.count;
@@ -105,22 +108,11 @@ void index_build(struct world *world)
             grid_add(&index->emissions, slot, entity->at, emission_reach_m(entity));
     }
     for_each_grid(index, grid_build);
-}
-
-void index_near(const struct index *index, unsigned groups, struct vec3 center, double radius_m,
-                slot_array *slots)
-{
-    for (size_t group = 0; group < COUNT_OF(index->bodies); group++)
-        if (groups >> group & 1 && index->bodies[group].count > 0)
-            grid_near(&index->bodies[group], center, radius_m, slots);
-}
-
-void index_within(const struct index *index, unsigned groups, const struct sector *sector,
-                  slot_array *slots)
-{
-    for (size_t group = 0; group < COUNT_OF(index->bodies); group++)
-        if (groups >> group & 1 && index->bodies[group].count > 0)
-            grid_within(&index->bodies[group], sector, slots);
+    index->filled_groups = 0;
+    for (size_t group = 0; group < COUNT_OF(index->bodies); group++) {
+        index->filled_groups |= (index->bodies[group].count > 0) << group;
+        index->bodies[group].avx2 = scene_uses_avx2(world->scene);
+    }
 }
 
 void index_free(struct index *index)

@@ -15,8 +15,11 @@ enum {
 
 /* What sight reads of every candidate, worked out once a frame and kept close together. */
 struct index_body {
+    struct vec3 at;
+    double visibility;
     uint32_t layers;
-    bool is_plain; /* it stands for itself, emits to every sense and is judged by its team */
+    bool is_plain;     /* it stands for itself, emits to every sense and is judged by its team */
+    bool stands_alone; /* it stands for itself, and nothing else does */
     struct sight_body sight;
 };
 
@@ -25,6 +28,7 @@ struct index {
     struct grid hums;      /* entities with passive_db */
     struct grid emissions; /* entities that emit a custom sense */
     double tallest_m;
+    uint8_t filled_groups;
     uint8_t sought_groups;                 /* by any observer */
     ARRAY(struct index_body) sight_bodies; /* by slot, for the entities in those groups */
 };
@@ -32,9 +36,18 @@ struct index {
 /* Sets each entity's `group` and `sought_groups`, after relations have changed. */
 void index_regroup(struct world *world);
 void index_build(struct world *world);
-/* Appends the entities in `groups` that have any part within the sphere, and perhaps a few more. */
-void index_near(const struct index *index, unsigned groups, struct vec3 center, double radius_m,
-                slot_array *slots);
-void index_within(const struct index *index, unsigned groups, const struct sector *sector,
-                  slot_array *slots);
 void index_free(struct index *index);
+
+/* Appends the entities in `groups` that have any part within the sector, and perhaps a few more. */
+static inline void index_within(const struct index *index, unsigned groups,
+                                const struct sector *sector, slot_array *slots)
+{
+    for (groups &= index->filled_groups; groups; groups &= groups - 1)
+        grid_within(&index->bodies[__builtin_ctz(groups)], sector, slots);
+}
+
+static inline void index_near(const struct index *index, unsigned groups, struct vec3 center,
+                              double radius_m, slot_array *slots)
+{
+    index_within(index, groups, &(struct sector){.center = center, .radius_m = radius_m}, slots);
+}

@@ -1,0 +1,161 @@
+/* Proves that clear lines are still clear. One walk lists every facet near where the eye and the
+ * target are heading, and while both stay in that corridor the list stands in for the mesh. */
+#pragma once
+
+#include "sim/geometry/fan.h"
+#include "sim/geometry/wave.h"
+
+/* How far a corridor is widened for turning, as a share of the way that it leads. */
+#define SWERVE_SHARE 0.1F
+
+enum {
+    HORIZON_LEAST = 2,
+    HORIZON_FIRST = 8,
+    HORIZON_LIMIT = 16
+};
+
+LANES_INLINE struct box box_load(const float corners[2][3])
+{
+    struct box box;
+    memcpy(&box.least, corners, sizeof box.least);
+    memcpy(&box.most, (const char *)corners + sizeof *corners, sizeof box.most);
+    return box;
+}
+
+LANES_INLINE void store_three(float three[3], quad a)
+{
+    memcpy(three, &a, 3 * sizeof *three);
+}
+
+LANES_INLINE void box_store(float corners[2][3], struct box box)
+{
+    store_three(corners[0], box.least);
+    store_three(corners[1], box.most);
+}
+
+LANES_INLINE bool needs_corridor(const struct memo *memo, const struct fan *fan)
+{
+    bool inside = box_holds(box_load(memo->eyes), fan_eye(fan)) &
+                  box_holds(box_load(memo->ends), fan_ends(fan));
+    return ((memo->state == MEMO_CORRIDOR) & !inside) |
+           ((memo->state == MEMO_OPEN) & (memo->horizon >= HORIZON_LEAST));
+}
+
+LANES_INLINE void note_walk(struct memo *memo, const struct fan *fan)
+{
+    memo->age = 0;
+    store_three(memo->walked_eye, fan->eye);
+    store_three(memo->walked_end, box_center(fan_ends(fan)));
+}
+
+/* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
+LANES_INLINE struct box box_ahead(struct box box, const float before[3], const struct memo *memo,
+                                  quad tolerance)
+{
+    quad travel = (box_center(box) - (quad){before[0], before[1], before[2], 0}) *
+                  ((float)memo->horizon / (float)memo->age);
+    struct box ahead = box_join(box, (struct box){box.least + travel, box.most + travel});
+    return box_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + tolerance);
+}
+
+/* The most that each plane's function reaches in one of the corridor's boxes. */
+LANES_INLINE lanes planes_most(const struct facet_planes *planes, const struct corridor *corridor,
+                               int end)
+{
+    struct facet_planes sizes = {lanes_abs(planes->x), lanes_abs(planes->y), lanes_abs(planes->z),
+                                 planes_at(planes, &corridor->centers[end])};
+    return planes_at(&sizes, &corridor->halves[end]);
+}
+
+/* Looks for a plane with the facet on one side and both boxes on the other: the facet's own, or one
+ * through an edge and along the corridor. Any mix a f + b s with a >= 0 is such a candidate. */
+LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
+                                  const struct facet_planes *planes)
+{
+    lanes start = planes_at(planes, &corridor->centers[0]);
+    lanes change = lanes_sub(planes_at(planes, &corridor->centers[1]), start);
+    lanes rise = lanes_firsts(change), direction = lanes_signs(rise);
+    lanes a = lanes_with_firsts(lanes_xor(rise, direction), lanes_all(0));
+    lanes b = lanes_xor(lanes_with_firsts(change, lanes_all(1)),
+                        lanes_with_firsts(direction, lanes_signs(start)));
+    struct facet_planes mixed = {
+        lanes_sub(lanes_mul(a, planes->x), lanes_mul(b, lanes_firsts(planes->x))),
+        lanes_sub(lanes_mul(a, planes->y), lanes_mul(b, lanes_firsts(planes->y))),
+        lanes_sub(lanes_mul(a, planes->z), lanes_mul(b, lanes_firsts(planes->z))),
+        lanes_sub(lanes_mul(a, planes->offset), lanes_mul(b, lanes_firsts(planes->offset)))};
+    lanes most = lanes_max(planes_most(&mixed, corridor, 0), planes_most(&mixed, corridor, 1));
+    lanes margin = lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(-2 * corridor->tolerance));
+    return lanes_below(most, margin) != 0;
+}
+
+LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
+                                size_t index, uint32_t look)
+{
+    struct memo *memo = &scratch->looks.items[look].memo;
+    const struct fan *fan = &scratch->recalls.items[look].fan;
+    struct box eyes = box_ahead(fan_eye(fan), memo->walked_eye, memo, fan_tolerance(fan));
+    struct box ends = box_ahead(fan_ends(fan), memo->walked_end, memo, fan_tolerance(fan));
+    scratch->corridors[index] = (struct corridor){
+        {box_center(eyes), box_center(ends)},
+        {(eyes.most - eyes.least) * 0.5F, (ends.most - ends.least) * 0.5F},
+        fan_tolerance(fan)[0] + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING,
+        look};
+    scratch->walkers[index] = walker_of(named_mesh(scene, memo->mesh), eyes, ends);
+    box_store(memo->eyes, eyes);
+    box_store(memo->ends, ends);
+    memo->count = 0;
+    note_walk(memo, fan);
+}
+
+/* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker. */
+LANES_INLINE void corridors_list(struct sight_scratch *scratch)
+{
+    uint32_t *owners = scratch->facets.owners.items, *facets = scratch->facets.items.items;
+    const struct trial *recalls = scratch->recalls.items;
+    size_t count = scratch->facets.count, kept = 0;
+    for (size_t i = 0; i < count; i++)
+        facet_fetch(recalls[scratch->corridors[owners[i]].look].blocks, facets[i]);
+    for (size_t i = 0; i < count; i++) {
+        const struct corridor *corridor = &scratch->corridors[owners[i]];
+        struct facet_planes planes = facet_load(recalls[corridor->look].blocks, facets[i]);
+        owners[kept] = owners[i];
+        facets[kept] = facets[i];
+        kept += !corridor_avoids(corridor, &planes);
+    }
+    for (size_t i = 0; i < kept; i++) {
+        struct memo *memo = &scratch->looks.items[scratch->corridors[owners[i]].look].memo;
+        if (memo->count < MEMO_FACETS)
+            memo->facets[memo->count++] = facets[i];
+        else
+            scratch->walkers[owners[i]].wanted = 0;
+    }
+}
+
+/* A corridor is shorter after one that was crowded, and longer after one that was not. */
+LANES_INLINE void corridor_conclude(struct memo *memo, bool fits)
+{
+    memo->state = fits ? MEMO_CORRIDOR : MEMO_OPEN;
+    if (fits) {
+        memo->horizon += 2 * ((memo->count <= MEMO_FACETS / 3) & (memo->horizon < HORIZON_LIMIT));
+    } else {
+        memo->count = 0;
+        memo->horizon /= 2;
+    }
+}
+
+/* Gives new corridors to the chosen looks, or finds them too crowded. */
+LANES_FUNCTION static void renew_corridors(const struct scene *scene, struct sight_scratch *scratch)
+{
+    for (size_t first = 0; first < scratch->chosen.count; first += SEARCHES_MAX) {
+        const uint32_t *looks = scratch->chosen.items + first;
+        size_t left = scratch->chosen.count - first;
+        size_t count = left < SEARCHES_MAX ? left : SEARCHES_MAX;
+        for (size_t i = 0; i < count; i++)
+            corridor_plan(scene, scratch, i, looks[i]);
+        wave_start(scratch, count);
+        while (wave_next(scratch))
+            corridors_list(scratch);
+        for (size_t i = 0; i < count; i++)
+            corridor_conclude(&scratch->looks.items[looks[i]].memo, scratch->walkers[i].wanted);
+    }
+}

@@ -1,0 +1,103 @@
+/* The records that sight works on. look.h tells how they are used. */
+#pragma once
+
+#include "sim/geometry/eye_cache.h"
+#include "sim/geometry/shaft.h"
+
+enum {
+    FAN_LINES = 3, /* a body of more points is taken in parts, and one of fewer repeats its last */
+    ALL_LINES = (1 << FAN_LINES) - 1,
+    PART_KEYS = 4,           /* a memo's key is its body's times this, plus its part */
+    REMEMBERED_MAX = 8192,   /* of one eye's targets */
+    TARGET_PLACES = 1 << 16, /* keys that differ by a multiple of this share one, and lose memos */
+    SEARCHES_MAX = 256
+};
+
+struct fan {
+    quad eye;
+    quad runs[FAN_LINES]; /* from the eye to each point */
+    quad margins;         /* for the height, then for the three edges */
+};
+
+/* One eye and one part of one target. */
+struct look {
+    struct sight_eye *eye;
+    struct sight_target *target;
+    uint8_t part;
+    uint8_t open;   /* a bit for each line that nothing opaque is known to block */
+    uint8_t tinted; /* and for each that crosses something which passes a part */
+    bool memo_met;  /* the lines come near its memo's mesh */
+    struct memo memo;
+};
+
+/* A look's lines against one mesh. */
+struct trial {
+    struct fan fan;
+    const struct facet_block *blocks;
+    struct look *look;
+    struct mesh_name mesh;
+    uint32_t open; /* the lines that get past it, so far */
+    bool is_wall;
+    /* A facet in the way of each closed line, and last one in the way of all or NO_INDEX. */
+    quad_mask blockers;
+};
+
+/* Every line from one box to another. */
+struct corridor {
+    quad centers[2], halves[2];
+    float tolerance;
+    uint32_t look;
+};
+
+struct walker {
+    struct shaft shaft;
+    const struct tree_node *nodes;
+    uint32_t wanted; /* a bit for each child of a node, until it should stop */
+};
+
+/* Nodes or facets, each with the index of the walker or trial that it is for. */
+struct queue {
+    ARRAY(uint32_t) owners;
+    ARRAY(uint32_t) items;
+    size_t count;
+};
+
+struct sight_scratch {
+    uint16_t places[TARGET_PLACES];  /* by a key's low bits: which target may have it */
+    uint8_t waiting[REMEMBERED_MAX]; /* by target: a bit for each part not yet dealt with */
+    ARRAY(struct look) looks;
+    ARRAY(struct trial) recalls; /* by look: against its memo's mesh */
+    ARRAY(uint32_t) chosen;      /* some of the looks */
+    struct queue nodes, facets;
+    size_t search_count;
+    struct walker walkers[SEARCHES_MAX];
+    struct trial searches[SEARCHES_MAX];
+    struct corridor corridors[SEARCHES_MAX];
+};
+
+static inline const struct vec3 *line_end(const struct sight_body *body, unsigned part,
+                                          unsigned line)
+{
+    unsigned index = part * FAN_LINES + line;
+    return &body->points[index < body->count ? index : body->count - 1];
+}
+
+static inline struct ray_filter filter_for(const struct sight_eye *eye,
+                                           const struct sight_body *body)
+{
+    struct ray_filter filter = eye->filter;
+    filter.owners[1] = body->owners[0];
+    filter.owners[2] = body->owners[1];
+    return filter;
+}
+
+/* With room to write a whole set of lanes at any place up to `count`. */
+static inline void queue_reserve(struct queue *queue, size_t count)
+{
+    array_reserve(&queue->owners, count + 2 * TREE_WIDTH);
+    array_reserve(&queue->items, count + 2 * TREE_WIDTH);
+}
+
+/* scene_sight_all for CPUs that have AVX2. `scratch` may be NULL if every eye forgets. */
+void look_avx2(const struct scene *scene, struct sight_scratch *scratch, struct sight_eye *eyes,
+               size_t count);

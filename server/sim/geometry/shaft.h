@@ -1,0 +1,35 @@
+/* A shaft holds every line from one box to another, so one walk through a tree serves all of a
+ * target's points, or everywhere that they may soon be. */
+#pragma once
+
+#include "sim/geometry/quad.h"
+
+struct shaft {
+    /* On each axis one face leads and one trails. Each passes a place x at the time x × rate + lag,
+     * and the shaft lasts from time 0 to 1. */
+    quad lead_rate, lead_lag, trail_rate, trail_lag;
+    quad_mask near_planes; /* the rows of a node that the leading faces meet */
+    quad_mask far_planes;
+};
+
+/* Widened by more than the floats here and in shaft_touches can be off. */
+static inline struct shaft shaft_between(struct box from, struct box to)
+{
+    quad pad = quad_all(box_reach(box_join(from, to)) * 32 * FLOAT_ROUNDING + 1e-30F);
+    quad low = to.least - from.least, high = to.most - from.most;
+    quad_mask backward = low + high < 0;
+    quad sign = quad_choose(backward, quad_all(-1), quad_all(1));
+    quad lead = quad_choose(backward, -low, high), trail = quad_choose(backward, -high, low);
+    /* A trailing face that moves the other way is held still, at the furthest that it gets. */
+    quad setback = pad + quad_max(pad - trail, quad_all(0));
+    quad_mask axes = {0, 1, 2, 0};
+    quad lead_rate = sign / quad_max(lead, pad), trail_rate = sign / quad_max(trail, pad);
+    return (struct shaft){
+        .lead_rate = lead_rate,
+        .lead_lag = -(quad_choose(backward, from.least, from.most) + sign * pad) * lead_rate,
+        .trail_rate = trail_rate,
+        .trail_lag = -(quad_choose(backward, from.most, from.least) - sign * setback) * trail_rate,
+        .near_planes = axes + (backward & 3),
+        .far_planes = axes + (~backward & 3),
+    };
+}

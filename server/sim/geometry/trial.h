@@ -1,0 +1,83 @@
+/* Tries a look's lines against facets: in floats, and where those leave a doubt, exactly. */
+#pragma once
+
+#include "sim/geometry/fan.h"
+
+#define NO_BLOCKERS ((quad_mask){-1, -1, -1, -1})
+
+LANES_INLINE void trial_start(struct trial *trial, const struct view *view, struct look *look)
+{
+    trial->fan = fan_of(view, look->eye, look->target->body, look->part);
+    trial->blocks = view->blocks;
+    trial->look = look;
+    trial->mesh = view->name;
+    trial->open = ALL_LINES;
+    trial->is_wall = view->is_wall;
+    trial->blockers = NO_BLOCKERS;
+}
+
+/* Gives those of the lines that it blocks. */
+static inline unsigned cross_material(const struct scene *scene, struct look *look, uint32_t index,
+                                      unsigned lines)
+{
+    const struct material *material = &scene->materials.items[index];
+    if (!(material->layers & look->eye->filter.layers))
+        return 0;
+    if (material->sight > 0 && material->sight < 1)
+        look->tinted |= lines;
+    return material->sight > 0 ? 0 : lines;
+}
+
+/* Gives the lines that it blocks. */
+__attribute__((noinline)) static unsigned examine_facet(const struct scene *scene,
+                                                        const struct trial *trial, uint32_t facet,
+                                                        unsigned hits, unsigned doubts)
+{
+    const struct slot *slot = &scene->slots.items[trial->mesh.slot];
+    struct look *look = trial->look;
+    for (unsigned line = 0; line < FAN_LINES; line++)
+        if (doubts >> line & 1 && trace_hits_facet(slot, trial->mesh.instance, facet, look->eye->at,
+                                                   *line_end(look->target->body, look->part, line)))
+            hits |= 1U << line;
+    return cross_material(scene, look, slot_facet_material(slot, trial->mesh.instance, facet), hits);
+}
+
+LANES_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint32_t facet)
+{
+    static const quad_mask blocker_places[ALL_LINES + 1] = {
+        {0, 0, 0, 0},  {-1, 0, 0, 0},  {0, -1, 0, 0},  {-1, -1, 0, 0},
+        {0, 0, -1, 0}, {-1, 0, -1, 0}, {0, -1, -1, 0}, {-1, -1, -1, -1}};
+    struct facet_planes planes = facet_load(trial->blocks, facet);
+    struct verdict verdict = fan_against(&trial->fan, &planes);
+    unsigned hits = verdict.hits, doubts = trial->open & ~(verdict.hits | verdict.misses);
+    if (__builtin_expect((doubts | (trial->is_wall ? 0 : hits)) != 0, 0))
+        hits = examine_facet(scene, trial, facet, hits, doubts);
+    trial->open &= ~hits;
+    trial->blockers ^= (trial->blockers ^ (int32_t)facet) & blocker_places[hits];
+}
+
+LANES_FUNCTION static void try_facets(const struct scene *scene, struct trial *trials,
+                                      const struct queue *facets)
+{
+    const uint32_t *owners = facets->owners.items, *items = facets->items.items;
+    size_t count = facets->count;
+    for (size_t i = 0; i < count; i++)
+        facet_fetch(trials[owners[i]].blocks, items[i]);
+    for (size_t i = 0; i < count; i++)
+        try_facet(scene, &trials[owners[i]], items[i]);
+}
+
+static inline bool trial_has_wall(const struct trial *trial)
+{
+    return trial->blockers[FAN_LINES] != -1;
+}
+
+/* For a trial that has no line left open. */
+static inline void memo_blame(struct memo *memo, const struct trial *trial)
+{
+    memcpy(memo->facets, &trial->blockers, FAN_LINES * sizeof *memo->facets);
+    memo->state = MEMO_BLOCKED;
+    memo->count = trial_has_wall(trial) ? 1 : FAN_LINES;
+    if (trial_has_wall(trial))
+        memo->facets[0] = (uint32_t)trial->blockers[FAN_LINES];
+}

@@ -1,0 +1,64 @@
+/* Many walks at once. A walk alone waits for each node in turn and mispredicts at most of them; in
+ * a wave, the nodes in hand belong to different walks, so the CPU overlaps them. */
+#pragma once
+
+#include "base/prefetch.h"
+#include "sim/geometry/look_parts.h"
+#include "sim/geometry/walk.h"
+
+enum {
+    /* Taking only the newest nodes keeps the queue below 8 times this for each level of a tree. */
+    WAVE_BREADTH = 256,
+    EVERY_CHILD = (1 << TREE_WIDTH) - 1
+};
+
+LANES_INLINE struct walker walker_of(const struct mesh *mesh, struct box from, struct box to)
+{
+    return (struct walker){shaft_between(from, to), mesh->tree.nodes.items, EVERY_CHILD};
+}
+
+/* A placed mesh is never empty, so each walker has a root. */
+LANES_INLINE void wave_start(struct sight_scratch *scratch, size_t walkers)
+{
+    queue_reserve(&scratch->nodes, walkers);
+    for (uint32_t i = 0; i < walkers; i++) {
+        scratch->nodes.owners.items[i] = i;
+        scratch->nodes.items.items[i] = 0;
+    }
+    scratch->nodes.count = walkers;
+}
+
+/* Replaces the queue of facets with some more that the walkers touch. False at the end. */
+LANES_FUNCTION static bool wave_next(struct sight_scratch *scratch)
+{
+    struct queue *nodes = &scratch->nodes, *facets = &scratch->facets;
+    size_t count = nodes->count < WAVE_BREADTH ? nodes->count : WAVE_BREADTH;
+    if (count == 0)
+        return false;
+    size_t waiting = nodes->count - count, found = 0;
+    queue_reserve(nodes, waiting + count * TREE_WIDTH);
+    queue_reserve(facets, count * TREE_WIDTH);
+    uint32_t *node_owners = nodes->owners.items, *node_items = nodes->items.items;
+    uint32_t *facet_owners = facets->owners.items, *facet_items = facets->items.items;
+
+    uint32_t owners[WAVE_BREADTH];
+    const struct tree_node *taken[WAVE_BREADTH];
+    for (size_t i = 0; i < count; i++) {
+        owners[i] = node_owners[waiting + i];
+        taken[i] = scratch->walkers[owners[i]].nodes + node_items[waiting + i];
+        prefetch(taken[i], offsetof(struct tree_node, parent));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct walker *walker = &scratch->walkers[owners[i]];
+        const struct tree_node *node = taken[i];
+        unsigned touched = shaft_touches(&walker->shaft, node) & walker->wanted;
+        unsigned leaves = touched & node->leaves;
+        lanes_fill(node_owners + waiting, owners[i]);
+        lanes_fill(facet_owners + found, owners[i]);
+        waiting += lanes_pick(node_items + waiting, node->children, touched ^ leaves);
+        found += lanes_pick(facet_items + found, node->children, leaves);
+    }
+    nodes->count = waiting;
+    facets->count = found;
+    return true;
+}

@@ -1,0 +1,15 @@
+#include "base/cpu.h"
+#include "sim/world/grid.h"
+
+#ifdef CPU_AVX2_TARGET
+
+#define LANES_AVX2
+#include "sim/world/grid_scan.h"
+
+LANES_FUNCTION void grid_within_avx2(const struct grid *grid, const struct sector *sector,
+                                     slot_array *slots)
+{
+    scan(grid, sector, slots);
+}
+
+#endif
