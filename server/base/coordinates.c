@@ -9,40 +9,11 @@ bool coordinates_mirror(enum coordinates coordinates)
     return coordinates == COORDINATES_UNITY || coordinates == COORDINATES_UNREAL;
 }
 
-double coordinates_units_per_m(enum coordinates coordinates)
-{
-    return coordinates == COORDINATES_UNREAL ? 100 : 1;
-}
-
-/* `0 - x` rather than `-x`, which would show users a negative zero. */
-struct vec3 coordinates_axes_in(enum coordinates coordinates, struct vec3 direction)
-{
-    switch (coordinates) {
-    case COORDINATES_UNITY:
-        return (struct vec3){0 - direction.x, direction.y, direction.z};
-    case COORDINATES_UNREAL:
-        return (struct vec3){direction.x, direction.z, direction.y};
-    case COORDINATES_BLENDER:
-        return (struct vec3){direction.x, direction.z, 0 - direction.y};
-    default:
-        return direction;
-    }
-}
-
 struct vec3 coordinates_axes_out(enum coordinates coordinates, struct vec3 direction)
 {
     if (coordinates == COORDINATES_BLENDER)
         return (struct vec3){direction.x, 0 - direction.z, direction.y};
     return coordinates_axes_in(coordinates, direction); /* the others undo themselves */
-}
-
-struct vec3 coordinates_position_in(enum coordinates coordinates, struct vec3 position)
-{
-    struct vec3 turned = coordinates_axes_in(coordinates, position);
-    double units = coordinates_units_per_m(coordinates);
-    if (units == 1)
-        return turned;
-    return (struct vec3){turned.x / units, turned.y / units, turned.z / units};
 }
 
 struct vec3 coordinates_position_out(enum coordinates coordinates, struct vec3 position)

@@ -32,12 +32,6 @@ static void grow(struct id_map *map)
     free(old.entries);
 }
 
-void id_map_prefetch(const struct id_map *map, uint64_t id)
-{
-    if (map->capacity > 0)
-        __builtin_prefetch(&map->entries[id_mix(id) & (map->capacity - 1)]);
-}
-
 void id_map_put(struct id_map *map, uint64_t id, uint32_t index)
 {
     if (2 * (map->count + 1) > map->capacity)

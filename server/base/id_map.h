@@ -24,8 +24,6 @@ static inline uint64_t id_mix(uint64_t value)
 
 /* NO_INDEX if it is absent. */
 uint32_t id_map_find(const struct id_map *map, uint64_t id);
-/* For a find that will follow shortly. */
-void id_map_prefetch(const struct id_map *map, uint64_t id);
 void id_map_put(struct id_map *map, uint64_t id, uint32_t index);
 void id_map_remove(struct id_map *map, uint64_t id);
 /* Keeps its memory. */

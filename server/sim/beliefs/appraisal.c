@@ -19,10 +19,12 @@
 #define FRAME_DRIFT 0.02F
 
 enum {
-    TOP_LEVEL = 4 /* of threat, and of awareness */
+    TOP_LEVEL = 4, /* of threat, and of awareness */
+    WORD_BITS = 64
 };
 
-static const double threat_thresholds[TOP_LEVEL + 1] = {0, 0.10, 0.30, 0.55, 0.80};
+/* By level, and then one that is never reached. */
+static const double threat_thresholds[TOP_LEVEL + 2] = {0, 0.10, 0.30, 0.55, 0.80, INFINITY};
 
 double belief_harm(const struct belief *belief, int64_t time_us)
 {
@@ -31,8 +33,9 @@ double belief_harm(const struct belief *belief, int64_t time_us)
     return belief->harm * exact_exp((double)(belief->harm_us - time_us) * 1e-6 * HARM_DECAY_PER_S);
 }
 
-double belief_threat(const struct mind *mind, const struct belief *belief, double confidence,
-                     int64_t time_us, double *most)
+/* `most` gets what it would be with the target at arm's length. */
+__attribute__((always_inline)) static inline double threat_of(const struct mind *mind,
+    const struct belief *belief, double confidence, int64_t time_us, double *most)
 {
     double hostility = belief_is_hostile(belief)              ? 1
                        : belief->relation == RELATION_NEUTRAL ? NEUTRAL_HOSTILITY
@@ -42,13 +45,22 @@ double belief_threat(const struct mind *mind, const struct belief *belief, doubl
     double rest = BASE_WEIGHT +
                   CLOSING_WEIGHT * clamp(belief->closing_mps * (1 / CLOSING_MPS), 0, 1) +
                   HARM_WEIGHT * lesser(1, belief_harm(belief, time_us));
-    if (most)
-        *most = confidence * hostility * (rest + PROXIMITY_WEIGHT);
+    *most = confidence * hostility * (rest + PROXIMITY_WEIGHT);
     return confidence * hostility * (rest + PROXIMITY_WEIGHT * proximity);
 }
 
-static unsigned next_level(unsigned level, double value, const double *thresholds, double release)
+double belief_threat(const struct mind *mind, const struct belief *belief, double confidence,
+                     int64_t time_us)
 {
+    double most;
+    return threat_of(mind, belief, confidence, time_us, &most);
+}
+
+static inline unsigned next_level(unsigned level, double value, const double *thresholds,
+                                  double release)
+{
+    if ((value > release * thresholds[level]) & (value < thresholds[level + 1]))
+        return level;
     while (level > 0 && value <= release * thresholds[level])
         level--;
     for (unsigned higher = TOP_LEVEL; higher > level; higher--)
@@ -111,7 +123,7 @@ static void review(struct mind *mind, size_t index, const double *thresholds, in
     struct bounds bounds = belief->bounded ? mind_bounds(mind, index) : NO_BOUNDS;
     double release = mind->settings->release_ratio, most_threat;
     double confidence = belief_confidence(belief, &bounds, time_us);
-    double threat = belief_threat(mind, belief, confidence, time_us, &most_threat);
+    double threat = threat_of(mind, belief, confidence, time_us, &most_threat);
     belief->awareness = (uint8_t)next_level(belief->awareness, confidence, thresholds, release);
     count_awareness(mind, belief);
     unsigned before = belief->threat;
@@ -146,14 +158,23 @@ static void update_awareness(struct mind *mind, int64_t time_us, struct outbox *
         (struct audience){.observer = mind->slot, .level = level > before ? level : before});
 }
 
+/* A bit for each belief from `first` on. A branch for each would often be mispredicted. */
+static inline uint64_t due_for_review(const struct mind *mind, size_t first, float drift)
+{
+    size_t end = mind->keys.count < first + WORD_BITS ? mind->keys.count : first + WORD_BITS;
+    uint64_t due = 0;
+    for (size_t i = end; i-- > first;)
+        due = due * 2 + (mind->keys.items[i].review_at <= drift);
+    return due;
+}
+
 void mind_fetch(const struct mind *mind)
 {
     float drift = (float)mind->drift + FRAME_DRIFT;
-    if (mind->review_at > drift)
-        return;
-    for (size_t index = 0; index < mind->keys.count; index++)
-        if (mind->keys.items[index].review_at <= drift)
-            prefetch(&mind->beliefs.items[index], sizeof(struct belief));
+    for (size_t first = 0; mind->review_at <= drift && first < mind->keys.count; first += WORD_BITS)
+        for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)
+            prefetch(&mind->beliefs.items[first + (size_t)__builtin_ctzll(due)],
+                     sizeof(struct belief));
 }
 
 void mind_move(struct mind *mind, struct vec3 at, int64_t time_us)
@@ -173,15 +194,16 @@ void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
     if (mind->review_at > mind->drift)
         return;
     const struct belief_settings *settings = mind->settings;
-    const double thresholds[TOP_LEVEL + 1] = {0, settings->suspect, settings->detect,
-                                              settings->track, FULLY_AWARE};
-    float soonest = FLT_MAX, drift = (float)(mind->drift * 1.000001);
-    for (size_t index = 0; index < mind->keys.count; index++) {
-        const struct belief_key *key = &mind->keys.items[index];
-        if (key->review_at <= drift)
-            review(mind, index, thresholds, time_us, outbox);
-        soonest = key->review_at < soonest ? key->review_at : soonest;
+    const double thresholds[TOP_LEVEL + 2] = {0, settings->suspect, settings->detect,
+                                              settings->track, FULLY_AWARE, INFINITY};
+    float drift = (float)(mind->drift * 1.000001);
+    for (size_t first = 0; first < mind->keys.count; first += WORD_BITS) {
+        for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)
+            review(mind, first + (size_t)__builtin_ctzll(due), thresholds, time_us, outbox);
     }
+    float soonest = FLT_MAX;
+    for (size_t i = 0; i < mind->keys.count; i++)
+        soonest = mind->keys.items[i].review_at < soonest ? mind->keys.items[i].review_at : soonest;
     mind->review_at = soonest;
     update_awareness(mind, time_us, outbox);
 }

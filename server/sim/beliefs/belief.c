@@ -1,20 +1,10 @@
 #include "sim/beliefs/belief.h"
 
-#include "base/exact_math.h"
-
 #define FADED 0.001
+#define NOT_ABOVE 2
+#define NOT_BELOW (-1)
 /* A rough wake sooner than this would cost more than the logarithm that it spares. */
 #define ROUGH_WAKE_LEAST_S 0.04
-
-double belief_confidence(const struct belief *belief, const struct bounds *bounds, int64_t time_us)
-{
-    double confidence = belief->start;
-    if (time_us != belief->start_us && belief->speed_per_s > 0) {
-        double left = exact_exp((double)(belief->start_us - time_us) * 1e-6 * belief->speed_per_s);
-        confidence = belief->limit + (belief->start - belief->limit) * left;
-    }
-    return clamp(confidence, bounds->floor, bounds->ceiling);
-}
 
 static bool has_precise_contact(const struct belief *belief, int64_t time_us)
 {
@@ -70,25 +60,55 @@ bool belief_has_faded(const struct belief *belief, const struct bounds *bounds, 
            !belief_has_contact(belief, bounds, time_us);
 }
 
-static double leak_per_s(const struct belief *belief, const struct belief_settings *settings,
-                         const struct bounds *bounds, int64_t time_us)
+static double leak_per_s(const struct belief_settings *settings, enum state state,
+                         enum contact_kind contact)
 {
-    bool sure = belief->state == STATE_DETECTED || belief->state == STATE_TRACKED;
-    if (sure && has_precise_contact(belief, time_us))
+    if ((state == STATE_DETECTED || state == STATE_TRACKED) && contact == CONTACT_PRECISE)
         return 0;
-    if (belief_has_contact(belief, bounds, time_us))
+    if (contact != CONTACT_NONE)
         return settings->leak_per_s;
-    return LN_2 / (belief->state == STATE_LOST         ? settings->lost_half_life_s
-                   : belief->state == STATE_REMEMBERED ? settings->remembered_half_life_s
-                                                       : settings->suspected_half_life_s);
+    return LN_2 / (state == STATE_LOST         ? settings->lost_half_life_s
+                   : state == STATE_REMEMBERED ? settings->remembered_half_life_s
+                                               : settings->suspected_half_life_s);
 }
 
-bool belief_steer(struct belief *belief, const struct belief_settings *settings,
-                  const struct bounds *bounds, double confidence, int64_t time_us)
+struct course belief_course(const struct belief_settings *settings, enum state state,
+                            enum contact_kind contact)
 {
-    bool searching = belief->state == STATE_LOST || belief->state == STATE_REMEMBERED;
-    double rise = belief->rate * (searching ? settings->reacquire_gain : 1);
-    double speed = rise + leak_per_s(belief, settings, bounds, time_us);
+    double leak = leak_per_s(settings, state, contact), release = settings->release_ratio;
+    double again = settings->reacquire_gain;
+    switch (state) {
+    case STATE_UNDETECTED:
+        return (struct course){1, leak, settings->suspect, contact ? NOT_BELOW : FADED};
+    case STATE_SUSPECTED:
+        return (struct course){1, leak, settings->detect, release * settings->suspect};
+    case STATE_DETECTED:
+        return (struct course){1, leak, settings->track, release * settings->detect};
+    case STATE_TRACKED:
+        return (struct course){1, leak, NOT_ABOVE, release * settings->track};
+    case STATE_LOST:
+        return contact ? (struct course){again, leak, settings->detect, NOT_BELOW}
+                       : (struct course){again, leak, NOT_ABOVE, settings->suspect};
+    default:
+        return contact ? (struct course){again, leak, settings->suspect, NOT_BELOW}
+                       : (struct course){again, leak, NOT_ABOVE, settings->expire};
+    }
+}
+
+static const struct course *course_of(const struct belief *belief,
+                                      const struct belief_settings *settings,
+                                      const struct bounds *bounds, int64_t time_us)
+{
+    enum contact_kind contact = has_precise_contact(belief, time_us)          ? CONTACT_PRECISE
+                                : belief_has_contact(belief, bounds, time_us) ? CONTACT_ROUGH
+                                                                              : CONTACT_NONE;
+    return &settings->courses[belief->state][contact];
+}
+
+static inline bool steer(struct belief *belief, const struct course *course, double confidence,
+                         int64_t time_us)
+{
+    double rise = belief->rate * course->gain, speed = rise + course->leak_per_s;
     double limit = rise > 0 ? rise / speed : 0;
     /* Left alone, the same curve gives the same bits at every frame rate. */
     if (speed == belief->speed_per_s && limit == belief->limit)
@@ -99,32 +119,10 @@ bool belief_steer(struct belief *belief, const struct belief_settings *settings,
     return true;
 }
 
-/* The confidences at which the state's rules could next hold; -1 for none. */
-struct thresholds {
-    double above, below;
-};
-
-static struct thresholds thresholds_of(const struct belief *belief,
-                                       const struct belief_settings *settings, bool contact)
+bool belief_steer(struct belief *belief, const struct belief_settings *settings,
+                  const struct bounds *bounds, double confidence, int64_t time_us)
 {
-    double release = settings->release_ratio;
-    switch (belief->state) {
-    case STATE_UNDETECTED:
-        return (struct thresholds){settings->suspect, contact ? -1 : FADED};
-    case STATE_SUSPECTED:
-        return (struct thresholds){belief->target != 0 ? settings->detect : -1,
-                                   release * settings->suspect};
-    case STATE_DETECTED:
-        return (struct thresholds){settings->track, release * settings->detect};
-    case STATE_TRACKED:
-        return (struct thresholds){-1, release * settings->track};
-    case STATE_LOST:
-        return (struct thresholds){contact ? settings->detect : -1,
-                                   contact ? -1 : settings->suspect};
-    default:
-        return (struct thresholds){contact ? settings->suspect : -1,
-                                   contact ? -1 : settings->expire};
-    }
+    return steer(belief, course_of(belief, settings, bounds, time_us), confidence, time_us);
 }
 
 static int64_t later_by(int64_t time_us, double seconds)
@@ -155,31 +153,50 @@ static void keep_sooner(int64_t *wake_us, int64_t candidate_us, int64_t time_us)
         *wake_us = candidate_us;
 }
 
-int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
-                            const struct bounds *bounds, double confidence, int64_t time_us,
-                            bool roughly)
+__attribute__((always_inline)) static inline int64_t
+next_wake_us(const struct belief *belief, const struct belief_settings *settings,
+             const struct course *course, const struct bounds *bounds, double confidence,
+             int64_t time_us, bool roughly)
 {
     int64_t wake_us = bounds->until_us;
-    if (!belief->active)
-        keep_sooner(&wake_us, belief->contact_us, time_us);
-    if (!belief->precise)
-        keep_sooner(&wake_us, belief->precise_us, time_us);
     if (belief->state == STATE_DETECTED)
         keep_sooner(&wake_us, belief->entered_us + settings->track_after_us, time_us);
     if (belief->state == STATE_LOST)
         keep_sooner(&wake_us, belief->entered_us + settings->min_lost_us, time_us);
-    if (belief->speed_per_s == 0)
-        return wake_us;
-    struct thresholds next =
-        thresholds_of(belief, settings, belief_has_contact(belief, bounds, time_us));
-    bool rises =
-        confidence < next.above && belief->limit > next.above && bounds->ceiling >= next.above;
-    bool falls = confidence > next.below && belief->limit < next.below &&
-                 lesser(bounds->floor, bounds->ceiling) <= next.below;
-    if (rises || falls)
-        keep_sooner(
-            &wake_us,
-            crossing_us(belief, rises ? next.above : next.below, confidence, time_us, roughly),
-            time_us);
+    double above = course->above, below = course->below;
+    bool rises = confidence < above && belief->limit > above && bounds->ceiling >= above;
+    bool falls = belief->limit < below && confidence > below &&
+                 lesser(bounds->floor, bounds->ceiling) <= below;
+    if ((rises || falls) && belief->speed_per_s > 0)
+        keep_sooner(&wake_us,
+                    crossing_us(belief, rises ? above : below, confidence, time_us, roughly),
+                    time_us);
     return wake_us;
+}
+
+int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
+                            const struct bounds *bounds, double confidence, int64_t time_us,
+                            bool roughly)
+{
+    struct course course = *course_of(belief, settings, bounds, time_us);
+    if (belief->target == 0 && belief->state == STATE_SUSPECTED)
+        course.above = NOT_ABOVE;
+    int64_t wake_us = next_wake_us(belief, settings, &course, bounds, confidence, time_us, roughly);
+    if (!belief->active)
+        keep_sooner(&wake_us, belief->contact_us, time_us);
+    if (!belief->precise)
+        keep_sooner(&wake_us, belief->precise_us, time_us);
+    return wake_us;
+}
+
+bool belief_glide(struct belief *belief, const struct belief_settings *settings, int64_t time_us,
+                  int64_t *wake_us)
+{
+    const struct course *course = &settings->courses[belief->state][CONTACT_PRECISE];
+    double confidence = belief_confidence(belief, &NO_BOUNDS, time_us);
+    if (!(confidence < course->above && confidence > course->below))
+        return false;
+    if (steer(belief, course, confidence, time_us))
+        *wake_us = next_wake_us(belief, settings, course, &NO_BOUNDS, confidence, time_us, true);
+    return true;
 }

@@ -2,8 +2,21 @@
  * the next state change is solved for, and nothing is computed until it comes. */
 #pragma once
 
+#include "base/exact_math.h"
 #include "sim/world/event.h"
 #include "sim/world/frame.h"
+
+enum contact_kind {
+    CONTACT_NONE,
+    CONTACT_ROUGH,
+    CONTACT_PRECISE
+};
+
+/* How confidence moves in one state with one kind of contact. */
+struct course {
+    double gain, leak_per_s;
+    double above, below; /* the confidences at which a rule could next hold; 2 and -1 for none */
+};
 
 struct belief_settings {
     double suspect, detect, track, expire, release_ratio;
@@ -12,6 +25,7 @@ struct belief_settings {
     int64_t track_after_us, min_lost_us;
 
     double fastest_decay_per_s;
+    struct course courses[STATE_EXPIRED][CONTACT_PRECISE + 1];
 };
 
 extern const struct settings_table belief_table;
@@ -53,7 +67,8 @@ struct bounds {
 
 #define NO_BOUNDS ((struct bounds){.ceiling = 1, .until_us = NEVER_US})
 
-double belief_confidence(const struct belief *belief, const struct bounds *bounds, int64_t time_us);
+struct course belief_course(const struct belief_settings *settings, enum state state,
+                            enum contact_kind contact);
 /* The state that the first rule which holds leads to; the present one if none does. */
 enum state belief_next_state(const struct belief *belief, const struct belief_settings *settings,
                              const struct bounds *bounds, double confidence, int64_t time_us);
@@ -68,6 +83,22 @@ bool belief_steer(struct belief *belief, const struct belief_settings *settings,
 int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
                             const struct bounds *bounds, double confidence, int64_t time_us,
                             bool roughly);
+
+/* Does what those would do about a new `rate`, for a belief that keeps precise contact, has no
+ * evidence and is not due to wake. False, with no change, if a rule might hold after all. */
+bool belief_glide(struct belief *belief, const struct belief_settings *settings, int64_t time_us,
+                  int64_t *wake_us);
+
+static inline double belief_confidence(const struct belief *belief, const struct bounds *bounds,
+                                       int64_t time_us)
+{
+    double confidence = belief->start;
+    if (time_us != belief->start_us && belief->speed_per_s > 0) {
+        double left = exact_exp((double)(belief->start_us - time_us) * 1e-6 * belief->speed_per_s);
+        confidence = belief->limit + (belief->start - belief->limit) * left;
+    }
+    return clamp(confidence, bounds->floor, bounds->ceiling);
+}
 
 static inline void belief_restart(struct belief *belief, double confidence, int64_t time_us)
 {

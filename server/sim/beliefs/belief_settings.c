@@ -38,6 +38,9 @@ static bool finish(void *untyped, struct error *error)
     double shortest_s = lesser(belief->suspected_half_life_s,
                                lesser(belief->lost_half_life_s, belief->remembered_half_life_s));
     belief->fastest_decay_per_s = greater(belief->leak_per_s, LN_2 / shortest_s);
+    for (enum state state = STATE_UNDETECTED; state < STATE_EXPIRED; state++)
+        for (enum contact_kind contact = CONTACT_NONE; contact <= CONTACT_PRECISE; contact++)
+            belief->courses[state][contact] = belief_course(belief, state, contact);
     return true;
 }
 

@@ -26,12 +26,9 @@ uint32_t mind_find(const struct mind *mind, uint32_t target)
     return holds(mind, index, target) ? (uint32_t)index : NO_INDEX;
 }
 
-static size_t find_or_add(struct mind *mind, const struct subject *subject, struct vec3 position,
-                          int64_t time_us)
+__attribute__((noinline)) static void add(struct mind *mind, size_t index, const struct subject *subject,
+                struct vec3 position, int64_t time_us)
 {
-    size_t index = place_of(mind, subject->slot);
-    if (holds(mind, index, subject->slot))
-        return index;
     *array_insert(&mind->keys, index) = (struct belief_key){subject->slot, 0, time_us};
     *array_insert(&mind->beliefs, index) = (struct belief){.target = subject->id,
                                                            .relation = subject->relation,
@@ -42,6 +39,14 @@ static size_t find_or_add(struct mind *mind, const struct subject *subject, stru
                                                            .observed_us = -1,
                                                            .report_us = -1};
     mind->level_counts[AWARENESS_UNAWARE]++;
+}
+
+static inline size_t find_or_add(struct mind *mind, const struct subject *subject,
+                                 const struct vec3 *position, int64_t time_us)
+{
+    size_t index = place_of(mind, subject->slot);
+    if (!holds(mind, index, subject->slot))
+        add(mind, index, subject, *position, time_us);
     return index;
 }
 
@@ -252,12 +257,24 @@ static void follow(const struct mind *mind, struct belief *belief, struct vec3 p
     belief->position = position;
 }
 
+/* The usual sample: a precise sense goes on sensing, at another strength. */
+static bool goes_on(struct mind *mind, size_t index, const struct observation *seen,
+                    int64_t time_us)
+{
+    struct belief *belief = &mind->beliefs.items[index];
+    struct belief_key *key = &mind->keys.items[index];
+    if (!belief->precise || !seen->any_precise || belief->bounded || key->wake_us <= time_us ||
+        !belief_glide(belief, mind->settings, time_us, &key->wake_us))
+        return false;
+    mind->wake_us = key->wake_us < mind->wake_us ? key->wake_us : mind->wake_us;
+    return true;
+}
+
 void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
                   int64_t time_us)
 {
-    for (size_t i = 0; i < count; i++) {
-        const struct observation *seen = &observations[i];
-        size_t index = find_or_add(mind, &seen->subject, seen->position, time_us);
+    for (const struct observation *seen = observations; count > 0; count--, seen++) {
+        size_t index = find_or_add(mind, &seen->subject, &seen->position, time_us);
         struct belief *belief = &mind->beliefs.items[index];
         if (!seen->sensed)
             keep_contact(belief, time_us + seen->grace_us, seen->precise, true);
@@ -267,10 +284,11 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
             belief->position = seen->position;
         if (!seen->any_precise)
             belief->observed_us = -1;
-        if (belief->rate != seen->rate || belief->active != seen->any_active ||
-            belief->precise != seen->any_precise)
-            mind_stir(mind, index, time_us);
+        bool differs = belief->rate != seen->rate || belief->active != seen->any_active ||
+                       belief->precise != seen->any_precise;
         belief->rate = seen->rate;
+        if (differs && !goes_on(mind, index, seen, time_us))
+            mind_stir(mind, index, time_us);
         belief->active = seen->any_active;
         belief->precise = seen->any_precise;
         belief->seen = seen->seen;
@@ -291,7 +309,7 @@ static void jump_to(struct mind *mind, size_t index, double confidence, int64_t 
 void mind_feel(struct mind *mind, const struct impulse *impulse, int64_t time_us,
                struct outbox *outbox)
 {
-    size_t index = find_or_add(mind, &impulse->subject, impulse->position, time_us);
+    size_t index = find_or_add(mind, &impulse->subject, &impulse->position, time_us);
     struct belief *belief = &mind->beliefs.items[index];
     double confidence = mind_confidence(mind, index, time_us);
     confidence += impulse->gain * greater(0, impulse->cap - confidence);
@@ -308,7 +326,7 @@ void mind_feel(struct mind *mind, const struct impulse *impulse, int64_t time_us
 
 static size_t take_hint(struct mind *mind, const struct hint *hint, int64_t time_us)
 {
-    size_t index = find_or_add(mind, &hint->subject, hint->position, time_us);
+    size_t index = find_or_add(mind, &hint->subject, &hint->position, time_us);
     if (hint->moves) {
         mind->beliefs.items[index].position = hint->position;
         mind->beliefs.items[index].observed_us = -1;

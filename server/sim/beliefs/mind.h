@@ -90,6 +90,6 @@ struct event belief_event(const struct mind *mind, size_t index, enum event_kind
                           double confidence, int64_t time_us);
 struct audience belief_audience(const struct mind *mind, size_t index, unsigned level);
 double belief_harm(const struct belief *belief, int64_t time_us);
-/* From 0 to 1. `most`, if not NULL, gets what it would be with the target at arm's length. */
+/* From 0 to 1. */
 double belief_threat(const struct mind *mind, const struct belief *belief, double confidence,
-                     int64_t time_us, double *most);
+                     int64_t time_us);

@@ -50,12 +50,12 @@ LANES_INLINE void note_walk(struct memo *memo, const struct fan *fan)
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
 LANES_INLINE struct box box_ahead(struct box box, const float before[3], const struct memo *memo,
-                                  quad tolerance)
+                                  float tolerance)
 {
     quad travel = (box_center(box) - (quad){before[0], before[1], before[2], 0}) *
                   ((float)memo->horizon / (float)memo->age);
     struct box ahead = box_join(box, (struct box){box.least + travel, box.most + travel});
-    return box_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + tolerance);
+    return box_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + quad_all(tolerance));
 }
 
 /* The most that each plane's function reaches in one of the corridor's boxes. */
@@ -78,11 +78,12 @@ LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
     lanes a = lanes_with_firsts(lanes_xor(rise, direction), lanes_all(0));
     lanes b = lanes_xor(lanes_with_firsts(change, lanes_all(1)),
                         lanes_with_firsts(direction, lanes_signs(start)));
+    b = lanes_xor(b, lanes_all(-0.0F));
     struct facet_planes mixed = {
-        lanes_sub(lanes_mul(a, planes->x), lanes_mul(b, lanes_firsts(planes->x))),
-        lanes_sub(lanes_mul(a, planes->y), lanes_mul(b, lanes_firsts(planes->y))),
-        lanes_sub(lanes_mul(a, planes->z), lanes_mul(b, lanes_firsts(planes->z))),
-        lanes_sub(lanes_mul(a, planes->offset), lanes_mul(b, lanes_firsts(planes->offset)))};
+        lanes_mul_add(a, planes->x, lanes_mul(b, lanes_firsts(planes->x))),
+        lanes_mul_add(a, planes->y, lanes_mul(b, lanes_firsts(planes->y))),
+        lanes_mul_add(a, planes->z, lanes_mul(b, lanes_firsts(planes->z))),
+        lanes_mul_add(a, planes->offset, lanes_mul(b, lanes_firsts(planes->offset)))};
     lanes most = lanes_max(planes_most(&mixed, corridor, 0), planes_most(&mixed, corridor, 1));
     lanes margin = lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(-2 * corridor->tolerance));
     return lanes_below(most, margin) != 0;
@@ -93,12 +94,12 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
 {
     struct memo *memo = &scratch->looks.items[look].memo;
     const struct fan *fan = &scratch->recalls.items[look].fan;
-    struct box eyes = box_ahead(fan_eye(fan), memo->walked_eye, memo, fan_tolerance(fan));
-    struct box ends = box_ahead(fan_ends(fan), memo->walked_end, memo, fan_tolerance(fan));
+    struct box eyes = box_ahead(fan_eye(fan), memo->walked_eye, memo, fan->tolerance);
+    struct box ends = box_ahead(fan_ends(fan), memo->walked_end, memo, fan->tolerance);
     scratch->corridors[index] = (struct corridor){
         {box_center(eyes), box_center(ends)},
         {(eyes.most - eyes.least) * 0.5F, (ends.most - ends.least) * 0.5F},
-        fan_tolerance(fan)[0] + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING,
+        fan->tolerance + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING,
         look};
     scratch->walkers[index] = walker_of(named_mesh(scene, memo->mesh), eyes, ends);
     box_store(memo->eyes, eyes);

@@ -51,7 +51,7 @@ struct eye_cache {
 
 static inline bool mesh_name_equal(struct mesh_name a, struct mesh_name b)
 {
-    return (a.slot == b.slot) & (a.instance == b.instance);
+    return memcmp(&a, &b, sizeof a) == 0;
 }
 
 static inline const struct mesh *named_mesh(const struct scene *scene, struct mesh_name name)

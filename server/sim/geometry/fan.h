@@ -15,11 +15,12 @@
 /* One placed mesh, as an eye has it. */
 struct view {
     struct mesh_name name;
+    bool only_moves;
     bool is_wall; /* all of it is opaque to every line from this eye */
     const struct slot *slot;
     const struct facet_block *blocks;
     quad eye;
-    quad tolerance; /* of a height or a depth at the eye, in every lane */
+    float tolerance; /* of a height or a depth at the eye */
     struct vec3 exact_eye;
     const struct placement *placement;
     struct placement nested;
@@ -57,7 +58,8 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
     view->exact_eye = placement_apply(view->placement, eye->at);
     view->eye = quad_from(view->exact_eye);
     float reach = quad_largest(quad_max(quad_abs(view->eye), quad_all(mesh->reach)));
-    view->tolerance = quad_all(view->placement->slack + reach * PLANE_ROUNDING);
+    view->tolerance = view->placement->slack + reach * PLANE_ROUNDING;
+    view->only_moves = view->placement->only_moves;
 }
 
 LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_eye *eye,
@@ -65,7 +67,10 @@ LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_eye *
 {
     struct fan fan;
     fan.eye = view->eye;
-    if (__builtin_expect(view->placement->only_moves, 1))
+    if (__builtin_expect(view->only_moves && body->count == FAN_LINES, 1))
+        for (unsigned line = 0; line < FAN_LINES; line++)
+            fan.runs[line] = quad_between(&eye->at, &body->points[line]);
+    else if (view->only_moves)
         for (unsigned line = 0; line < FAN_LINES; line++)
             fan.runs[line] = quad_between(&eye->at, line_end(body, part, line));
     else
@@ -74,30 +79,24 @@ LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_eye *
                 placement_apply(view->placement, *line_end(body, part, line)), view->exact_eye));
     quad sizes =
         quad_max(quad_abs(fan.runs[0]), quad_max(quad_abs(fan.runs[1]), quad_abs(fan.runs[2])));
-    quad length = quad_all(sizes[0]) + quad_all(sizes[1]) + quad_all(sizes[2]);
-    quad tolerance = view->tolerance + length * PLANE_ROUNDING;
-    fan.margins =
-        tolerance * ((length + tolerance * 2) * (quad){0, 1.5F, 1.5F, 1.5F} + (quad){1, 0, 0, 0});
+    float length = sizes[0] + sizes[1] + sizes[2];
+    fan.tolerance = view->tolerance + length * PLANE_ROUNDING;
+    fan.lever = (length + 2 * fan.tolerance) * 1.5F;
+    fan.margin = fan.tolerance * fan.lever;
     return fan;
-}
-
-/* Of a height or a depth on any of its lines, in every lane. */
-LANES_INLINE quad fan_tolerance(const struct fan *fan)
-{
-    return quad_all(fan->margins[0]);
 }
 
 /* Boxes that surely hold the eye, and the lines' other ends. */
 LANES_INLINE struct box fan_eye(const struct fan *fan)
 {
-    return box_widen((struct box){fan->eye, fan->eye}, fan_tolerance(fan));
+    return box_widen((struct box){fan->eye, fan->eye}, quad_all(fan->tolerance));
 }
 
 LANES_INLINE struct box fan_ends(const struct fan *fan)
 {
     struct box runs =
         box_with(box_with((struct box){fan->runs[0], fan->runs[0]}, fan->runs[1]), fan->runs[2]);
-    return box_widen((struct box){fan->eye + runs.least, fan->eye + runs.most}, fan_tolerance(fan));
+    return box_widen((struct box){fan->eye + runs.least, fan->eye + runs.most}, quad_all(fan->tolerance));
 }
 
 /* A facet of one block fills both halves with it. */
@@ -118,58 +117,51 @@ LANES_INLINE lanes planes_along(const struct facet_planes *planes, const quad *r
 
 LANES_INLINE lanes planes_at(const struct facet_planes *planes, const quad *point)
 {
-    return lanes_add(planes_along(planes, point), planes->offset);
+    return lanes_mul_add(planes->z, lanes_all((*point)[2]),
+                         lanes_mul_add(planes->y, lanes_all((*point)[1]),
+                                       lanes_mul_add(planes->x, lanes_all((*point)[0]),
+                                                     planes->offset)));
 }
 
-/* What all of a fan's lines share against one facet. */
-struct approach {
-    lanes height; /* of the eye, on whichever side it is */
-    lanes change_weights, fall_weights;
-    lanes margins;
+/* How surely each line passes inside each edge, as at the top of this file, and in the first lanes
+ * how surely it reaches the plane. Last comes how surely the eye is off that plane. All are scaled
+ * so that the fan's margin covers their rounding. */
+struct crossings {
+    lanes lines[FAN_LINES], eye;
 };
 
-LANES_INLINE struct approach approach_of(const struct fan *fan, const struct facet_planes *planes)
+LANES_INLINE struct crossings crossings_of(const struct fan *fan, const struct facet_planes *planes)
 {
-    lanes at_eye = planes_at(planes, &fan->eye), side = lanes_signs(lanes_firsts(at_eye));
-    lanes height = lanes_xor(lanes_firsts(at_eye), side);
-    return (struct approach){height, lanes_with_firsts(height, lanes_all(0)),
-                             lanes_xor(lanes_with_firsts(at_eye, lanes_all(1)), side),
-                             lanes_join(fan->margins, fan->margins)};
-}
-
-/* The first lanes come out as how far the line falls, the others as at the top of this file. */
-LANES_INLINE lanes crossing_of(const struct approach *approach, const struct facet_planes *planes,
-                               const quad *run)
-{
-    lanes change = planes_along(planes, run);
-    return lanes_sub(lanes_mul(change, approach->change_weights),
-                     lanes_mul(approach->fall_weights, lanes_firsts(change)));
+    lanes at_eye = planes_at(planes, &fan->eye), lever = lanes_all(fan->lever);
+    lanes height = lanes_abs(lanes_firsts(at_eye));
+    lanes other_side = lanes_xor(lanes_signs(lanes_firsts(at_eye)), lanes_all(-0.0F));
+    lanes change_weights = lanes_with_firsts(height, lanes_all(0));
+    lanes rise_weights = lanes_xor(lanes_with_firsts(at_eye, lever), other_side);
+    struct crossings crossings;
+    crossings.eye = lanes_mul(height, lever);
+    lanes starts = lanes_with_firsts(lanes_all(0), lanes_xor(crossings.eye, lanes_all(-0.0F)));
+    for (unsigned line = 0; line < FAN_LINES; line++) {
+        lanes change = planes_along(planes, &fan->runs[line]);
+        crossings.lines[line] = lanes_mul_add(
+            change, change_weights, lanes_mul_add(lanes_firsts(change), rise_weights, starts));
+    }
+    return crossings;
 }
 
 /* Whether every line surely hits. Like the next, it has no branch to mispredict. */
 LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct facet_planes *planes)
 {
-    struct approach approach = approach_of(fan, planes);
-    lanes least = crossing_of(&approach, planes, &fan->runs[0]);
-    for (unsigned line = 1; line < FAN_LINES; line++)
-        least = lanes_min(least, crossing_of(&approach, planes, &fan->runs[line]));
-    lanes heights = lanes_with_firsts(lanes_all(0), approach.height);
-    return (lanes_below(lanes_add(heights, approach.margins), least) == 0xff) &
-           lanes_below(approach.margins, approach.height);
+    struct crossings all = crossings_of(fan, planes);
+    lanes least =
+        lanes_min(lanes_min(all.lines[0], all.eye), lanes_min(all.lines[1], all.lines[2]));
+    return lanes_below(lanes_all(fan->margin), least) == 0xff;
 }
 
 LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct facet_planes *planes)
 {
-    struct approach approach = approach_of(fan, planes);
-    lanes heights = lanes_with_firsts(lanes_all(0), approach.height);
-    lanes above = lanes_add(heights, approach.margins),
-          below = lanes_sub(heights, approach.margins);
-    unsigned hits = 0, misses = 0;
-    for (unsigned line = FAN_LINES; line-- > 0;) {
-        lanes crossing = crossing_of(&approach, planes, &fan->runs[line]);
-        hits = hits * 2 + (lanes_below(above, crossing) == 0xff);
-        misses = misses * 2 + (lanes_below(crossing, below) != 0);
-    }
-    unsigned eye_is_clear = -(lanes_below(approach.margins, approach.height) & 1);
-    return (struct verdict){hits & eye_is_clear, misses & eye_is_clear};
+    struct crossings all = crossings_of(fan, planes);
+    quad least = lanes_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
+    unsigned above = quad_bits(least > fan->margin), below = quad_bits(least < -fan->margin);
+    unsigned judged = (above >> FAN_LINES) * ALL_LINES;
+    return (struct verdict){above & judged, below & judged};
 }

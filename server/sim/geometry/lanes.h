@@ -68,6 +68,15 @@ LANES_INLINE unsigned lanes_below(lanes a, lanes b)
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
+/* The least lane of each. */
+LANES_INLINE quad lanes_least(lanes a, lanes b, lanes c, lanes d)
+{
+    lanes ab = _mm256_min_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+    lanes cd = _mm256_min_ps(_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+    lanes all = _mm256_min_ps(_mm256_shuffle_ps(ab, cd, 0x44), _mm256_shuffle_ps(ab, cd, 0xee));
+    return _mm_min_ps(_mm256_castps256_ps128(all), _mm256_extractf128_ps(all, 1));
+}
+
 /* a × b + c. It is rounded once here and twice elsewhere, so tolerances allow for both. */
 LANES_INLINE lanes lanes_mul_add(lanes a, lanes b, lanes c)
 {
@@ -158,6 +167,15 @@ LANES_INLINE void lanes_fill(uint32_t *eight, uint32_t value)
 {
     for (int i = 0; i < LANES; i++)
         eight[i] = value;
+}
+
+LANES_INLINE quad lanes_least(lanes a, lanes b, lanes c, lanes d)
+{
+    quad w = quad_min(a.low, a.high), x = quad_min(b.low, b.high);
+    quad y = quad_min(c.low, c.high), z = quad_min(d.low, d.high);
+    quad wx = quad_min((quad){w[0], x[0], w[1], x[1]}, (quad){w[2], x[2], w[3], x[3]});
+    quad yz = quad_min((quad){y[0], z[0], y[1], z[1]}, (quad){y[2], z[2], y[3], z[3]});
+    return quad_min((quad){wx[0], wx[1], yz[0], yz[1]}, (quad){wx[2], wx[3], yz[2], yz[3]});
 }
 
 LANES_INLINE lanes lanes_mul_add(lanes a, lanes b, lanes c)

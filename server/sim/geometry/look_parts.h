@@ -16,7 +16,9 @@ enum {
 struct fan {
     quad eye;
     quad runs[FAN_LINES]; /* from the eye to each point */
-    quad margins;         /* for the height, then for the three edges */
+    float tolerance;      /* of a height or a depth on any of them */
+    float lever;          /* the most by which a crossing's depth × fall can magnify that */
+    float margin;         /* the two multiplied */
 };
 
 /* One eye and one part of one target. */
@@ -37,7 +39,7 @@ struct trial {
     struct look *look;
     struct mesh_name mesh;
     uint32_t open; /* the lines that get past it, so far */
-    bool is_wall;
+    uint32_t examined; /* the lines whose hits depend on a material: all or none */
     /* A facet in the way of each closed line, and last one in the way of all or NO_INDEX. */
     quad_mask blockers;
 };
@@ -64,7 +66,7 @@ struct queue {
 
 struct sight_scratch {
     uint16_t places[TARGET_PLACES];  /* by a key's low bits: which target may have it */
-    uint8_t waiting[REMEMBERED_MAX]; /* by target: a bit for each part not yet dealt with */
+    uint16_t waiting[REMEMBERED_MAX]; /* by target: a bit for each part not yet dealt with */
     ARRAY(struct look) looks;
     ARRAY(struct trial) recalls; /* by look: against its memo's mesh */
     ARRAY(uint32_t) chosen;      /* some of the looks */

@@ -9,9 +9,10 @@ struct recall {
     const struct scene *scene;
     struct sight_scratch *scratch;
     struct sight_eye *eye;
-    size_t count;     /* of the targets that may have memos */
-    size_t waiting;   /* parts of those, not yet dealt with */
-    struct view view; /* the mesh last named */
+    struct sight_target *targets;
+    size_t count;      /* of the targets that may have memos */
+    size_t waiting;    /* parts of those, not yet dealt with */
+    struct view *view; /* the mesh last named */
 };
 
 static inline unsigned parts_of(const struct sight_body *body)
@@ -34,26 +35,26 @@ LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct si
 LANES_INLINE uint32_t recall_target(struct recall *recall, uint32_t key, struct mesh_name mesh)
 {
     uint32_t index = recall->scratch->places[key / PART_KEYS % TARGET_PLACES];
-    if (index >= recall->count || recall->eye->targets[index].body->key != key / PART_KEYS ||
+    if (index >= recall->count || recall->targets[index].body->key != key / PART_KEYS ||
         !(recall->scratch->waiting[index] >> key % PART_KEYS & 1))
         return NO_INDEX;
-    if (__builtin_expect(!mesh_name_equal(recall->view.name, mesh), 0)) {
+    if (__builtin_expect(!mesh_name_equal(recall->view->name, mesh), 0)) {
         if (recall->scene->slots.items[mesh.slot].edition > recall->eye->cache->edition)
             return NO_INDEX;
-        view_place(&recall->view, recall->scene, recall->eye, mesh);
+        view_place(recall->view, recall->scene, recall->eye, mesh);
     }
     return index;
 }
 
-static inline bool view_counts(const struct recall *recall, const struct sight_body *body)
+LANES_INLINE bool view_counts(const struct recall *recall, const struct sight_body *body)
 {
     struct ray_filter filter = filter_for(recall->eye, body);
-    return filter_takes_shape(&filter, recall->view.slot, recall->view.name.slot);
+    return filter_takes_shape(&filter, recall->view->slot, recall->view->name.slot);
 }
 
-static inline bool facet_hides(const struct recall *recall, uint32_t facet)
+LANES_INLINE bool facet_hides(const struct recall *recall, uint32_t facet)
 {
-    uint16_t material = slot_facet_material(recall->view.slot, recall->view.name.instance, facet);
+    uint16_t material = slot_facet_material(recall->view->slot, recall->view->name.instance, facet);
     return material_hides(&recall->scene->materials.items[material], &recall->eye->filter);
 }
 
@@ -66,12 +67,12 @@ LANES_INLINE void recall_walls(struct recall *recall)
         uint32_t index = recall_target(recall, wall.key, wall.mesh);
         if (index == NO_INDEX)
             continue;
-        const struct sight_body *body = recall->eye->targets[index].body;
-        if (__builtin_expect(!recall->view.is_wall, 0) &&
+        const struct sight_body *body = recall->targets[index].body;
+        if (__builtin_expect(!recall->view->is_wall, 0) &&
             !(view_counts(recall, body) && facet_hides(recall, wall.facet)))
             continue;
-        struct fan fan = fan_of(&recall->view, recall->eye, body, wall.key % PART_KEYS);
-        struct facet_planes planes = facet_load(recall->view.blocks, wall.facet);
+        struct fan fan = fan_of(recall->view, recall->eye, body, wall.key % PART_KEYS);
+        struct facet_planes planes = facet_load(recall->view->blocks, wall.facet);
         unsigned hides = fan_all_hit(&fan, &planes);
         cache->walls[kept] = wall;
         kept += hides;
@@ -90,14 +91,14 @@ LANES_INLINE void recall_memos(struct recall *recall)
     for (; memo < end; memo++) {
         uint32_t index = recall_target(recall, memo->key, memo->mesh);
         if (index == NO_INDEX ||
-            (!recall->view.is_wall && !view_counts(recall, recall->eye->targets[index].body)))
+            (!recall->view->is_wall && !view_counts(recall, recall->targets[index].body)))
             continue;
         scratch->waiting[index] ^= 1U << memo->key % PART_KEYS;
         recall->waiting--;
         size_t place = scratch->looks.count++;
         struct look *look = &scratch->looks.items[place];
-        look_start(look, recall->eye, &recall->eye->targets[index], memo->key % PART_KEYS);
-        trial_start(&scratch->recalls.items[place], &recall->view, look);
+        look_start(look, recall->eye, &recall->targets[index], memo->key % PART_KEYS);
+        trial_start(&scratch->recalls.items[place], recall->view, look);
         look->memo = *memo;
         look->memo.age += memo->age < UINT8_MAX;
         scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
@@ -113,7 +114,7 @@ LANES_INLINE void add_fresh_looks(struct recall *recall)
         for (unsigned parts = scratch->waiting[i]; parts; parts &= parts - 1, recall->waiting--) {
             struct trial *unused = &scratch->recalls.items[scratch->looks.count];
             struct look *look = &scratch->looks.items[scratch->looks.count++];
-            look_start(look, recall->eye, &recall->eye->targets[i], (unsigned)__builtin_ctz(parts));
+            look_start(look, recall->eye, &recall->targets[i], (unsigned)__builtin_ctz(parts));
             look->memo.key = look->target->body->key * PART_KEYS + look->part;
             look->memo.mesh = NO_MESH;
             look->memo.state = MEMO_OPEN;
@@ -127,18 +128,15 @@ LANES_INLINE void add_fresh_looks(struct recall *recall)
 LANES_FUNCTION static void recall_eye(const struct scene *scene, struct sight_scratch *scratch,
                                       struct sight_eye *eye, size_t count)
 {
-    struct recall recall;
-    recall.scene = scene;
-    recall.scratch = scratch;
-    recall.eye = eye;
-    recall.count = count;
-    recall.waiting = 0;
-    recall.view.name = NO_MESH;
+    struct view view;
+    view.name = NO_MESH;
     struct sight_target *targets = eye->targets;
+    struct recall recall = {scene, scratch, eye, targets, count, .view = &view};
     for (size_t i = 0; i < count; i++) {
-        unsigned parts = parts_of(targets[i].body);
-        scratch->places[targets[i].body->key % TARGET_PLACES] = (uint16_t)i;
-        scratch->waiting[i] = (uint8_t)((1U << parts) - 1);
+        const struct sight_body *body = targets[i].body;
+        unsigned parts = parts_of(body);
+        scratch->places[body->key % TARGET_PLACES] = (uint16_t)i;
+        scratch->waiting[i] = (uint16_t)((1U << parts) - 1);
         recall.waiting += parts;
         targets[i].open = targets[i].tinted = 0;
     }

@@ -2,13 +2,13 @@
  * target's points, or everywhere that they may soon be. */
 #pragma once
 
-#include "sim/geometry/quad.h"
+#include "sim/geometry/tree.h"
 
 struct shaft {
     /* On each axis one face leads and one trails. Each passes a place x at the time x × rate + lag,
      * and the shaft lasts from time 0 to 1. */
     quad lead_rate, lead_lag, trail_rate, trail_lag;
-    quad_mask near_planes; /* the rows of a node that the leading faces meet */
+    quad_mask near_planes; /* where in a node the planes are that the leading faces meet */
     quad_mask far_planes;
 };
 
@@ -29,7 +29,7 @@ static inline struct shaft shaft_between(struct box from, struct box to)
         .lead_lag = -(quad_choose(backward, from.least, from.most) + sign * pad) * lead_rate,
         .trail_rate = trail_rate,
         .trail_lag = -(quad_choose(backward, from.most, from.least) - sign * setback) * trail_rate,
-        .near_planes = axes + (backward & 3),
-        .far_planes = axes + (~backward & 3),
+        .near_planes = (axes + (backward & 3)) * TREE_WIDTH,
+        .far_planes = (axes + (~backward & 3)) * TREE_WIDTH,
     };
 }

@@ -3,6 +3,10 @@
 
 #include "sim/geometry/fan.h"
 
+enum {
+    FETCH_AHEAD = 12 /* facets */
+};
+
 #define NO_BLOCKERS ((quad_mask){-1, -1, -1, -1})
 
 LANES_INLINE void trial_start(struct trial *trial, const struct view *view, struct look *look)
@@ -12,7 +16,7 @@ LANES_INLINE void trial_start(struct trial *trial, const struct view *view, stru
     trial->look = look;
     trial->mesh = view->name;
     trial->open = ALL_LINES;
-    trial->is_wall = view->is_wall;
+    trial->examined = view->is_wall ? 0 : ALL_LINES;
     trial->blockers = NO_BLOCKERS;
 }
 
@@ -50,7 +54,7 @@ LANES_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint
     struct facet_planes planes = facet_load(trial->blocks, facet);
     struct verdict verdict = fan_against(&trial->fan, &planes);
     unsigned hits = verdict.hits, doubts = trial->open & ~(verdict.hits | verdict.misses);
-    if (__builtin_expect((doubts | (trial->is_wall ? 0 : hits)) != 0, 0))
+    if (__builtin_expect((doubts | (hits & trial->examined)) != 0, 0))
         hits = examine_facet(scene, trial, facet, hits, doubts);
     trial->open &= ~hits;
     trial->blockers ^= (trial->blockers ^ (int32_t)facet) & blocker_places[hits];
@@ -61,10 +65,11 @@ LANES_FUNCTION static void try_facets(const struct scene *scene, struct trial *t
 {
     const uint32_t *owners = facets->owners.items, *items = facets->items.items;
     size_t count = facets->count;
-    for (size_t i = 0; i < count; i++)
-        facet_fetch(trials[owners[i]].blocks, items[i]);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i + FETCH_AHEAD < count)
+            facet_fetch(trials[owners[i + FETCH_AHEAD]].blocks, items[i + FETCH_AHEAD]);
         try_facet(scene, &trials[owners[i]], items[i]);
+    }
 }
 
 static inline bool trial_has_wall(const struct trial *trial)

@@ -3,7 +3,6 @@
 
 #include "sim/geometry/lanes.h"
 #include "sim/geometry/shaft.h"
-#include "sim/geometry/tree.h"
 
 enum {
     /* Breadth first lets the CPU test several nodes at once. Past this many, depth first bounds the
@@ -29,13 +28,13 @@ LANES_INLINE void walk_start(struct walk *walk, const struct tree *tree)
 
 LANES_INLINE lanes entry_times(const struct shaft *shaft, const struct tree_node *node, int axis)
 {
-    return lanes_mul_add(lanes_load(node->planes[shaft->near_planes[axis]]),
+    return lanes_mul_add(lanes_load((const float *)node->planes + shaft->near_planes[axis]),
                          lanes_all(shaft->lead_rate[axis]), lanes_all(shaft->lead_lag[axis]));
 }
 
 LANES_INLINE lanes exit_times(const struct shaft *shaft, const struct tree_node *node, int axis)
 {
-    return lanes_mul_add(lanes_load(node->planes[shaft->far_planes[axis]]),
+    return lanes_mul_add(lanes_load((const float *)node->planes + shaft->far_planes[axis]),
                          lanes_all(shaft->trail_rate[axis]), lanes_all(shaft->trail_lag[axis]));
 }
 

@@ -12,6 +12,12 @@ enum {
     EVERY_CHILD = (1 << TREE_WIDTH) - 1
 };
 
+struct visit {
+    const struct walker *walker;
+    const struct tree_node *node;
+    uint32_t owner;
+};
+
 LANES_INLINE struct walker walker_of(const struct mesh *mesh, struct box from, struct box to)
 {
     return (struct walker){shaft_between(from, to), mesh->tree.nodes.items, EVERY_CHILD};
@@ -41,20 +47,20 @@ LANES_FUNCTION static bool wave_next(struct sight_scratch *scratch)
     uint32_t *node_owners = nodes->owners.items, *node_items = nodes->items.items;
     uint32_t *facet_owners = facets->owners.items, *facet_items = facets->items.items;
 
-    uint32_t owners[WAVE_BREADTH];
-    const struct tree_node *taken[WAVE_BREADTH];
+    struct visit visits[WAVE_BREADTH];
     for (size_t i = 0; i < count; i++) {
-        owners[i] = node_owners[waiting + i];
-        taken[i] = scratch->walkers[owners[i]].nodes + node_items[waiting + i];
-        prefetch(taken[i], offsetof(struct tree_node, parent));
+        uint32_t owner = node_owners[waiting + i];
+        const struct walker *walker = &scratch->walkers[owner];
+        visits[i] = (struct visit){walker, walker->nodes + node_items[waiting + i], owner};
+        prefetch(visits[i].node, offsetof(struct tree_node, parent));
     }
-    for (size_t i = 0; i < count; i++) {
-        const struct walker *walker = &scratch->walkers[owners[i]];
-        const struct tree_node *node = taken[i];
+    for (const struct visit *visit = visits; visit < visits + count; visit++) {
+        const struct walker *walker = visit->walker;
+        const struct tree_node *node = visit->node;
         unsigned touched = shaft_touches(&walker->shaft, node) & walker->wanted;
         unsigned leaves = touched & node->leaves;
-        lanes_fill(node_owners + waiting, owners[i]);
-        lanes_fill(facet_owners + found, owners[i]);
+        lanes_fill(node_owners + waiting, visit->owner);
+        lanes_fill(facet_owners + found, visit->owner);
         waiting += lanes_pick(node_items + waiting, node->children, touched ^ leaves);
         found += lanes_pick(facet_items + found, node->children, leaves);
     }

@@ -62,13 +62,30 @@ struct probe senses_probe(const struct senses *senses, struct sense_thread *thre
         .rays = &thread->rays};
 }
 
-/* Adds an observation with the totals over every sense, `channel` being at `strength`. */
-static struct observation *observe(const struct perceiver *perceiver, struct sense_thread *thread,
-                                   const struct channel *channel, uint32_t target, double strength)
+static inline void add_share(struct observation *observation, const struct channel *channel,
+                             double strength)
+{
+    observation->rate += channel->settings->gain * strength;
+    observation->any_active = true;
+    observation->any_precise |= channel->sense->precise;
+    observation->seen |= channel->sense->sees;
+}
+
+static inline struct observation *add_observation(struct sense_thread *thread,
+                                                  const struct channel *channel, uint32_t target,
+                                                  double strength)
 {
     struct observation *observation = array_add(&thread->observations);
     *observation = (struct observation){
         .subject.slot = target, .sensed = strength > 0, .precise = channel->sense->precise};
+    return observation;
+}
+
+/* Adds an observation with the totals over every sense, `channel` being at `strength`. */
+static struct observation *observe(const struct perceiver *perceiver, struct sense_thread *thread,
+                                   const struct channel *channel, uint32_t target, double strength)
+{
+    struct observation *observation = add_observation(thread, channel, target, strength);
     array_for(each, &perceiver->channels) {
         double share = strength;
         if (each != channel) {
@@ -76,13 +93,19 @@ static struct observation *observe(const struct perceiver *perceiver, struct sen
                 each->contacts.count > 0 ? channel_contact(each, target) : NULL;
             share = contact ? contact->strength : 0;
         }
-        if (share == 0)
-            continue;
-        observation->rate += each->settings->gain * share;
-        observation->any_active = true;
-        observation->any_precise |= each->sense->precise;
-        observation->seen |= each->sense->sees;
+        if (share > 0)
+            add_share(observation, each, share);
     }
+    return observation;
+}
+
+/* The same, when no other sense has any contact. */
+static inline struct observation *observe_alone(struct sense_thread *thread,
+                                                const struct channel *channel, uint32_t target,
+                                                double strength)
+{
+    struct observation *observation = add_observation(thread, channel, target, strength);
+    add_share(observation, channel, strength);
     return observation;
 }
 
@@ -337,7 +360,10 @@ static void follow_leads(const struct perceiver *perceiver, struct sense_thread 
         marks[probe->leads[i].emitter].emitter_stamp = stamp;
         marks[probe->leads[i].emitter].lead = i;
     }
-    size_t renewed = 0;
+    size_t renewed = 0, all_contacts = 0;
+    array_for(each, &perceiver->channels)
+        all_contacts += each->contacts.count;
+    bool only_sense = all_contacts == channel->contacts.count;
     array_for(contact, &channel->contacts) {
         struct mark *mark = &marks[contact->target];
         if (mark->emitter_stamp != stamp || probe->leads[mark->lead].strength == 0 ||
@@ -347,7 +373,10 @@ static void follow_leads(const struct perceiver *perceiver, struct sense_thread 
         contact->began = false;
         contact->strength = probe->leads[mark->lead].strength;
         contact->emitter = body->sight.owners[0];
-        observe(perceiver, thread, channel, contact->target, contact->strength)->position = body->at;
+        struct observation *observation =
+            only_sense ? observe_alone(thread, channel, contact->target, contact->strength)
+                       : observe(perceiver, thread, channel, contact->target, contact->strength);
+        observation->position = body->at;
         mark->target_stamp = stamp;
         renewed++;
     }

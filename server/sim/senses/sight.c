@@ -56,7 +56,7 @@ static bool is_close(const struct probe *probe, struct vec3 at)
 {
     const struct sight_settings *sight = probe->settings;
     struct vec3 between = vec3_sub(at, probe->observer->at);
-    return vec3_dot(between, between) <= sight->close_m * sight->close_m && sight->close_m > 0 &&
+    return sight->close_m > 0 && vec3_dot(between, between) <= sight->close_m * sight->close_m &&
            vec3_dot(between, probe->observer->facing) >= 0;
 }
 
@@ -128,7 +128,7 @@ static double strength_of(const struct probe *probe, double visibility, double m
     return strength > 0 && strength >= sight->min_strength ? strength : 0;
 }
 
-/* The same sums as `judge`, for points that are all inside the plain cone. */
+/* The same sums as `judge`, for a body whose open points are all inside the cone. */
 double sight_sure_strength(const struct probe *probe, const struct index_body *body, unsigned open)
 {
     const struct sight_settings *sight = probe->settings;
@@ -136,20 +136,17 @@ double sight_sure_strength(const struct probe *probe, const struct index_body *b
     if (probe->observer->overrides.count > 0 || is_close(probe, body->at))
         return 0;
     double sum = 0;
-    unsigned inside = 0;
-    for (unsigned i = 0; i < body->sight.count; i++) {
-        struct vec3 offset = vec3_sub(body->sight.points[i], probe->eye);
-        struct look_point point = {
-            .distance_m = vec3_length(offset), .weight = 1, .share = open >> i & 1};
+    for (; open; open &= open - 1) {
+        struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], probe->eye);
+        struct look_point point = {.distance_m = vec3_length(offset), .weight = 1, .share = 1};
         point.cosine = vec3_dot(offset, probe->observer->facing) / point.distance_m;
-        inside |= (unsigned)((point.distance_m > sight->near_clip_m) &
-                             (point.distance_m <= limits->range_m) &
-                             (point.cosine >= limits->cos_half_angle) &
-                             !is_cut_off(probe->observer, limits, offset, point.distance_m))
-                  << i;
+        if (!(point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
+              point.cosine >= limits->cos_half_angle) ||
+            is_cut_off(probe->observer, limits, offset, point.distance_m))
+            return 0;
         sum += value_of(sight, &point);
     }
-    return open & ~inside ? 0 : strength_of(probe, body->visibility, sum / body->sight.count);
+    return strength_of(probe, body->visibility, sum / body->sight.count);
 }
 
 static void judge(struct probe *probe, const struct entity *emitter, bool active,

@@ -174,12 +174,14 @@ static bool apply_pose(const struct world *world, const struct poses *poses, siz
     struct vec3 at = entity->at, facing = entity->facing;
     if (poses->at) {
         at = coordinates_position_in(world->coordinates, vec3_from(poses->at + 3 * index));
-        if (!position_check("at", at, error))
+        if (!(vec3_dot(at, at) < COORDINATE_LIMIT_M * COORDINATE_LIMIT_M) &&
+            !position_check("at", at, error))
             return false;
     }
     if (poses->facing) {
         facing = coordinates_axes_in(world->coordinates, vec3_from(poses->facing + 3 * index));
-        if (!direction_check("facing", facing, error))
+        double squared = vec3_dot(facing, facing);
+        if (!(squared > 0 && squared < INFINITY) && !direction_check("facing", facing, error))
             return false;
         facing = vec3_unit(facing);
     }
@@ -196,21 +198,21 @@ static bool apply_pose(const struct world *world, const struct poses *poses, siz
 }
 
 enum {
-    POSE_BATCH = 32
+    POSES_AHEAD = 8
 };
 
-/* Many rows at once, so that their waits for memory overlap. */
-static void find_posed(const struct world *world, const struct poses *poses, size_t first,
-                       uint32_t slots[POSE_BATCH])
+/* Games list their entities in the same order each frame, so a row's slot is usually its last. */
+static uint32_t find_posed(struct world *world, const struct poses *poses, size_t row)
 {
-    size_t count = poses->count - first < POSE_BATCH ? poses->count - first : POSE_BATCH;
-    for (size_t i = 0; i < count; i++)
-        id_map_prefetch(&world->entity_slots, poses->ids[first + i]);
-    for (size_t i = 0; i < count; i++) {
-        slots[i] = id_map_find(&world->entity_slots, poses->ids[first + i]);
-        if (slots[i] != NO_INDEX)
-            prefetch(world_entity(world, slots[i]), offsetof(struct entity, overrides));
-    }
+    if (row >= world->posed_slots.count)
+        return id_map_find(&world->entity_slots, poses->ids[row]);
+    uint32_t *slots = world->posed_slots.items;
+    if (row + POSES_AHEAD < world->posed_slots.count && slots[row + POSES_AHEAD] != NO_INDEX)
+        prefetch(world_entity(world, slots[row + POSES_AHEAD]), offsetof(struct entity, overrides));
+    const struct entity *last = slots[row] != NO_INDEX ? world_entity(world, slots[row]) : NULL;
+    if (!last || last->id != poses->ids[row] || !entity_lives(last))
+        slots[row] = id_map_find(&world->entity_slots, poses->ids[row]);
+    return slots[row];
 }
 
 /* Unlike other verbs, it applies its good rows even as it fails: each row is an item to the user.
@@ -218,12 +220,11 @@ static void find_posed(const struct world *world, const struct poses *poses, siz
 static bool apply_poses(struct world *world, const struct item *item, struct error *error)
 {
     size_t failures = 0;
-    uint32_t slots[POSE_BATCH];
-    for (size_t i = 0; i < item->poses.count; i++) {
-        if (i % POSE_BATCH == 0)
-            find_posed(world, &item->poses, i, slots);
+    size_t rows = item->poses.count;
+    array_extend(&world->posed_slots, rows < world->entities.count ? rows : world->entities.count);
+    for (size_t i = 0; i < rows; i++) {
         struct error later;
-        if (!apply_pose(world, &item->poses, i, slots[i % POSE_BATCH],
+        if (!apply_pose(world, &item->poses, i, find_posed(world, &item->poses, i),
                         failures == 0 ? error : &later) &&
             failures++ == 0)
             error_format_prefix(error, "row %zu, entity %" PRIu64 ": ", i, item->poses.ids[i]);

@@ -1,6 +1,7 @@
 #include "sim/world/grid_scan.h"
 
 #define LARGE_M 8.0F
+#define CELLS_PER_ENTRY 8 /* at most */
 
 static int ascending(const void *a, const void *b)
 {
@@ -14,11 +15,34 @@ void slots_sort(slot_array *slots)
 
 static uint32_t cell_of(const struct grid *grid, const struct grid_entry *entry)
 {
-    uint32_t side = grid->side, mask = side - 1;
     if (entry->reach_m > LARGE_M)
-        return side * side;
+        return (uint32_t)(grid->sides[0] * grid->sides[1]);
     quad_mask cell = cells_at((quad){entry->x, entry->z});
-    return ((uint32_t)cell[1] & mask) * side + ((uint32_t)cell[0] & mask);
+    int32_t column = (cell[0] - grid->first_cell[0]) & (grid->sides[0] - 1);
+    int32_t row = (cell[1] - grid->first_cell[1]) & (grid->sides[1] - 1);
+    return (uint32_t)(row * grid->sides[0] + column);
+}
+
+/* Covers the entries with cells, or if that would take too many, with fewer that wrap round. */
+static void lay_out(struct grid *grid)
+{
+    struct box box = BOX_EMPTY;
+    float reach_m = 0;
+    array_for(entry, &grid->added) {
+        box = box_with(box, (quad){entry->x, entry->y, entry->z, entry->reach_m});
+        if (entry->reach_m <= LARGE_M && entry->reach_m > reach_m)
+            reach_m = entry->reach_m;
+    }
+    grid->reach_m = reach_m;
+    quad_mask cells = cells_at((quad){box.least[0], box.least[2], box.most[0], box.most[2]});
+    for (int axis = 0; axis < 2; axis++) {
+        grid->first_cell[axis] = cells[axis];
+        grid->last_cell[axis] = cells[axis + 2];
+        for (grid->sides[axis] = 1; grid->sides[axis] <= cells[axis + 2] - cells[axis];)
+            grid->sides[axis] *= 2;
+    }
+    while ((uint64_t)grid->sides[0] * (uint64_t)grid->sides[1] > CELLS_PER_ENTRY * grid->count)
+        grid->sides[grid->sides[1] > grid->sides[0]] /= 2;
 }
 
 void grid_clear(struct grid *grid)
@@ -33,20 +57,15 @@ void grid_build(struct grid *grid)
         return;
     array_extend(&grid->sorted, 4 * stride);
     array_extend(&grid->sorted_slots, stride);
-    for (grid->side = 1; (size_t)grid->side * grid->side < 4 * count;)
-        grid->side *= 2;
-    size_t cells = (size_t)grid->side * grid->side + 1;
+    lay_out(grid);
+    size_t cells = (size_t)grid->sides[0] * (size_t)grid->sides[1] + 1;
     grid->cell_starts.count = 0;
     array_extend(&grid->cell_starts, cells + 2);
     int32_t *starts = grid->cell_starts.items;
-    float reach_m = 0;
     array_for(entry, &grid->added) {
         entry->cell = cell_of(grid, entry);
         starts[entry->cell + 2]++;
-        if (entry->reach_m <= LARGE_M && entry->reach_m > reach_m)
-            reach_m = entry->reach_m;
     }
-    grid->reach_m = reach_m;
     int32_t total = 0;
     for (size_t cell = 2; cell < cells + 2; cell++)
         starts[cell] = total += starts[cell];

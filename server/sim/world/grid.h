@@ -24,7 +24,8 @@ struct grid {
     slot_array sorted_slots;
     size_t count;
     ARRAY(int32_t) cell_starts;
-    uint32_t side; /* cells along each of x and z: a power of two */
+    int32_t first_cell[2], last_cell[2]; /* of any entry, along x and z; cells count from the first */
+    int32_t sides[2];                    /* the cells kept along x and z: powers of two */
     float reach_m; /* the largest in any cell */
     bool avx2;     /* its owner allows those instructions */
 };

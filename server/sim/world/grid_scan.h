@@ -1,5 +1,4 @@
-/* Answers a query of a grid, eight entries at a time. grid.c and grid_avx2.c each compile this, and
- * find the same entries in the same order. */
+/* Answers a query of a grid, eight entries at a time. grid.c and grid_avx2.c each compile this. */
 #pragma once
 
 #include "sim/geometry/lanes.h"
@@ -13,8 +12,8 @@
 #define ANGLE_MARGIN 0.001F
 
 enum {
-    ROW_COST = 6,  /* entries that can be tested in the time that it takes to start on a row */
-    RUNS_AHEAD = 4 /* written for each row whether it needs them or not, to spare a branch */
+    RUNS_MAX = 64,
+    RUNS_AHEAD = 4 /* written at once whether they are needed or not, to spare a branch */
 };
 
 struct query {
@@ -24,8 +23,7 @@ struct query {
 
 /* Stretches of up to eight entries that are yet to be tested. */
 struct runs {
-    size_t count;
-    int32_t starts[64], ends[64];
+    int32_t starts[RUNS_MAX + RUNS_AHEAD], lengths[RUNS_MAX + RUNS_AHEAD];
 };
 
 /* For x, z, x and z. The offset makes truncation round down. */
@@ -36,7 +34,7 @@ static inline quad_mask cells_at(quad places)
 
 LANES_INLINE lanes lanes_dot(lanes x, lanes y, lanes z, lanes by_x, lanes by_y, lanes by_z)
 {
-    return lanes_add(lanes_add(lanes_mul(x, by_x), lanes_mul(y, by_y)), lanes_mul(z, by_z));
+    return lanes_mul_add(x, by_x, lanes_mul_add(y, by_y, lanes_mul(z, by_z)));
 }
 
 LANES_INLINE unsigned missed(const float *entries, size_t stride, const struct query *query,
@@ -47,79 +45,105 @@ LANES_INLINE unsigned missed(const float *entries, size_t stride, const struct q
     lanes z = lanes_sub(lanes_load(entries + 2 * stride), lanes_all(query->z));
     lanes size = lanes_load(entries + 3 * stride), squared = lanes_dot(x, y, z, x, y, z);
     lanes reach = lanes_add(size, lanes_all(query->radius_m));
-    unsigned far = lanes_below(lanes_mul(reach, reach), squared);
+    lanes spare = lanes_sub(lanes_mul(reach, reach), squared);
     if (!is_cone)
-        return far;
+        return lanes_below(spare, lanes_all(0));
     /* The sphere meets the cone if across × cosine <= along × sine + its radius. */
     lanes along = lanes_dot(x, y, z, lanes_all(query->axis[0]), lanes_all(query->axis[1]),
                             lanes_all(query->axis[2]));
-    lanes room = lanes_add(lanes_mul(along, lanes_all(query->sine)),
-                           lanes_add(size, lanes_all(query->cone_margin_m)));
-    lanes across_squared =
-        lanes_mul(lanes_sub(squared, lanes_mul(along, along)), lanes_all(query->cosine_squared));
+    lanes room = lanes_mul_add(along, lanes_all(query->sine),
+                               lanes_add(size, lanes_all(query->cone_margin_m)));
+    lanes in_cone = lanes_mul_add(lanes_sub(lanes_mul(along, along), squared),
+                                  lanes_all(query->cosine_squared), lanes_mul(room, lanes_abs(room)));
     lanes close = lanes_add(size, lanes_all(query->close_m));
-    return far | (lanes_below(lanes_mul(room, lanes_abs(room)), across_squared) &
-                  lanes_below(lanes_mul(close, close), squared));
+    lanes in_close = lanes_sub(lanes_mul(close, close), squared);
+    return lanes_below(lanes_min(spare, lanes_max(in_cone, in_close)), lanes_all(0));
 }
 
 LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, bool is_cone,
-                            struct runs *runs, slot_array *slots)
+                            const struct runs *runs, size_t run_count, slot_array *slots)
 {
-    size_t count = slots->count, stride = grid->count + LANES, run_count = runs->count;
+    size_t count = slots->count, stride = grid->count + LANES;
     uint32_t *found = array_reserve(slots, count + (run_count + 1) * LANES);
     const float *entries = grid->sorted.items;
     const uint32_t *sorted_slots = grid->sorted_slots.items;
     for (size_t i = 0; i < run_count; i++) {
-        int32_t start = runs->starts[i], length = runs->ends[i] - start;
-        unsigned inside = (1U << (length < LANES ? length : LANES)) - 1;
+        int32_t start = runs->starts[i];
+        unsigned inside = (1U << runs->lengths[i]) - 1;
         count += lanes_pick(found + count, sorted_slots + start,
                             inside & ~missed(entries + start, stride, query, is_cone));
     }
     slots->count = count;
-    runs->count = 0;
 }
 
-LANES_INLINE void take_entries(const struct grid *grid, const struct query *query, bool is_cone,
-                               int32_t start, int32_t end, struct runs *runs, slot_array *slots)
+/* Writes the first few runs from `start` on, and counts those that come before `end`. */
+LANES_INLINE size_t add_runs(struct runs *runs, size_t place, int32_t start, int32_t end)
 {
-    do {
-        if (__builtin_expect(runs->count + RUNS_AHEAD > COUNT_OF(runs->starts), 0))
-            test_runs(grid, query, is_cone, runs, slots);
-        quad_mask starts = start + (quad_mask){0, 1, 2, 3} * LANES, ends = {end, end, end, end};
-        memcpy(runs->starts + runs->count, &starts, sizeof starts);
-        memcpy(runs->ends + runs->count, &ends, sizeof ends);
-        uint32_t needed = (uint32_t)(end - start + LANES - 1) / LANES;
-        runs->count += needed < RUNS_AHEAD ? needed : RUNS_AHEAD;
-        start += RUNS_AHEAD * LANES;
-    } while (start < end);
+    quad_mask steps = (quad_mask){0, 1, 2, 3} * LANES;
+    quad_mask starts = start + steps, lengths = end - start - steps;
+    for (int i = 0; i < RUNS_AHEAD; i++)
+        lengths[i] = lengths[i] < LANES ? lengths[i] : LANES;
+    memcpy(runs->starts + place, &starts, sizeof starts);
+    memcpy(runs->lengths + place, &lengths, sizeof lengths);
+    uint32_t needed = (uint32_t)(end - start + LANES - 1) / LANES;
+    return needed < RUNS_AHEAD ? needed : RUNS_AHEAD;
 }
 
-/* `reach` is how far the query goes towards -x, -z, +x and +z. It takes each cell at most once. */
+/* For what is rare: a very large query, a row that wraps round, and the entries too large for a cell. */
+__attribute__((noinline)) LANES_FUNCTION static void
+take_all(const struct grid *grid, struct query query, bool is_cone, int32_t start, int32_t end,
+         slot_array *slots)
+{
+    struct runs runs;
+    for (; start < end; start += RUNS_AHEAD * LANES)
+        test_runs(grid, &query, is_cone, &runs, add_runs(&runs, 0, start, end), slots);
+}
+
+/* The cells from `low` to `high` along one axis, each at most once. */
+struct span {
+    int32_t first, count;
+};
+
+LANES_INLINE struct span span_of(const struct grid *grid, int axis, int32_t low, int32_t high)
+{
+    low = low > grid->first_cell[axis] ? low : grid->first_cell[axis];
+    high = high < grid->last_cell[axis] ? high : grid->last_cell[axis];
+    int32_t count = high - low + 1, side = grid->sides[axis];
+    return (struct span){(low - grid->first_cell[axis]) & (side - 1), count < side ? count : side};
+}
+
+/* `reach` is how far the query goes towards -x, -z, +x and +z. */
 LANES_INLINE void take_cells(const struct grid *grid, const struct query *query, bool is_cone,
                              quad reach, slot_array *slots)
 {
     quad_mask cells = cells_at((quad){query->x, query->z, query->x, query->z} +
                                (reach + grid->reach_m) * (quad){-1, -1, 1, 1});
-    int32_t side = (int32_t)grid->side, count = (int32_t)grid->count;
-    int32_t column = cells[0] & (side - 1), columns = cells[2] - cells[0] + 1;
-    int32_t row = cells[1] & (side - 1), rows = cells[3] - cells[1] + 1;
-    columns = columns < side ? columns : side;
-    rows = rows < side ? rows : side;
-    int32_t wrapped = column + columns > side ? column + columns - side : 0;
+    struct span columns = span_of(grid, 0, cells[0], cells[2]);
+    struct span rows = span_of(grid, 1, cells[1], cells[3]);
+    int32_t width = grid->sides[0], all = width * grid->sides[1];
+    int32_t beyond = columns.first + columns.count, wrapped = beyond > width ? beyond - width : 0;
     const int32_t *starts = grid->cell_starts.items;
-    int32_t rest = count <= rows * ROW_COST ? 0 : starts[side * side];
     struct runs runs;
-    runs.count = 0;
-    for (; rest > 0 && rows > 0; rows--, row = (row + 1) & (side - 1)) {
-        const int32_t *line = starts + (ptrdiff_t)row * side;
-        take_entries(grid, query, is_cone, line[column], line[column + columns - wrapped], &runs,
-                     slots);
-        if (wrapped > 0)
-            take_entries(grid, query, is_cone, line[0], line[wrapped], &runs, slots);
+    size_t count = 0;
+    for (int32_t row = 0, row_count = columns.count > 0 ? rows.count : 0; row < row_count; row++) {
+        const int32_t *line = starts + ((rows.first + row) * width & (all - 1));
+        int32_t start = line[columns.first], end = line[beyond - wrapped];
+        if (__builtin_expect(wrapped > 0, 0))
+            take_all(grid, *query, is_cone, line[0], line[wrapped], slots);
+        for (; count < RUNS_MAX; start += RUNS_AHEAD * LANES) {
+            count += add_runs(&runs, count, start, end);
+            if (__builtin_expect(end - start <= RUNS_AHEAD * LANES, 1)) {
+                start = end;
+                break;
+            }
+        }
+        if (__builtin_expect(start < end, 0))
+            take_all(grid, *query, is_cone, start, end, slots);
     }
-    if (rest < count)
-        take_entries(grid, query, is_cone, rest, count, &runs, slots);
-    test_runs(grid, query, is_cone, &runs, slots);
+    if (__builtin_expect(starts[all] < (int32_t)grid->count, 0))
+        take_all(grid, *query, is_cone, starts[all], (int32_t)grid->count, slots);
+    if (count > 0)
+        test_runs(grid, query, is_cone, &runs, count, slots);
 }
 
 /* Gives its reach in the four ways: all of its radius if a way is inside it, else its rim's. */
@@ -144,7 +168,7 @@ LANES_INLINE quad narrow_to_cone(struct query *query, const struct sector *secto
 
 LANES_INLINE void scan(const struct grid *grid, const struct sector *sector, slot_array *slots)
 {
-    struct query query;
+    struct query query = {0};
     query.x = (float)sector->center.x;
     query.y = (float)sector->center.y;
     query.z = (float)sector->center.z;

@@ -43,6 +43,7 @@ void world_free(struct world *world)
     array_free(&world->entities);
     id_map_free(&world->entity_slots);
     array_free(&world->observers);
+    array_free(&world->posed_slots);
     array_free(&world->removed_ids);
     array_for(hearers, &world->hearers)
         array_free(&hearers->all);

@@ -25,7 +25,7 @@ Test(beliefs, idle_ones_have_the_levels_that_a_look_each_frame_would_give)
                 const struct belief *belief = &mind->beliefs.items[i];
                 const struct belief_settings *settings = mind->settings;
                 double confidence = mind_confidence(mind, i, now_us);
-                double threat = belief_threat(mind, belief, confidence, now_us, NULL);
+                double threat = belief_threat(mind, belief, confidence, now_us);
                 struct bounds bounds = mind_bounds(mind, i);
                 if (level_after(belief->threat, threat, (double[]){0.1, 0.3, 0.55, 0.8}) !=
                         belief->threat ||
