@@ -58,13 +58,9 @@ LANES_INLINE struct box box_ahead(struct box box, const float before[3], const s
     return box_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + quad_all(tolerance));
 }
 
-/* The most that each plane's function reaches in one of the corridor's boxes. */
-LANES_INLINE lanes planes_most(const struct facet_planes *planes, const struct corridor *corridor,
-                               int end)
+LANES_INLINE lanes mix(lanes a, lanes b, lanes values)
 {
-    struct facet_planes sizes = {lanes_abs(planes->x), lanes_abs(planes->y), lanes_abs(planes->z),
-                                 planes_at(planes, &corridor->centers[end])};
-    return planes_at(&sizes, &corridor->halves[end]);
+    return lanes_mul_add(a, values, lanes_mul(b, lanes_firsts(values)));
 }
 
 /* Looks for a plane with the facet on one side and both boxes on the other: the facet's own, or one
@@ -73,20 +69,17 @@ LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
                                   const struct facet_planes *planes)
 {
     lanes start = planes_at(planes, &corridor->centers[0]);
-    lanes change = lanes_sub(planes_at(planes, &corridor->centers[1]), start);
+    lanes end = planes_at(planes, &corridor->centers[1]), change = lanes_sub(end, start);
     lanes rise = lanes_firsts(change), direction = lanes_signs(rise);
     lanes a = lanes_with_firsts(lanes_xor(rise, direction), lanes_all(0));
     lanes b = lanes_xor(lanes_with_firsts(change, lanes_all(1)),
-                        lanes_with_firsts(direction, lanes_signs(start)));
-    b = lanes_xor(b, lanes_all(-0.0F));
-    struct facet_planes mixed = {
-        lanes_mul_add(a, planes->x, lanes_mul(b, lanes_firsts(planes->x))),
-        lanes_mul_add(a, planes->y, lanes_mul(b, lanes_firsts(planes->y))),
-        lanes_mul_add(a, planes->z, lanes_mul(b, lanes_firsts(planes->z))),
-        lanes_mul_add(a, planes->offset, lanes_mul(b, lanes_firsts(planes->offset)))};
-    lanes most = lanes_max(planes_most(&mixed, corridor, 0), planes_most(&mixed, corridor, 1));
-    lanes margin = lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(-2 * corridor->tolerance));
-    return lanes_below(most, margin) != 0;
+                        lanes_xor(lanes_with_firsts(direction, lanes_signs(start)), lanes_all(-0.0F)));
+    struct facet_planes sizes = {lanes_abs(mix(a, b, planes->x)), lanes_abs(mix(a, b, planes->y)),
+                                 lanes_abs(mix(a, b, planes->z)), mix(a, b, start)};
+    lanes most = planes_at(&sizes, &corridor->halves[0]);
+    sizes.offset = mix(a, b, end);
+    most = lanes_max(most, planes_at(&sizes, &corridor->halves[1]));
+    return lanes_below(most, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin))) != 0;
 }
 
 LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
@@ -99,8 +92,9 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
     scratch->corridors[index] = (struct corridor){
         {box_center(eyes), box_center(ends)},
         {(eyes.most - eyes.least) * 0.5F, (ends.most - ends.least) * 0.5F},
-        fan->tolerance + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING,
-        look};
+        scratch->recalls.items[look].blocks,
+        memo,
+        -2 * (fan->tolerance + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING)};
     scratch->walkers[index] = walker_of(named_mesh(scene, memo->mesh), eyes, ends);
     box_store(memo->eyes, eyes);
     box_store(memo->ends, ends);
@@ -112,19 +106,18 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
 LANES_INLINE void corridors_list(struct sight_scratch *scratch)
 {
     uint32_t *owners = scratch->facets.owners.items, *facets = scratch->facets.items.items;
-    const struct trial *recalls = scratch->recalls.items;
     size_t count = scratch->facets.count, kept = 0;
     for (size_t i = 0; i < count; i++)
-        facet_fetch(recalls[scratch->corridors[owners[i]].look].blocks, facets[i]);
+        facet_fetch(scratch->corridors[owners[i]].blocks, facets[i]);
     for (size_t i = 0; i < count; i++) {
         const struct corridor *corridor = &scratch->corridors[owners[i]];
-        struct facet_planes planes = facet_load(recalls[corridor->look].blocks, facets[i]);
+        struct facet_planes planes = facet_load(corridor->blocks, facets[i]);
         owners[kept] = owners[i];
         facets[kept] = facets[i];
         kept += !corridor_avoids(corridor, &planes);
     }
     for (size_t i = 0; i < kept; i++) {
-        struct memo *memo = &scratch->looks.items[scratch->corridors[owners[i]].look].memo;
+        struct memo *memo = scratch->corridors[owners[i]].memo;
         if (memo->count < MEMO_FACETS)
             memo->facets[memo->count++] = facets[i];
         else

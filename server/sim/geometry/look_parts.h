@@ -47,8 +47,9 @@ struct trial {
 /* Every line from one box to another. */
 struct corridor {
     quad centers[2], halves[2];
-    float tolerance;
-    uint32_t look;
+    const struct facet_block *blocks;
+    struct memo *memo;
+    float margin; /* below 0: what covers the rounding of a height or a depth, twice over */
 };
 
 struct walker {

@@ -60,6 +60,10 @@ bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet
                       struct vec3 to)
 {
     const struct mesh *mesh = model_mesh(slot->shape.model, instance);
+    const struct level_mesh *source = mesh->source;
+    for (const uint32_t *each = facet_begin(mesh, facet); each < facet_end(mesh, facet); each++)
+        for (int i = 0; i < 3; i++)
+            __builtin_prefetch(&source->vertices.items[source->triangles.items[*each].corners[i]]);
     struct lift lift = lift_of(slot, instance);
     struct line line = line_between(from, to);
     struct face_hit hit;

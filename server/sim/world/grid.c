@@ -57,6 +57,8 @@ void grid_build(struct grid *grid)
         return;
     array_extend(&grid->sorted, 4 * stride);
     array_extend(&grid->sorted_slots, stride);
+    for (size_t i = count; i < stride; i++)
+        grid->sorted.items[i] = NAN; /* no query reaches those */
     lay_out(grid);
     size_t cells = (size_t)grid->sides[0] * (size_t)grid->sides[1] + 1;
     grid->cell_starts.count = 0;

@@ -34,7 +34,7 @@ struct grid {
 struct sector {
     struct vec3 center, axis;
     double radius_m;
-    double cosine; /* of the half-angle; at 0 or below, the whole sphere is taken */
+    double cosine; /* of the half-angle; near 0 or below, the whole sphere is taken */
     double close_m;
 };
 

@@ -10,15 +10,17 @@
 #define MARGIN_M 0.05F
 /* Covers the rounding of a distance from a cone's axis, as a share of the cone's length. */
 #define ANGLE_MARGIN 0.001F
+#define WIDEST_COSINE 0.001 /* a wider cone is taken as a sphere */
 
 enum {
     RUNS_MAX = 64,
+    FEW_ENTRIES = 128, /* testing them all costs less than finding the cells */
     RUNS_AHEAD = 4 /* written at once whether they are needed or not, to spare a branch */
 };
 
 struct query {
     float x, y, z, radius_m;
-    float axis[3], cosine_squared, sine, cone_margin_m, close_m;
+    float axis[3], per_cosine_squared, sine, cone_margin_m, close_m;
 };
 
 /* Stretches of up to eight entries that are yet to be tested. */
@@ -37,7 +39,7 @@ LANES_INLINE lanes lanes_dot(lanes x, lanes y, lanes z, lanes by_x, lanes by_y, 
     return lanes_mul_add(x, by_x, lanes_mul_add(y, by_y, lanes_mul(z, by_z)));
 }
 
-LANES_INLINE unsigned missed(const float *entries, size_t stride, const struct query *query,
+LANES_INLINE unsigned reaching(const float *entries, size_t stride, const struct query *query,
                              bool is_cone)
 {
     lanes x = lanes_sub(lanes_load(entries), lanes_all(query->x));
@@ -45,19 +47,20 @@ LANES_INLINE unsigned missed(const float *entries, size_t stride, const struct q
     lanes z = lanes_sub(lanes_load(entries + 2 * stride), lanes_all(query->z));
     lanes size = lanes_load(entries + 3 * stride), squared = lanes_dot(x, y, z, x, y, z);
     lanes reach = lanes_add(size, lanes_all(query->radius_m));
-    lanes spare = lanes_sub(lanes_mul(reach, reach), squared);
     if (!is_cone)
-        return lanes_below(spare, lanes_all(0));
+        return lanes_below(squared, lanes_mul(reach, reach));
     /* The sphere meets the cone if across × cosine <= along × sine + its radius. */
     lanes along = lanes_dot(x, y, z, lanes_all(query->axis[0]), lanes_all(query->axis[1]),
                             lanes_all(query->axis[2]));
     lanes room = lanes_mul_add(along, lanes_all(query->sine),
                                lanes_add(size, lanes_all(query->cone_margin_m)));
-    lanes in_cone = lanes_mul_add(lanes_sub(lanes_mul(along, along), squared),
-                                  lanes_all(query->cosine_squared), lanes_mul(room, lanes_abs(room)));
     lanes close = lanes_add(size, lanes_all(query->close_m));
-    lanes in_close = lanes_sub(lanes_mul(close, close), squared);
-    return lanes_below(lanes_min(spare, lanes_max(in_cone, in_close)), lanes_all(0));
+    /* The squared distances within which it is in the cone, and close. */
+    lanes widest = lanes_max(lanes_mul_add(lanes_mul(room, lanes_abs(room)),
+                                           lanes_all(query->per_cosine_squared),
+                                           lanes_mul(along, along)),
+                             lanes_mul(close, close));
+    return lanes_below(squared, lanes_min(widest, lanes_mul(reach, reach)));
 }
 
 LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, bool is_cone,
@@ -71,7 +74,7 @@ LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, 
         int32_t start = runs->starts[i];
         unsigned inside = (1U << runs->lengths[i]) - 1;
         count += lanes_pick(found + count, sorted_slots + start,
-                            inside & ~missed(entries + start, stride, query, is_cone));
+                            inside & reaching(entries + start, stride, query, is_cone));
     }
     slots->count = count;
 }
@@ -146,18 +149,21 @@ LANES_INLINE void take_cells(const struct grid *grid, const struct query *query,
         test_runs(grid, query, is_cone, &runs, count, slots);
 }
 
-/* Gives its reach in the four ways: all of its radius if a way is inside it, else its rim's. */
-LANES_INLINE quad narrow_to_cone(struct query *query, const struct sector *sector)
+LANES_INLINE void narrow_to_cone(struct query *query, const struct sector *sector)
 {
-    float cosine = (float)sector->cosine, x = (float)sector->axis.x, z = (float)sector->axis.z;
-    query->axis[0] = x;
+    query->axis[0] = (float)sector->axis.x;
     query->axis[1] = (float)sector->axis.y;
-    query->axis[2] = z;
-    query->cosine_squared = cosine * cosine;
+    query->axis[2] = (float)sector->axis.z;
+    query->per_cosine_squared = 1 / (float)(sector->cosine * sector->cosine);
     query->sine = sqrtf((float)greater(0, 1 - sector->cosine * sector->cosine));
     query->cone_margin_m = MARGIN_M + query->radius_m * ANGLE_MARGIN;
     query->close_m = (float)sector->close_m + MARGIN_M;
+}
 
+/* In each of the four ways: all of its radius if that way is inside it, else its rim's. */
+LANES_INLINE quad cone_reach(const struct query *query, float cosine)
+{
+    float x = query->axis[0], z = query->axis[2];
     quad towards = {-x, -z, x, z}, off = quad_max(1 - towards * towards, quad_all(0));
     for (int way = 0; way < 4; way++)
         off[way] = sqrtf(off[way]);
@@ -166,15 +172,34 @@ LANES_INLINE quad narrow_to_cone(struct query *query, const struct sector *secto
     return quad_min(reach, quad_all(query->radius_m));
 }
 
+LANES_INLINE void take_few(const struct grid *grid, const struct query *query, bool is_cone,
+                           slot_array *slots)
+{
+    size_t count = slots->count, all = grid->count, stride = all + LANES;
+    uint32_t *found = array_reserve(slots, count + stride);
+    const float *entries = grid->sorted.items;
+    const uint32_t *sorted_slots = grid->sorted_slots.items;
+    for (size_t start = 0; start < all; start += LANES)
+        count += lanes_pick(found + count, sorted_slots + start,
+                            reaching(entries + start, stride, query, is_cone));
+    slots->count = count;
+}
+
 LANES_INLINE void scan(const struct grid *grid, const struct sector *sector, slot_array *slots)
 {
-    struct query query = {0};
-    query.x = (float)sector->center.x;
-    query.y = (float)sector->center.y;
-    query.z = (float)sector->center.z;
-    query.radius_m = (float)lesser(sector->radius_m, 1e6) * 1.00001F + MARGIN_M;
-    if (sector->cosine > 0)
-        take_cells(grid, &query, true, narrow_to_cone(&query, sector), slots);
+    struct query query = {.x = (float)sector->center.x,
+                          .y = (float)sector->center.y,
+                          .z = (float)sector->center.z,
+                          .radius_m = (float)lesser(sector->radius_m, 1e6) * 1.00001F + MARGIN_M};
+    bool is_cone = sector->cosine > WIDEST_COSINE, few = grid->count <= FEW_ENTRIES;
+    if (is_cone)
+        narrow_to_cone(&query, sector);
+    if (few && is_cone)
+        take_few(grid, &query, true, slots);
+    else if (few)
+        take_few(grid, &query, false, slots);
+    else if (is_cone)
+        take_cells(grid, &query, true, cone_reach(&query, (float)sector->cosine), slots);
     else
         take_cells(grid, &query, false, quad_all(query.radius_m), slots);
 }
