@@ -42,7 +42,8 @@ static inline struct vec3 coordinates_axes_in(enum coordinates coordinates, stru
 }
 
 /* Axes and units. */
-static inline struct vec3 coordinates_position_in(enum coordinates coordinates, struct vec3 position)
+static inline struct vec3 coordinates_position_in(enum coordinates coordinates,
+                                                  struct vec3 position)
 {
     struct vec3 turned = coordinates_axes_in(coordinates, position);
     double units = coordinates_units_per_m(coordinates);

@@ -119,8 +119,7 @@ static const char *explain_belief(const struct inquiry *inquiry, struct fact *ro
     struct bounds bounds = mind_bounds(mind, index);
     facts_position(root, "position", world, belief->position);
     facts_text(root, "threat", "%s", threat_names[belief->threat]);
-    facts_number(root, "threat_value",
-                 belief_threat(mind, belief, confidence, world->time_us));
+    facts_number(root, "threat_value", belief_threat(mind, belief, confidence, world->time_us));
     facts_bool(root, "hostile", belief_is_hostile(belief));
     facts_bool(root, "contact", belief_has_contact(belief, &bounds, world->time_us));
     const char *text =

@@ -35,7 +35,9 @@ double belief_harm(const struct belief *belief, int64_t time_us)
 
 /* `most` gets what it would be with the target at arm's length. */
 __attribute__((always_inline)) static inline double threat_of(const struct mind *mind,
-    const struct belief *belief, double confidence, int64_t time_us, double *most)
+                                                              const struct belief *belief,
+                                                              double confidence, int64_t time_us,
+                                                              double *most)
 {
     double hostility = belief_is_hostile(belief)              ? 1
                        : belief->relation == RELATION_NEUTRAL ? NEUTRAL_HOSTILITY
@@ -194,8 +196,8 @@ void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
     if (mind->review_at > mind->drift)
         return;
     const struct belief_settings *settings = mind->settings;
-    const double thresholds[TOP_LEVEL + 2] = {0, settings->suspect, settings->detect,
-                                              settings->track, FULLY_AWARE, INFINITY};
+    const double thresholds[TOP_LEVEL + 2] = {
+        0, settings->suspect, settings->detect, settings->track, FULLY_AWARE, INFINITY};
     float drift = (float)(mind->drift * 1.000001);
     for (size_t first = 0; first < mind->keys.count; first += WORD_BITS) {
         for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)

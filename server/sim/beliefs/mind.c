@@ -26,8 +26,9 @@ uint32_t mind_find(const struct mind *mind, uint32_t target)
     return holds(mind, index, target) ? (uint32_t)index : NO_INDEX;
 }
 
-__attribute__((noinline)) static void add(struct mind *mind, size_t index, const struct subject *subject,
-                struct vec3 position, int64_t time_us)
+__attribute__((noinline)) static void add(struct mind *mind, size_t index,
+                                          const struct subject *subject, struct vec3 position,
+                                          int64_t time_us)
 {
     *array_insert(&mind->keys, index) = (struct belief_key){subject->slot, 0, time_us};
     *array_insert(&mind->beliefs, index) = (struct belief){.target = subject->id,

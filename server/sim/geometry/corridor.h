@@ -72,14 +72,16 @@ LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
     lanes end = planes_at(planes, &corridor->centers[1]), change = lanes_sub(end, start);
     lanes rise = lanes_firsts(change), direction = lanes_signs(rise);
     lanes a = lanes_with_firsts(lanes_xor(rise, direction), lanes_all(0));
-    lanes b = lanes_xor(lanes_with_firsts(change, lanes_all(1)),
-                        lanes_xor(lanes_with_firsts(direction, lanes_signs(start)), lanes_all(-0.0F)));
+    lanes b =
+        lanes_xor(lanes_with_firsts(change, lanes_all(1)),
+                  lanes_xor(lanes_with_firsts(direction, lanes_signs(start)), lanes_all(-0.0F)));
     struct facet_planes sizes = {lanes_abs(mix(a, b, planes->x)), lanes_abs(mix(a, b, planes->y)),
                                  lanes_abs(mix(a, b, planes->z)), mix(a, b, start)};
     lanes most = planes_at(&sizes, &corridor->halves[0]);
     sizes.offset = mix(a, b, end);
     most = lanes_max(most, planes_at(&sizes, &corridor->halves[1]));
-    return lanes_below(most, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin))) != 0;
+    return lanes_below(most, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin))) !=
+           0;
 }
 
 LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
@@ -89,12 +91,12 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
     const struct fan *fan = &scratch->recalls.items[look].fan;
     struct box eyes = box_ahead(fan_eye(fan), memo->walked_eye, memo, fan->tolerance);
     struct box ends = box_ahead(fan_ends(fan), memo->walked_end, memo, fan->tolerance);
-    scratch->corridors[index] = (struct corridor){
-        {box_center(eyes), box_center(ends)},
-        {(eyes.most - eyes.least) * 0.5F, (ends.most - ends.least) * 0.5F},
-        scratch->recalls.items[look].blocks,
-        memo,
-        -2 * (fan->tolerance + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING)};
+    scratch->corridors[index] =
+        (struct corridor){{box_center(eyes), box_center(ends)},
+                          {(eyes.most - eyes.least) * 0.5F, (ends.most - ends.least) * 0.5F},
+                          scratch->recalls.items[look].blocks,
+                          memo,
+                          -2 * (fan->tolerance + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING)};
     scratch->walkers[index] = walker_of(named_mesh(scene, memo->mesh), eyes, ends);
     box_store(memo->eyes, eyes);
     box_store(memo->ends, ends);
@@ -102,7 +104,8 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
     note_walk(memo, fan);
 }
 
-/* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker. */
+/* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.
+ */
 LANES_INLINE void corridors_list(struct sight_scratch *scratch)
 {
     uint32_t *owners = scratch->facets.owners.items, *facets = scratch->facets.items.items;

@@ -75,8 +75,9 @@ static inline void eye_cache_add(struct eye_cache **place, const struct scene *s
                                  const struct memo *memo)
 {
     struct eye_cache *cache = *place;
-    if (!cache || cache->wall_count * sizeof(struct wall) + (cache->memo_count + 1U) * sizeof *memo >
-                      cache->capacity)
+    if (!cache ||
+        cache->wall_count * sizeof(struct wall) + (cache->memo_count + 1U) * sizeof *memo >
+            cache->capacity)
         cache = *place = eye_cache_grow(cache, scene);
     if (memo->state == MEMO_BLOCKED && memo->count == 1) {
         cache->walls[cache->wall_count++] = (struct wall){memo->key, memo->mesh, memo->facets[0]};

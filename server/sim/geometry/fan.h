@@ -96,7 +96,8 @@ LANES_INLINE struct box fan_ends(const struct fan *fan)
 {
     struct box runs =
         box_with(box_with((struct box){fan->runs[0], fan->runs[0]}, fan->runs[1]), fan->runs[2]);
-    return box_widen((struct box){fan->eye + runs.least, fan->eye + runs.most}, quad_all(fan->tolerance));
+    return box_widen((struct box){fan->eye + runs.least, fan->eye + runs.most},
+                     quad_all(fan->tolerance));
 }
 
 /* A facet of one block fills both halves with it. */
@@ -117,10 +118,10 @@ LANES_INLINE lanes planes_along(const struct facet_planes *planes, const quad *r
 
 LANES_INLINE lanes planes_at(const struct facet_planes *planes, const quad *point)
 {
-    return lanes_mul_add(planes->z, lanes_all((*point)[2]),
-                         lanes_mul_add(planes->y, lanes_all((*point)[1]),
-                                       lanes_mul_add(planes->x, lanes_all((*point)[0]),
-                                                     planes->offset)));
+    return lanes_mul_add(
+        planes->z, lanes_all((*point)[2]),
+        lanes_mul_add(planes->y, lanes_all((*point)[1]),
+                      lanes_mul_add(planes->x, lanes_all((*point)[0]), planes->offset)));
 }
 
 /* How surely each line passes inside each edge, as at the top of this file, and in the first lanes

@@ -67,7 +67,8 @@ LANES_INLINE void choose_unsettled(const struct scene *scene, struct sight_scrat
         look->open = (uint8_t)trial->open;
         if (trial_has_wall(trial))
             memo_blame(&look->memo, trial);
-        look->memo_met = (look->open == 0) | (scene->sole_mesh & (look->memo.state == MEMO_CORRIDOR));
+        look->memo_met =
+            (look->open == 0) | (scene->sole_mesh & (look->memo.state == MEMO_CORRIDOR));
         scratch->chosen.items[count] = i;
         count += !look->memo_met;
     }

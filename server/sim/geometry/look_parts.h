@@ -38,7 +38,7 @@ struct trial {
     const struct facet_block *blocks;
     struct look *look;
     struct mesh_name mesh;
-    uint32_t open; /* the lines that get past it, so far */
+    uint32_t open;     /* the lines that get past it, so far */
     uint32_t examined; /* the lines whose hits depend on a material: all or none */
     /* A facet in the way of each closed line, and last one in the way of all or NO_INDEX. */
     quad_mask blockers;
@@ -66,7 +66,7 @@ struct queue {
 };
 
 struct sight_scratch {
-    uint16_t places[TARGET_PLACES];  /* by a key's low bits: which target may have it */
+    uint16_t places[TARGET_PLACES];   /* by a key's low bits: which target may have it */
     uint16_t waiting[REMEMBERED_MAX]; /* by target: a bit for each part not yet dealt with */
     ARRAY(struct look) looks;
     ARRAY(struct trial) recalls; /* by look: against its memo's mesh */

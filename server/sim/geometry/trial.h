@@ -43,7 +43,8 @@ __attribute__((noinline)) static unsigned examine_facet(const struct scene *scen
         if (doubts >> line & 1 && trace_hits_facet(slot, trial->mesh.instance, facet, look->eye->at,
                                                    *line_end(look->target->body, look->part, line)))
             hits |= 1U << line;
-    return cross_material(scene, look, slot_facet_material(slot, trial->mesh.instance, facet), hits);
+    return cross_material(scene, look, slot_facet_material(slot, trial->mesh.instance, facet),
+                          hits);
 }
 
 LANES_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint32_t facet)

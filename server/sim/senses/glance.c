@@ -76,8 +76,8 @@ static void list_eyes(struct glance *glance, struct probe *probes, size_t count)
         if (cache)
             eye_cache_fetch(cache);
         eyes[i].at = probe->eye;
-        eyes[i].filter =
-            (struct ray_filter){sight->obstruct_layers, {probe->observer->id}, {NO_INDEX, NO_INDEX}};
+        eyes[i].filter = (struct ray_filter){
+            sight->obstruct_layers, {probe->observer->id}, {NO_INDEX, NO_INDEX}};
         eyes[i].forgets = !probe->observer_cache;
         eyes[i].cache = cache;
         eyes[i].count = sight->line_of_sight ? list_targets(glance, probe) : 0;
@@ -101,7 +101,8 @@ static void list_leads(struct glance *glance, struct probe *probe, const struct 
         uint32_t slot = seen[i]->body->key;
         const struct index_body *body = &probe->world->index.sight_bodies.items[slot];
         bool is_sure = body->stands_alone && !seen[i]->tinted;
-        leads[i] = (struct lead){slot, is_sure ? sight_sure_strength(probe, body, seen[i]->open) : 0};
+        leads[i] =
+            (struct lead){slot, is_sure ? sight_sure_strength(probe, body, seen[i]->open) : 0};
     }
     glance->leads.count += count;
     probe->leads = leads;

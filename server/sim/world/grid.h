@@ -24,10 +24,11 @@ struct grid {
     slot_array sorted_slots;
     size_t count;
     ARRAY(int32_t) cell_starts;
-    int32_t first_cell[2], last_cell[2]; /* of any entry, along x and z; cells count from the first */
-    int32_t sides[2];                    /* the cells kept along x and z: powers of two */
-    float reach_m; /* the largest in any cell */
-    bool avx2;     /* its owner allows those instructions */
+    int32_t first_cell[2],
+        last_cell[2]; /* of any entry, along x and z; cells count from the first */
+    int32_t sides[2]; /* the cells kept along x and z: powers of two */
+    float reach_m;    /* the largest in any cell */
+    bool avx2;        /* its owner allows those instructions */
 };
 
 /* The part of a sphere that is within an angle of an axis, or close to the centre. */

@@ -15,7 +15,7 @@
 enum {
     RUNS_MAX = 64,
     FEW_ENTRIES = 128, /* testing them all costs less than finding the cells */
-    RUNS_AHEAD = 4 /* written at once whether they are needed or not, to spare a branch */
+    RUNS_AHEAD = 4     /* written at once whether they are needed or not, to spare a branch */
 };
 
 struct query {
@@ -40,7 +40,7 @@ LANES_INLINE lanes lanes_dot(lanes x, lanes y, lanes z, lanes by_x, lanes by_y, 
 }
 
 LANES_INLINE unsigned reaching(const float *entries, size_t stride, const struct query *query,
-                             bool is_cone)
+                               bool is_cone)
 {
     lanes x = lanes_sub(lanes_load(entries), lanes_all(query->x));
     lanes y = lanes_sub(lanes_load(entries + stride), lanes_all(query->y));
@@ -56,10 +56,10 @@ LANES_INLINE unsigned reaching(const float *entries, size_t stride, const struct
                                lanes_add(size, lanes_all(query->cone_margin_m)));
     lanes close = lanes_add(size, lanes_all(query->close_m));
     /* The squared distances within which it is in the cone, and close. */
-    lanes widest = lanes_max(lanes_mul_add(lanes_mul(room, lanes_abs(room)),
-                                           lanes_all(query->per_cosine_squared),
-                                           lanes_mul(along, along)),
-                             lanes_mul(close, close));
+    lanes widest =
+        lanes_max(lanes_mul_add(lanes_mul(room, lanes_abs(room)),
+                                lanes_all(query->per_cosine_squared), lanes_mul(along, along)),
+                  lanes_mul(close, close));
     return lanes_below(squared, lanes_min(widest, lanes_mul(reach, reach)));
 }
 
@@ -92,10 +92,12 @@ LANES_INLINE size_t add_runs(struct runs *runs, size_t place, int32_t start, int
     return needed < RUNS_AHEAD ? needed : RUNS_AHEAD;
 }
 
-/* For what is rare: a very large query, a row that wraps round, and the entries too large for a cell. */
-__attribute__((noinline)) LANES_FUNCTION static void
-take_all(const struct grid *grid, struct query query, bool is_cone, int32_t start, int32_t end,
-         slot_array *slots)
+/* For what is rare: a very large query, a row that wraps round, and the entries too large for a
+ * cell. */
+__attribute__((noinline)) LANES_FUNCTION static void take_all(const struct grid *grid,
+                                                              struct query query, bool is_cone,
+                                                              int32_t start, int32_t end,
+                                                              slot_array *slots)
 {
     struct runs runs;
     for (; start < end; start += RUNS_AHEAD * LANES)

@@ -41,7 +41,7 @@ struct world {
     struct id_map entity_slots;
     uint32_t first_free; /* no slot below it is free */
     uint64_t last_serial;
-    slot_array observers; /* ascending */
+    slot_array observers;   /* ascending */
     slot_array posed_slots; /* by row, in the last `poses`: only a guess */
     struct index index;
 

@@ -115,13 +115,17 @@ void set_material(struct scene *scene, uint16_t index, double sight, double soun
 void eye_look(struct eye *eye, const struct scene *scene, struct vec3 from,
               struct sight_target *targets, size_t count)
 {
-    scene_sight_all(scene, &eye->cache, &eye->scratch, from, targets, count, &RAY_FILTER_ALL);
+    if (!eye->scratch)
+        eye->scratch = sight_scratch_create();
+    struct sight_eye looking = {from, RAY_FILTER_ALL, targets, count, .cache = eye->cache};
+    scene_sight_all(scene, eye->scratch, &looking, 1);
+    eye->cache = looking.cache;
 }
 
 void eye_free(struct eye *eye)
 {
     free(eye->cache);
-    free(eye->scratch);
+    sight_scratch_destroy(eye->scratch);
 }
 
 double sight_between(const struct scene *scene, struct vec3 from, struct vec3 to)

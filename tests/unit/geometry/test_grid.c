@@ -29,14 +29,14 @@ static struct sector sector_to(struct random *random, struct vec3 point)
                            vec3_dot(axis, vec3_unit(offset)) - 1e-9, random_between(random, 0, 9)};
 }
 
-static void search_among(size_t count, struct vec3 origin)
+static void search_among(size_t count, struct vec3 origin, double spread_m, bool avx2)
 {
     struct random random = {count};
     struct ball balls[ENTRIES];
-    struct grid grid = {0};
+    struct grid grid = {.avx2 = avx2};
     for (uint32_t i = 0; i < count; i++) {
         double radius_m = random_between(&random, 0, i % 50 ? 1 : 20);
-        balls[i].center = vec3_add(origin, random_point(&random, 60));
+        balls[i].center = vec3_add(origin, random_point(&random, i % 7 ? 60 : spread_m));
         balls[i].rim = vec3_along(balls[i].center, vec3_unit(random_point(&random, 1)), radius_m);
         grid_add(&grid, i, balls[i].center, radius_m);
     }
@@ -60,9 +60,24 @@ static void search_among(size_t count, struct vec3 origin)
     grid_free(&grid);
 }
 
+static void search_every_layout(bool avx2)
+{
+    search_among(9, V(0, 0, 0), 60, avx2);
+    search_among(70, V(0, 0, 0), 60, avx2);
+    search_among(ENTRIES, V(-99000, 0, 99000), 60, avx2);
+    /* Too far apart for a cell each, so the cells wrap round. */
+    search_among(150, V(0, 0, 0), 300, avx2);
+    search_among(ENTRIES, V(0, 0, 0), 99000, avx2);
+}
+
 Test(grid, a_sector_finds_all_that_reaches_it_once)
 {
-    search_among(9, V(0, 0, 0));
-    search_among(70, V(0, 0, 0));
-    search_among(ENTRIES, V(-99000, 0, 99000));
+    search_every_layout(false);
+}
+
+Test(grid, does_so_with_this_cpus_vector_instructions)
+{
+    struct scene *scene = scene_create();
+    search_every_layout(scene_uses_avx2(scene));
+    scene_destroy(scene);
 }

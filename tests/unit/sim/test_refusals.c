@@ -1,5 +1,5 @@
 /* A bad item is refused alone, says why, and changes nothing. */
-#include "sim/catalog.h"
+#include "sim/state.h"
 #include "unit/sim/match.h"
 
 static struct stage small_world(const struct world_limits *limits)
@@ -120,6 +120,44 @@ Test(refusals, leave_the_good_rows_of_poses)
     cr_assert_str_eq(first_event(&stage, EVENT_REFUSED)->text,
                      "poses: row 0, entity 9: there is no such entity; 1 more refused after it");
     cr_assert_eq(ask(&stage, "in_range observer=1 target=2").value, 0);
+    stage_close(&stage);
+}
+
+static void pose_at(struct stage *stage, double time_s, size_t count, const uint64_t *ids)
+{
+    static const double at[] = {10, 0, 0, 20, 0, 0, 30, 0, 0};
+    array_push(&stage->items, (struct item){"poses", .poses = {count, ids, at}});
+    try_step(stage, time_s);
+}
+
+static double x_of(struct stage *stage, uint64_t id)
+{
+    struct entity *entity;
+    struct error error;
+    cr_assert(world_find(&stage->sim->world, "id", id, &entity, &error), "%s", error.message);
+    return entity->at.x;
+}
+
+Test(poses, follow_ids_when_rows_and_slots_change)
+{
+    struct stage stage = stage_open((struct sim_options){0});
+    for (int id = 1; id <= 3; id++)
+        give(&stage, "entity id=%d", id);
+    pose_at(&stage, 0, 3, (uint64_t[]){1, 2, 3});
+    pose_at(&stage, 1, 3, (uint64_t[]){3, 1, 2});
+    cr_assert(x_of(&stage, 3) == 10 && x_of(&stage, 1) == 20 && x_of(&stage, 2) == 30);
+
+    give(&stage, "remove id=3");
+    pose_at(&stage, 2, 1, (uint64_t[]){3});
+    cr_assert_eq(count_events(&stage, EVENT_REFUSED), 1);
+
+    give(&stage, "entity id=4 at=7,0,0"); /* into the slot that 3 had */
+    give(&stage, "entity id=3");
+    pose_at(&stage, 3, 1, (uint64_t[]){3});
+    cr_assert(x_of(&stage, 3) == 10 && x_of(&stage, 4) == 7);
+
+    pose_at(&stage, 4, 3, (uint64_t[]){0, 0, 0});
+    cr_assert_eq(count_events(&stage, EVENT_REFUSED), 1);
     stage_close(&stage);
 }
 

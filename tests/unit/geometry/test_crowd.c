@@ -1,0 +1,126 @@
+/* Many eyes at once, with their caches, must get what each line gets alone. */
+#include "fixtures.h"
+#include "sim/geometry/look_parts.h"
+
+#include <criterion/criterion.h>
+
+struct crowd {
+    struct random random;
+    struct model *model;
+    struct scene *scene;
+    struct sight_scratch *scratch;
+    ARRAY(struct sight_eye) eyes;
+    ARRAY(struct sight_body) bodies;
+    size_t hidden, seen, wrong;
+};
+
+static void build_new_town(struct crowd *crowd, int blocks)
+{
+    struct level level = {0};
+    for (int i = 0; i < blocks; i++) {
+        struct vec3 at = random_point(&crowd->random, 10);
+        add_block(&level, at, vec3_add(V(3, 3, 3), random_point(&crowd->random, 2)), 1, 0);
+    }
+    struct model *old = crowd->model;
+    crowd->model = finish(&level);
+    struct shape shape = mesh_shape(crowd->model);
+    scene_put(crowd->scene, 0, &shape);
+    scene_commit(crowd->scene);
+    if (old)
+        model_release(old);
+}
+
+static struct crowd crowd_of(size_t eyes, size_t targets, uint32_t key_step)
+{
+    struct crowd crowd = {{eyes}, .scene = scene_create(), .scratch = sight_scratch_create()};
+    build_new_town(&crowd, 40);
+    for (size_t i = 0; i < eyes; i++)
+        array_push(&crowd.eyes,
+                   (struct sight_eye){random_point(&crowd.random, 12), RAY_FILTER_ALL,
+                                      memory_alloc(targets, sizeof(struct sight_target)), targets});
+    for (uint32_t i = 0; i < targets; i++) {
+        struct sight_body body = {.key = i * key_step, .count = i % 9 ? 3 : 1 + i / 9 % 8};
+        struct vec3 at = random_point(&crowd.random, 12);
+        for (size_t point = 0; point < body.count; point++)
+            body.points[point] = vec3_along(at, V(0, 0.4, 0), (double)point);
+        array_push(&crowd.bodies, body);
+    }
+    return crowd;
+}
+
+static void check(struct crowd *crowd, const struct sight_eye *eye,
+                  const struct sight_target *target)
+{
+    double shares[SIGHT_POINTS_MAX];
+    scene_sight(crowd->scene, eye->at, target->body->points, target->body->count, &eye->filter,
+                shares);
+    unsigned open = 0;
+    for (size_t point = 0; point < target->body->count; point++)
+        open |= (shares[point] > 0) << point;
+    ++*(open != target->open ? &crowd->wrong : open ? &crowd->seen : &crowd->hidden);
+}
+
+/* Everyone moves a little, and each eye gets its targets in a new order. */
+static void play_frame(struct crowd *crowd)
+{
+    size_t count = crowd->bodies.count;
+    array_for(body, &crowd->bodies)
+        for (size_t point = 0; point < body->count; point++)
+            body->points[point].x += body->key % 3 * 0.05;
+    array_for(eye, &crowd->eyes) {
+        eye->at.z += 0.08;
+        size_t first = random_below(&crowd->random, count);
+        for (size_t i = 0; i < count; i++)
+            eye->targets[i].body = &crowd->bodies.items[(first + i) % count];
+    }
+    scene_sight_all(crowd->scene, crowd->scratch, crowd->eyes.items, crowd->eyes.count);
+    array_for(eye, &crowd->eyes)
+        for (size_t i = 0; i < count; i++)
+            check(crowd, eye, &eye->targets[i]);
+}
+
+static void play_and_judge(struct crowd *crowd, int frames)
+{
+    for (int frame = 0; frame < frames; frame++)
+        play_frame(crowd);
+    cr_expect_eq(crowd->wrong, 0, "%zu wrong", crowd->wrong);
+    cr_expect(crowd->hidden > 200 && crowd->seen > 200, "%zu and %zu", crowd->hidden, crowd->seen);
+    array_for(eye, &crowd->eyes) {
+        free(eye->targets);
+        free(eye->cache);
+    }
+    array_free(&crowd->eyes);
+    array_free(&crowd->bodies);
+    sight_scratch_destroy(crowd->scratch);
+    scene_destroy(crowd->scene);
+    model_release(crowd->model);
+}
+
+Test(crowd, of_many_eyes)
+{
+    struct crowd crowd = crowd_of(70, 30, 1);
+    play_and_judge(&crowd, 12);
+}
+
+Test(crowd, of_more_targets_than_an_eye_remembers)
+{
+    struct crowd crowd = crowd_of(2, REMEMBERED_MAX + 300, 1);
+    play_and_judge(&crowd, 4);
+}
+
+Test(crowd, whose_keys_share_places)
+{
+    struct crowd crowd = crowd_of(20, 30, TARGET_PLACES / 4);
+    play_and_judge(&crowd, 8);
+}
+
+Test(crowd, forgets_a_mesh_that_is_replaced)
+{
+    struct crowd crowd = crowd_of(20, 30, 1);
+    for (int blocks = 30; blocks > 0; blocks -= 12) {
+        for (int frame = 0; frame < 3; frame++)
+            play_frame(&crowd);
+        build_new_town(&crowd, blocks);
+    }
+    play_and_judge(&crowd, 3);
+}
