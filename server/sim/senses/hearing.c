@@ -189,6 +189,12 @@ static void explain_sound(const struct probe *probe, const char *what, const str
                route->loss_db, way);
 }
 
+static bool is_idle(const struct world *world, const struct entity *observer)
+{
+    (void)observer;
+    return world->index.hums.count == 0;
+}
+
 static void gather(struct probe *probe, slot_array *emitters)
 {
     const struct hearing_settings *hearing = probe->settings;
@@ -372,7 +378,7 @@ static const struct sense_verb sound_verb = {{"sound", "A one-off sound.", {&sou
                                              apply_sound};
 
 const struct sense hearing_sense = {.table = &table,
-                                    .gather = gather,
+                                    .gather = gather, .is_idle = is_idle,
                                     .judge = judge,
                                     .explain_instant = explain_instant,
                                     .verbs = {&sound_verb}};

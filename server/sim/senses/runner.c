@@ -46,20 +46,31 @@ struct subject subject_of(const struct world *world, const struct entity *observ
                             observer_notices(world, observer, target)};
 }
 
+/* Member by member: copying a struct that was just written piecemeal stalls the CPU. */
+static inline void probe_start(struct probe *probe, const struct senses *senses, struct sense_thread *thread,
+                          const struct entity *observer, struct channel *channel)
+{
+    probe->pain = observer->pains.count > 0 ? pain_factor(senses->world, observer, channel->name) : 1;
+    probe->eye = entity_eye(observer);
+    probe->world = senses->world;
+    probe->observer = observer;
+    probe->name = channel->name;
+    probe->settings = channel->settings;
+    probe->observer_cache = senses->without_caches ? NULL : &channel->cache;
+    probe->thread_cache = &thread->caches[channel->sense_index];
+    probe->spare = &thread->spare;
+    probe->rays = &thread->rays;
+    probe->surveyed = NULL;
+    probe->leads = NULL;
+    probe->lead_count = 0;
+}
+
 struct probe senses_probe(const struct senses *senses, struct sense_thread *thread,
                           const struct entity *observer, struct channel *channel)
 {
-    return (struct probe){
-        .world = senses->world,
-        .observer = observer,
-        .name = channel->name,
-        .settings = channel->settings,
-        .eye = entity_eye(observer),
-        .pain = observer->pains.count > 0 ? pain_factor(senses->world, observer, channel->name) : 1,
-        .observer_cache = senses->without_caches ? NULL : &channel->cache,
-        .thread_cache = &thread->caches[channel->sense_index],
-        .spare = &thread->spare,
-        .rays = &thread->rays};
+    struct probe probe;
+    probe_start(&probe, senses, thread, observer, channel);
+    return probe;
 }
 
 static inline void add_share(struct observation *observation, const struct channel *channel,
@@ -436,8 +447,8 @@ void senses_survey(struct senses *senses, struct sense_thread *thread, const uin
             __builtin_prefetch(channel->cache.data);
             prefetch_array(&channel->contacts);
             channel->probe = (uint32_t)thread->probes[channel->sense_index].count;
-            array_push(&thread->probes[channel->sense_index],
-                       senses_probe(senses, thread, world_entity(world, observers[i]), channel));
+            probe_start(array_add(&thread->probes[channel->sense_index]), senses, thread,
+                        world_entity(world, observers[i]), channel);
         }
     }
     for (size_t index = 0; senses->list[index]; index++) {
@@ -460,9 +471,12 @@ void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t 
             channel->due_us = staggered_us(entity->id, channel->settings->interval_us, now_us + 1);
         if (on_beat)
             channel->sampled_us = now_us;
+        if (channel->sense->is_idle && channel->contacts.count == 0 && channel->waits.count == 0 &&
+            channel->sense->is_idle(senses->world, entity))
+            continue;
         struct probe own, *probe = &own;
         if (channel->probe == NO_INDEX)
-            own = senses_probe(senses, thread, entity, channel);
+            probe_start(probe, senses, thread, entity, channel);
         else
             probe = &thread->probes[channel->sense_index].items[channel->probe];
         channel->probe = NO_INDEX;

@@ -87,6 +87,8 @@ struct sense {
      * then add the numbers, and a one-line "text". */
     void (*judge)(struct probe *probe, const struct entity *emitter, bool active,
                   struct sample *sample, struct fact *why);
+    /* Optional: a quick test that spares `gather`. True only if it could begin to sense nothing. */
+    bool (*is_idle)(const struct world *world, const struct entity *observer);
     /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
     uint32_t (*cost)(struct probe *probe, const struct entity *emitter, bool active);
     /* Optional: does `gather`'s work faster, for many observers at once, when there is no ray

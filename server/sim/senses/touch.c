@@ -13,6 +13,12 @@ static const struct setting rows[] = {
 
 static const struct settings_table table = SETTINGS_TABLE("touch", struct touch_settings, rows);
 
+static bool is_idle(const struct world *world, const struct entity *observer)
+{
+    return entity_is_upright(observer) && observer->reports.count == 0 &&
+           !(footprints_near(&world->index.footprints, observer->at) & observer->sought_groups);
+}
+
 static void gather(struct probe *probe, slot_array *emitters)
 {
     const struct entity *observer = probe->observer;
@@ -71,4 +77,4 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
 }
 
 const struct sense touch_sense = {
-    .table = &table, .precise = true, .gather = gather, .judge = judge};
+    .table = &table, .precise = true, .gather = gather, .judge = judge, .is_idle = is_idle};

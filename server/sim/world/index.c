@@ -86,11 +86,22 @@ static void place_body(const struct world *world, const struct entity *entity, u
         body->sight.points[i] = entity_point(entity, i);
 }
 
+static void mark_footprints(struct index *index, double widest_m)
+{
+    size_t count = 0;
+    for (unsigned groups = index->sought_groups; groups; groups &= groups - 1)
+        count += index->bodies[__builtin_ctz(groups)].count;
+    footprints_clear(&index->footprints, count, widest_m);
+    for (unsigned group = 0; group < COUNT_OF(index->bodies); group++)
+        if (index->sought_groups >> group & 1)
+            footprints_add(&index->footprints, &index->bodies[group], group);
+}
+
 void index_build(struct world *world)
 {
     struct index *index = &world->index;
     for_each_grid(index, grid_clear);
-    index->tallest_m = 0;
+    double tallest_m = 0, widest_m = 0;
     array_reserve(&index->sight_bodies, world->entities.count);
     for (uint32_t slot = 0; slot < world->entities.count; slot++) {
         const struct entity *entity = world_entity(world, slot);
@@ -101,13 +112,16 @@ void index_build(struct world *world)
         if (index->sought_groups >> entity->group & 1)
             place_body(world, entity, slot, &index->sight_bodies.items[slot]);
         grid_add(&index->bodies[entity->group], slot, entity_middle(entity), entity->reach_m);
-        index->tallest_m = greater(index->tallest_m, entity->height_m);
+        tallest_m = greater(tallest_m, entity->height_m);
+        widest_m = greater(widest_m, entity->radius_m);
         if (entity->hums)
             grid_add(&index->hums, slot, entity_eye(entity), 0);
         if (entity->emits)
             grid_add(&index->emissions, slot, entity->at, emission_reach_m(entity));
     }
+    index->tallest_m = tallest_m;
     for_each_grid(index, grid_build);
+    mark_footprints(index, widest_m);
     index->filled_groups = 0;
     for (size_t group = 0; group < COUNT_OF(index->bodies); group++) {
         index->filled_groups |= (index->bodies[group].count > 0) << group;
@@ -119,4 +133,5 @@ void index_free(struct index *index)
 {
     for_each_grid(index, grid_free);
     array_free(&index->sight_bodies);
+    array_free(&index->footprints.cells);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/geometry/scene.h"
-#include "sim/world/grid.h"
+#include "sim/world/footprints.h"
 
 struct world;
 
@@ -27,6 +27,7 @@ struct index {
     struct grid bodies[MIXED_GROUP + 1];
     struct grid hums;      /* entities with passive_db */
     struct grid emissions; /* entities that emit a custom sense */
+    struct footprints footprints; /* of the sought groups */
     double tallest_m;
     uint8_t filled_groups;
     uint8_t sought_groups;                 /* by any observer */

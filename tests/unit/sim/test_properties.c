@@ -120,6 +120,8 @@ Test(same_events, from_the_index_as_from_brute_force)
     for (size_t i = 0; built_in_senses[i]; i++) {
         brutes[i] = *built_in_senses[i];
         brutes[i].gather = brutes[i].gather ? gather_everyone : NULL;
+        brutes[i].is_idle = NULL;
+        brutes[i].survey = NULL;
         list[i] = &brutes[i];
     }
     check_same_events((struct sim_options){.senses = list}, NULL);

@@ -1,0 +1,32 @@
+/* A map from above of where bodies stand. It tells most observers, in four reads, that nothing can
+ * be touching them. It wraps round, so far places share cells. */
+#pragma once
+
+#include "sim/world/grid.h"
+
+struct footprints {
+    ARRAY(uint8_t) cells; /* a bit for each group that has a body there */
+    uint32_t side;        /* a power of two */
+    float cells_per_m;
+};
+
+/* Empties it, for so many bodies, none of which has a larger radius. */
+void footprints_clear(struct footprints *footprints, size_t bodies, double radius_m);
+void footprints_add(struct footprints *footprints, const struct grid *bodies, unsigned group);
+
+/* The offset makes truncation round down. */
+static inline uint32_t footprints_cell(const struct footprints *footprints, double place_m,
+                                       double shift)
+{
+    return (uint32_t)(int32_t)(place_m * footprints->cells_per_m + (0x1p20 + shift));
+}
+
+/* A bit for at least each group that has a body within two radii of `at`, seen from above. */
+static inline unsigned footprints_near(const struct footprints *footprints, struct vec3 at)
+{
+    uint32_t x = footprints_cell(footprints, at.x, -0.5), side = footprints->side, last = side - 1;
+    uint32_t z = footprints_cell(footprints, at.z, -0.5);
+    const uint8_t *row = footprints->cells.items + (size_t)(z & last) * side;
+    const uint8_t *next = footprints->cells.items + (size_t)((z + 1) & last) * side;
+    return row[x & last] | row[(x + 1) & last] | next[x & last] | next[(x + 1) & last];
+}
