@@ -6,21 +6,26 @@
 #include <stdint.h>
 
 enum {
-    CACHE_LINE_BYTES = 64,
-    PREFETCH_BURST_BYTES = 1024 /* about what a CPU can have on its way at once */
+    CACHE_LINE_BYTES = 64
 };
 
 /* GCC takes a function that only prefetches to have no effect, and drops calls to it. */
 #define PREFETCH_KEEP() __asm__ volatile("")
 
+/* For what starts at the start of a line. */
+static inline void prefetch_lines(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)start + offset);
+    PREFETCH_KEEP();
+}
+
 static inline void prefetch(const void *start, size_t size)
 {
     if (size == 0)
         return;
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)start + offset);
+    prefetch_lines(start, size);
     __builtin_prefetch((const char *)start + size - 1);
-    PREFETCH_KEEP();
 }
 
 #define prefetch_array(array) prefetch((array)->items, (array)->count * sizeof *(array)->items)

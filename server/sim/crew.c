@@ -5,7 +5,7 @@
 #define NEIGHBOURHOOD_M 16
 
 enum {
-    BATCH_OBSERVERS = 64,
+    SHARES_PER_THREAD = 8, /* enough that the threads finish together */
     /* With fewer, all that they touch stays in the CPU's cache in any order. */
     ORDERED_OBSERVERS_LEAST = 2048
 };
@@ -14,60 +14,63 @@ struct job {
     struct sim *sim;
     batch_task prepare;
     observer_task task;
+    size_t share; /* the observers that a thread takes at a time */
 };
 
-static void run_batch(void *context, size_t index, size_t worker)
+static void run_batch(const struct job *job, const uint32_t *observers, size_t count, size_t worker)
 {
-    const struct job *job = context;
     struct sim *sim = job->sim;
     struct sim_thread *thread = &sim->threads[worker];
-    size_t first = index * BATCH_OBSERVERS, left = sim->order.count - first;
-    size_t count = left < BATCH_OBSERVERS ? left : BATCH_OBSERVERS;
-    const uint32_t *observers = sim->order.items + first;
     if (job->prepare)
         job->prepare(sim, thread, observers, count);
-    thread->last_turn = observers + count - 1;
     for (size_t i = 0; i < count; i++) {
         thread->turn = observers + i;
         uint32_t observer = observers[i];
         size_t start = thread->outbox.events.count;
         job->task(sim, thread, observer);
         if (thread->outbox.events.count > start)
-            array_push(&thread->spans, (struct event_span){observer, (uint32_t)worker, start,
-                                                           thread->outbox.events.count - start});
+            sim->spans.items[observer] = (struct event_span){
+                (uint32_t)worker, (uint32_t)(thread->outbox.events.count - start), start};
     }
 }
 
-static int by_observer(const void *a, const void *b)
+static void run_share(void *context, size_t index, size_t worker)
 {
-    return ORDER(((const struct event_span *)a)->observer,
-                 ((const struct event_span *)b)->observer);
+    const struct job *job = context;
+    const slot_array *order = &job->sim->order;
+    size_t first = index * job->share;
+    size_t end = first + job->share < order->count ? first + job->share : order->count;
+    job->sim->threads[worker].last_turn = order->items + end - 1;
+    for (; first < end; first += BATCH_OBSERVERS)
+        run_batch(job, order->items + first,
+                  end - first < BATCH_OBSERVERS ? end - first : BATCH_OBSERVERS, worker);
 }
 
 static void collect_events(struct sim *sim)
 {
-    struct sim_thread *main = &sim->main;
-    main->spans.count = 0;
-    for (size_t i = 0; i < sim->thread_count; i++)
-        array_append(&main->spans, sim->threads[i].spans.items, sim->threads[i].spans.count);
-    if (sim->thread_count > 1 || sim->order.count >= ORDERED_OBSERVERS_LEAST)
-        array_sort(&main->spans, by_observer);
-    array_for(span, &main->spans)
-        array_append(&main->outbox.events,
+    array_for(observer, &sim->world.observers) {
+        struct event_span *span = &sim->spans.items[*observer];
+        if (span->count == 0)
+            continue;
+        array_append(&sim->main.outbox.events,
                      sim->threads[span->thread].outbox.events.items + span->start, span->count);
+        span->count = 0;
+    }
     for (size_t i = 0; i < sim->thread_count; i++)
-        sim->threads[i].spans.count = sim->threads[i].outbox.events.count = 0;
+        sim->threads[i].outbox.events.count = 0;
 }
 
 void for_each_observer(struct sim *sim, batch_task prepare, observer_task task)
 {
-    struct job job = {sim, prepare, task};
-    size_t batches = (sim->order.count + BATCH_OBSERVERS - 1) / BATCH_OBSERVERS;
-    if (sim->thread_count > 1 && batches > 1)
-        sim->workers->run(sim->workers, run_batch, &job, batches);
-    else
-        for (size_t batch = 0; batch < batches; batch++)
-            run_batch(&job, batch, 0);
+    size_t count = sim->order.count;
+    array_extend(&sim->spans, sim->world.entities.count);
+    if (sim->thread_count > 1 && count > BATCH_OBSERVERS) {
+        size_t batches = count / (sim->thread_count * SHARES_PER_THREAD * BATCH_OBSERVERS) + 1;
+        struct job job = {sim, prepare, task, batches * BATCH_OBSERVERS};
+        sim->workers->run(sim->workers, run_share, &job, (count + job.share - 1) / job.share);
+    } else if (count > 0) {
+        run_share(&(struct job){sim, prepare, task, count}, 0, 0);
+    }
     collect_events(sim);
 }
 

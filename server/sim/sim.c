@@ -20,7 +20,6 @@ static void thread_free(struct sim_thread *thread)
 {
     array_free(&thread->outbox.events);
     arena_free(&thread->outbox.arena);
-    array_free(&thread->spans);
     sense_thread_free(&thread->senses);
     array_free(&thread->sensors.near);
     array_free(&thread->sensors.ids);
@@ -79,6 +78,7 @@ void sim_destroy(struct sim *sim)
     array_free(&sim->budget.rays_by_urgency);
     array_free(&sim->order);
     array_free(&sim->places);
+    array_free(&sim->spans);
     array_free(&sim->sorted_events);
     array_free(&sim->item_actions);
     id_map_free(&sim->held_back);
@@ -142,26 +142,40 @@ static void share_rays(struct sim *sim)
 static void survey(struct sim *sim, struct sim_thread *thread, const uint32_t *observers,
                    size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        prefetch(&sim->senses.perceivers.items[observers[i]], 1);
-        prefetch(world_entity(&sim->world, observers[i]), offsetof(struct entity, points));
-        prefetch(&sim->minds.items[observers[i]], offsetof(struct mind, bounds));
-        prefetch(&sim->sensors.items[observers[i]], 1);
-    }
     senses_survey(&sim->senses, &thread->senses, observers, count);
+}
+
+/* Asks for what later turns will read, a little in each turn so that the waits overlap the work.
+ * Each line reads only what an earlier turn has asked for. */
+static void fetch_ahead(const struct sim *sim, const struct sim_thread *thread)
+{
+    uint32_t slot = observer_ahead(thread, BATCH_OBSERVERS + 4);
+    if (slot != NO_INDEX) {
+        prefetch(&sim->senses.perceivers.items[slot], 1);
+        prefetch(world_entity(&sim->world, slot), offsetof(struct entity, points));
+    }
+    if ((slot = observer_ahead(thread, BATCH_OBSERVERS + 2)) != NO_INDEX)
+        prefetch_array(&sim->senses.perceivers.items[slot].channels);
+    if ((slot = observer_ahead(thread, BATCH_OBSERVERS)) != NO_INDEX)
+        senses_fetch(&sim->senses, slot);
+    if ((slot = observer_ahead(thread, 5)) != NO_INDEX) {
+        prefetch(&sim->minds.items[slot], offsetof(struct mind, bounds));
+        __builtin_prefetch(&sim->sensors.items[slot].all.count);
+    }
+    if ((slot = observer_ahead(thread, 3)) != NO_INDEX)
+        prefetch_array(&sim->minds.items[slot].keys);
 }
 
 static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observer)
 {
     const struct entity *entity = world_entity(&sim->world, observer);
     struct mind *mind = &sim->minds.items[observer];
-    mind_move(mind, entity->at, sim->world.time_us);
-    uint32_t next = observer_ahead(thread, 1), later = observer_ahead(thread, 3);
-    if (later != NO_INDEX)
-        prefetch_array(&sim->minds.items[later].keys);
+    fetch_ahead(sim, thread);
+    mind_move(mind, &entity->at, sim->world.time_us);
+    senses_sample(&sim->senses, &thread->senses, observer);
+    uint32_t next = observer_ahead(thread, 1);
     if (next != NO_INDEX)
         mind_fetch(&sim->minds.items[next]);
-    senses_sample(&sim->senses, &thread->senses, observer);
     sim_take_observations(sim, &thread->senses, observer);
     mind_conclude(mind, sim->world.time_us, &thread->outbox);
     if (sim->sensors.items[observer].all.count > 0)

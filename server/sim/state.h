@@ -8,6 +8,10 @@
 #include "sim/sim.h"
 #include "sim/summaries/outlook_parts.h"
 
+enum {
+    BATCH_OBSERVERS = 64
+};
+
 /* A verb that tells a mind something. */
 struct command_verb {
     struct schema schema;
@@ -31,18 +35,17 @@ struct action {
 
 /* The events that one observer added to a thread's outbox. */
 struct event_span {
-    uint32_t observer, thread;
-    size_t start, count;
+    uint32_t thread, count;
+    size_t start;
 };
 
 struct sim_thread {
     struct outbox outbox;
-    ARRAY(struct event_span) spans;
     struct sense_thread senses;
     struct sensor_scratch sensors;
     slot_array reporters; /* minds with something for their squads */
     size_t beliefs, active_senses;
-    const uint32_t *turn, *last_turn; /* in its present batch */
+    const uint32_t *turn, *last_turn; /* in its present share of the observers */
 };
 
 struct sim {
@@ -62,9 +65,10 @@ struct sim {
     struct workers *workers;
     struct sim_thread *threads; /* one for each worker */
     size_t thread_count;
-    struct sim_thread main; /* for the work between; its outbox is the frame's result */
-    slot_array order;       /* observers, with neighbours together */
-    ARRAY(uint64_t) places; /* for sorting those */
+    struct sim_thread main;         /* for the work between; its outbox is the frame's result */
+    slot_array order;               /* observers, with neighbours together */
+    ARRAY(uint64_t) places;         /* for sorting those */
+    ARRAY(struct event_span) spans; /* by slot */
     event_array sorted_events;
 
     ARRAY(const struct action *) item_actions; /* by item; NULL once it has been dealt with */
@@ -101,7 +105,7 @@ void order_observers(struct sim *sim);
 void order_events_by_time(struct sim *sim);
 
 /* The observer that the thread will take so many turns from now, for a task to prefetch; or
- * NO_INDEX. It keeps to its own batch, since another thread may be changing the next. */
+ * NO_INDEX. It keeps to its own share, since another thread may be changing the next. */
 static inline uint32_t observer_ahead(const struct sim_thread *thread, ptrdiff_t turns)
 {
     return thread->last_turn - thread->turn >= turns ? thread->turn[turns] : NO_INDEX;

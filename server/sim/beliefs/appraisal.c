@@ -179,15 +179,15 @@ void mind_fetch(const struct mind *mind)
                      sizeof(struct belief));
 }
 
-void mind_move(struct mind *mind, struct vec3 at, int64_t time_us)
+void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us)
 {
     double elapsed_s = (double)(time_us - mind->drift_us) * 1e-6;
     double drift = elapsed_s * (mind->settings->fastest_decay_per_s + HARM_DECAY_PER_S) +
-                   vec3_distance(at, mind->at) * (PROXIMITY_WEIGHT / PROXIMITY_M / BASE_WEIGHT);
+                   vec3_distance(*at, mind->at) * (PROXIMITY_WEIGHT / PROXIMITY_M / BASE_WEIGHT);
     /* No slack but an endless one is above 1, so more would only wear out the float's precision. */
     mind->drift += lesser(drift, 1);
     mind->drift_us = time_us;
-    mind->at = at;
+    mind->at = *at;
 }
 
 void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)

@@ -50,7 +50,7 @@ void mind_advance(struct mind *mind, int64_t time_us, struct outbox *outbox);
 /* Asks for the beliefs that this frame will probably look at. */
 void mind_fetch(const struct mind *mind);
 /* Tells it where its own feet are, each frame. */
-void mind_move(struct mind *mind, struct vec3 at, int64_t time_us);
+void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us);
 /* Takes in samples. The rules run at the next advance. */
 void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
                   int64_t time_us);

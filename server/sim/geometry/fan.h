@@ -19,7 +19,7 @@ struct view {
     bool is_wall; /* all of it is opaque to every line from this eye */
     const struct slot *slot;
     const struct facet_block *blocks;
-    quad eye;
+    quad eye, world_eye;
     float tolerance; /* of a height or a depth at the eye */
     struct vec3 exact_eye;
     const struct placement *placement;
@@ -34,6 +34,8 @@ struct facet_planes {
 struct verdict {
     unsigned hits, misses;
 };
+
+_Static_assert(COUNT_OF(((struct sight_body *)0)->rough) == FAN_LINES, "they are the first part");
 
 static inline bool material_hides(const struct material *material, const struct ray_filter *filter)
 {
@@ -60,19 +62,20 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
     float reach = quad_largest(quad_max(quad_abs(view->eye), quad_all(mesh->reach)));
     view->tolerance = view->placement->slack + reach * PLANE_ROUNDING;
     view->only_moves = view->placement->only_moves;
+    view->world_eye = quad_from(eye->at);
+    /* Rough points, and this eye, are rounded in the world's axes. */
+    if (view->only_moves)
+        view->tolerance += quad_largest(quad_abs(view->world_eye)) * 4 * FLOAT_ROUNDING;
 }
 
-LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_eye *eye,
-                               const struct sight_body *body, unsigned part)
+LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_body *body,
+                               unsigned part)
 {
     struct fan fan;
     fan.eye = view->eye;
-    if (__builtin_expect(view->only_moves && body->count == FAN_LINES, 1))
+    if (__builtin_expect(view->only_moves && part == 0, 1))
         for (unsigned line = 0; line < FAN_LINES; line++)
-            fan.runs[line] = quad_between(&eye->at, &body->points[line]);
-    else if (view->only_moves)
-        for (unsigned line = 0; line < FAN_LINES; line++)
-            fan.runs[line] = quad_between(&eye->at, line_end(body, part, line));
+            fan.runs[line] = quad_load(body->rough[line]) - view->world_eye;
     else
         for (unsigned line = 0; line < FAN_LINES; line++)
             fan.runs[line] = quad_from(vec3_sub(

@@ -39,17 +39,6 @@ LANES_INLINE lanes lanes_load(const float *eight)
     return _mm256_loadu_ps(eight);
 }
 
-LANES_INLINE __m256d load_vec3(const struct vec3 *a)
-{
-    return _mm256_set_m128d(_mm_load_sd(&a->z), _mm_loadu_pd(&a->x));
-}
-
-/* The subtraction is in doubles. */
-LANES_INLINE quad quad_between(const struct vec3 *from, const struct vec3 *to)
-{
-    return _mm256_cvtpd_ps(_mm256_sub_pd(load_vec3(to), load_vec3(from)));
-}
-
 /* Each half's first lane, over that half. */
 LANES_INLINE lanes lanes_firsts(lanes a)
 {
@@ -131,11 +120,6 @@ LANES_INLINE lanes lanes_join(quad low, quad high)
 LANES_INLINE lanes lanes_load(const float *eight)
 {
     return (lanes){quad_load(eight), quad_load(eight + 4)};
-}
-
-LANES_INLINE quad quad_between(const struct vec3 *from, const struct vec3 *to)
-{
-    return quad_from(vec3_sub(*to, *from));
 }
 
 LANES_INLINE lanes lanes_firsts(lanes a)

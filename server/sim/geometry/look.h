@@ -19,9 +19,9 @@ enum {
 LANES_INLINE void look_report(const struct look *look)
 {
     struct sight_target *target = look->target;
-    unsigned shift = look->part * FAN_LINES, points = (1U << target->body->count) - 1;
-    target->open |= look->open << shift & points;
-    target->tinted |= (look->open & look->tinted) << shift & points;
+    unsigned shift = look->part * FAN_LINES;
+    target->open |= look->open << shift & look->points;
+    target->tinted |= (look->open & look->tinted) << shift & look->points;
 }
 
 LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_eye *eye,

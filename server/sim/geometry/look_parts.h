@@ -26,6 +26,7 @@ struct look {
     struct sight_eye *eye;
     struct sight_target *target;
     uint8_t part;
+    uint8_t points; /* a bit for each that the whole body has */
     uint8_t open;   /* a bit for each line that nothing opaque is known to block */
     uint8_t tinted; /* and for each that crosses something which passes a part */
     bool memo_met;  /* the lines come near its memo's mesh */
@@ -85,13 +86,14 @@ static inline const struct vec3 *line_end(const struct sight_body *body, unsigne
     return &body->points[index < body->count ? index : body->count - 1];
 }
 
-static inline struct ray_filter filter_for(const struct sight_eye *eye,
-                                           const struct sight_body *body)
+/* It reads the body only for a shape that has an owner. */
+static inline bool shape_counts(const struct sight_eye *eye, const struct sight_body *body,
+                                const struct slot *slot, uint32_t index)
 {
-    struct ray_filter filter = eye->filter;
-    filter.owners[1] = body->owners[0];
-    filter.owners[2] = body->owners[1];
-    return filter;
+    uint64_t owner = slot->shape.owner;
+    return index != eye->filter.slots[0] && index != eye->filter.slots[1] &&
+           (owner == 0 || (owner != eye->filter.owners[0] && owner != body->owners[0] &&
+                           owner != body->owners[1]));
 }
 
 /* With room to write a whole set of lanes at any place up to `count`. */

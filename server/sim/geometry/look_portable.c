@@ -44,6 +44,7 @@ void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *
     body.count = (uint32_t)count;
     memcpy(body.owners, filter->owners + 1, sizeof body.owners);
     memcpy(body.points, points, count * sizeof *points);
+    sight_body_finish(&body);
     struct sight_target target = {&body};
     scene_sight_all(scene, NULL, &(struct sight_eye){eye, *filter, &target, 1, .forgets = true}, 1);
     for (size_t i = 0; i < count; i++)

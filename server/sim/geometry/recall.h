@@ -26,6 +26,7 @@ LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct si
     look->eye = eye;
     look->target = target;
     look->part = (uint8_t)part;
+    look->points = (uint8_t)((1U << target->body->count) - 1);
     look->open = ALL_LINES;
     look->tinted = 0;
     look->memo_met = false;
@@ -48,8 +49,7 @@ LANES_INLINE uint32_t recall_target(struct recall *recall, uint32_t key, struct 
 
 LANES_INLINE bool view_counts(const struct recall *recall, const struct sight_body *body)
 {
-    struct ray_filter filter = filter_for(recall->eye, body);
-    return filter_takes_shape(&filter, recall->view->slot, recall->view->name.slot);
+    return shape_counts(recall->eye, body, recall->view->slot, recall->view->name.slot);
 }
 
 LANES_INLINE bool facet_hides(const struct recall *recall, uint32_t facet)
@@ -71,7 +71,7 @@ LANES_INLINE void recall_walls(struct recall *recall)
         if (__builtin_expect(!recall->view->is_wall, 0) &&
             !(view_counts(recall, body) && facet_hides(recall, wall.facet)))
             continue;
-        struct fan fan = fan_of(recall->view, recall->eye, body, wall.key % PART_KEYS);
+        struct fan fan = fan_of(recall->view, body, wall.key % PART_KEYS);
         struct facet_planes planes = facet_load(recall->view->blocks, wall.facet);
         unsigned hides = fan_all_hit(&fan, &planes);
         cache->walls[kept] = wall;

@@ -153,8 +153,8 @@ static uint32_t build_node(struct tree *tree, struct group whole, uint32_t paren
     int count = split_into_lanes(whole, depth, groups);
     sort_by_area(groups, count);
 
-    uint32_t index = (uint32_t)tree->nodes.count;
-    array_extend(&tree->nodes, index + 1);
+    uint32_t index = (uint32_t)tree->nodes.count++;
+    aligned_array_reserve(&tree->nodes, tree->nodes.count);
     struct tree_node node = {.parent = parent};
     for (int lane = 0; lane < TREE_WIDTH; lane++) {
         set_lane_box(&node, lane, lane < count ? groups[lane].box : BOX_EMPTY);
@@ -181,7 +181,7 @@ void tree_build(struct tree *tree, struct tree_item *items, size_t count)
 
 void tree_free(struct tree *tree)
 {
-    array_free(&tree->nodes);
+    aligned_array_free(&tree->nodes);
 }
 
 struct box tree_lane_box(const struct tree_node *node, unsigned lane)

@@ -2,7 +2,7 @@
  * holds a mesh's facets, a model's instances and a scene's shapes. */
 #pragma once
 
-#include "base/array.h"
+#include "base/aligned_array.h"
 #include "sim/geometry/quad.h"
 
 enum {
@@ -11,14 +11,15 @@ enum {
 };
 
 struct tree_node {
-    float planes[6][TREE_WIDTH]; /* least x, y, z, then most; an unused lane has an empty box */
+    /* Least x, y, z, then most; an unused lane has an empty box. */
+    _Alignas(64) float planes[6][TREE_WIDTH];
     uint32_t children[TREE_WIDTH];
     uint32_t leaves; /* a bit for each child that is an item, not a node */
     uint32_t parent; /* its node × TREE_WIDTH + its lane; the root is node 0 */
 };
 
 struct tree {
-    ARRAY(struct tree_node) nodes; /* none if there are no items */
+    ALIGNED_ARRAY(struct tree_node) nodes; /* none if there are no items */
 };
 
 struct tree_item {

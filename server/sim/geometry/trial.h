@@ -11,7 +11,7 @@ enum {
 
 LANES_INLINE void trial_start(struct trial *trial, const struct view *view, struct look *look)
 {
-    trial->fan = fan_of(view, look->eye, look->target->body, look->part);
+    trial->fan = fan_of(view, look->target->body, look->part);
     trial->blocks = view->blocks;
     trial->look = look;
     trial->mesh = view->name;

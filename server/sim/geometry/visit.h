@@ -48,8 +48,7 @@ LANES_INLINE void visit_shape(const struct scene *scene, struct sight_scratch *s
                               struct look *look, uint32_t index)
 {
     const struct slot *slot = &scene->slots.items[index];
-    struct ray_filter filter = filter_for(look->eye, look->target->body);
-    if (!filter_takes_shape(&filter, slot, index))
+    if (!shape_counts(look->eye, look->target->body, slot, index))
         return;
     if (slot->shape.kind != SHAPE_MESH)
         visit_solid(scene, look, slot);

@@ -52,7 +52,7 @@ LANES_FUNCTION static bool wave_next(struct sight_scratch *scratch)
         uint32_t owner = node_owners[waiting + i];
         const struct walker *walker = &scratch->walkers[owner];
         visits[i] = (struct visit){walker, walker->nodes + node_items[waiting + i], owner};
-        prefetch(visits[i].node, offsetof(struct tree_node, parent));
+        prefetch_lines(visits[i].node, sizeof(struct tree_node));
     }
     for (const struct visit *visit = visits; visit < visits + count; visit++) {
         const struct walker *walker = visit->walker;

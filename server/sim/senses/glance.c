@@ -1,8 +1,11 @@
 #include "sim/senses/glance.h"
 
+#include "base/prefetch.h"
+
 /* One for each thread. */
 struct glance {
     ARRAY(struct sight_eye) eyes; /* by probe */
+    slot_array candidates;
     ARRAY(struct sight_target) targets;
     ARRAY(struct lead) leads;
     ARRAY(const struct sight_target *) seen; /* by lead */
@@ -15,6 +18,7 @@ static void glance_destroy(void *data)
 {
     struct glance *glance = data;
     array_free(&glance->eyes);
+    array_free(&glance->candidates);
     array_free(&glance->targets);
     array_free(&glance->leads);
     array_free(&glance->seen);
@@ -39,15 +43,12 @@ static bool is_ignored(const struct probe *probe, const struct entity *emitter)
            !observer_notices(probe->world, probe->observer, emitter->target);
 }
 
-/* Appends the probe's candidates to the targets, and counts them. */
-static size_t list_targets(struct glance *glance, struct probe *probe)
+/* Makes targets of the candidates that the probe may see, and counts them. */
+static size_t list_targets(const struct probe *probe, const uint32_t *slots, size_t candidates,
+                           struct sight_target *targets)
 {
     const struct world *world = probe->world;
-    probe->spare->count = 0;
-    sight_gather(probe, probe->spare);
-    const uint32_t *slots = probe->spare->items;
-    size_t first = glance->targets.count, count = 0, candidates = probe->spare->count;
-    struct sight_target *targets = array_reserve(&glance->targets, first + candidates) + first;
+    size_t count = 0;
     const struct index_body *bodies = world->index.sight_bodies.items;
     uint32_t layers = ((const struct sight_settings *)probe->settings)->detect_layers;
     uint32_t self = probe->observer->target, rays = 0;
@@ -60,15 +61,21 @@ static size_t list_targets(struct glance *glance, struct probe *probe)
         targets[count++].body = &body->sight;
         rays += body->sight.count;
     }
-    glance->targets.count += count;
     *probe->rays += rays;
     return count;
 }
 
+static bool casts_rays(const struct probe *probe)
+{
+    return ((const struct sight_settings *)probe->settings)->line_of_sight;
+}
+
+/* Leaves the number of its candidates in each eye. */
 static void list_eyes(struct glance *glance, struct probe *probes, size_t count)
 {
     struct sight_eye *eyes = array_reserve(&glance->eyes, count);
-    glance->targets.count = 0;
+    slot_array *candidates = &glance->candidates;
+    candidates->count = 0;
     for (size_t i = 0; i < count; i++) {
         struct probe *probe = &probes[i];
         const struct sight_settings *sight = probe->settings;
@@ -80,51 +87,79 @@ static void list_eyes(struct glance *glance, struct probe *probes, size_t count)
             sight->obstruct_layers, {probe->observer->id}, {NO_INDEX, NO_INDEX}};
         eyes[i].forgets = !probe->observer_cache;
         eyes[i].cache = cache;
-        eyes[i].count = sight->line_of_sight ? list_targets(glance, probe) : 0;
+        size_t first = candidates->count;
+        if (casts_rays(probe))
+            sight_gather(probe, candidates);
+        eyes[i].count = candidates->count - first;
     }
-    struct sight_target *targets = glance->targets.items;
-    for (size_t i = 0; i < count; targets += eyes[i++].count)
-        eyes[i].targets = targets;
 }
 
-/* Appends a lead for each of the eye's targets that is not wholly hidden. */
-static void list_leads(struct glance *glance, struct probe *probe, const struct sight_eye *eye)
+static void aim_eyes(struct glance *glance, const struct probe *probes, size_t count)
 {
-    const struct sight_target **seen = glance->seen.items;
-    size_t count = 0;
-    for (size_t i = 0; i < eye->count; i++) {
-        seen[count] = &eye->targets[i];
-        count += eye->targets[i].open != 0;
-    }
-    struct lead *leads = glance->leads.items + glance->leads.count;
+    const struct index_body *bodies = probes->world->index.sight_bodies.items;
+    const uint32_t *slots = array_reserve(&glance->candidates, glance->candidates.count);
+    struct sight_target *targets = array_reserve(&glance->targets, glance->candidates.count);
+    for (size_t i = 0; i < glance->candidates.count; i++)
+        __builtin_prefetch(&bodies[slots[i]]);
     for (size_t i = 0; i < count; i++) {
-        uint32_t slot = seen[i]->body->key;
-        const struct index_body *body = &probe->world->index.sight_bodies.items[slot];
-        bool is_sure = body->stands_alone && !seen[i]->tinted;
-        leads[i] =
-            (struct lead){slot, is_sure ? sight_sure_strength(probe, body, seen[i]->open) : 0};
+        struct sight_eye *eye = &glance->eyes.items[i];
+        size_t candidates = eye->count;
+        eye->targets = targets;
+        eye->count = list_targets(&probes[i], slots, candidates, targets);
+        targets += eye->count;
+        slots += candidates;
     }
-    glance->leads.count += count;
-    probe->leads = leads;
-    probe->lead_count = count;
-    probe->surveyed = eye;
+    glance->targets.count = (size_t)(targets - glance->targets.items);
+}
+
+/* Lists the targets that are not wholly hidden, ending with one that is no eye's. */
+static void list_seen(struct glance *glance, const struct index_body *bodies)
+{
+    const struct sight_target *target = glance->targets.items,
+                              *end = target + glance->targets.count;
+    const struct sight_target **seen = array_reserve(&glance->seen, glance->targets.count + 1);
+    size_t count = 0;
+    for (; target < end; target++) {
+        seen[count] = target;
+        count += target->open != 0;
+    }
+    seen[count] = end;
+    glance->seen.count = count;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&seen[i]->body->points[0]);
+        __builtin_prefetch(&seen[i]->body->points[2]);
+        __builtin_prefetch(&bodies[seen[i]->body->key].at);
+    }
+}
+
+static struct lead lead_to(const struct probe *probe, const struct sight_target *target)
+{
+    uint32_t slot = target->body->key;
+    const struct index_body *body = &probe->world->index.sight_bodies.items[slot];
+    bool is_sure = body->stands_alone && !target->tinted;
+    return (struct lead){slot, is_sure ? sight_sure_strength(probe, body, target->open) : 0};
 }
 
 void glance_survey(struct probe *probes, size_t count)
 {
     struct glance *glance = glance_of(probes->thread_cache);
     list_eyes(glance, probes, count);
+    aim_eyes(glance, probes, count);
     scene_sight_all(probes->world->scene, glance->scratch, glance->eyes.items, count);
-    array_reserve(&glance->leads, glance->targets.count);
-    array_reserve(&glance->seen, glance->targets.count);
-    glance->leads.count = 0;
+    list_seen(glance, probes->world->index.sight_bodies.items);
+    const struct sight_target **seen = glance->seen.items;
+    struct lead *lead = array_reserve(&glance->leads, glance->seen.count);
     glance->placed = NULL;
     for (size_t i = 0; i < count; i++) {
+        struct probe *probe = &probes[i];
         const struct sight_eye *eye = &glance->eyes.items[i];
         if (eye->cache)
-            *probes[i].observer_cache = (struct sense_cache){eye->cache, free};
-        if (((const struct sight_settings *)probes[i].settings)->line_of_sight)
-            list_leads(glance, &probes[i], eye);
+            *probe->observer_cache = (struct sense_cache){eye->cache, free};
+        probe->surveyed = casts_rays(probe) ? eye : NULL;
+        probe->leads = lead;
+        while (*seen < eye->targets + eye->count)
+            *lead++ = lead_to(probe, *seen++);
+        probe->lead_count = (size_t)(lead - probe->leads);
     }
 }
 

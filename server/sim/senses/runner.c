@@ -47,10 +47,12 @@ struct subject subject_of(const struct world *world, const struct entity *observ
 }
 
 /* Member by member: copying a struct that was just written piecemeal stalls the CPU. */
-static inline void probe_start(struct probe *probe, const struct senses *senses, struct sense_thread *thread,
-                          const struct entity *observer, struct channel *channel)
+static inline void probe_start(struct probe *probe, const struct senses *senses,
+                               struct sense_thread *thread, const struct entity *observer,
+                               struct channel *channel)
 {
-    probe->pain = observer->pains.count > 0 ? pain_factor(senses->world, observer, channel->name) : 1;
+    probe->pain =
+        observer->pains.count > 0 ? pain_factor(senses->world, observer, channel->name) : 1;
     probe->eye = entity_eye(observer);
     probe->world = senses->world;
     probe->observer = observer;
@@ -431,21 +433,32 @@ static void compare(const struct senses *senses, struct sense_thread *thread,
     array_append(&channel->contacts, thread->contacts.items, thread->contacts.count);
 }
 
+static inline bool wants_survey(const struct world *world, const struct channel *channel)
+{
+    return channel->runs && channel->sense->survey && channel->due_us <= world->time_us &&
+           channel->waits.count == 0;
+}
+
+void senses_fetch(const struct senses *senses, uint32_t observer)
+{
+    array_for(channel, &senses->perceivers.items[observer].channels)
+        if (wants_survey(senses->world, channel)) {
+            __builtin_prefetch(channel->cache.data);
+            prefetch_array(&channel->contacts);
+        }
+    PREFETCH_KEEP();
+}
+
 void senses_survey(struct senses *senses, struct sense_thread *thread, const uint32_t *observers,
                    size_t count)
 {
     const struct world *world = senses->world;
-    for (size_t i = 0; i < count; i++)
-        prefetch_array(&senses->perceivers.items[observers[i]].channels);
     if (world->settings.ray_budget > 0)
         return;
     for (size_t i = 0; i < count; i++) {
         array_for(channel, &senses->perceivers.items[observers[i]].channels) {
-            if (!channel->sense->survey || !channel->runs || channel->due_us > world->time_us ||
-                channel->waits.count > 0)
+            if (!wants_survey(world, channel))
                 continue;
-            __builtin_prefetch(channel->cache.data);
-            prefetch_array(&channel->contacts);
             channel->probe = (uint32_t)thread->probes[channel->sense_index].count;
             probe_start(array_add(&thread->probes[channel->sense_index]), senses, thread,
                         world_entity(world, observers[i]), channel);

@@ -52,11 +52,13 @@ static inline void place_point(const struct probe *probe, const struct sight_lim
         point->reason = REASON_OUT_OF_VIEW;
 }
 
-static bool is_close(const struct probe *probe, struct vec3 at)
+static bool is_close(const struct probe *probe, const struct vec3 *at)
 {
     const struct sight_settings *sight = probe->settings;
-    struct vec3 between = vec3_sub(at, probe->observer->at);
-    return sight->close_m > 0 && vec3_dot(between, between) <= sight->close_m * sight->close_m &&
+    if (sight->close_m == 0)
+        return false;
+    struct vec3 between = vec3_sub(*at, probe->observer->at);
+    return vec3_dot(between, between) <= sight->close_m * sight->close_m &&
            vec3_dot(between, probe->observer->facing) >= 0;
 }
 
@@ -65,7 +67,7 @@ static size_t aim(const struct probe *probe, const struct entity *emitter, bool 
                   struct look *look, struct vec3 *ends)
 {
     const struct sight_settings *sight = probe->settings;
-    look->close = is_close(probe, emitter->at);
+    look->close = is_close(probe, &emitter->at);
     look->count = emitter->layers & sight->detect_layers ? emitter->points.count : 0;
     size_t rays = 0;
     for (size_t i = 0; i < look->count; i++) {
@@ -133,7 +135,7 @@ double sight_sure_strength(const struct probe *probe, const struct index_body *b
 {
     const struct sight_settings *sight = probe->settings;
     const struct sight_limits *limits = &sight->limits[0];
-    if (probe->observer->overrides.count > 0 || is_close(probe, body->at))
+    if (probe->observer->overrides.count > 0 || is_close(probe, &body->at))
         return 0;
     double sum = 0;
     for (; open; open &= open - 1) {

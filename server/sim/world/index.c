@@ -84,6 +84,7 @@ static void place_body(const struct world *world, const struct entity *entity, u
     body->sight.owners[1] = world_entity(world, entity->target)->id;
     for (size_t i = 0; i < entity->points.count; i++)
         body->sight.points[i] = entity_point(entity, i);
+    sight_body_finish(&body->sight);
 }
 
 static void mark_footprints(struct index *index, double widest_m)
@@ -102,7 +103,7 @@ void index_build(struct world *world)
     struct index *index = &world->index;
     for_each_grid(index, grid_clear);
     double tallest_m = 0, widest_m = 0;
-    array_reserve(&index->sight_bodies, world->entities.count);
+    aligned_array_reserve(&index->sight_bodies, world->entities.count);
     for (uint32_t slot = 0; slot < world->entities.count; slot++) {
         const struct entity *entity = world_entity(world, slot);
         if (slot + FETCH_AHEAD < world->entities.count)
@@ -132,6 +133,6 @@ void index_build(struct world *world)
 void index_free(struct index *index)
 {
     for_each_grid(index, grid_free);
-    array_free(&index->sight_bodies);
+    aligned_array_free(&index->sight_bodies);
     array_free(&index->footprints.cells);
 }

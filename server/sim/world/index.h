@@ -2,6 +2,7 @@
  * walks over a crowd of allies that it would ignore; everyone else shares the last. */
 #pragma once
 
+#include "base/aligned_array.h"
 #include "sim/geometry/scene.h"
 #include "sim/world/footprints.h"
 
@@ -13,25 +14,26 @@ enum {
     EVERY_GROUP = (1 << (MIXED_GROUP + 1)) - 1
 };
 
-/* What sight reads of every candidate, worked out once a frame and kept close together. */
+/* What sight reads of every candidate, worked out once a frame. For a hidden one, the first
+ * cache line is enough. */
 struct index_body {
-    struct vec3 at;
-    double visibility;
-    uint32_t layers;
+    _Alignas(64) uint32_t layers;
     bool is_plain;     /* it stands for itself, emits to every sense and is judged by its team */
     bool stands_alone; /* it stands for itself, and nothing else does */
     struct sight_body sight;
+    struct vec3 at;
+    double visibility;
 };
 
 struct index {
     struct grid bodies[MIXED_GROUP + 1];
-    struct grid hums;      /* entities with passive_db */
-    struct grid emissions; /* entities that emit a custom sense */
+    struct grid hums;             /* entities with passive_db */
+    struct grid emissions;        /* entities that emit a custom sense */
     struct footprints footprints; /* of the sought groups */
     double tallest_m;
     uint8_t filled_groups;
-    uint8_t sought_groups;                 /* by any observer */
-    ARRAY(struct index_body) sight_bodies; /* by slot, for the entities in those groups */
+    uint8_t sought_groups;                         /* by any observer */
+    ALIGNED_ARRAY(struct index_body) sight_bodies; /* by slot, for the entities in those groups */
 };
 
 /* Sets each entity's `group` and `sought_groups`, after relations have changed. */
