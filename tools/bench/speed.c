@@ -14,7 +14,8 @@ enum {
 struct referee {
     const struct workload *workload;
     const struct soup *soup;
-    pair_array ours[TURN_FRAMES], theirs[TURN_FRAMES];
+    pair_array changes[TURN_FRAMES], theirs[TURN_FRAMES];
+    pair_array ours; /* what a host would believe from the events so far */
     json_int_t mismatches, grazes;
 };
 
@@ -36,19 +37,34 @@ static void judge_difference(struct referee *referee, int frame, uint64_t pair)
     ++*(grazes ? &referee->grazes : &referee->mismatches);
 }
 
-static void note_sightings(struct sim *sim, pair_array *pairs)
+static void note_changes(const struct sim_result *result, pair_array *changes)
 {
-    struct sim_result active = sim_active_senses(sim);
-    for (const struct event *event = active.events; active.event_count-- > 0; event++)
-        if (strcmp(event->text, "sight") == 0)
-            array_push(pairs, (event->observer - 1) << 32 | (event->target - 1));
+    for (size_t i = 0; i < result->event_count; i++) {
+        const struct event *event = &result->events[i];
+        if (event->kind == EVENT_SENSE && strcmp(event->text, "sight") == 0)
+            array_push(changes, (event->observer - 1) << 32 | (event->target - 1));
+    }
+}
+
+/* A pair's events alternate, so each one switches it. Leaves the pairs sorted. */
+static void apply_changes(pair_array *pairs, pair_array *changes)
+{
+    array_append(pairs, changes->items, changes->count);
+    array_free(changes);
+    array_sort(pairs, compare_pairs);
+    size_t kept = 0;
+    array_for(pair, pairs)
+        if (kept > 0 && pairs->items[kept - 1] == *pair)
+            kept--;
+        else
+            pairs->items[kept++] = *pair;
+    pairs->count = kept;
 }
 
 static void compare_frame(struct referee *referee, int frame)
 {
-    pair_array *ours = &referee->ours[frame % TURN_FRAMES];
-    pair_array *theirs = &referee->theirs[frame % TURN_FRAMES];
-    array_sort(ours, compare_pairs);
+    pair_array *ours = &referee->ours, *theirs = &referee->theirs[frame % TURN_FRAMES];
+    apply_changes(ours, &referee->changes[frame % TURN_FRAMES]);
     array_sort(theirs, compare_pairs);
     for (size_t i = 0, j = 0; i < ours->count || j < theirs->count;) {
         uint64_t a = i < ours->count ? ours->items[i] : UINT64_MAX;
@@ -58,7 +74,6 @@ static void compare_frame(struct referee *referee, int frame)
         i += a <= b;
         j += b <= a;
     }
-    array_free(ours);
     array_free(theirs);
 }
 
@@ -109,7 +124,7 @@ static json_t *race(struct baseline *baseline, struct referee *referee, double l
             player_step(&player, frame);
             array_push(&ours, player.cpu_ms);
             events += (double)player.result.event_count;
-            note_sightings(player.sim, &referee->ours[frame - first]);
+            note_changes(&player.result, &referee->changes[frame - first]);
         }
         for (int frame = first; frame < end; frame++)
             compare_frame(referee, frame);
@@ -140,6 +155,7 @@ json_t *measure_speed(const struct workload *workload, double level_mb, bool all
     json_t *row = race(&baseline, &referee, level_mb);
     if (all_peers)
         add_other_peers(row, &baseline, &soup);
+    array_free(&referee.ours);
     baseline_free(&baseline);
     embree_destroy(embree);
     soup_free(&soup);
