@@ -28,4 +28,17 @@ static inline void prefetch(const void *start, size_t size)
     __builtin_prefetch((const char *)start + size - 1);
 }
 
-#define prefetch_array(array) prefetch((array)->items, (array)->count * sizeof *(array)->items)
+/* For a size that varies. It asks for the first few lines without a loop, whose end the CPU would
+ * mispredict. */
+static inline void prefetch_varying(const void *start, size_t size)
+{
+    const size_t usual = (size_t)4 * CACHE_LINE_BYTES, last = size - (size > 0);
+    for (size_t offset = 0; offset < usual; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)start + (offset < last ? offset : last));
+    for (size_t offset = usual; offset < size; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)start + offset);
+    __builtin_prefetch((const char *)start + last);
+    PREFETCH_KEEP();
+}
+
+#define prefetch_array(array) prefetch_varying((array)->items, (array)->count * sizeof *(array)->items)

@@ -118,7 +118,8 @@ static double slack_of(const struct belief *belief, double release, const double
     return slack;
 }
 
-static void review(struct mind *mind, size_t index, const double *thresholds, int64_t time_us,
+/* Says whether the belief is idle. */
+static bool review(struct mind *mind, size_t index, const double *thresholds, int64_t time_us,
                    struct outbox *outbox)
 {
     struct belief *belief = &mind->beliefs.items[index];
@@ -141,6 +142,7 @@ static void review(struct mind *mind, size_t index, const double *thresholds, in
         idle ? slack_of(belief, release, thresholds, confidence, threat, most_threat) : 0;
     /* Rounded down, since a review too soon is harmless. */
     mind->keys.items[index].review_at = (float)((mind->drift + slack) * 0.999999 - 1e-6);
+    return idle;
 }
 
 static void update_awareness(struct mind *mind, int64_t time_us, struct outbox *outbox)
@@ -190,6 +192,14 @@ void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us)
     mind->at = *at;
 }
 
+static float soonest_review(const struct mind *mind)
+{
+    float soonest = FLT_MAX;
+    array_for(key, &mind->keys)
+        soonest = key->review_at < soonest ? key->review_at : soonest;
+    return soonest;
+}
+
 void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
 {
     mind_advance(mind, time_us, outbox);
@@ -199,13 +209,10 @@ void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
     const double thresholds[TOP_LEVEL + 2] = {
         0, settings->suspect, settings->detect, settings->track, FULLY_AWARE, INFINITY};
     float drift = (float)(mind->drift * 1.000001);
-    for (size_t first = 0; first < mind->keys.count; first += WORD_BITS) {
+    bool all_idle = true;
+    for (size_t first = 0; first < mind->keys.count; first += WORD_BITS)
         for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)
-            review(mind, first + (size_t)__builtin_ctzll(due), thresholds, time_us, outbox);
-    }
-    float soonest = FLT_MAX;
-    for (size_t i = 0; i < mind->keys.count; i++)
-        soonest = mind->keys.items[i].review_at < soonest ? mind->keys.items[i].review_at : soonest;
-    mind->review_at = soonest;
+            all_idle &= review(mind, first + (size_t)__builtin_ctzll(due), thresholds, time_us, outbox);
+    mind->review_at = all_idle ? soonest_review(mind) : 0;
     update_awareness(mind, time_us, outbox);
 }

@@ -4,8 +4,8 @@
 
 void eye_cache_fetch(const struct eye_cache *cache)
 {
-    prefetch(cache->walls, cache->wall_count * sizeof *cache->walls);
-    prefetch(eye_cache_memos(cache), cache->memo_count * sizeof(struct memo));
+    prefetch_varying(cache->walls, cache->wall_count * sizeof *cache->walls);
+    prefetch_varying(eye_cache_memos(cache), cache->memo_count * sizeof(struct memo));
 }
 
 /* Only in the first wall's mesh, which is nearly always that of all. For the others it fetches the
