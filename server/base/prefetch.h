@@ -41,4 +41,5 @@ static inline void prefetch_varying(const void *start, size_t size)
     PREFETCH_KEEP();
 }
 
-#define prefetch_array(array) prefetch_varying((array)->items, (array)->count * sizeof *(array)->items)
+#define prefetch_array(array)                                                                      \
+    prefetch_varying((array)->items, (array)->count * sizeof *(array)->items)

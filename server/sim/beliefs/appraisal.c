@@ -212,7 +212,8 @@ void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
     bool all_idle = true;
     for (size_t first = 0; first < mind->keys.count; first += WORD_BITS)
         for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)
-            all_idle &= review(mind, first + (size_t)__builtin_ctzll(due), thresholds, time_us, outbox);
+            all_idle &=
+                review(mind, first + (size_t)__builtin_ctzll(due), thresholds, time_us, outbox);
     mind->review_at = all_idle ? soonest_review(mind) : 0;
     update_awareness(mind, time_us, outbox);
 }

@@ -378,7 +378,8 @@ static const struct sense_verb sound_verb = {{"sound", "A one-off sound.", {&sou
                                              apply_sound};
 
 const struct sense hearing_sense = {.table = &table,
-                                    .gather = gather, .is_idle = is_idle,
+                                    .gather = gather,
+                                    .is_idle = is_idle,
                                     .judge = judge,
                                     .explain_instant = explain_instant,
                                     .verbs = {&sound_verb}};

@@ -125,6 +125,22 @@ struct wait *channel_wait(const struct channel *channel, uint32_t target);
  * contact's target with its index. */
 void channel_gather(struct sense_thread *thread, struct probe *probe,
                     const struct channel *channel);
+/* Adds its contacts' emitters: they are judged wherever they have gone, to learn why a sense ends.
+ */
+void channel_gather_contacts(struct sense_thread *thread, const struct world *world,
+                             const struct channel *channel);
+/* Leaves a finding for each contact, at the same index, and then one for each new target. */
+void channel_find(struct sense_thread *thread, struct probe *probe, const struct channel *channel,
+                  bool on_beat);
+/* Voids the thread's marks, and gives the stamp for new ones. */
+uint32_t marks_renew(struct sense_thread *thread, const struct world *world);
+/* In place of channel_gather, after a survey: renews the contacts whose strength it is sure of,
+ * which is most, and fills the thread's `emitters` with what is left to judge. */
+void contacts_follow_leads(const struct perceiver *perceiver, struct sense_thread *thread,
+                           const struct probe *probe, const struct channel *channel);
+/* Begins, renews and ends contacts by the thread's findings. */
+void contacts_compare(const struct senses *senses, struct sense_thread *thread,
+                      const struct probe *probe, struct channel *channel);
 /* Tells the host and beliefs that a contact has ended. The caller takes it off the list. */
 void contact_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
                  const struct channel *channel, const struct contact *contact, enum reason reason);

@@ -1,3 +1,4 @@
+#include "base/aligned_array.h"
 #include "base/archive.h"
 #include "base/coordinates.h"
 #include "base/exact_math.h"
@@ -100,4 +101,23 @@ Test(archive, reads_an_earlier_release_by_name)
     cr_assert_str_eq(error.message, "sample.kept is out of range");
     archive_close(&reader);
     array_free(&bytes);
+}
+
+Test(aligned_array, stays_aligned_and_keeps_its_elements_as_it_grows)
+{
+    struct cache_line {
+        _Alignas(64) size_t value;
+    };
+    ALIGNED_ARRAY(struct cache_line) lines = {0};
+    void *spacers[300];
+    for (size_t i = 0; i < COUNT_OF(spacers); i++) {
+        aligned_array_reserve(&lines, i + 1)[i].value = i * 7;
+        spacers[i] = malloc(24 + i * 40); /* so that growing moves it, to another offset */
+        cr_assert_eq((uintptr_t)lines.items % 64, 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(spacers); i++) {
+        cr_assert_eq(lines.items[i].value, i * 7);
+        free(spacers[i]);
+    }
+    aligned_array_free(&lines);
 }

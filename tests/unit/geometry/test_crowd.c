@@ -64,9 +64,11 @@ static void check(struct crowd *crowd, const struct sight_eye *eye,
 static void play_frame(struct crowd *crowd)
 {
     size_t count = crowd->bodies.count;
-    array_for(body, &crowd->bodies)
+    array_for(body, &crowd->bodies) {
         for (size_t point = 0; point < body->count; point++)
             body->points[point].x += body->key % 3 * 0.05;
+        sight_body_finish(body);
+    }
     array_for(eye, &crowd->eyes) {
         eye->at.z += 0.08;
         size_t first = random_below(&crowd->random, count);

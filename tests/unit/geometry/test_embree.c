@@ -37,6 +37,7 @@ static void compare_with_embree(struct model *model)
             struct vec3 *points = body.points;
             for (int i = 0; i < POINTS; i++)
                 points[i] = vec3_along(target, V(0, 0.6, 0), i);
+            sight_body_finish(&body);
             eye_look(&watcher, scene, eye, &seen, 1);
             for (int i = 0; i < POINTS; i++) {
                 bool hidden = !(seen.open >> i & 1);

@@ -161,6 +161,7 @@ static struct sight_body body_of(const struct stage *stage, int eye, int index)
         struct vec3 corner = vec3_add(stage->shapes[0].center, level_vertex_at(town, eye * 50));
         target.points[0] = vec3_along(stage->at[eye], vec3_sub(corner, stage->at[eye]), 1.01);
     }
+    sight_body_finish(&target);
     return target;
 }
 

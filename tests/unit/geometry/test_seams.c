@@ -45,7 +45,9 @@ static void aim_at_edges(struct shape shape, int rays)
     for (int i = 0; i < rays; i++) {
         struct vec3 eye = vec3_along(shape.center, random_point(&random, 1), i % 3 != 0);
         struct vec3 beyond = vec3_along(eye, vec3_sub(point_on_an_edge(&shape, &random), eye), 2);
-        struct sight_target target = {&(struct sight_body){.count = 1, .points = {beyond}}};
+        struct sight_body body = {.count = 1, .points = {beyond}};
+        sight_body_finish(&body);
+        struct sight_target target = {&body};
         eye_look(&watcher, scene, eye, &target, 1);
         leaks += target.open;
         miscounts += loss_between(scene, beyond, eye) != 25;

@@ -1,0 +1,243 @@
+/* What each channel senses now, and what the host and beliefs are told when that changes. */
+#include "sim/senses/runner.h"
+
+/* Contacts and waits both start with their target. */
+static void *find_target(void *items, size_t count, size_t size, uint32_t target)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        void *item = (char *)items + middle * size;
+        if (*(uint32_t *)item == target)
+            return item;
+        if (*(uint32_t *)item < target)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+struct contact *channel_contact(const struct channel *channel, uint32_t target)
+{
+    return find_target(channel->contacts.items, channel->contacts.count, sizeof(struct contact),
+                       target);
+}
+
+struct wait *channel_wait(const struct channel *channel, uint32_t target)
+{
+    return find_target(channel->waits.items, channel->waits.count, sizeof(struct wait), target);
+}
+
+struct subject subject_of(const struct world *world, const struct entity *observer, uint32_t target)
+{
+    return (struct subject){target == NOBODY ? 0 : world_entity(world, target)->id, target,
+                            (uint8_t)relation_of(world, observer, target),
+                            observer_notices(world, observer, target)};
+}
+
+static inline void add_share(struct observation *observation, const struct channel *channel,
+                             double strength)
+{
+    observation->rate += channel->settings->gain * strength;
+    observation->any_active = true;
+    observation->any_precise |= channel->sense->precise;
+    observation->seen |= channel->sense->sees;
+}
+
+static inline struct observation *add_observation(struct sense_thread *thread,
+                                                  const struct channel *channel, uint32_t target,
+                                                  double strength)
+{
+    struct observation *observation = array_add(&thread->observations);
+    *observation = (struct observation){
+        .subject.slot = target, .sensed = strength > 0, .precise = channel->sense->precise};
+    return observation;
+}
+
+/* Adds an observation with the totals over every sense, `channel` being at `strength`. */
+static struct observation *observe(const struct perceiver *perceiver, struct sense_thread *thread,
+                                   const struct channel *channel, uint32_t target, double strength)
+{
+    struct observation *observation = add_observation(thread, channel, target, strength);
+    array_for(each, &perceiver->channels) {
+        double share = strength;
+        if (each != channel) {
+            const struct contact *contact =
+                each->contacts.count > 0 ? channel_contact(each, target) : NULL;
+            share = contact ? contact->strength : 0;
+        }
+        if (share > 0)
+            add_share(observation, each, share);
+    }
+    return observation;
+}
+
+/* The same, when no other sense has any contact. */
+static inline struct observation *observe_alone(struct sense_thread *thread,
+                                                const struct channel *channel, uint32_t target,
+                                                double strength)
+{
+    struct observation *observation = add_observation(thread, channel, target, strength);
+    add_share(observation, channel, strength);
+    return observation;
+}
+
+void contact_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
+                 const struct channel *channel, const struct contact *contact, enum reason reason)
+{
+    const struct world *world = senses->world;
+    observe(&senses->perceivers.items[observer], thread, channel, contact->target, 0)->grace_us =
+        channel->settings->grace_us;
+    if (contact->told)
+        array_push(&thread->outbox->events,
+                   (struct event){.kind = EVENT_SENSE,
+                                  .time_us = world->time_us,
+                                  .observer = world_entity(world, observer)->id,
+                                  .target = world_entity(world, contact->target)->id,
+                                  .emitter = contact->emitter,
+                                  .text = channel->name,
+                                  .phase = PHASE_INACTIVE,
+                                  .reason = (uint8_t)reason});
+}
+
+static bool announce(struct outbox *outbox, const struct entity *observer, const char *name,
+                     struct subject subject, struct event event, const struct sample *sample,
+                     struct text_list tags)
+{
+    event.kind = EVENT_SENSE;
+    event.time_us = outbox->world->time_us;
+    event.observer = observer->id;
+    event.target = subject.id;
+    event.text = name;
+    event.value = sample->strength;
+    event.position = sample->position;
+    struct event_extra extra = {
+        .level_db = sample->level_db, .contact = sample->contact, .tags = tags};
+    bool has_extra = is_set(extra.level_db) || is_set(extra.contact.x) || tags.count > 0;
+    event.extra = has_extra ? &extra : NULL;
+    struct audience audience = {world_slot(outbox->world, observer), subject.slot,
+                                subject.relation};
+    if (!outbox_wants(outbox, &event, audience))
+        return false;
+    event.extra = has_extra ? arena_copy(&outbox->arena, &extra, 1, sizeof extra) : NULL;
+    array_push(&outbox->events, event);
+    return true;
+}
+
+struct impulse *senses_instant(struct senses *senses, const struct entity *observer,
+                               const struct channel *channel, const struct entity *emitter,
+                               const struct sample *sample, struct text_list tags)
+{
+    struct subject subject =
+        subject_of(senses->world, observer, emitter ? emitter->target : NOBODY);
+    announce(senses->main_thread->outbox, observer, channel->name, subject,
+             (struct event){.phase = PHASE_INSTANT, .emitter = emitter ? emitter->id : 0}, sample,
+             tags);
+    array_push(&senses->impulses,
+               (struct impulse){.observer = world_slot(senses->world, observer),
+                                .subject = subject,
+                                .position = sample->position,
+                                .gain = channel->settings->pulse_gain * sample->strength,
+                                .cap = channel->settings->pulse_cap,
+                                .contact_us = channel->settings->grace_us,
+                                .precise = channel->sense->precise});
+    return &senses->impulses.items[senses->impulses.count - 1];
+}
+
+static int by_target(const void *a, const void *b)
+{
+    return ORDER(((const struct finding *)a)->target, ((const struct finding *)b)->target);
+}
+
+static void contact_renew(const struct senses *senses, struct sense_thread *thread,
+                          const struct probe *probe, const struct channel *channel,
+                          struct contact *contact, const struct finding *finding)
+{
+    const struct world *world = probe->world;
+    const struct perceiver *perceiver =
+        &senses->perceivers.items[world_slot(world, probe->observer)];
+    contact->began = contact->strength == 0;
+    contact->strength = finding->sample.strength;
+    contact->emitter = world_entity(world, finding->emitter)->id;
+    struct observation *observation =
+        observe(perceiver, thread, channel, contact->target, contact->strength);
+    observation->position = finding->sample.position;
+    if (contact->told)
+        return;
+    /* It is offered again each sample, since it may grow strong enough for a subscription. */
+    observation->subject = subject_of(world, probe->observer, contact->target);
+    contact->told = announce(thread->outbox, probe->observer, channel->name, observation->subject,
+                             (struct event){.phase = PHASE_ACTIVE, .emitter = contact->emitter},
+                             &finding->sample, (struct text_list){0});
+}
+
+void contacts_follow_leads(const struct perceiver *perceiver, struct sense_thread *thread,
+                           const struct probe *probe, const struct channel *channel)
+{
+    const struct world *world = probe->world;
+    uint32_t stamp = marks_renew(thread, world);
+    struct mark *marks = thread->marks.items;
+    for (uint32_t i = 0; i < probe->lead_count; i++) {
+        marks[probe->leads[i].emitter].emitter_stamp = stamp;
+        marks[probe->leads[i].emitter].lead = i;
+    }
+    size_t renewed = 0, all_contacts = 0;
+    array_for(each, &perceiver->channels)
+        all_contacts += each->contacts.count;
+    bool only_sense = all_contacts == channel->contacts.count;
+    array_for(contact, &channel->contacts) {
+        struct mark *mark = &marks[contact->target];
+        if (mark->emitter_stamp != stamp || probe->leads[mark->lead].strength == 0 ||
+            !contact->told)
+            continue;
+        const struct index_body *body = &world->index.sight_bodies.items[contact->target];
+        contact->began = false;
+        contact->strength = probe->leads[mark->lead].strength;
+        contact->emitter = body->sight.owners[0];
+        struct observation *observation =
+            only_sense ? observe_alone(thread, channel, contact->target, contact->strength)
+                       : observe(perceiver, thread, channel, contact->target, contact->strength);
+        observation->position = body->at;
+        mark->target_stamp = stamp;
+        renewed++;
+    }
+    thread->emitters.count = 0;
+    if (renewed == probe->lead_count && renewed == channel->contacts.count)
+        return;
+    uint32_t *emitters = array_reserve(&thread->emitters, probe->lead_count);
+    size_t count = 0;
+    for (size_t i = 0; i < probe->lead_count; i++) {
+        emitters[count] = probe->leads[i].emitter;
+        count += marks[emitters[count]].target_stamp != stamp;
+    }
+    thread->emitters.count = count;
+    channel_gather_contacts(thread, world, channel);
+}
+
+void contacts_compare(const struct senses *senses, struct sense_thread *thread,
+                      const struct probe *probe, struct channel *channel)
+{
+    size_t held = channel->contacts.count, count = thread->findings.count;
+    struct finding *findings = thread->findings.items;
+    if (count > held + 1)
+        qsort(findings + held, count - held, sizeof *findings, by_target);
+    thread->contacts.count = 0;
+    for (size_t old = 0, fresh = held; old < held || fresh < count;) {
+        bool is_old =
+            fresh == count || (old < held && findings[old].target < findings[fresh].target);
+        const struct finding *finding = &findings[is_old ? old : fresh++];
+        struct contact contact =
+            is_old ? channel->contacts.items[old++] : (struct contact){.target = finding->target};
+        if (finding->judged && finding->sample.strength == 0) {
+            contact_end(senses, thread, world_slot(probe->world, probe->observer), channel,
+                        &contact, finding->sample.reason);
+            continue;
+        }
+        if (finding->judged)
+            contact_renew(senses, thread, probe, channel, &contact, finding);
+        array_push(&thread->contacts, contact);
+    }
+    channel->contacts.count = 0;
+    array_append(&channel->contacts, thread->contacts.items, thread->contacts.count);
+}

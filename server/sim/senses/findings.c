@@ -1,0 +1,150 @@
+/* Gathers the emitters that a sample must judge, and finds the one that counts for each target. */
+#include "sim/senses/runner.h"
+
+uint32_t marks_renew(struct sense_thread *thread, const struct world *world)
+{
+    if (++thread->stamp == 0) {
+        thread->marks.count = 0;
+        thread->stamp = 1;
+    }
+    array_extend(&thread->marks, world->entities.count);
+    return thread->stamp;
+}
+
+void channel_gather_contacts(struct sense_thread *thread, const struct world *world,
+                             const struct channel *channel)
+{
+    struct mark *marks = thread->marks.items;
+    for (uint32_t i = 0; i < channel->contacts.count; i++) {
+        uint32_t slot = channel->contacts.items[i].target;
+        if (marks[slot].target_stamp == thread->stamp) /* it has been renewed already */
+            continue;
+        marks[slot].target_stamp = thread->stamp;
+        marks[slot].finding = i;
+        for (; slot != NO_INDEX; slot = world_entity(world, slot)->next_emitter)
+            if (marks[slot].emitter_stamp != thread->stamp)
+                array_push(&thread->emitters, slot);
+    }
+}
+
+void channel_gather(struct sense_thread *thread, struct probe *probe, const struct channel *channel)
+{
+    const struct world *world = probe->world;
+    slot_array *emitters = &thread->emitters;
+    emitters->count = 0;
+    channel->sense->gather(probe, emitters);
+    if (emitters->count == 0 && channel->contacts.count == 0)
+        return;
+    uint32_t stamp = marks_renew(thread, world);
+    struct mark *marks = thread->marks.items;
+    size_t kept = 0;
+    array_for(slot, emitters) {
+        if (marks[*slot].emitter_stamp == stamp ||
+            !observer_notices(world, probe->observer, world_entity(world, *slot)->target))
+            continue;
+        marks[*slot].emitter_stamp = stamp;
+        emitters->items[kept++] = *slot;
+    }
+    emitters->count = kept;
+    channel_gather_contacts(thread, world, channel);
+}
+
+static const struct sample unsensed = SAMPLE_UNSENSED;
+
+static void judge(struct probe *probe, const struct sense *sense, const struct entity *emitter,
+                  bool active, struct sample *sample, struct fact *why)
+{
+    /* Not by way of sample_at: copying a struct that was just written piecemeal stalls the CPU. */
+    *sample = unsensed;
+    sample->position = emitter->at;
+    /* A custom sense has many emissions, and so looks at the switches itself. */
+    if (emitter->muted && !entity_emits(emitter, sense->table->prefix)) {
+        sample->reason = REASON_DISABLED;
+        facts_text(why, "text", "the target's emission is switched off");
+    } else {
+        sense->judge(probe, emitter, active, sample, why);
+    }
+}
+
+/* A total order, so that the result does not depend on which emitter came first. */
+static void consider(struct finding *best, uint32_t emitter, const struct sample *sample)
+{
+    if (best->judged) {
+        const struct sample *held = &best->sample;
+        int order = ORDER(sample->strength, held->strength);
+        if (order == 0 && sample->strength == 0)
+            order = ORDER(sample->reason % REASON_DISABLED, held->reason % REASON_DISABLED);
+        if (order == 0)
+            order = ORDER(emitter == best->target, best->emitter == best->target);
+        if (order < 0 || (order == 0 && emitter > best->emitter))
+            return;
+    }
+    best->judged = true;
+    best->emitter = emitter;
+    best->sample = *sample;
+}
+
+struct finding senses_judge(struct probe *probe, const struct channel *channel, uint32_t target,
+                            struct fact *why)
+{
+    const struct contact *contact = channel_contact(channel, target);
+    bool active = contact && !(contact->began && channel->sampled_us == probe->world->time_us);
+    struct finding best = {.target = target};
+    for (uint32_t slot = target; slot != NO_INDEX;
+         slot = world_entity(probe->world, slot)->next_emitter) {
+        struct sample sample;
+        judge(probe, channel->sense, world_entity(probe->world, slot), active, &sample, NULL);
+        consider(&best, slot, &sample);
+    }
+    if (why)
+        judge(probe, channel->sense, world_entity(probe->world, best.emitter), active, &best.sample,
+              why);
+    return best;
+}
+
+/* Whether the ray budget leaves this pair for a later frame. Off the beat, only the pairs that were
+ * left waiting are judged. */
+static bool is_deferred(const struct channel *channel, uint32_t target, bool on_beat)
+{
+    const struct wait *wait = channel_wait(channel, target);
+    return wait ? !wait->granted : !on_beat;
+}
+
+void channel_find(struct sense_thread *thread, struct probe *probe, const struct channel *channel,
+                  bool on_beat)
+{
+    size_t held = channel->contacts.count;
+    array_reserve(&thread->findings, held + thread->emitters.count);
+    struct finding *findings = thread->findings.items;
+    for (size_t i = 0; i < held; i++) {
+        findings[i].target = channel->contacts.items[i].target;
+        findings[i].judged = false;
+    }
+    size_t count = held;
+    bool budgeted = channel->waits.count > 0;
+    array_for(slot, &thread->emitters) {
+        const struct entity *emitter = world_entity(probe->world, *slot);
+        if (budgeted && is_deferred(channel, emitter->target, on_beat))
+            continue;
+        struct mark *mark = &thread->marks.items[emitter->target];
+        bool known = mark->target_stamp == thread->stamp;
+        if (known && !findings[mark->finding].judged) {
+            struct finding *first = &findings[mark->finding];
+            first->judged = true;
+            first->emitter = *slot;
+            judge(probe, channel->sense, emitter, mark->finding < held, &first->sample, NULL);
+            continue;
+        }
+        struct sample sample;
+        judge(probe, channel->sense, emitter, known && mark->finding < held, &sample, NULL);
+        if (!known) {
+            if (sample.strength == 0)
+                continue;
+            mark->target_stamp = thread->stamp;
+            mark->finding = (uint32_t)count;
+            findings[count++] = (struct finding){.target = emitter->target};
+        }
+        consider(&findings[mark->finding], *slot, &sample);
+    }
+    thread->findings.count = count;
+}
