@@ -247,3 +247,9 @@ const struct outlook *sim_outlook(const struct sim *sim)
 {
     return &sim->outlook;
 }
+
+void sim_placed_models(const struct sim *sim, model_array *models)
+{
+    array_for(placed, &sim->world.occluders.models)
+        array_push(models, placed->model);
+}

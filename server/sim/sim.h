@@ -68,6 +68,9 @@ const struct outlook *sim_outlook(const struct sim *sim);
 /* An `active` event for each sense whose start the host has been told of, and not yet its end. */
 struct sim_result sim_active_senses(struct sim *sim);
 
+/* Appends the meshes that its occluders place. Borrowed. */
+void sim_placed_models(const struct sim *sim, model_array *models);
+
 /* Appends a checkpoint: all state but the meshes, which it names by hash. */
 void sim_save(const struct sim *sim, byte_array *bytes);
 /* A new simulation that goes on from a checkpoint, or NULL. `models` must have each mesh that it

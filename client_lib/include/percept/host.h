@@ -108,8 +108,9 @@ PERCEPT_API percept_status percept_host_release_mesh(percept_host *host, uint64_
 PERCEPT_API percept_item *percept_host_query(percept_host *host, const char *verb,
                                              uint64_t request);
 
-/* Goes on from the bytes of a "checkpoint" query, and sets game time back to theirs. Upload the
- * meshes first. The outcome is a PERCEPT_EVENT_RESTORED or a PERCEPT_EVENT_REFUSED. */
+/* Goes on from the bytes of a "checkpoint" query, and sets game time back to theirs. First upload
+ * its meshes, unless the world places them now. The outcome is a PERCEPT_EVENT_RESTORED or a
+ * PERCEPT_EVENT_REFUSED. */
 PERCEPT_API percept_status percept_host_restore(percept_host *host, const void *bytes, size_t size);
 
 /* --- Clients --- */

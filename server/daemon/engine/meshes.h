@@ -23,8 +23,6 @@ struct mesh_outcome {
     struct error error;
 };
 
-typedef ARRAY(struct model *) model_array;
-
 struct meshes *meshes_create(const struct meshes_options *options);
 /* Waits for the build that is running, and drops the rest. */
 void meshes_destroy(struct meshes *meshes);

@@ -72,6 +72,7 @@ static bool restore(struct engine *engine, struct error *error)
         return false;
     model_array models = {0};
     meshes_await_all(engine->meshes, &models);
+    sim_placed_models(engine->sim, &models); /* their ids may have been released */
     engine_collect_meshes(engine);
     bool loaded = load(engine, &checkpoint, &models, error);
     array_free(&models);

@@ -15,29 +15,27 @@ static bool is_definition(const char *verb)
     return false;
 }
 
-/* NULL if the world places a mesh whose id has been released. */
-static struct sim *copy_sim(struct engine *engine)
+static struct sim *copy_sim(struct engine *engine, struct error *error)
 {
     byte_array bytes = {0};
     model_array models = {0};
-    struct error error;
     sim_save(engine->sim, &bytes);
-    meshes_await_all(engine->meshes, &models);
-    struct sim *copy = sim_load(&engine->sim_options, bytes.items, bytes.count, models.items,
-                                models.count, &error);
+    sim_placed_models(engine->sim, &models);
+    struct sim *copy =
+        sim_load(&engine->sim_options, bytes.items, bytes.count, models.items, models.count, error);
     array_free(&bytes);
     array_free(&models);
     return copy;
 }
 
 /* Tries the items from `first` on in a copy of the world, so that the designer hears of a refusal
- * now, even while the game is paused. With no copy, the host is warned when they apply. */
+ * now, even while the game is paused. */
 static bool rehearse(struct engine *engine, const item_array *items, size_t first,
                      struct error *error)
 {
-    struct sim *copy = copy_sim(engine);
+    struct sim *copy = copy_sim(engine, error);
     if (!copy)
-        return true;
+        return false;
     struct frame frame = {engine->status.time_us, items->items, items->count};
     struct sim_result result = sim_step(copy, &frame);
     bool good = true;

@@ -14,7 +14,6 @@
 #define CLOSING_MPS 6.0
 #define HARM_DECAY_PER_S (LN_2 / 15)
 #define NEUTRAL_HOSTILITY 0.2
-#define FULLY_AWARE 0.85
 /* About what a frame adds to the drift. */
 #define FRAME_DRIFT 0.02F
 
@@ -206,8 +205,7 @@ void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
     if (mind->review_at > mind->drift)
         return;
     const struct belief_settings *settings = mind->settings;
-    const double thresholds[TOP_LEVEL + 2] = {
-        0, settings->suspect, settings->detect, settings->track, FULLY_AWARE, INFINITY};
+    const double *thresholds = settings->awareness_thresholds;
     float drift = (float)(mind->drift * 1.000001);
     bool all_idle = true;
     for (size_t first = 0; first < mind->keys.count; first += WORD_BITS)

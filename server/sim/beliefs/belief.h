@@ -25,6 +25,8 @@ struct belief_settings {
     int64_t track_after_us, min_lost_us;
 
     double fastest_decay_per_s;
+    /* By level, never falling, and then one that is never reached. */
+    double awareness_thresholds[AWARENESS_FULLY_AWARE + 2];
     struct course courses[STATE_EXPIRED][CONTACT_PRECISE + 1];
 };
 

@@ -2,6 +2,8 @@
 #include "sim/beliefs/belief.h"
 #include "sim/world/verb.h"
 
+#define FULLY_AWARE 0.85
+
 #define ROW(...) SETTING(struct belief_settings, __VA_ARGS__)
 #define THRESHOLD(member, initial, help)                                                           \
     ROW(member, NUMBER, initial, 0, 1, help, .flags = SETTING_ABOVE)
@@ -38,6 +40,10 @@ static bool finish(void *untyped, struct error *error)
     double shortest_s = lesser(belief->suspected_half_life_s,
                                lesser(belief->lost_half_life_s, belief->remembered_half_life_s));
     belief->fastest_decay_per_s = greater(belief->leak_per_s, LN_2 / shortest_s);
+    const double thresholds[] = {0, belief->suspect, belief->detect, belief->track, FULLY_AWARE};
+    for (size_t level = 0; level < COUNT_OF(thresholds); level++)
+        belief->awareness_thresholds[level] = lesser(thresholds[level], FULLY_AWARE);
+    belief->awareness_thresholds[COUNT_OF(thresholds)] = INFINITY;
     for (enum state state = STATE_UNDETECTED; state < STATE_EXPIRED; state++)
         for (enum contact_kind contact = CONTACT_NONE; contact <= CONTACT_PRECISE; contact++)
             belief->courses[state][contact] = belief_course(belief, state, contact);

@@ -34,6 +34,7 @@ LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_ey
         unsigned lines = target->body->count - part * FAN_LINES;
         look.open &= (1U << lines) - 1;
         look.memo.mesh = NO_MESH;
+        look.memo.state = MEMO_OPEN;
         visit_scene(scene, NULL, &look);
         look_report(&look);
     }
@@ -96,9 +97,10 @@ LANES_INLINE void look_from_all(const struct scene *scene, struct sight_scratch 
 {
     for (struct sight_eye *eye = eyes; eye < eyes + count; eye++) {
         size_t remembered = eye->count < REMEMBERED_MAX ? eye->count : REMEMBERED_MAX;
-        for (size_t i = eye->forgets ? 0 : remembered; i < eye->count; i++)
+        bool forgets = eye->forgets || !scratch;
+        for (size_t i = forgets ? 0 : remembered; i < eye->count; i++)
             look_alone(scene, eye, &eye->targets[i]);
-        if (eye->forgets)
+        if (forgets)
             continue;
         if (eyes + count - eye > WARM_AHEAD && eye[WARM_AHEAD].cache)
             eye_cache_warm(eye[WARM_AHEAD].cache, scene);

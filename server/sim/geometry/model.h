@@ -8,6 +8,7 @@ enum {
 };
 
 struct model;
+typedef ARRAY(struct model *) model_array;
 
 /* Takes over `level`, which has passed level_check, and leaves it empty. Slow: keep it off the
  * loop thread. `hash` is that of the cooked bytes; checkpoints and recordings name it by that. */

@@ -100,7 +100,8 @@ static struct route listen_to(struct probe *probe, const struct sound *sound, bo
         return (struct route){0};
     struct hearing_cache *cache = cache_of(probe);
     struct route route = router_find(cache->router, probe->world, sound, probe->observer,
-                                     cache->keenest.threshold_db, needed_db(probe), probe->rays);
+                                     cache->keenest.threshold_db, needed_db(probe));
+    ++*probe->rays; /* the legs through openings depend on caches, so they do not count */
     sample->level_db = route.level_db;
     sample->position =
         route.last ? probe->world->occluders.openings.items[route.last->opening].at : sound->at;

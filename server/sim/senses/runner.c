@@ -91,15 +91,16 @@ void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t 
             channel->due_us = staggered_us(entity->id, channel->settings->interval_us, now_us + 1);
         if (on_beat)
             channel->sampled_us = now_us;
+        uint32_t surveyed = channel->probe;
+        channel->probe = NO_INDEX;
         if (channel->sense->is_idle && channel->contacts.count == 0 && channel->waits.count == 0 &&
             channel->sense->is_idle(senses->world, entity))
             continue;
         struct probe own, *probe = &own;
-        if (channel->probe == NO_INDEX)
+        if (surveyed == NO_INDEX)
             probe_start(probe, senses, thread, entity, channel);
         else
-            probe = &thread->probes[channel->sense_index].items[channel->probe];
-        channel->probe = NO_INDEX;
+            probe = &thread->probes[channel->sense_index].items[surveyed];
         if (probe->surveyed)
             contacts_follow_leads(perceiver, thread, probe, channel);
         else

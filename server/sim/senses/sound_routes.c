@@ -33,7 +33,6 @@ struct search {
     const struct world *world;
     const struct sound *sound;
     double quietest_db;
-    uint64_t *rays;
 };
 
 struct router *router_create(void)
@@ -108,7 +107,6 @@ static uint32_t leg_obstacle(const struct search *search, struct vec3 from, uint
                              struct ray_filter filter)
 {
     filter.slots[1] = id_map_find(&search->world->occluders.slots, opening_at(search, to)->door);
-    ++*search->rays;
     return scene_sound_obstacle(search->world->scene, from, opening_at(search, to)->at, &filter);
 }
 
@@ -250,18 +248,17 @@ static const step_array *flood_of(const struct search *search)
 
 struct route router_find(struct router *router, const struct world *world,
                          const struct sound *sound, const struct entity *listener,
-                         double quietest_db, double needed_db, uint64_t *rays)
+                         double quietest_db, double needed_db)
 {
     struct vec3 ear = entity_eye(listener);
     struct ray_filter filter = sound_filter(world, sound->source, listener);
     struct route best = {.length_m = vec3_distance(sound->at, ear),
                          .loss_db = scene_sound_loss_db(world->scene, sound->at, ear, &filter)};
-    ++*rays;
     best.level_db = level_db(sound, best.length_m, best.loss_db);
     if (best.loss_db <= OPENING_LOSS_DB || world->occluders.openings.count == 0)
         return best;
 
-    struct search search = {router, world, sound, quietest_db, rays};
+    struct search search = {router, world, sound, quietest_db};
     const step_array *steps = flood_of(&search);
     double to_beat = carry_m(sound->loudness_db - greater(best.level_db, needed_db));
     array_for(step, steps) {

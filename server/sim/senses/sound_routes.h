@@ -41,7 +41,7 @@ void router_forget(struct router *router, uint64_t key);
 /* `quietest_db`: no ear in the world hears this. Routes through openings must beat `needed_db`. */
 struct route router_find(struct router *router, const struct world *world,
                          const struct sound *sound, const struct entity *listener,
-                         double quietest_db, double needed_db, uint64_t *rays);
+                         double quietest_db, double needed_db);
 
 /* How far a sound goes before it has lost this much to distance. */
 double carry_m(double spare_db);

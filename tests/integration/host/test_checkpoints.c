@@ -148,3 +148,19 @@ Test(checkpoints, a_damaged_one_or_one_without_its_mesh_changes_nothing)
     game_end(&game);
     test_daemon_stop(&daemon);
 }
+
+Test(checkpoints, need_no_upload_of_a_released_mesh_that_is_still_placed)
+{
+    struct test_daemon daemon = test_daemon_start(NULL);
+    struct game game = game_start(daemon.host);
+    upload_wall(&game, 7);
+    place_mesh(&game, 10, 7, 5, 0, 0);
+    game_step(&game);
+    assert_ok(&game, percept_host_release_mesh(game.host, 7));
+    game_steps(&game, 3);
+    restore(&game, save(&game));
+    game_steps(&game, 6);
+    cr_assert(!game_sees(&game, THIEF));
+    game_end(&game);
+    test_daemon_stop(&daemon);
+}

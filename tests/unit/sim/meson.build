@@ -1,3 +1,4 @@
 test('sim', executable('test_sim', 'match.c', 'stage.c', 'test_beliefs.c', 'test_new_sense.c',
-    'test_properties.c', 'test_refusals.c', 'test_senses.c', 'tremor.c', dependencies: test_dep),
+    'test_properties.c', 'test_refusals.c', 'test_senses.c', 'test_throng.c', 'tremor.c',
+    '../geometry/fixtures.c', dependencies: test_dep),
   env: test_env, timeout: 600)

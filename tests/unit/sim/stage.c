@@ -1,5 +1,7 @@
 #include "unit/sim/stage.h"
 
+#include "sim/senses/sense.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -133,4 +135,25 @@ void stage_restore(struct stage *stage)
     array_free(&bytes);
     if (!stage->sim)
         cr_assert_fail("%s", error.message);
+}
+
+static void gather_everyone(struct probe *probe, slot_array *emitters)
+{
+    for (uint32_t slot = (uint32_t)probe->world->entities.count; slot-- > 0;)
+        if (entity_lives(world_entity(probe->world, slot)))
+            array_push(emitters, slot);
+}
+
+const struct sense *const *brute_force_senses(void)
+{
+    static struct sense brutes[SCHEMA_TABLES_MAX];
+    static const struct sense *list[SCHEMA_TABLES_MAX];
+    for (size_t i = 0; built_in_senses[i]; i++) {
+        brutes[i] = *built_in_senses[i];
+        brutes[i].gather = brutes[i].gather ? gather_everyone : NULL;
+        brutes[i].is_idle = NULL;
+        brutes[i].survey = NULL;
+        list[i] = &brutes[i];
+    }
+    return list;
 }

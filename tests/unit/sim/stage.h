@@ -36,6 +36,9 @@ const struct fact *fact_at(const struct fact *root, const char *path);
 /* Replaces the simulation with one restored from its checkpoint. */
 void stage_restore(struct stage *stage);
 
+/* The built-in senses, each judging every entity with no index or shortcut. */
+const struct sense *const *brute_force_senses(void);
+
 #define PLAIN_SIGHT                                                                                \
     "sight.range_m=20 sight.half_angle_deg=45 sight.distance_falloff=0 sight.angle_falloff=0 "     \
     "sight.interval_s=0"

@@ -2,7 +2,6 @@
  */
 #include "base/text.h"
 #include "daemon/pool.h"
-#include "sim/senses/sense.h"
 #include "unit/sim/match.h"
 
 enum {
@@ -106,25 +105,9 @@ static void check_same_events(struct sim_options options, void (*meddle)(struct 
                      play(seed, flags[seed], (struct sim_options){0}, NULL), "seed %d", (int)seed);
 }
 
-static void gather_everyone(struct probe *probe, slot_array *emitters)
-{
-    for (uint32_t slot = (uint32_t)probe->world->entities.count; slot-- > 0;)
-        if (entity_lives(world_entity(probe->world, slot)))
-            array_push(emitters, slot);
-}
-
 Test(same_events, from_the_index_as_from_brute_force)
 {
-    struct sense brutes[SCHEMA_TABLES_MAX];
-    const struct sense *list[SCHEMA_TABLES_MAX] = {0};
-    for (size_t i = 0; built_in_senses[i]; i++) {
-        brutes[i] = *built_in_senses[i];
-        brutes[i].gather = brutes[i].gather ? gather_everyone : NULL;
-        brutes[i].is_idle = NULL;
-        brutes[i].survey = NULL;
-        list[i] = &brutes[i];
-    }
-    check_same_events((struct sim_options){.senses = list}, NULL);
+    check_same_events((struct sim_options){.senses = brute_force_senses()}, NULL);
 }
 
 Test(same_events, without_caches_or_vector_instructions)
