@@ -132,12 +132,15 @@ static void list_seen(struct glance *glance, const struct index_body *bodies)
     }
 }
 
-static struct lead lead_to(const struct probe *probe, const struct sight_target *target)
+/* False if the target is surely not seen. */
+static bool lead_to(const struct probe *probe, const struct sight_target *target, struct lead *lead)
 {
     uint32_t slot = target->body->key;
     const struct index_body *body = &probe->world->index.sight_bodies.items[slot];
-    bool is_sure = body->stands_alone && !target->tinted;
-    return (struct lead){slot, is_sure ? sight_sure_strength(probe, body, target->open) : 0};
+    bool is_simple = body->stands_alone && !target->tinted;
+    double strength = is_simple ? sight_sure_strength(probe, body, target->open) : NAN;
+    *lead = (struct lead){slot, strength > 0 ? strength : 0};
+    return strength != 0;
 }
 
 void glance_survey(struct probe *probes, size_t count)
@@ -158,7 +161,7 @@ void glance_survey(struct probe *probes, size_t count)
         probe->surveyed = casts_rays(probe) ? eye : NULL;
         probe->leads = lead;
         while (*seen < eye->targets + eye->count)
-            *lead++ = lead_to(probe, *seen++);
+            lead += lead_to(probe, *seen++, lead);
         probe->lead_count = (size_t)(lead - probe->leads);
     }
 }

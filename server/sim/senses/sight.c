@@ -130,23 +130,32 @@ static double strength_of(const struct probe *probe, double visibility, double m
     return strength > 0 && strength >= sight->min_strength ? strength : 0;
 }
 
-/* The same sums as `judge`, for a body whose open points are all inside the cone. */
+static bool is_beyond(const struct sight_limits *limits, const struct look_point *point)
+{
+    return (point->distance_m > limits->range_m || point->cosine < limits->cos_half_angle) &&
+           (point->distance_m > limits->peripheral_range_m ||
+            point->cosine < limits->cos_peripheral);
+}
+
+/* The same sums as `judge`, for a body whose open points are each inside the cone, or beyond even
+ * the limits for going on. */
 double sight_sure_strength(const struct probe *probe, const struct index_body *body, unsigned open)
 {
     const struct sight_settings *sight = probe->settings;
     const struct sight_limits *limits = &sight->limits[0];
     if (probe->observer->overrides.count > 0 || is_close(probe, &body->at))
-        return 0;
+        return NAN;
     double sum = 0;
     for (; open; open &= open - 1) {
         struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], probe->eye);
         struct look_point point = {.distance_m = vec3_length(offset), .weight = 1, .share = 1};
         point.cosine = vec3_dot(offset, probe->observer->facing) / point.distance_m;
-        if (!(point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
-              point.cosine >= limits->cos_half_angle) ||
-            is_cut_off(probe->observer, limits, offset, point.distance_m))
-            return 0;
-        sum += value_of(sight, &point);
+        if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
+            point.cosine >= limits->cos_half_angle &&
+            !is_cut_off(probe->observer, limits, offset, point.distance_m))
+            sum += value_of(sight, &point);
+        else if (!is_beyond(&sight->limits[1], &point))
+            return NAN;
     }
     return strength_of(probe, body->visibility, sum / body->sight.count);
 }
