@@ -80,8 +80,9 @@ LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
     lanes most = planes_at(&sizes, &corridor->halves[0]);
     sizes.offset = mix(a, b, end);
     most = lanes_max(most, planes_at(&sizes, &corridor->halves[1]));
-    return lanes_below(most, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin))) !=
-           0;
+    unsigned parting =
+        lanes_below(most, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin)));
+    return ((parting & 0x0f) != 0) + ((parting & 0xf0) != 0) > planes->twins;
 }
 
 LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,

@@ -19,7 +19,7 @@ void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene)
         return;
     const struct mesh *mesh = slot->placement.mesh;
     for (unsigned i = 0; i < cache->wall_count; i++)
-        if (cache->walls[i].facet / 2 < mesh->block_count)
+        if (cache->walls[i].facet / FACET_KINDS < mesh->block_count)
             facet_fetch(mesh->blocks, cache->walls[i].facet);
     PREFETCH_KEEP();
 }

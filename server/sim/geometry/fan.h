@@ -28,6 +28,7 @@ struct view {
 
 struct facet_planes {
     lanes x, y, z, offset;
+    bool twins;
 };
 
 /* Bits for the fan's lines. */
@@ -106,10 +107,10 @@ LANES_INLINE struct box fan_ends(const struct fan *fan)
 /* A facet of one block fills both halves with it. */
 LANES_INLINE struct facet_planes facet_load(const struct facet_block *blocks, uint32_t facet)
 {
-    const struct facet_block *low = &blocks[facet / 2], *high = low + facet % 2;
+    const struct facet_block *low = &blocks[facet / FACET_KINDS], *high = low + facet % 2;
     return (struct facet_planes){lanes_join(low->x, high->x), lanes_join(low->y, high->y),
-                                 lanes_join(low->z, high->z),
-                                 lanes_join(low->offset, high->offset)};
+                                 lanes_join(low->z, high->z), lanes_join(low->offset, high->offset),
+                                 facet_is_twins(facet)};
 }
 
 LANES_INLINE lanes planes_along(const struct facet_planes *planes, const quad *run)
@@ -152,9 +153,22 @@ LANES_INLINE struct crossings crossings_of(const struct fan *fan, const struct f
     return crossings;
 }
 
-/* Whether every line surely hits. Like the next, it has no branch to mispredict. */
+/* The same for the whole facet: a line must be inside both halves of a polygon, but only one of
+ * twins. It has no branch to mispredict. */
+LANES_INLINE quad fan_depths(const struct fan *fan, const struct facet_planes *planes)
+{
+    static const quad_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
+    struct crossings all = crossings_of(fan, planes);
+    lanes least = lanes_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
+    quad low = lanes_low(least), high = lanes_high(least);
+    return quad_choose(takes_either[planes->twins], quad_max(low, high), quad_min(low, high));
+}
+
+/* Whether every line surely hits. */
 LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct facet_planes *planes)
 {
+    if (planes->twins)
+        return quad_bits(fan_depths(fan, planes) > fan->margin) == 0xf;
     struct crossings all = crossings_of(fan, planes);
     lanes least =
         lanes_min(lanes_min(all.lines[0], all.eye), lanes_min(all.lines[1], all.lines[2]));
@@ -163,8 +177,7 @@ LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct facet_planes *
 
 LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct facet_planes *planes)
 {
-    struct crossings all = crossings_of(fan, planes);
-    quad least = lanes_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
+    quad least = fan_depths(fan, planes);
     unsigned above = quad_bits(least > fan->margin), below = quad_bits(least < -fan->margin);
     unsigned judged = (above >> FAN_LINES) * ALL_LINES;
     return (struct verdict){above & judged, below & judged};

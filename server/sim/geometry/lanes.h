@@ -57,13 +57,22 @@ LANES_INLINE unsigned lanes_below(lanes a, lanes b)
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
-/* The least lane of each. */
-LANES_INLINE quad lanes_least(lanes a, lanes b, lanes c, lanes d)
+/* In each half, the least lane of that half of each. */
+LANES_INLINE lanes lanes_least(lanes a, lanes b, lanes c, lanes d)
 {
     lanes ab = _mm256_min_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
     lanes cd = _mm256_min_ps(_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
-    lanes all = _mm256_min_ps(_mm256_shuffle_ps(ab, cd, 0x44), _mm256_shuffle_ps(ab, cd, 0xee));
-    return _mm_min_ps(_mm256_castps256_ps128(all), _mm256_extractf128_ps(all, 1));
+    return _mm256_min_ps(_mm256_shuffle_ps(ab, cd, 0x44), _mm256_shuffle_ps(ab, cd, 0xee));
+}
+
+LANES_INLINE quad lanes_low(lanes a)
+{
+    return _mm256_castps256_ps128(a);
+}
+
+LANES_INLINE quad lanes_high(lanes a)
+{
+    return _mm256_extractf128_ps(a, 1);
 }
 
 /* a × b + c. It is rounded once here and twice elsewhere, so tolerances allow for both. */
@@ -153,13 +162,27 @@ LANES_INLINE void lanes_fill(uint32_t *eight, uint32_t value)
         eight[i] = value;
 }
 
-LANES_INLINE quad lanes_least(lanes a, lanes b, lanes c, lanes d)
+LANES_INLINE quad least_of_each(quad w, quad x, quad y, quad z)
 {
-    quad w = quad_min(a.low, a.high), x = quad_min(b.low, b.high);
-    quad y = quad_min(c.low, c.high), z = quad_min(d.low, d.high);
     quad wx = quad_min((quad){w[0], x[0], w[1], x[1]}, (quad){w[2], x[2], w[3], x[3]});
     quad yz = quad_min((quad){y[0], z[0], y[1], z[1]}, (quad){y[2], z[2], y[3], z[3]});
     return quad_min((quad){wx[0], wx[1], yz[0], yz[1]}, (quad){wx[2], wx[3], yz[2], yz[3]});
+}
+
+LANES_INLINE lanes lanes_least(lanes a, lanes b, lanes c, lanes d)
+{
+    return (lanes){least_of_each(a.low, b.low, c.low, d.low),
+                   least_of_each(a.high, b.high, c.high, d.high)};
+}
+
+LANES_INLINE quad lanes_low(lanes a)
+{
+    return a.low;
+}
+
+LANES_INLINE quad lanes_high(lanes a)
+{
+    return a.high;
 }
 
 LANES_INLINE lanes lanes_mul_add(lanes a, lanes b, lanes c)
@@ -175,6 +198,7 @@ LANES_OPERATION(lanes_mul, _mm256_mul_ps, (a) * (b))
 LANES_OPERATION(lanes_min, _mm256_min_ps, quad_min(a, b))
 LANES_OPERATION(lanes_max, _mm256_max_ps, quad_max(a, b))
 LANES_OPERATION(lanes_and, _mm256_and_ps, (quad)((quad_mask)a &(quad_mask)b))
+LANES_OPERATION(lanes_and_not, _mm256_andnot_ps, (quad)(~(quad_mask)a &(quad_mask)b))
 LANES_OPERATION(lanes_xor, _mm256_xor_ps, (quad)((quad_mask)a ^ (quad_mask)b))
 
 /* Only the sign bits: an exclusive or with these multiplies by each lane's sign. */
@@ -185,5 +209,5 @@ LANES_INLINE lanes lanes_signs(lanes a)
 
 LANES_INLINE lanes lanes_abs(lanes a)
 {
-    return lanes_xor(a, lanes_signs(a));
+    return lanes_and_not(lanes_all(-0.0F), a);
 }

@@ -6,6 +6,8 @@
 #define FLATNESS 2e-4
 /* The same for a mesh whose units are much larger than metres, as a share of its reach. */
 #define RELATIVE_FLATNESS 0x1p-16
+/* Twins' box has at most this share of the area of their own two. */
+#define TWINS_AREA_SHARE 0.8
 
 static int compare_parts(const void *a, const void *b)
 {
@@ -30,21 +32,54 @@ static void survey(struct mesh *mesh)
     mesh->parts.count = distinct;
 }
 
+static struct box box_of(const struct level_mesh *source, const struct outlines *outlines,
+                         const struct outline *outline)
+{
+    struct box box = BOX_EMPTY;
+    for (uint32_t i = outline->first; i < outline->first + outline->count; i++)
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t vertex = source->triangles.items[outlines->triangles[i]].corners[corner];
+            box = box_with(box, quad_from(level_vertex_at(source, vertex)));
+        }
+    return box;
+}
+
+static uint32_t part_of(const struct level_mesh *source, const struct outlines *outlines,
+                        const struct outline *outline)
+{
+    return source->triangles.items[outlines->triangles[outline->first]].part;
+}
+
+/* Exporters write the halves of a bent quad one after the other, so only those are tried. */
+static bool has_twin(const struct level_mesh *source, const struct outlines *outlines,
+                     const struct outline *outline)
+{
+    const struct outline *next = outline + 1;
+    if (next == outlines->list.items + outlines->list.count || outline->corner_count != 3 ||
+        next->corner_count != 3 ||
+        part_of(source, outlines, outline) != part_of(source, outlines, next))
+        return false;
+    struct box own = box_of(source, outlines, outline), other = box_of(source, outlines, next);
+    return box_area(box_join(own, other)) <= TWINS_AREA_SHARE * (box_area(own) + box_area(other));
+}
+
+/* Its leaves are each an outline's index × FACET_KINDS, plus the facet's kind. */
 static void build_tree(struct mesh *mesh, const struct outlines *outlines)
 {
     struct tree_item *items = memory_alloc(outlines->list.count, sizeof *items);
-    for (uint32_t id = 0; id < outlines->list.count; id++) {
-        const struct outline *outline = &outlines->list.items[id];
-        struct box box = BOX_EMPTY;
-        for (uint32_t i = outline->first; i < outline->first + outline->count; i++)
-            for (int corner = 0; corner < 3; corner++) {
-                uint32_t vertex =
-                    mesh->source->triangles.items[outlines->triangles[i]].corners[corner];
-                box = box_with(box, quad_from(level_vertex_at(mesh->source, vertex)));
-            }
-        items[id] = (struct tree_item){box, id};
+    for (uint32_t index = 0; index < outlines->list.count; index++) {
+        const struct outline *outline = &outlines->list.items[index];
+        struct tree_item item = {box_of(mesh->source, outlines, outline), index * FACET_KINDS};
+        if (has_twin(mesh->source, outlines, outline)) {
+            item.box = box_join(item.box, box_of(mesh->source, outlines, outline + 1));
+            item.id += FACET_TWINS;
+            index++;
+        } else if (outline->corner_count > 3) {
+            item.id += FACET_POLYGON;
+        }
+        items[mesh->facet_count++] = item;
     }
-    tree_build(&mesh->tree, items, outlines->list.count);
+    tree_build(&mesh->tree, items, mesh->facet_count);
     free(items);
 }
 
@@ -71,6 +106,19 @@ static void store_planes(struct facet_block *blocks, const struct level_mesh *so
     }
 }
 
+/* Gives the block after its own. */
+static uint32_t store_outline(struct mesh *mesh, const struct outlines *outlines,
+                              const struct outline *outline, uint32_t block)
+{
+    uint32_t triangle = mesh->block_triangles[block], next = block + blocks_of(outline);
+    store_planes(&mesh->blocks[block], mesh->source, outlines, outline);
+    memcpy(mesh->triangles + triangle, outlines->triangles + outline->first,
+           outline->count * sizeof *mesh->triangles);
+    mesh->block_parts[block] = part_of(mesh->source, outlines, outline);
+    mesh->block_triangles[next] = triangle + outline->count;
+    return next;
+}
+
 /* In the tree's order, so that neighbours in space are neighbours in memory. */
 static void store_facets(struct mesh *mesh, const struct outlines *outlines)
 {
@@ -84,21 +132,17 @@ static void store_facets(struct mesh *mesh, const struct outlines *outlines)
     mesh->block_parts = memory_alloc(total, sizeof *mesh->block_parts);
     mesh->triangles = memory_alloc(mesh->source->triangles.count, sizeof *mesh->triangles);
 
-    uint32_t block = 0, triangle = 0;
+    uint32_t block = 0;
     array_for(node, &mesh->tree.nodes)
         for (unsigned lane = 0; lane < TREE_WIDTH; lane++) {
             if (!(node->leaves >> lane & 1))
                 continue;
-            const struct outline *outline = &outlines->list.items[node->children[lane]];
-            node->children[lane] = block * 2 + blocks_of(outline) - 1;
-            store_planes(&mesh->blocks[block], mesh->source, outlines, outline);
-            memcpy(mesh->triangles + triangle, outlines->triangles + outline->first,
-                   outline->count * sizeof *mesh->triangles);
-            mesh->block_parts[block] =
-                mesh->source->triangles.items[mesh->triangles[triangle]].part;
-            block += blocks_of(outline);
-            triangle += outline->count;
-            mesh->block_triangles[block] = triangle;
+            uint32_t leaf = node->children[lane];
+            const struct outline *outline = &outlines->list.items[leaf / FACET_KINDS];
+            node->children[lane] = block * FACET_KINDS + leaf % FACET_KINDS;
+            block = store_outline(mesh, outlines, outline, block);
+            if (facet_is_twins(leaf))
+                block = store_outline(mesh, outlines, outline + 1, block);
         }
 }
 
@@ -116,7 +160,6 @@ void mesh_build(struct mesh *mesh, const struct level_mesh *source)
     mesh->slack = (float)(flatness + 4 * FLOAT_ROUNDING * reach); /* the planes are rounded too */
 
     struct outlines outlines = outlines_find(source, flatness);
-    mesh->facet_count = (uint32_t)outlines.list.count;
     build_tree(mesh, &outlines);
     store_facets(mesh, &outlines);
     outlines_free(&outlines);

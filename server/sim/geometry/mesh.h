@@ -4,9 +4,16 @@
 #include "sim/geometry/level.h"
 #include "sim/geometry/tree.h"
 
-/* Four planes in one cache line: a facet's own and three of its edges'. A facet is named by its
- * first block × 2, plus 1 if it has a second. One too thin to have a plane is all zeros, so that
- * every ray is in doubt about it. */
+/* A facet is named by its first block × FACET_KINDS, plus its kind. */
+enum facet_kind {
+    FACET_TRIANGLE = 0, /* one block; odd kinds have two */
+    FACET_POLYGON = 1,  /* flat and convex: both blocks start with its plane */
+    FACET_TWINS = 3,    /* two triangles close together, as on terrain: a block each */
+    FACET_KINDS = 4
+};
+
+/* Four planes in one cache line: a face's own and three of its edges'. A triangle too thin to have
+ * a plane is all zeros, so that every ray is in doubt about it. */
 struct facet_block {
     _Alignas(64) quad x;
     quad y, z, offset;
@@ -32,23 +39,28 @@ struct mesh {
 void mesh_build(struct mesh *mesh, const struct level_mesh *source);
 void mesh_free(struct mesh *mesh);
 
+static inline bool facet_is_twins(uint32_t facet)
+{
+    return facet & (FACET_TWINS ^ FACET_POLYGON);
+}
+
 static inline const uint32_t *facet_begin(const struct mesh *mesh, uint32_t facet)
 {
-    return mesh->triangles + mesh->block_triangles[facet / 2];
+    return mesh->triangles + mesh->block_triangles[facet / FACET_KINDS];
 }
 
 static inline const uint32_t *facet_end(const struct mesh *mesh, uint32_t facet)
 {
-    return mesh->triangles + mesh->block_triangles[facet / 2 + 1 + facet % 2];
+    return mesh->triangles + mesh->block_triangles[facet / FACET_KINDS + 1 + facet % 2];
 }
 
 static inline uint32_t facet_part(const struct mesh *mesh, uint32_t facet)
 {
-    return mesh->block_parts[facet / 2];
+    return mesh->block_parts[facet / FACET_KINDS];
 }
 
 static inline void facet_fetch(const struct facet_block *blocks, uint32_t facet)
 {
-    __builtin_prefetch(&blocks[facet / 2]);
-    __builtin_prefetch(&blocks[facet / 2 + facet % 2]);
+    __builtin_prefetch(&blocks[facet / FACET_KINDS]);
+    __builtin_prefetch(&blocks[facet / FACET_KINDS + facet % 2]);
 }

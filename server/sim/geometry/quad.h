@@ -110,6 +110,13 @@ static inline float box_reach(struct box box)
     return quad_largest(quad_max(-box.least, box.most));
 }
 
+/* Half of its surface. */
+static inline double box_area(struct box box)
+{
+    quad size = box.most - box.least;
+    return (double)size[0] * size[1] + (double)size[1] * size[2] + (double)size[2] * size[0];
+}
+
 static inline bool box_holds(struct box outer, struct box inner)
 {
     return (quad_bits((outer.least <= inner.least) & (inner.most <= outer.most)) & 7) == 7;

@@ -24,12 +24,6 @@ struct cut {
     double cost;
 };
 
-static double area_of(struct box box)
-{
-    quad size = box.most - box.least;
-    return (double)size[0] * size[1] + (double)size[1] * size[2] + (double)size[2] * size[0];
-}
-
 static struct group group_of(struct tree_item *items, size_t count)
 {
     struct group group = {items, count, BOX_EMPTY};
@@ -44,13 +38,13 @@ static void improve_cut(struct cut *best, const struct bin *bins, int bin_count,
     struct bin side = {BOX_EMPTY, 0};
     for (int i = bin_count - 1; i > 0; i--) {
         side = (struct bin){box_join(side.box, bins[i].box), side.count + bins[i].count};
-        right_costs[i] = side.count ? area_of(side.box) * (double)side.count : INFINITY;
+        right_costs[i] = side.count ? box_area(side.box) * (double)side.count : INFINITY;
     }
     side = (struct bin){BOX_EMPTY, 0};
     for (int i = 1; i < bin_count; i++) {
         side = (struct bin){box_join(side.box, bins[i - 1].box), side.count + bins[i - 1].count};
         double cost =
-            side.count ? area_of(side.box) * (double)side.count + right_costs[i] : INFINITY;
+            side.count ? box_area(side.box) * (double)side.count + right_costs[i] : INFINITY;
         if (cost < best->cost)
             *best = (struct cut){axis, i, cost};
     }
@@ -97,7 +91,7 @@ static int next_to_split(const struct group *groups, int count, bool by_area)
     int best = -1;
     double best_size = -1;
     for (int i = 0; i < count; i++) {
-        double size = by_area ? area_of(groups[i].box) : (double)groups[i].count;
+        double size = by_area ? box_area(groups[i].box) : (double)groups[i].count;
         if (groups[i].count > 1 && size > best_size) {
             best = i;
             best_size = size;
@@ -133,7 +127,7 @@ static void sort_by_area(struct group *groups, int count)
     for (int i = 1; i < count; i++) {
         struct group group = groups[i];
         int place = i;
-        for (; place > 0 && area_of(groups[place - 1].box) < area_of(group.box); place--)
+        for (; place > 0 && box_area(groups[place - 1].box) < box_area(group.box); place--)
             groups[place] = groups[place - 1];
         groups[place] = group;
     }
