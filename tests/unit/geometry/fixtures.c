@@ -60,6 +60,17 @@ void add_sheet(struct level *level, struct vec3 corner, struct vec3 across, stru
         }
 }
 
+void add_hills(struct level *level, double side, int cells)
+{
+    add_sheet(level, V(-side / 2, 0, -side / 2), V(0, 0, side), V(side, 0, 0), cells, 0);
+    struct level_mesh *mesh = &level->meshes.items[level->meshes.count - 1];
+    for (size_t i = mesh->vertices.count - (size_t)cells * cells * 6; i < mesh->vertices.count;
+         i++) {
+        struct level_vertex *vertex = &mesh->vertices.items[i];
+        vertex->y = (float)(2 * sin(vertex->x * 0.7 + 0.3) * sin(vertex->z * 0.5 + 0.2));
+    }
+}
+
 void add_block(struct level *level, struct vec3 least, struct vec3 size, int cells, uint32_t part)
 {
     struct vec3 edges[] = {V(size.x, 0, 0), V(0, size.y, 0), V(0, 0, size.z)};

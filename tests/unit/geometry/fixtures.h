@@ -18,6 +18,8 @@ void add_triangle(struct level *level, struct vec3 a, struct vec3 b, struct vec3
 /* Cut into cells × cells squares. Its front is on the side of across × up. */
 void add_sheet(struct level *level, struct vec3 corner, struct vec3 across, struct vec3 up,
                int cells, uint32_t part);
+/* Square ground round the origin, with no two triangles in one plane. */
+void add_hills(struct level *level, double side, int cells);
 /* Closed, with its fronts outside. */
 void add_block(struct level *level, struct vec3 least, struct vec3 size, int cells, uint32_t part);
 /* Of the last mesh. `name` may be NULL. */

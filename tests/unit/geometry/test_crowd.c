@@ -21,6 +21,7 @@ static void build_new_town(struct crowd *crowd, int blocks)
         struct vec3 at = random_point(&crowd->random, 10);
         add_block(&level, at, vec3_add(V(3, 3, 3), random_point(&crowd->random, 2)), 1, 0);
     }
+    add_hills(&level, 24, 12);
     struct model *old = crowd->model;
     crowd->model = finish(&level);
     struct shape shape = mesh_shape(crowd->model);

@@ -67,6 +67,15 @@ Test(level, flat_faces_become_one_facet_each)
     model_release(model);
 }
 
+Test(level, the_halves_of_a_bent_quad_share_a_facet)
+{
+    struct level level = {0};
+    add_hills(&level, 20, 10);
+    struct model *model = finish(&level);
+    cr_expect_eq(model->meshes[0].facet_count, 100, "%u", model->meshes[0].facet_count);
+    model_release(model);
+}
+
 Test(level, empty_and_piled_up_meshes_are_usable)
 {
     struct level level = {0};

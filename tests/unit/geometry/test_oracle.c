@@ -40,6 +40,7 @@ static void build_models(struct stage *stage)
         struct vec3 sliver = vec3_along(a, vec3_sub(b, a), i % 2 * 0.5);
         add_triangle(&level, a, b, i % 3 ? vec3_add(a, random_point(random, 4)) : sliver, 0);
     }
+    add_hills(&level, 12, 5);
     stage->models[0] = finish(&level);
     add_block(&level, V(0, 0, 0), V(1, 1, 1), 1, 0);
     for (int i = 0; i < 10; i++) {
