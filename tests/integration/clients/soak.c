@@ -123,12 +123,14 @@ Test(soak, memory_stays_flat, .fini = stage_stop)
     double memory_mb[REPORTS];
     int64_t started_ms = now_ms();
     for (int report = 0; report < REPORTS; report++) {
+        /* The least, since passing buffers add about a tenth to any one reading. */
+        memory_mb[report] = INFINITY;
         while (now_ms() - started_ms < length_ms * (report + 1) / REPORTS) {
             play_frame(noisy);
+            memory_mb[report] = fmin(memory_mb[report], resident_mb());
             int64_t early_ms = started_ms + stage.time_us / 1000 - now_ms();
             sleep_ms(early_ms > 0 ? early_ms : 0);
         }
-        memory_mb[report] = resident_mb();
         printf("%4d s: %.1f MB, %d frames, %.0f clients, %.0f logins, %.0f malformed, %llu "
                "summaries\n",
                (int)((now_ms() - started_ms) / 1000), memory_mb[report],
