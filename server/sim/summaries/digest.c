@@ -7,16 +7,6 @@ static void clear_map(struct id_map *map)
     map->count = 0;
 }
 
-void digest_begin(struct digest *digest)
-{
-    digest->observers.count = 0;
-    digest->beliefs.count = 0;
-    digest->topic_count = 0;
-    digest->everyone = NO_INDEX;
-    clear_map(&digest->by_target);
-    clear_map(&digest->by_team);
-}
-
 static uint32_t add_topic(struct digest *digest)
 {
     array_extend(&digest->topics, digest->topic_count + 1);
@@ -26,11 +16,23 @@ static uint32_t add_topic(struct digest *digest)
     return digest->topic_count++;
 }
 
+void digest_begin(struct digest *digest)
+{
+    digest->observers.count = 0;
+    digest->beliefs.count = 0;
+    digest->topic_count = 0;
+    /* The first is kept for everyone: in any other place, it would leave its large arrays behind.
+     */
+    add_topic(digest);
+    digest->everyone = NO_INDEX;
+    clear_map(&digest->by_target);
+    clear_map(&digest->by_team);
+}
+
 uint32_t digest_want(struct digest *digest, enum disclosure disclosure, uint64_t key)
 {
     if (disclosure == DISCLOSURE_ALL) {
-        if (digest->everyone == NO_INDEX)
-            digest->everyone = add_topic(digest);
+        digest->everyone = 0;
         return digest->everyone;
     }
     struct id_map *map = disclosure == DISCLOSURE_TEAM ? &digest->by_team : &digest->by_target;
@@ -98,7 +100,7 @@ static void file_belief(struct digest *digest, const struct observer_view *obser
 
 void digest_fill(struct digest *digest, const struct outlook *outlook)
 {
-    if (digest->topic_count == 0)
+    if (digest->topic_count == 1 && digest->everyone == NO_INDEX)
         return;
     list_observers(digest, outlook);
     array_for(observer, &digest->observers) {
