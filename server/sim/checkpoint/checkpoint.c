@@ -14,13 +14,16 @@ struct header {
     bool warned_misplaced;
 };
 
-#define ROW(member, ...) COLUMN(#member, struct header, member, __VA_ARGS__)
+#define ROW(name, member, ...) COLUMN(name, struct header, member, __VA_ARGS__)
 
 static const struct column header_columns[] = {
-    ROW(version, U32, 0, UINT32_MAX),    ROW(coordinates, U32, 0, COORDINATES_COUNT - 1),
-    ROW(ray_budget, U32, 0, UINT32_MAX), ROW(time_us, I64, 0, TIME_LIMIT_US),
-    ROW(frame_count, U64, ANY),          ROW(last_serial, U64, ANY),
-    ROW(warned_misplaced, BOOL, ANY),
+    ROW("version", version, U32, 0, UINT32_MAX),
+    ROW("coordinates", coordinates, U32, 0, COORDINATES_COUNT - 1),
+    ROW("ray_budget", ray_budget, U32, 0, UINT32_MAX),
+    ROW("time_us", time_us, I64, 0, TIME_LIMIT_US),
+    ROW("frame_count", frame_count, U64, ANY),
+    ROW("last_serial", last_serial, U64, ANY),
+    ROW("warned_misplaced", warned_misplaced, BOOL, ANY),
 };
 
 static const struct record_type header_type = RECORD_TYPE("header", header_columns);

@@ -8,29 +8,29 @@ struct stored_entity {
     struct field_list lists; /* tags and points, which need no conversion */
 };
 
-#define ROW(member, ...) COLUMN(#member, struct stored_entity, entity.member, __VA_ARGS__)
+#define ROW(name, member, ...) COLUMN(name, struct stored_entity, entity.member, __VA_ARGS__)
 
 static const struct column entity_columns[] = {
     COLUMN("slot", struct stored_entity, slot, U32, SLOT),
     COLUMN("lists", struct stored_entity, lists, FIELDS, ANY),
-    ROW(id, U64, ANY),
-    ROW(serial, U64, ANY),
-    ROW(name, TEXT, ANY),
-    ROW(profile_name, TEXT, ANY),
-    ROW(at, VEC3, PLACE),
-    ROW(facing, VEC3, DIRECTION),
-    ROW(up, VEC3, DIRECTION),
-    ROW(team, U32, 0, TEAM_MAX),
-    ROW(layers, U32, 0, UINT32_MAX),
-    ROW(squad, U64, ANY),
-    ROW(represents, U64, ANY),
-    ROW(dormant, BOOL, ANY),
-    ROW(eye_height_m, DOUBLE, -1000, 1000),
-    ROW(radius_m, DOUBLE, 0, 1000),
-    ROW(visibility, DOUBLE, 0, VISIBILITY_MAX),
-    ROW(ambient_db, DOUBLE, -100, 300),
-    ROW(passive_db, DOUBLE, -100, 300, true),
-    ROW(max_health, DOUBLE, 0x1p-1074, 1e15),
+    ROW("id", id, U64, ANY),
+    ROW("serial", serial, U64, ANY),
+    ROW("name", name, TEXT, ANY),
+    ROW("profile_name", profile_name, TEXT, ANY),
+    ROW("at", at, VEC3, PLACE),
+    ROW("facing", facing, VEC3, DIRECTION),
+    ROW("up", up, VEC3, DIRECTION),
+    ROW("team", team, U32, 0, TEAM_MAX),
+    ROW("layers", layers, U32, 0, UINT32_MAX),
+    ROW("squad", squad, U64, ANY),
+    ROW("represents", represents, U64, ANY),
+    ROW("dormant", dormant, BOOL, ANY),
+    ROW("eye_height_m", eye_height_m, DOUBLE, -1000, 1000),
+    ROW("radius_m", radius_m, DOUBLE, 0, 1000),
+    ROW("visibility", visibility, DOUBLE, 0, VISIBILITY_MAX),
+    ROW("ambient_db", ambient_db, DOUBLE, -100, 300),
+    ROW("passive_db", passive_db, DOUBLE, -100, 300, true),
+    ROW("max_health", max_health, DOUBLE, 0x1p-1074, 1e15),
 };
 
 static bool is_unit(struct vec3 direction)
