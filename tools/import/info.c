@@ -13,7 +13,7 @@ typedef ARRAY(const char *) name_array;
 struct report {
     uint64_t triangles;
     size_t instances;
-    struct vec3 least, most;
+    struct vec3 min, max;
     name_array objects, materials;
 };
 
@@ -81,7 +81,7 @@ static void print_json(const struct report *report, const warning_array *warning
     json_t *messages = json_array();
     array_for(warning, warnings)
         json_array_append_new(messages, json_string(warning->message));
-    struct vec3 least = report->least, most = report->most;
+    struct vec3 least = report->min, most = report->max;
     json_t *root = json_pack(
         "{sI sI s[fff] s[fff] so so so}", "triangles", (json_int_t)report->triangles, "instances",
         (json_int_t)report->instances, "min", tidy(least.x), tidy(least.y), tidy(least.z), "max",
@@ -109,9 +109,9 @@ static void print_text(const struct report *report, const warning_array *warning
 {
     printf("%-10s %llu\n", "triangles", (unsigned long long)report->triangles);
     printf("%-10s %zu\n", "instances", report->instances);
-    print_vector("min", report->least);
-    print_vector("max", report->most);
-    print_vector("size", vec3_sub(report->most, report->least));
+    print_vector("min", report->min);
+    print_vector("max", report->max);
+    print_vector("size", vec3_sub(report->max, report->min));
     print_names("objects", &report->objects);
     print_names("materials", &report->materials);
     array_for(warning, warnings)
@@ -126,7 +126,7 @@ static enum exit_status run(const struct arguments *arguments)
     bool good = import_operand(arguments, &level, &warnings, &error);
     if (good) {
         struct report report = {level_triangle_count(&level), level.instances.count};
-        level_bounds(&level, &report.least, &report.most);
+        level_bounds(&level, &report.min, &report.max);
         list_names(&level, &report);
         (argument(arguments, "json") ? print_json : print_text)(&report, &warnings);
         array_free(&report.objects);

@@ -64,9 +64,9 @@ struct bounds affine_bounds(const struct affine *affine, struct bounds bounds)
 {
     struct bounds placed = BOUNDS_EMPTY;
     for (int corner = 0; corner < 8; corner++) {
-        struct vec3 point = {corner & 1 ? bounds.most.x : bounds.least.x,
-                             corner & 2 ? bounds.most.y : bounds.least.y,
-                             corner & 4 ? bounds.most.z : bounds.least.z};
+        struct vec3 point = {corner & 1 ? bounds.max.x : bounds.min.x,
+                             corner & 2 ? bounds.max.y : bounds.min.y,
+                             corner & 4 ? bounds.max.z : bounds.min.z};
         placed = bounds_with(placed, affine_point(affine, point));
     }
     return placed;

@@ -9,7 +9,7 @@ struct affine {
 };
 
 struct bounds {
-    struct vec3 least, most;
+    struct vec3 min, max;
 };
 
 #define BOUNDS_EMPTY                                                                               \
@@ -17,14 +17,14 @@ struct bounds {
 
 static inline bool bounds_is_empty(struct bounds bounds)
 {
-    return bounds.least.x > bounds.most.x;
+    return bounds.min.x > bounds.max.x;
 }
 
 static inline struct bounds bounds_join(struct bounds a, struct bounds b)
 {
     return (struct bounds){
-        {lesser(a.least.x, b.least.x), lesser(a.least.y, b.least.y), lesser(a.least.z, b.least.z)},
-        {greater(a.most.x, b.most.x), greater(a.most.y, b.most.y), greater(a.most.z, b.most.z)}};
+        {lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y), lesser(a.min.z, b.min.z)},
+        {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y), greater(a.max.z, b.max.z)}};
 }
 
 static inline struct bounds bounds_with(struct bounds bounds, struct vec3 point)
@@ -35,7 +35,7 @@ static inline struct bounds bounds_with(struct bounds bounds, struct vec3 point)
 /* The largest coordinate in it, whatever its sign. */
 static inline double bounds_reach(struct bounds bounds)
 {
-    return greater(vec3_largest(bounds.least), vec3_largest(bounds.most));
+    return greater(vec3_largest(bounds.min), vec3_largest(bounds.max));
 }
 
 static inline struct vec3 affine_point(const struct affine *affine, struct vec3 a)

@@ -14,11 +14,11 @@ enum {
     HORIZON_LIMIT = 16
 };
 
-LANES_INLINE struct box box_load(const float corners[2][3])
+LANES_INLINE struct aabb aabb_load(const float corners[2][3])
 {
-    struct box box;
-    memcpy(&box.least, corners, sizeof box.least);
-    memcpy(&box.most, (const char *)corners + sizeof *corners, sizeof box.most);
+    struct aabb box;
+    memcpy(&box.min, corners, sizeof box.min);
+    memcpy(&box.max, (const char *)corners + sizeof *corners, sizeof box.max);
     return box;
 }
 
@@ -27,16 +27,16 @@ LANES_INLINE void store_three(float three[3], quad a)
     memcpy(three, &a, 3 * sizeof *three);
 }
 
-LANES_INLINE void box_store(float corners[2][3], struct box box)
+LANES_INLINE void aabb_store(float corners[2][3], struct aabb box)
 {
-    store_three(corners[0], box.least);
-    store_three(corners[1], box.most);
+    store_three(corners[0], box.min);
+    store_three(corners[1], box.max);
 }
 
 LANES_INLINE bool needs_corridor(const struct memo *memo, const struct fan *fan)
 {
-    bool inside = box_holds(box_load(memo->eyes), fan_eye(fan)) &
-                  box_holds(box_load(memo->ends), fan_ends(fan));
+    bool inside = aabb_holds(aabb_load(memo->eyes), fan_eye(fan)) &
+                  aabb_holds(aabb_load(memo->ends), fan_ends(fan));
     return ((memo->state == MEMO_CORRIDOR) & !inside) |
            ((memo->state == MEMO_OPEN) & (memo->horizon >= HORIZON_LEAST));
 }
@@ -45,17 +45,17 @@ LANES_INLINE void note_walk(struct memo *memo, const struct fan *fan)
 {
     memo->age = 0;
     store_three(memo->walked_eye, fan->eye);
-    store_three(memo->walked_end, box_center(fan_ends(fan)));
+    store_three(memo->walked_end, aabb_center(fan_ends(fan)));
 }
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
-LANES_INLINE struct box box_ahead(struct box box, const float before[3], const struct memo *memo,
-                                  float tolerance)
+LANES_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3], const struct memo *memo,
+                                    float tolerance)
 {
-    quad travel = (box_center(box) - (quad){before[0], before[1], before[2], 0}) *
+    quad travel = (aabb_center(box) - (quad){before[0], before[1], before[2], 0}) *
                   ((float)memo->horizon / (float)memo->age);
-    struct box ahead = box_join(box, (struct box){box.least + travel, box.most + travel});
-    return box_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + quad_all(tolerance));
+    struct aabb ahead = aabb_join(box, (struct aabb){box.min + travel, box.max + travel});
+    return aabb_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + quad_all(tolerance));
 }
 
 LANES_INLINE lanes mix(lanes a, lanes b, lanes values)
@@ -77,11 +77,11 @@ LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
                   lanes_xor(lanes_with_firsts(direction, lanes_signs(start)), lanes_all(-0.0F)));
     struct facet_planes sizes = {lanes_abs(mix(a, b, planes->x)), lanes_abs(mix(a, b, planes->y)),
                                  lanes_abs(mix(a, b, planes->z)), mix(a, b, start)};
-    lanes most = planes_at(&sizes, &corridor->halves[0]);
+    lanes max = planes_at(&sizes, &corridor->halves[0]);
     sizes.offset = mix(a, b, end);
-    most = lanes_max(most, planes_at(&sizes, &corridor->halves[1]));
+    max = lanes_max(max, planes_at(&sizes, &corridor->halves[1]));
     unsigned parting =
-        lanes_below(most, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin)));
+        lanes_below(max, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin)));
     return ((parting & 0x0f) != 0) + ((parting & 0xf0) != 0) > planes->twins;
 }
 
@@ -90,17 +90,17 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
 {
     struct memo *memo = &scratch->looks.items[look].memo;
     const struct fan *fan = &scratch->recalls.items[look].fan;
-    struct box eyes = box_ahead(fan_eye(fan), memo->walked_eye, memo, fan->tolerance);
-    struct box ends = box_ahead(fan_ends(fan), memo->walked_end, memo, fan->tolerance);
-    scratch->corridors[index] =
-        (struct corridor){{box_center(eyes), box_center(ends)},
-                          {(eyes.most - eyes.least) * 0.5F, (ends.most - ends.least) * 0.5F},
-                          scratch->recalls.items[look].blocks,
-                          memo,
-                          -2 * (fan->tolerance + box_reach(box_join(eyes, ends)) * PLANE_ROUNDING)};
+    struct aabb eyes = aabb_ahead(fan_eye(fan), memo->walked_eye, memo, fan->tolerance);
+    struct aabb ends = aabb_ahead(fan_ends(fan), memo->walked_end, memo, fan->tolerance);
+    scratch->corridors[index] = (struct corridor){
+        {aabb_center(eyes), aabb_center(ends)},
+        {(eyes.max - eyes.min) * 0.5F, (ends.max - ends.min) * 0.5F},
+        scratch->recalls.items[look].blocks,
+        memo,
+        -2 * (fan->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
     scratch->walkers[index] = walker_of(named_mesh(scene, memo->mesh), eyes, ends);
-    box_store(memo->eyes, eyes);
-    box_store(memo->ends, ends);
+    aabb_store(memo->eyes, eyes);
+    aabb_store(memo->ends, ends);
     memo->count = 0;
     note_walk(memo, fan);
 }

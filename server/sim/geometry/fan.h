@@ -91,17 +91,17 @@ LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_body 
 }
 
 /* Boxes that surely hold the eye, and the lines' other ends. */
-LANES_INLINE struct box fan_eye(const struct fan *fan)
+LANES_INLINE struct aabb fan_eye(const struct fan *fan)
 {
-    return box_widen((struct box){fan->eye, fan->eye}, quad_all(fan->tolerance));
+    return aabb_widen((struct aabb){fan->eye, fan->eye}, quad_all(fan->tolerance));
 }
 
-LANES_INLINE struct box fan_ends(const struct fan *fan)
+LANES_INLINE struct aabb fan_ends(const struct fan *fan)
 {
-    struct box runs =
-        box_with(box_with((struct box){fan->runs[0], fan->runs[0]}, fan->runs[1]), fan->runs[2]);
-    return box_widen((struct box){fan->eye + runs.least, fan->eye + runs.most},
-                     quad_all(fan->tolerance));
+    struct aabb runs =
+        aabb_with(aabb_with((struct aabb){fan->runs[0], fan->runs[0]}, fan->runs[1]), fan->runs[2]);
+    return aabb_widen((struct aabb){fan->eye + runs.min, fan->eye + runs.max},
+                      quad_all(fan->tolerance));
 }
 
 /* A facet of one block fills both halves with it. */
@@ -159,8 +159,8 @@ LANES_INLINE quad fan_depths(const struct fan *fan, const struct facet_planes *p
 {
     static const quad_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
     struct crossings all = crossings_of(fan, planes);
-    lanes least = lanes_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
-    quad low = lanes_low(least), high = lanes_high(least);
+    lanes min = lanes_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
+    quad low = lanes_low(min), high = lanes_high(min);
     return quad_choose(takes_either[planes->twins], quad_max(low, high), quad_min(low, high));
 }
 
@@ -170,15 +170,14 @@ LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct facet_planes *
     if (planes->twins)
         return quad_bits(fan_depths(fan, planes) > fan->margin) == 0xf;
     struct crossings all = crossings_of(fan, planes);
-    lanes least =
-        lanes_min(lanes_min(all.lines[0], all.eye), lanes_min(all.lines[1], all.lines[2]));
-    return lanes_below(lanes_all(fan->margin), least) == 0xff;
+    lanes min = lanes_min(lanes_min(all.lines[0], all.eye), lanes_min(all.lines[1], all.lines[2]));
+    return lanes_below(lanes_all(fan->margin), min) == 0xff;
 }
 
 LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct facet_planes *planes)
 {
-    quad least = fan_depths(fan, planes);
-    unsigned above = quad_bits(least > fan->margin), below = quad_bits(least < -fan->margin);
+    quad min = fan_depths(fan, planes);
+    unsigned above = quad_bits(min > fan->margin), below = quad_bits(min < -fan->margin);
     unsigned judged = (above >> FAN_LINES) * ALL_LINES;
     return (struct verdict){above & judged, below & judged};
 }

@@ -162,12 +162,12 @@ uint64_t level_triangle_count(const struct level *level)
 static bool holds(struct bounds outer, struct bounds inner)
 {
     struct bounds joined = bounds_join(outer, inner);
-    return vec3_equal(joined.least, outer.least) && vec3_equal(joined.most, outer.most);
+    return vec3_equal(joined.min, outer.min) && vec3_equal(joined.max, outer.max);
 }
 
 /* Exact, but it reads the vertices only of instances whose box could widen the answer. Instances
  * are taken in strides that halve, so that those laid out in rows soon stop widening it. */
-bool level_bounds(const struct level *level, struct vec3 *least, struct vec3 *most)
+bool level_bounds(const struct level *level, struct vec3 *min, struct vec3 *max)
 {
     struct bounds *meshes = bounds_of_meshes(level);
     struct bounds all = BOUNDS_EMPTY;
@@ -184,8 +184,8 @@ bool level_bounds(const struct level *level, struct vec3 *least, struct vec3 *mo
                                   placed_bounds(&level->meshes.items[instance->mesh], &placement));
         }
     free(meshes);
-    *least = all.least;
-    *most = all.most;
+    *min = all.min;
+    *max = all.max;
     return !bounds_is_empty(all);
 }
 

@@ -64,5 +64,5 @@ bool level_check(const struct level *level, struct error *error);
 /* Instances counted. */
 uint64_t level_triangle_count(const struct level *level);
 /* False if it has no triangle. */
-bool level_bounds(const struct level *level, struct vec3 *least, struct vec3 *most);
+bool level_bounds(const struct level *level, struct vec3 *min, struct vec3 *max);
 void level_free(struct level *level);

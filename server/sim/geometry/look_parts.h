@@ -55,7 +55,7 @@ struct corridor {
 
 struct walker {
     struct shaft shaft;
-    const struct tree_node *nodes;
+    const struct bvh_node *nodes;
     uint32_t wanted; /* a bit for each child of a node, until it should stop */
 };
 
@@ -99,8 +99,8 @@ static inline bool shape_counts(const struct sight_eye *eye, const struct sight_
 /* With room to write a whole set of lanes at any place up to `count`. */
 static inline void queue_reserve(struct queue *queue, size_t count)
 {
-    array_reserve(&queue->owners, count + 2 * TREE_WIDTH);
-    array_reserve(&queue->items, count + 2 * TREE_WIDTH);
+    array_reserve(&queue->owners, count + 2 * BVH_WIDTH);
+    array_reserve(&queue->items, count + 2 * BVH_WIDTH);
 }
 
 /* scene_sight_all for CPUs that have AVX2. `scratch` may be NULL if every eye forgets. */

@@ -32,14 +32,14 @@ static void survey(struct mesh *mesh)
     mesh->parts.count = distinct;
 }
 
-static struct box box_of(const struct level_mesh *source, const struct outlines *outlines,
-                         const struct outline *outline)
+static struct aabb box_of(const struct level_mesh *source, const struct outlines *outlines,
+                          const struct outline *outline)
 {
-    struct box box = BOX_EMPTY;
+    struct aabb box = AABB_EMPTY;
     for (uint32_t i = outline->first; i < outline->first + outline->count; i++)
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = source->triangles.items[outlines->triangles[i]].corners[corner];
-            box = box_with(box, quad_from(level_vertex_at(source, vertex)));
+            box = aabb_with(box, quad_from(level_vertex_at(source, vertex)));
         }
     return box;
 }
@@ -59,19 +59,20 @@ static bool has_twin(const struct level_mesh *source, const struct outlines *out
         next->corner_count != 3 ||
         part_of(source, outlines, outline) != part_of(source, outlines, next))
         return false;
-    struct box own = box_of(source, outlines, outline), other = box_of(source, outlines, next);
-    return box_area(box_join(own, other)) <= TWINS_AREA_SHARE * (box_area(own) + box_area(other));
+    struct aabb own = box_of(source, outlines, outline), other = box_of(source, outlines, next);
+    return aabb_area(aabb_join(own, other)) <=
+           TWINS_AREA_SHARE * (aabb_area(own) + aabb_area(other));
 }
 
 /* Its leaves are each an outline's index × FACET_KINDS, plus the facet's kind. */
-static void build_tree(struct mesh *mesh, const struct outlines *outlines)
+static void build_bvh(struct mesh *mesh, const struct outlines *outlines)
 {
-    struct tree_item *items = memory_alloc(outlines->list.count, sizeof *items);
+    struct bvh_item *items = memory_alloc(outlines->list.count, sizeof *items);
     for (uint32_t index = 0; index < outlines->list.count; index++) {
         const struct outline *outline = &outlines->list.items[index];
-        struct tree_item item = {box_of(mesh->source, outlines, outline), index * FACET_KINDS};
+        struct bvh_item item = {box_of(mesh->source, outlines, outline), index * FACET_KINDS};
         if (has_twin(mesh->source, outlines, outline)) {
-            item.box = box_join(item.box, box_of(mesh->source, outlines, outline + 1));
+            item.box = aabb_join(item.box, box_of(mesh->source, outlines, outline + 1));
             item.id += FACET_TWINS;
             index++;
         } else if (outline->corner_count > 3) {
@@ -79,7 +80,7 @@ static void build_tree(struct mesh *mesh, const struct outlines *outlines)
         }
         items[mesh->facet_count++] = item;
     }
-    tree_build(&mesh->tree, items, mesh->facet_count);
+    bvh_build(&mesh->bvh, items, mesh->facet_count);
     free(items);
 }
 
@@ -133,8 +134,8 @@ static void store_facets(struct mesh *mesh, const struct outlines *outlines)
     mesh->triangles = memory_alloc(mesh->source->triangles.count, sizeof *mesh->triangles);
 
     uint32_t block = 0;
-    array_for(node, &mesh->tree.nodes)
-        for (unsigned lane = 0; lane < TREE_WIDTH; lane++) {
+    array_for(node, &mesh->bvh.nodes)
+        for (unsigned lane = 0; lane < BVH_WIDTH; lane++) {
             if (!(node->leaves >> lane & 1))
                 continue;
             uint32_t leaf = node->children[lane];
@@ -160,14 +161,14 @@ void mesh_build(struct mesh *mesh, const struct level_mesh *source)
     mesh->slack = (float)(flatness + 4 * FLOAT_ROUNDING * reach); /* the planes are rounded too */
 
     struct outlines outlines = outlines_find(source, flatness);
-    build_tree(mesh, &outlines);
+    build_bvh(mesh, &outlines);
     store_facets(mesh, &outlines);
     outlines_free(&outlines);
 }
 
 void mesh_free(struct mesh *mesh)
 {
-    tree_free(&mesh->tree);
+    bvh_free(&mesh->bvh);
     array_free(&mesh->parts);
     free(mesh->block_memory);
     free(mesh->triangles);

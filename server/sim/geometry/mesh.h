@@ -1,8 +1,8 @@
 /* One mesh made ready for rays: a tree over facets, which are outlines stored as planes. */
 #pragma once
 
+#include "sim/geometry/bvh.h"
 #include "sim/geometry/level.h"
-#include "sim/geometry/tree.h"
 
 /* A facet is named by its first block × FACET_KINDS, plus its kind. */
 enum facet_kind {
@@ -20,7 +20,7 @@ struct facet_block {
 };
 
 struct mesh {
-    struct tree tree;
+    struct bvh bvh;
     struct facet_block *blocks;
     float reach; /* its largest coordinate */
     float slack; /* how far its triangles may stray from their facets' planes */

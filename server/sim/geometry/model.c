@@ -3,7 +3,7 @@
 static void place_instances(struct model *model)
 {
     size_t count = model->level.instances.count, solid = 0;
-    struct tree_item *items = memory_alloc(count, sizeof *items);
+    struct bvh_item *items = memory_alloc(count, sizeof *items);
     model->inverses = memory_alloc(count, sizeof *model->inverses);
     model->bounds = BOUNDS_EMPTY;
     for (uint32_t i = 0; i < count; i++) {
@@ -14,9 +14,9 @@ static void place_instances(struct model *model)
             continue;
         struct bounds bounds = affine_bounds(&placement, model_mesh(model, i)->bounds);
         model->bounds = bounds_join(model->bounds, bounds);
-        items[solid++] = (struct tree_item){box_round(bounds), i};
+        items[solid++] = (struct bvh_item){aabb_round(bounds), i};
     }
-    tree_build(&model->instances, items, solid);
+    bvh_build(&model->instances, items, solid);
     free(items);
 }
 
@@ -59,7 +59,7 @@ void model_release(struct model *model)
         return;
     for (size_t i = 0; i < model->level.meshes.count; i++)
         mesh_free(&model->meshes[i]);
-    tree_free(&model->instances);
+    bvh_free(&model->instances);
     level_free(&model->level);
     free(model->meshes);
     free(model->inverses);

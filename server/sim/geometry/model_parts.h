@@ -9,7 +9,7 @@
 struct model {
     struct level level;
     struct mesh *meshes;
-    struct tree instances;   /* those with a triangle */
+    struct bvh instances;    /* those with a triangle */
     struct affine *inverses; /* for each instance */
     /* The level's parts are the first surfaces. Each named instance adds one for each part of its
      * mesh; this is where each instance's start, and then where they end. */

@@ -75,61 +75,61 @@ static inline unsigned quad_bits(quad_mask mask)
 /* Of x, y and z. */
 static inline float quad_largest(quad a)
 {
-    float most = a[0] > a[1] ? a[0] : a[1];
-    return most > a[2] ? most : a[2];
+    float max = a[0] > a[1] ? a[0] : a[1];
+    return max > a[2] ? max : a[2];
 }
 
-struct box {
-    quad least, most;
+struct aabb {
+    quad min, max;
 };
 
-#define BOX_EMPTY ((struct box){quad_all(INFINITY), quad_all(-INFINITY)})
+#define AABB_EMPTY ((struct aabb){quad_all(INFINITY), quad_all(-INFINITY)})
 
-static inline struct box box_join(struct box a, struct box b)
+static inline struct aabb aabb_join(struct aabb a, struct aabb b)
 {
-    return (struct box){quad_min(a.least, b.least), quad_max(a.most, b.most)};
+    return (struct aabb){quad_min(a.min, b.min), quad_max(a.max, b.max)};
 }
 
-static inline struct box box_with(struct box box, quad point)
+static inline struct aabb aabb_with(struct aabb box, quad point)
 {
-    return box_join(box, (struct box){point, point});
+    return aabb_join(box, (struct aabb){point, point});
 }
 
-static inline struct box box_widen(struct box box, quad margin)
+static inline struct aabb aabb_widen(struct aabb box, quad margin)
 {
-    return (struct box){box.least - margin, box.most + margin};
+    return (struct aabb){box.min - margin, box.max + margin};
 }
 
-static inline quad box_center(struct box box)
+static inline quad aabb_center(struct aabb box)
 {
-    return (box.least + box.most) * 0.5F;
+    return (box.min + box.max) * 0.5F;
 }
 
-static inline float box_reach(struct box box)
+static inline float aabb_reach(struct aabb box)
 {
-    return quad_largest(quad_max(-box.least, box.most));
+    return quad_largest(quad_max(-box.min, box.max));
 }
 
 /* Half of its surface. */
-static inline double box_area(struct box box)
+static inline double aabb_area(struct aabb box)
 {
-    quad size = box.most - box.least;
+    quad size = box.max - box.min;
     return (double)size[0] * size[1] + (double)size[1] * size[2] + (double)size[2] * size[0];
 }
 
-static inline bool box_holds(struct box outer, struct box inner)
+static inline bool aabb_holds(struct aabb outer, struct aabb inner)
 {
-    return (quad_bits((outer.least <= inner.least) & (inner.most <= outer.most)) & 7) == 7;
+    return (quad_bits((outer.min <= inner.min) & (inner.max <= outer.max)) & 7) == 7;
 }
 
-static inline bool box_meets(struct box a, struct box b)
+static inline bool aabb_meets(struct aabb a, struct aabb b)
 {
-    return (quad_bits((a.least <= b.most) & (b.least <= a.most)) & 7) == 7;
+    return (quad_bits((a.min <= b.max) & (b.min <= a.max)) & 7) == 7;
 }
 
 /* Rounded outwards. */
-static inline struct box box_round(struct bounds bounds)
+static inline struct aabb aabb_round(struct bounds bounds)
 {
-    struct box box = {quad_from(bounds.least), quad_from(bounds.most)};
-    return box_widen(box, quad_all(box_reach(box) * 4 * FLOAT_ROUNDING));
+    struct aabb box = {quad_from(bounds.min), quad_from(bounds.max)};
+    return aabb_widen(box, quad_all(aabb_reach(box) * 4 * FLOAT_ROUNDING));
 }

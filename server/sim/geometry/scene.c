@@ -17,7 +17,7 @@ void scene_destroy(struct scene *scene)
         return;
     array_free(&scene->slots);
     array_free(&scene->materials);
-    forest_free(&scene->forest);
+    tlas_free(&scene->tlas);
     free(scene);
 }
 
@@ -131,7 +131,7 @@ void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
     }
     if (is_mesh && shape->model->level.instances.count == 1)
         entry->placement = slot_instance_placement(entry, 0);
-    forest_put(&scene->forest, slot, box_round(shape_bounds(shape)));
+    tlas_put(&scene->tlas, slot, aabb_round(shape_bounds(shape)));
 }
 
 void scene_remove(struct scene *scene, uint32_t slot)
@@ -142,25 +142,25 @@ void scene_remove(struct scene *scene, uint32_t slot)
     scene->slots.items[slot].edition = ++scene->edition;
     scene->shape_count--;
     scene->slot_mix ^= slot;
-    forest_remove(&scene->forest, slot);
+    tlas_remove(&scene->tlas, slot);
 }
 
 void scene_commit(struct scene *scene)
 {
-    forest_commit(&scene->forest);
+    tlas_commit(&scene->tlas);
     scene->sole_slot = scene->shape_count == 1 ? scene->slot_mix : NO_INDEX;
     scene->sole_mesh =
         scene->shape_count == 1 && scene->slots.items[scene->sole_slot].placement.mesh;
 }
 
-bool scene_mesh_bounds(const struct scene *scene, struct vec3 *least, struct vec3 *most)
+bool scene_mesh_bounds(const struct scene *scene, struct vec3 *min, struct vec3 *max)
 {
     struct bounds all = BOUNDS_EMPTY;
     array_for(slot, &scene->slots)
         if (slot->used && slot->shape.kind == SHAPE_MESH)
             all = bounds_join(all, shape_bounds(&slot->shape));
-    *least = all.least;
-    *most = all.most;
+    *min = all.min;
+    *max = all.max;
     return !bounds_is_empty(all);
 }
 

@@ -52,7 +52,7 @@ void scene_remove(struct scene *scene, uint32_t slot);
 /* Between changes and rays. Its cost follows what changed, not the scene's size. */
 void scene_commit(struct scene *scene);
 /* Of the meshes in it; false if there are none. */
-bool scene_mesh_bounds(const struct scene *scene, struct vec3 *least, struct vec3 *most);
+bool scene_mesh_bounds(const struct scene *scene, struct vec3 *min, struct vec3 *max);
 
 struct ray_filter {
     uint32_t layers;    /* only materials on one of these count */

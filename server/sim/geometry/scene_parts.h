@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "sim/geometry/forest.h"
 #include "sim/geometry/line.h"
 #include "sim/geometry/model_parts.h"
 #include "sim/geometry/scene.h"
+#include "sim/geometry/tlas.h"
 
 /* The way from the world into a solid, a model or one of its meshes. */
 struct placement {
@@ -27,7 +27,7 @@ struct slot {
 struct scene {
     ARRAY(struct slot) slots;
     ARRAY(struct material) materials;
-    struct forest forest;
+    struct tlas tlas;
     uint64_t edition;
     size_t shape_count;
     uint32_t sole_slot; /* if there is only one shape, else NO_INDEX */

@@ -60,7 +60,7 @@ LANES_FUNCTION static void search_now(const struct scene *scene, const struct vi
     trial.open = look->open;
     struct shaft shaft = shaft_between(fan_eye(&trial.fan), fan_ends(&trial.fan));
     struct walk walk;
-    walk_start(&walk, &view->placement->mesh->tree);
+    walk_start(&walk, &view->placement->mesh->bvh);
     for (unsigned count; trial.open && (count = walk_next(&walk, &shaft)) > 0;)
         for (unsigned i = 0; i < count && trial.open; i++)
             try_facet(scene, &trial, walk.leaves[i]);

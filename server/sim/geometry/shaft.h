@@ -2,7 +2,7 @@
  * target's points, or everywhere that they may soon be. */
 #pragma once
 
-#include "sim/geometry/tree.h"
+#include "sim/geometry/bvh.h"
 
 struct shaft {
     /* On each axis one face leads and one trails. Each passes a place x at the time x × rate + lag,
@@ -13,10 +13,10 @@ struct shaft {
 };
 
 /* Widened by more than the floats here and in shaft_touches can be off. */
-static inline struct shaft shaft_between(struct box from, struct box to)
+static inline struct shaft shaft_between(struct aabb from, struct aabb to)
 {
-    quad pad = quad_all(box_reach(box_join(from, to)) * 32 * FLOAT_ROUNDING + 1e-30F);
-    quad low = to.least - from.least, high = to.most - from.most;
+    quad pad = quad_all(aabb_reach(aabb_join(from, to)) * 32 * FLOAT_ROUNDING + 1e-30F);
+    quad low = to.min - from.min, high = to.max - from.max;
     quad_mask backward = low + high < 0;
     quad sign = quad_choose(backward, quad_all(-1), quad_all(1));
     quad lead = quad_choose(backward, -low, high), trail = quad_choose(backward, -high, low);
@@ -26,10 +26,10 @@ static inline struct shaft shaft_between(struct box from, struct box to)
     quad lead_rate = sign / quad_max(lead, pad), trail_rate = sign / quad_max(trail, pad);
     return (struct shaft){
         .lead_rate = lead_rate,
-        .lead_lag = -(quad_choose(backward, from.least, from.most) + sign * pad) * lead_rate,
+        .lead_lag = -(quad_choose(backward, from.min, from.max) + sign * pad) * lead_rate,
         .trail_rate = trail_rate,
-        .trail_lag = -(quad_choose(backward, from.most, from.least) - sign * setback) * trail_rate,
-        .near_planes = (axes + (backward & 3)) * TREE_WIDTH,
-        .far_planes = (axes + (~backward & 3)) * TREE_WIDTH,
+        .trail_lag = -(quad_choose(backward, from.max, from.min) - sign * setback) * trail_rate,
+        .near_planes = (axes + (backward & 3)) * BVH_WIDTH,
+        .far_planes = (axes + (~backward & 3)) * BVH_WIDTH,
     };
 }

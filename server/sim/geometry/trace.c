@@ -83,8 +83,8 @@ static struct shaft shaft_along(const struct line *line, const struct placement 
     quad from = quad_from(placement ? placement_apply(placement, line->from) : line->from);
     quad to = quad_from(placement ? placement_apply(placement, line->to) : line->to);
     quad slack = quad_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
-    return shaft_between(box_widen((struct box){from, from}, slack),
-                         box_widen((struct box){to, to}, slack));
+    return shaft_between(aabb_widen((struct aabb){from, from}, slack),
+                         aabb_widen((struct aabb){to, to}, slack));
 }
 
 static bool trace_facet(struct trace *trace, const struct lift *lift, struct hit hit)
@@ -112,7 +112,7 @@ static bool trace_instance(struct trace *trace, const struct placement *placemen
     struct lift lift = lift_of(&trace->scene->slots.items[hit.slot], hit.instance);
     struct shaft shaft = shaft_along(&trace->line, placement);
     struct walk walk;
-    walk_start(&walk, &placement->mesh->tree);
+    walk_start(&walk, &placement->mesh->bvh);
     for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
         for (unsigned i = 0; i < count; i++) {
             hit.facet = walk.leaves[i];
@@ -151,9 +151,9 @@ static bool trace_shape(struct trace *trace, uint32_t index)
 static void trace_scene(struct trace trace)
 {
     struct shaft shaft = shaft_along(&trace.line, NULL);
-    for (int tier = 0; tier < FOREST_TIERS; tier++) {
+    for (int tier = 0; tier < TLAS_TIERS; tier++) {
         struct walk walk;
-        walk_start(&walk, &trace.scene->forest.trees[tier]);
+        walk_start(&walk, &trace.scene->tlas.bvhs[tier]);
         for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
             for (unsigned i = 0; i < count; i++)
                 if (!trace_shape(&trace, walk.leaves[i]))

@@ -23,13 +23,13 @@ static void visit_solid(const struct scene *scene, struct look *look, const stru
 LANES_INLINE struct shaft shaft_of_look(const struct look *look, const struct placement *placement)
 {
     quad eye = quad_from(placement ? placement_apply(placement, look->eye->at) : look->eye->at);
-    struct box ends = BOX_EMPTY;
+    struct aabb ends = AABB_EMPTY;
     for (unsigned line = 0; line < FAN_LINES; line++) {
         struct vec3 end = *line_end(look->target->body, look->part, line);
-        ends = box_with(ends, quad_from(placement ? placement_apply(placement, end) : end));
+        ends = aabb_with(ends, quad_from(placement ? placement_apply(placement, end) : end));
     }
     quad slack = quad_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
-    return shaft_between(box_widen((struct box){eye, eye}, slack), box_widen(ends, slack));
+    return shaft_between(aabb_widen((struct aabb){eye, eye}, slack), aabb_widen(ends, slack));
 }
 
 LANES_FUNCTION static void visit_instances(const struct scene *scene, struct sight_scratch *scratch,
@@ -66,9 +66,9 @@ LANES_FUNCTION static void visit_scene(const struct scene *scene, struct sight_s
         return;
     }
     struct shaft shaft = shaft_of_look(look, NULL);
-    for (int tier = 0; tier < FOREST_TIERS; tier++) {
+    for (int tier = 0; tier < TLAS_TIERS; tier++) {
         struct walk walk;
-        walk_start(&walk, &scene->forest.trees[tier]);
+        walk_start(&walk, &scene->tlas.bvhs[tier]);
         for (unsigned count; look->open && (count = walk_next(&walk, &shaft)) > 0;)
             for (unsigned i = 0; i < count && look->open; i++)
                 visit_shape(scene, scratch, look, walk.leaves[i]);

@@ -12,33 +12,33 @@ enum {
 };
 
 struct walk {
-    const struct tree_node *nodes;
+    const struct bvh_node *nodes;
     unsigned head, tail;
-    uint32_t leaves[WALK_BATCH + TREE_WIDTH];
-    uint32_t waiting[WALK_BREADTH + (TREE_DEPTH_LIMIT + 2) * TREE_WIDTH];
+    uint32_t leaves[WALK_BATCH + BVH_WIDTH];
+    uint32_t waiting[WALK_BREADTH + (BVH_DEPTH_LIMIT + 2) * BVH_WIDTH];
 };
 
-LANES_INLINE void walk_start(struct walk *walk, const struct tree *tree)
+LANES_INLINE void walk_start(struct walk *walk, const struct bvh *bvh)
 {
-    walk->nodes = tree->nodes.items;
+    walk->nodes = bvh->nodes.items;
     walk->head = 0;
-    walk->tail = tree->nodes.count > 0;
+    walk->tail = bvh->nodes.count > 0;
     walk->waiting[0] = 0;
 }
 
-LANES_INLINE lanes entry_times(const struct shaft *shaft, const struct tree_node *node, int axis)
+LANES_INLINE lanes entry_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
 {
     return lanes_mul_add(lanes_load((const float *)node->planes + shaft->near_planes[axis]),
                          lanes_all(shaft->lead_rate[axis]), lanes_all(shaft->lead_lag[axis]));
 }
 
-LANES_INLINE lanes exit_times(const struct shaft *shaft, const struct tree_node *node, int axis)
+LANES_INLINE lanes exit_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
 {
     return lanes_mul_add(lanes_load((const float *)node->planes + shaft->far_planes[axis]),
                          lanes_all(shaft->trail_rate[axis]), lanes_all(shaft->trail_lag[axis]));
 }
 
-LANES_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct tree_node *node)
+LANES_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_node *node)
 {
     lanes entry = lanes_max(lanes_max(entry_times(shaft, node, 0), entry_times(shaft, node, 1)),
                             lanes_max(entry_times(shaft, node, 2), lanes_all(0)));
@@ -54,7 +54,7 @@ LANES_INLINE unsigned walk_next(struct walk *walk, const struct shaft *shaft)
     while (head < tail && count < WALK_BATCH) {
         /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): lanes_pick wrote it. */
         uint32_t index = tail < WALK_BREADTH ? walk->waiting[head++] : walk->waiting[--tail];
-        const struct tree_node *node = &walk->nodes[index];
+        const struct bvh_node *node = &walk->nodes[index];
         unsigned touched = shaft_touches(shaft, node);
         tail += lanes_pick(walk->waiting + tail, node->children, touched & ~node->leaves);
         count += lanes_pick(walk->leaves + count, node->children, touched & node->leaves);

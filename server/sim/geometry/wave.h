@@ -9,18 +9,18 @@
 enum {
     /* Taking only the newest nodes keeps the queue below 8 times this for each level of a tree. */
     WAVE_BREADTH = 256,
-    EVERY_CHILD = (1 << TREE_WIDTH) - 1
+    EVERY_CHILD = (1 << BVH_WIDTH) - 1
 };
 
 struct visit {
     const struct walker *walker;
-    const struct tree_node *node;
+    const struct bvh_node *node;
     uint32_t owner;
 };
 
-LANES_INLINE struct walker walker_of(const struct mesh *mesh, struct box from, struct box to)
+LANES_INLINE struct walker walker_of(const struct mesh *mesh, struct aabb from, struct aabb to)
 {
-    return (struct walker){shaft_between(from, to), mesh->tree.nodes.items, EVERY_CHILD};
+    return (struct walker){shaft_between(from, to), mesh->bvh.nodes.items, EVERY_CHILD};
 }
 
 /* A placed mesh is never empty, so each walker has a root. */
@@ -42,8 +42,8 @@ LANES_FUNCTION static bool wave_next(struct sight_scratch *scratch)
     if (count == 0)
         return false;
     size_t waiting = nodes->count - count, found = 0;
-    queue_reserve(nodes, waiting + count * TREE_WIDTH);
-    queue_reserve(facets, count * TREE_WIDTH);
+    queue_reserve(nodes, waiting + count * BVH_WIDTH);
+    queue_reserve(facets, count * BVH_WIDTH);
     uint32_t *node_owners = nodes->owners.items, *node_items = nodes->items.items;
     uint32_t *facet_owners = facets->owners.items, *facet_items = facets->items.items;
 
@@ -52,11 +52,11 @@ LANES_FUNCTION static bool wave_next(struct sight_scratch *scratch)
         uint32_t owner = node_owners[waiting + i];
         const struct walker *walker = &scratch->walkers[owner];
         visits[i] = (struct visit){walker, walker->nodes + node_items[waiting + i], owner};
-        prefetch_lines(visits[i].node, sizeof(struct tree_node));
+        prefetch_lines(visits[i].node, sizeof(struct bvh_node));
     }
     for (const struct visit *visit = visits; visit < visits + count; visit++) {
         const struct walker *walker = visit->walker;
-        const struct tree_node *node = visit->node;
+        const struct bvh_node *node = visit->node;
         unsigned touched = shaft_touches(&walker->shaft, node) & walker->wanted;
         unsigned leaves = touched & node->leaves;
         lanes_fill(node_owners + waiting, visit->owner);

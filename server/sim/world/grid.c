@@ -26,15 +26,15 @@ static uint32_t cell_of(const struct grid *grid, const struct grid_entry *entry)
 /* Covers the entries with cells, or if that would take too many, with fewer that wrap round. */
 static void lay_out(struct grid *grid)
 {
-    struct box box = BOX_EMPTY;
+    struct aabb box = AABB_EMPTY;
     float reach_m = 0;
     array_for(entry, &grid->added) {
-        box = box_with(box, (quad){entry->x, entry->y, entry->z, entry->reach_m});
+        box = aabb_with(box, (quad){entry->x, entry->y, entry->z, entry->reach_m});
         if (entry->reach_m <= LARGE_M && entry->reach_m > reach_m)
             reach_m = entry->reach_m;
     }
     grid->reach_m = reach_m;
-    quad_mask cells = cells_at((quad){box.least[0], box.least[2], box.most[0], box.most[2]});
+    quad_mask cells = cells_at((quad){box.min[0], box.min[2], box.max[0], box.max[2]});
     for (int axis = 0; axis < 2; axis++) {
         grid->first_cell[axis] = cells[axis];
         grid->last_cell[axis] = cells[axis + 2];

@@ -1,21 +1,21 @@
 /* Builds from the top: a node's items are split by the binned surface area heuristic, the widest
  * group first, until it has eight groups. */
-#include "sim/geometry/tree.h"
+#include "sim/geometry/bvh.h"
 
 enum {
     BINS = 16,
     /* Below this depth groups are halved, which bounds the depth whatever the input. */
-    HEURISTIC_DEPTH = TREE_DEPTH_LIMIT - 12
+    HEURISTIC_DEPTH = BVH_DEPTH_LIMIT - 12
 };
 
 struct group {
-    struct tree_item *items;
+    struct bvh_item *items;
     size_t count;
-    struct box box;
+    struct aabb box;
 };
 
 struct bin {
-    struct box box;
+    struct aabb box;
     size_t count;
 };
 
@@ -24,27 +24,27 @@ struct cut {
     double cost;
 };
 
-static struct group group_of(struct tree_item *items, size_t count)
+static struct group group_of(struct bvh_item *items, size_t count)
 {
-    struct group group = {items, count, BOX_EMPTY};
+    struct group group = {items, count, AABB_EMPTY};
     for (size_t i = 0; i < count; i++)
-        group.box = box_join(group.box, items[i].box);
+        group.box = aabb_join(group.box, items[i].box);
     return group;
 }
 
 static void improve_cut(struct cut *best, const struct bin *bins, int bin_count, int axis)
 {
     double right_costs[BINS];
-    struct bin side = {BOX_EMPTY, 0};
+    struct bin side = {AABB_EMPTY, 0};
     for (int i = bin_count - 1; i > 0; i--) {
-        side = (struct bin){box_join(side.box, bins[i].box), side.count + bins[i].count};
-        right_costs[i] = side.count ? box_area(side.box) * (double)side.count : INFINITY;
+        side = (struct bin){aabb_join(side.box, bins[i].box), side.count + bins[i].count};
+        right_costs[i] = side.count ? aabb_area(side.box) * (double)side.count : INFINITY;
     }
-    side = (struct bin){BOX_EMPTY, 0};
+    side = (struct bin){AABB_EMPTY, 0};
     for (int i = 1; i < bin_count; i++) {
-        side = (struct bin){box_join(side.box, bins[i - 1].box), side.count + bins[i - 1].count};
+        side = (struct bin){aabb_join(side.box, bins[i - 1].box), side.count + bins[i - 1].count};
         double cost =
-            side.count ? box_area(side.box) * (double)side.count + right_costs[i] : INFINITY;
+            side.count ? aabb_area(side.box) * (double)side.count + right_costs[i] : INFINITY;
         if (cost < best->cost)
             *best = (struct cut){axis, i, cost};
     }
@@ -53,22 +53,21 @@ static void improve_cut(struct cut *best, const struct bin *bins, int bin_count,
 /* Moves the left side's items to the front and counts them: 0 if no cut parts them. */
 static size_t partition(struct group group)
 {
-    struct box centers = BOX_EMPTY;
+    struct aabb centers = AABB_EMPTY;
     for (size_t i = 0; i < group.count; i++)
-        centers = box_with(centers, box_center(group.items[i].box));
+        centers = aabb_with(centers, aabb_center(group.items[i].box));
     int bin_count = group.count < BINS ? BINS / 2 : BINS;
-    quad scale =
-        ((float)bin_count - 0.01F) / quad_max(centers.most - centers.least, quad_all(1e-30F));
+    quad scale = ((float)bin_count - 0.01F) / quad_max(centers.max - centers.min, quad_all(1e-30F));
 
     struct bin bins[3][BINS];
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < bin_count; i++)
-            bins[axis][i] = (struct bin){BOX_EMPTY, 0};
+            bins[axis][i] = (struct bin){AABB_EMPTY, 0};
     for (size_t i = 0; i < group.count; i++) {
-        quad place = (box_center(group.items[i].box) - centers.least) * scale;
+        quad place = (aabb_center(group.items[i].box) - centers.min) * scale;
         for (int axis = 0; axis < 3; axis++) {
             struct bin *bin = &bins[axis][(int)place[axis]];
-            *bin = (struct bin){box_join(bin->box, group.items[i].box), bin->count + 1};
+            *bin = (struct bin){aabb_join(bin->box, group.items[i].box), bin->count + 1};
         }
     }
     struct cut cut = {.cost = INFINITY};
@@ -77,8 +76,8 @@ static size_t partition(struct group group)
 
     size_t left = 0;
     for (size_t i = 0; i < group.count; i++) {
-        struct tree_item item = group.items[i];
-        if ((int)((box_center(item.box) - centers.least) * scale)[cut.axis] < cut.bin) {
+        struct bvh_item item = group.items[i];
+        if ((int)((aabb_center(item.box) - centers.min) * scale)[cut.axis] < cut.bin) {
             group.items[i] = group.items[left];
             group.items[left++] = item;
         }
@@ -91,7 +90,7 @@ static int next_to_split(const struct group *groups, int count, bool by_area)
     int best = -1;
     double best_size = -1;
     for (int i = 0; i < count; i++) {
-        double size = by_area ? box_area(groups[i].box) : (double)groups[i].count;
+        double size = by_area ? aabb_area(groups[i].box) : (double)groups[i].count;
         if (groups[i].count > 1 && size > best_size) {
             best = i;
             best_size = size;
@@ -103,13 +102,13 @@ static int next_to_split(const struct group *groups, int count, bool by_area)
 static int split_into_lanes(struct group whole, int depth, struct group *groups)
 {
     int count = 0;
-    if (whole.count <= TREE_WIDTH) {
+    if (whole.count <= BVH_WIDTH) {
         for (; (size_t)count < whole.count; count++)
             groups[count] = group_of(whole.items + count, 1);
         return count;
     }
     groups[count++] = whole;
-    while (count < TREE_WIDTH) {
+    while (count < BVH_WIDTH) {
         int chosen = next_to_split(groups, count, depth < HEURISTIC_DEPTH);
         struct group group = groups[chosen];
         size_t left = depth < HEURISTIC_DEPTH && group.count > 2 ? partition(group) : 0;
@@ -127,31 +126,31 @@ static void sort_by_area(struct group *groups, int count)
     for (int i = 1; i < count; i++) {
         struct group group = groups[i];
         int place = i;
-        for (; place > 0 && box_area(groups[place - 1].box) < box_area(group.box); place--)
+        for (; place > 0 && aabb_area(groups[place - 1].box) < aabb_area(group.box); place--)
             groups[place] = groups[place - 1];
         groups[place] = group;
     }
 }
 
-static void set_lane_box(struct tree_node *node, unsigned lane, struct box box)
+static void set_lane_aabb(struct bvh_node *node, unsigned lane, struct aabb box)
 {
     for (int axis = 0; axis < 3; axis++) {
-        node->planes[axis][lane] = box.least[axis];
-        node->planes[axis + 3][lane] = box.most[axis];
+        node->planes[axis][lane] = box.min[axis];
+        node->planes[axis + 3][lane] = box.max[axis];
     }
 }
 
-static uint32_t build_node(struct tree *tree, struct group whole, uint32_t parent, int depth)
+static uint32_t build_node(struct bvh *bvh, struct group whole, uint32_t parent, int depth)
 {
-    struct group groups[TREE_WIDTH];
+    struct group groups[BVH_WIDTH];
     int count = split_into_lanes(whole, depth, groups);
     sort_by_area(groups, count);
 
-    uint32_t index = (uint32_t)tree->nodes.count++;
-    aligned_array_reserve(&tree->nodes, tree->nodes.count);
-    struct tree_node node = {.parent = parent};
-    for (int lane = 0; lane < TREE_WIDTH; lane++) {
-        set_lane_box(&node, lane, lane < count ? groups[lane].box : BOX_EMPTY);
+    uint32_t index = (uint32_t)bvh->nodes.count++;
+    aligned_array_reserve(&bvh->nodes, bvh->nodes.count);
+    struct bvh_node node = {.parent = parent};
+    for (int lane = 0; lane < BVH_WIDTH; lane++) {
+        set_lane_aabb(&node, lane, lane < count ? groups[lane].box : AABB_EMPTY);
         if (lane >= count)
             continue;
         if (groups[lane].count == 1) {
@@ -159,41 +158,41 @@ static uint32_t build_node(struct tree *tree, struct group whole, uint32_t paren
             node.children[lane] = groups[lane].items->id;
         } else {
             node.children[lane] =
-                build_node(tree, groups[lane], index * TREE_WIDTH + lane, depth + 1);
+                build_node(bvh, groups[lane], index * BVH_WIDTH + lane, depth + 1);
         }
     }
-    tree->nodes.items[index] = node;
+    bvh->nodes.items[index] = node;
     return index;
 }
 
-void tree_build(struct tree *tree, struct tree_item *items, size_t count)
+void bvh_build(struct bvh *bvh, struct bvh_item *items, size_t count)
 {
-    tree->nodes.count = 0;
+    bvh->nodes.count = 0;
     if (count > 0)
-        build_node(tree, group_of(items, count), 0, 0);
+        build_node(bvh, group_of(items, count), 0, 0);
 }
 
-void tree_free(struct tree *tree)
+void bvh_free(struct bvh *bvh)
 {
-    aligned_array_free(&tree->nodes);
+    aligned_array_free(&bvh->nodes);
 }
 
-struct box tree_lane_box(const struct tree_node *node, unsigned lane)
+struct aabb bvh_lane_aabb(const struct bvh_node *node, unsigned lane)
 {
-    const float(*planes)[TREE_WIDTH] = node->planes;
-    return (struct box){{planes[0][lane], planes[1][lane], planes[2][lane]},
-                        {planes[3][lane], planes[4][lane], planes[5][lane]}};
+    const float(*planes)[BVH_WIDTH] = node->planes;
+    return (struct aabb){{planes[0][lane], planes[1][lane], planes[2][lane]},
+                         {planes[3][lane], planes[4][lane], planes[5][lane]}};
 }
 
-void tree_refit(struct tree *tree, uint32_t place, struct box box)
+void bvh_refit(struct bvh *bvh, uint32_t place, struct aabb box)
 {
     for (;;) {
-        struct tree_node *node = &tree->nodes.items[place / TREE_WIDTH];
-        set_lane_box(node, place % TREE_WIDTH, box);
-        if (place < TREE_WIDTH)
+        struct bvh_node *node = &bvh->nodes.items[place / BVH_WIDTH];
+        set_lane_aabb(node, place % BVH_WIDTH, box);
+        if (place < BVH_WIDTH)
             return;
-        for (unsigned lane = 0; lane < TREE_WIDTH; lane++)
-            box = box_join(box, tree_lane_box(node, lane));
+        for (unsigned lane = 0; lane < BVH_WIDTH; lane++)
+            box = aabb_join(box, bvh_lane_aabb(node, lane));
         place = node->parent;
     }
 }
