@@ -57,14 +57,15 @@ static size_t partition(struct group group)
     for (size_t i = 0; i < group.count; i++)
         centers = aabb_with(centers, aabb_center(group.items[i].box));
     int bin_count = group.count < BINS ? BINS / 2 : BINS;
-    quad scale = ((float)bin_count - 0.01F) / quad_max(centers.max - centers.min, quad_all(1e-30F));
+    f32x4 scale =
+        ((float)bin_count - 0.01F) / f32x4_max(centers.max - centers.min, f32x4_all(1e-30F));
 
     struct bin bins[3][BINS];
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < bin_count; i++)
             bins[axis][i] = (struct bin){AABB_EMPTY, 0};
     for (size_t i = 0; i < group.count; i++) {
-        quad place = (aabb_center(group.items[i].box) - centers.min) * scale;
+        f32x4 place = (aabb_center(group.items[i].box) - centers.min) * scale;
         for (int axis = 0; axis < 3; axis++) {
             struct bin *bin = &bins[axis][(int)place[axis]];
             *bin = (struct bin){aabb_join(bin->box, group.items[i].box), bin->count + 1};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/aligned_array.h"
-#include "sim/geometry/quad.h"
+#include "sim/geometry/f32x4.h"
 
 enum {
     BVH_WIDTH = 8,

@@ -22,7 +22,7 @@ LANES_INLINE struct aabb aabb_load(const float corners[2][3])
     return box;
 }
 
-LANES_INLINE void store_three(float three[3], quad a)
+LANES_INLINE void store_three(float three[3], f32x4 a)
 {
     memcpy(three, &a, 3 * sizeof *three);
 }
@@ -52,15 +52,16 @@ LANES_INLINE void note_walk(struct memo *memo, const struct fan *fan)
 LANES_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3], const struct memo *memo,
                                     float tolerance)
 {
-    quad travel = (aabb_center(box) - (quad){before[0], before[1], before[2], 0}) *
-                  ((float)memo->horizon / (float)memo->age);
+    f32x4 travel = (aabb_center(box) - (f32x4){before[0], before[1], before[2], 0}) *
+                   ((float)memo->horizon / (float)memo->age);
     struct aabb ahead = aabb_join(box, (struct aabb){box.min + travel, box.max + travel});
-    return aabb_widen(ahead, quad_largest(quad_abs(travel)) * SWERVE_SHARE + quad_all(tolerance));
+    return aabb_widen(ahead,
+                      f32x4_largest(f32x4_abs(travel)) * SWERVE_SHARE + f32x4_all(tolerance));
 }
 
-LANES_INLINE lanes mix(lanes a, lanes b, lanes values)
+LANES_INLINE f32x8 mix(f32x8 a, f32x8 b, f32x8 values)
 {
-    return lanes_mul_add(a, values, lanes_mul(b, lanes_firsts(values)));
+    return f32x8_mul_add(a, values, f32x8_mul(b, f32x8_firsts(values)));
 }
 
 /* Looks for a plane with the facet on one side and both boxes on the other: the facet's own, or one
@@ -68,20 +69,20 @@ LANES_INLINE lanes mix(lanes a, lanes b, lanes values)
 LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
                                   const struct facet_planes *planes)
 {
-    lanes start = planes_at(planes, &corridor->centers[0]);
-    lanes end = planes_at(planes, &corridor->centers[1]), change = lanes_sub(end, start);
-    lanes rise = lanes_firsts(change), direction = lanes_signs(rise);
-    lanes a = lanes_with_firsts(lanes_xor(rise, direction), lanes_all(0));
-    lanes b =
-        lanes_xor(lanes_with_firsts(change, lanes_all(1)),
-                  lanes_xor(lanes_with_firsts(direction, lanes_signs(start)), lanes_all(-0.0F)));
-    struct facet_planes sizes = {lanes_abs(mix(a, b, planes->x)), lanes_abs(mix(a, b, planes->y)),
-                                 lanes_abs(mix(a, b, planes->z)), mix(a, b, start)};
-    lanes max = planes_at(&sizes, &corridor->halves[0]);
+    f32x8 start = planes_at(planes, &corridor->centers[0]);
+    f32x8 end = planes_at(planes, &corridor->centers[1]), change = f32x8_sub(end, start);
+    f32x8 rise = f32x8_firsts(change), direction = f32x8_signs(rise);
+    f32x8 a = f32x8_with_firsts(f32x8_xor(rise, direction), f32x8_all(0));
+    f32x8 b =
+        f32x8_xor(f32x8_with_firsts(change, f32x8_all(1)),
+                  f32x8_xor(f32x8_with_firsts(direction, f32x8_signs(start)), f32x8_all(-0.0F)));
+    struct facet_planes sizes = {f32x8_abs(mix(a, b, planes->x)), f32x8_abs(mix(a, b, planes->y)),
+                                 f32x8_abs(mix(a, b, planes->z)), mix(a, b, start)};
+    f32x8 max = planes_at(&sizes, &corridor->halves[0]);
     sizes.offset = mix(a, b, end);
-    max = lanes_max(max, planes_at(&sizes, &corridor->halves[1]));
+    max = f32x8_max(max, planes_at(&sizes, &corridor->halves[1]));
     unsigned parting =
-        lanes_below(max, lanes_mul(lanes_add(a, lanes_abs(b)), lanes_all(corridor->margin)));
+        f32x8_below(max, f32x8_mul(f32x8_add(a, f32x8_abs(b)), f32x8_all(corridor->margin)));
     return ((parting & 0x0f) != 0) + ((parting & 0xf0) != 0) > planes->twins;
 }
 

@@ -6,7 +6,7 @@
  * hit or a miss only if it clears a tolerance that covers all rounding; the rest are in doubt. */
 #pragma once
 
-#include "sim/geometry/lanes.h"
+#include "sim/geometry/f32x8.h"
 #include "sim/geometry/look_parts.h"
 
 /* A height or a depth is off by less than this share of the largest coordinate in it. */
@@ -19,7 +19,7 @@ struct view {
     bool is_wall; /* all of it is opaque to every line from this eye */
     const struct slot *slot;
     const struct facet_block *blocks;
-    quad eye, world_eye;
+    f32x4 eye, world_eye;
     float tolerance; /* of a height or a depth at the eye */
     struct vec3 exact_eye;
     const struct placement *placement;
@@ -27,7 +27,7 @@ struct view {
 };
 
 struct facet_planes {
-    lanes x, y, z, offset;
+    f32x8 x, y, z, offset;
     bool twins;
 };
 
@@ -59,14 +59,14 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
     const struct mesh *mesh = view->placement->mesh;
     view->blocks = mesh->blocks;
     view->exact_eye = placement_apply(view->placement, eye->at);
-    view->eye = quad_from(view->exact_eye);
-    float reach = quad_largest(quad_max(quad_abs(view->eye), quad_all(mesh->reach)));
+    view->eye = f32x4_from(view->exact_eye);
+    float reach = f32x4_largest(f32x4_max(f32x4_abs(view->eye), f32x4_all(mesh->reach)));
     view->tolerance = view->placement->slack + reach * PLANE_ROUNDING;
     view->only_moves = view->placement->only_moves;
-    view->world_eye = quad_from(eye->at);
+    view->world_eye = f32x4_from(eye->at);
     /* Rough points, and this eye, are rounded in the world's axes. */
     if (view->only_moves)
-        view->tolerance += quad_largest(quad_abs(view->world_eye)) * 4 * FLOAT_ROUNDING;
+        view->tolerance += f32x4_largest(f32x4_abs(view->world_eye)) * 4 * FLOAT_ROUNDING;
 }
 
 LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_body *body,
@@ -76,13 +76,13 @@ LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_body 
     fan.eye = view->eye;
     if (__builtin_expect(view->only_moves && part == 0, 1))
         for (unsigned line = 0; line < FAN_LINES; line++)
-            fan.runs[line] = quad_load(body->rough[line]) - view->world_eye;
+            fan.runs[line] = f32x4_load(body->rough[line]) - view->world_eye;
     else
         for (unsigned line = 0; line < FAN_LINES; line++)
-            fan.runs[line] = quad_from(vec3_sub(
+            fan.runs[line] = f32x4_from(vec3_sub(
                 placement_apply(view->placement, *line_end(body, part, line)), view->exact_eye));
-    quad sizes =
-        quad_max(quad_abs(fan.runs[0]), quad_max(quad_abs(fan.runs[1]), quad_abs(fan.runs[2])));
+    f32x4 sizes = f32x4_max(f32x4_abs(fan.runs[0]),
+                            f32x4_max(f32x4_abs(fan.runs[1]), f32x4_abs(fan.runs[2])));
     float length = sizes[0] + sizes[1] + sizes[2];
     fan.tolerance = view->tolerance + length * PLANE_ROUNDING;
     fan.lever = (length + 2 * fan.tolerance) * 1.5F;
@@ -93,7 +93,7 @@ LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_body 
 /* Boxes that surely hold the eye, and the lines' other ends. */
 LANES_INLINE struct aabb fan_eye(const struct fan *fan)
 {
-    return aabb_widen((struct aabb){fan->eye, fan->eye}, quad_all(fan->tolerance));
+    return aabb_widen((struct aabb){fan->eye, fan->eye}, f32x4_all(fan->tolerance));
 }
 
 LANES_INLINE struct aabb fan_ends(const struct fan *fan)
@@ -101,83 +101,83 @@ LANES_INLINE struct aabb fan_ends(const struct fan *fan)
     struct aabb runs =
         aabb_with(aabb_with((struct aabb){fan->runs[0], fan->runs[0]}, fan->runs[1]), fan->runs[2]);
     return aabb_widen((struct aabb){fan->eye + runs.min, fan->eye + runs.max},
-                      quad_all(fan->tolerance));
+                      f32x4_all(fan->tolerance));
 }
 
 /* A facet of one block fills both halves with it. */
 LANES_INLINE struct facet_planes facet_load(const struct facet_block *blocks, uint32_t facet)
 {
     const struct facet_block *low = &blocks[facet / FACET_KINDS], *high = low + facet % 2;
-    return (struct facet_planes){lanes_join(low->x, high->x), lanes_join(low->y, high->y),
-                                 lanes_join(low->z, high->z), lanes_join(low->offset, high->offset),
+    return (struct facet_planes){f32x8_join(low->x, high->x), f32x8_join(low->y, high->y),
+                                 f32x8_join(low->z, high->z), f32x8_join(low->offset, high->offset),
                                  facet_is_twins(facet)};
 }
 
-LANES_INLINE lanes planes_along(const struct facet_planes *planes, const quad *run)
+LANES_INLINE f32x8 planes_along(const struct facet_planes *planes, const f32x4 *run)
 {
-    return lanes_mul_add(
-        planes->z, lanes_all((*run)[2]),
-        lanes_mul_add(planes->y, lanes_all((*run)[1]), lanes_mul(planes->x, lanes_all((*run)[0]))));
+    return f32x8_mul_add(
+        planes->z, f32x8_all((*run)[2]),
+        f32x8_mul_add(planes->y, f32x8_all((*run)[1]), f32x8_mul(planes->x, f32x8_all((*run)[0]))));
 }
 
-LANES_INLINE lanes planes_at(const struct facet_planes *planes, const quad *point)
+LANES_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *point)
 {
-    return lanes_mul_add(
-        planes->z, lanes_all((*point)[2]),
-        lanes_mul_add(planes->y, lanes_all((*point)[1]),
-                      lanes_mul_add(planes->x, lanes_all((*point)[0]), planes->offset)));
+    return f32x8_mul_add(
+        planes->z, f32x8_all((*point)[2]),
+        f32x8_mul_add(planes->y, f32x8_all((*point)[1]),
+                      f32x8_mul_add(planes->x, f32x8_all((*point)[0]), planes->offset)));
 }
 
 /* How surely each line passes inside each edge, as at the top of this file, and in the first lanes
  * how surely it reaches the plane. Last comes how surely the eye is off that plane. All are scaled
  * so that the fan's margin covers their rounding. */
 struct crossings {
-    lanes lines[FAN_LINES], eye;
+    f32x8 lines[FAN_LINES], eye;
 };
 
 LANES_INLINE struct crossings crossings_of(const struct fan *fan, const struct facet_planes *planes)
 {
-    lanes at_eye = planes_at(planes, &fan->eye), lever = lanes_all(fan->lever);
-    lanes height = lanes_abs(lanes_firsts(at_eye));
-    lanes other_side = lanes_xor(lanes_signs(lanes_firsts(at_eye)), lanes_all(-0.0F));
-    lanes change_weights = lanes_with_firsts(height, lanes_all(0));
-    lanes rise_weights = lanes_xor(lanes_with_firsts(at_eye, lever), other_side);
+    f32x8 at_eye = planes_at(planes, &fan->eye), lever = f32x8_all(fan->lever);
+    f32x8 height = f32x8_abs(f32x8_firsts(at_eye));
+    f32x8 other_side = f32x8_xor(f32x8_signs(f32x8_firsts(at_eye)), f32x8_all(-0.0F));
+    f32x8 change_weights = f32x8_with_firsts(height, f32x8_all(0));
+    f32x8 rise_weights = f32x8_xor(f32x8_with_firsts(at_eye, lever), other_side);
     struct crossings crossings;
-    crossings.eye = lanes_mul(height, lever);
-    lanes starts = lanes_with_firsts(lanes_all(0), lanes_xor(crossings.eye, lanes_all(-0.0F)));
+    crossings.eye = f32x8_mul(height, lever);
+    f32x8 starts = f32x8_with_firsts(f32x8_all(0), f32x8_xor(crossings.eye, f32x8_all(-0.0F)));
     for (unsigned line = 0; line < FAN_LINES; line++) {
-        lanes change = planes_along(planes, &fan->runs[line]);
-        crossings.lines[line] = lanes_mul_add(
-            change, change_weights, lanes_mul_add(lanes_firsts(change), rise_weights, starts));
+        f32x8 change = planes_along(planes, &fan->runs[line]);
+        crossings.lines[line] = f32x8_mul_add(
+            change, change_weights, f32x8_mul_add(f32x8_firsts(change), rise_weights, starts));
     }
     return crossings;
 }
 
 /* The same for the whole facet: a line must be inside both halves of a polygon, but only one of
  * twins. It has no branch to mispredict. */
-LANES_INLINE quad fan_depths(const struct fan *fan, const struct facet_planes *planes)
+LANES_INLINE f32x4 fan_depths(const struct fan *fan, const struct facet_planes *planes)
 {
-    static const quad_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
+    static const f32x4_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
     struct crossings all = crossings_of(fan, planes);
-    lanes min = lanes_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
-    quad low = lanes_low(min), high = lanes_high(min);
-    return quad_choose(takes_either[planes->twins], quad_max(low, high), quad_min(low, high));
+    f32x8 min = f32x8_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
+    f32x4 low = f32x8_low(min), high = f32x8_high(min);
+    return f32x4_choose(takes_either[planes->twins], f32x4_max(low, high), f32x4_min(low, high));
 }
 
 /* Whether every line surely hits. */
 LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct facet_planes *planes)
 {
     if (planes->twins)
-        return quad_bits(fan_depths(fan, planes) > fan->margin) == 0xf;
+        return f32x4_bits(fan_depths(fan, planes) > fan->margin) == 0xf;
     struct crossings all = crossings_of(fan, planes);
-    lanes min = lanes_min(lanes_min(all.lines[0], all.eye), lanes_min(all.lines[1], all.lines[2]));
-    return lanes_below(lanes_all(fan->margin), min) == 0xff;
+    f32x8 min = f32x8_min(f32x8_min(all.lines[0], all.eye), f32x8_min(all.lines[1], all.lines[2]));
+    return f32x8_below(f32x8_all(fan->margin), min) == 0xff;
 }
 
 LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct facet_planes *planes)
 {
-    quad min = fan_depths(fan, planes);
-    unsigned above = quad_bits(min > fan->margin), below = quad_bits(min < -fan->margin);
+    f32x4 min = fan_depths(fan, planes);
+    unsigned above = f32x4_bits(min > fan->margin), below = f32x4_bits(min < -fan->margin);
     unsigned judged = (above >> FAN_LINES) * ALL_LINES;
     return (struct verdict){above & judged, below & judged};
 }

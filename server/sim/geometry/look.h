@@ -49,8 +49,8 @@ LANES_INLINE void try_memos(const struct scene *scene, struct sight_scratch *scr
     for (uint32_t i = 0; i < scratch->looks.count; i++) {
         struct look *look = &scratch->looks.items[i];
         scratch->recalls.items[i].look = look; /* the looks may have moved as they grew */
-        lanes_fill(owners + count, i);
-        lanes_fill(owners + count + LANES, i);
+        f32x8_fill(owners + count, i);
+        f32x8_fill(owners + count + LANES, i);
         memcpy(items + count, look->memo.facets, sizeof look->memo.facets);
         count += look->memo.count;
     }

@@ -14,11 +14,11 @@ enum {
 };
 
 struct fan {
-    quad eye;
-    quad runs[FAN_LINES]; /* from the eye to each point */
-    float tolerance;      /* of a height or a depth on any of them */
-    float lever;          /* the most by which a crossing's depth × fall can magnify that */
-    float margin;         /* the two multiplied */
+    f32x4 eye;
+    f32x4 runs[FAN_LINES]; /* from the eye to each point */
+    float tolerance;       /* of a height or a depth on any of them */
+    float lever;           /* the most by which a crossing's depth × fall can magnify that */
+    float margin;          /* the two multiplied */
 };
 
 /* One eye and one part of one target. */
@@ -42,12 +42,12 @@ struct trial {
     uint32_t open;     /* the lines that get past it, so far */
     uint32_t examined; /* the lines whose hits depend on a material: all or none */
     /* A facet in the way of each closed line, and last one in the way of all or NO_INDEX. */
-    quad_mask blockers;
+    f32x4_mask blockers;
 };
 
 /* Every line from one box to another. */
 struct corridor {
-    quad centers[2], halves[2];
+    f32x4 centers[2], halves[2];
     const struct facet_block *blocks;
     struct memo *memo;
     float margin; /* below 0: what covers the rounding of a height or a depth, twice over */

@@ -39,7 +39,7 @@ static struct aabb box_of(const struct level_mesh *source, const struct outlines
     for (uint32_t i = outline->first; i < outline->first + outline->count; i++)
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = source->triangles.items[outlines->triangles[i]].corners[corner];
-            box = aabb_with(box, quad_from(level_vertex_at(source, vertex)));
+            box = aabb_with(box, f32x4_from(level_vertex_at(source, vertex)));
         }
     return box;
 }

@@ -15,8 +15,8 @@ enum facet_kind {
 /* Four planes in one cache line: a face's own and three of its edges'. A triangle too thin to have
  * a plane is all zeros, so that every ray is in doubt about it. */
 struct facet_block {
-    _Alignas(64) quad x;
-    quad y, z, offset;
+    _Alignas(64) f32x4 x;
+    f32x4 y, z, offset;
 };
 
 struct mesh {

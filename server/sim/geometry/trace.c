@@ -80,9 +80,9 @@ static const struct material *material_of(const struct trace *trace, const struc
 
 static struct shaft shaft_along(const struct line *line, const struct placement *placement)
 {
-    quad from = quad_from(placement ? placement_apply(placement, line->from) : line->from);
-    quad to = quad_from(placement ? placement_apply(placement, line->to) : line->to);
-    quad slack = quad_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
+    f32x4 from = f32x4_from(placement ? placement_apply(placement, line->from) : line->from);
+    f32x4 to = f32x4_from(placement ? placement_apply(placement, line->to) : line->to);
+    f32x4 slack = f32x4_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
     return shaft_between(aabb_widen((struct aabb){from, from}, slack),
                          aabb_widen((struct aabb){to, to}, slack));
 }

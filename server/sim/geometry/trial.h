@@ -7,7 +7,7 @@ enum {
     FETCH_AHEAD = 12 /* facets */
 };
 
-#define NO_BLOCKERS ((quad_mask){-1, -1, -1, -1})
+#define NO_BLOCKERS ((f32x4_mask){-1, -1, -1, -1})
 
 LANES_INLINE void trial_start(struct trial *trial, const struct view *view, struct look *look)
 {
@@ -49,7 +49,7 @@ __attribute__((noinline)) static unsigned examine_facet(const struct scene *scen
 
 LANES_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint32_t facet)
 {
-    static const quad_mask blocker_places[ALL_LINES + 1] = {
+    static const f32x4_mask blocker_places[ALL_LINES + 1] = {
         {0, 0, 0, 0},  {-1, 0, 0, 0},  {0, -1, 0, 0},  {-1, -1, 0, 0},
         {0, 0, -1, 0}, {-1, 0, -1, 0}, {0, -1, -1, 0}, {-1, -1, -1, -1}};
     struct facet_planes planes = facet_load(trial->blocks, facet);

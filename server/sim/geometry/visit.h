@@ -22,13 +22,13 @@ static void visit_solid(const struct scene *scene, struct look *look, const stru
 /* In the world's axes if there is no placement. */
 LANES_INLINE struct shaft shaft_of_look(const struct look *look, const struct placement *placement)
 {
-    quad eye = quad_from(placement ? placement_apply(placement, look->eye->at) : look->eye->at);
+    f32x4 eye = f32x4_from(placement ? placement_apply(placement, look->eye->at) : look->eye->at);
     struct aabb ends = AABB_EMPTY;
     for (unsigned line = 0; line < FAN_LINES; line++) {
         struct vec3 end = *line_end(look->target->body, look->part, line);
-        ends = aabb_with(ends, quad_from(placement ? placement_apply(placement, end) : end));
+        ends = aabb_with(ends, f32x4_from(placement ? placement_apply(placement, end) : end));
     }
-    quad slack = quad_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
+    f32x4 slack = f32x4_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
     return shaft_between(aabb_widen((struct aabb){eye, eye}, slack), aabb_widen(ends, slack));
 }
 

@@ -1,7 +1,7 @@
 /* Finds the leaves of a tree that a shaft may touch. */
 #pragma once
 
-#include "sim/geometry/lanes.h"
+#include "sim/geometry/f32x8.h"
 #include "sim/geometry/shaft.h"
 
 enum {
@@ -26,25 +26,25 @@ LANES_INLINE void walk_start(struct walk *walk, const struct bvh *bvh)
     walk->waiting[0] = 0;
 }
 
-LANES_INLINE lanes entry_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
+LANES_INLINE f32x8 entry_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
 {
-    return lanes_mul_add(lanes_load((const float *)node->planes + shaft->near_planes[axis]),
-                         lanes_all(shaft->lead_rate[axis]), lanes_all(shaft->lead_lag[axis]));
+    return f32x8_mul_add(f32x8_load((const float *)node->planes + shaft->near_planes[axis]),
+                         f32x8_all(shaft->lead_rate[axis]), f32x8_all(shaft->lead_lag[axis]));
 }
 
-LANES_INLINE lanes exit_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
+LANES_INLINE f32x8 exit_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
 {
-    return lanes_mul_add(lanes_load((const float *)node->planes + shaft->far_planes[axis]),
-                         lanes_all(shaft->trail_rate[axis]), lanes_all(shaft->trail_lag[axis]));
+    return f32x8_mul_add(f32x8_load((const float *)node->planes + shaft->far_planes[axis]),
+                         f32x8_all(shaft->trail_rate[axis]), f32x8_all(shaft->trail_lag[axis]));
 }
 
 LANES_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_node *node)
 {
-    lanes entry = lanes_max(lanes_max(entry_times(shaft, node, 0), entry_times(shaft, node, 1)),
-                            lanes_max(entry_times(shaft, node, 2), lanes_all(0)));
-    lanes exit = lanes_min(lanes_min(exit_times(shaft, node, 0), exit_times(shaft, node, 1)),
-                           lanes_min(exit_times(shaft, node, 2), lanes_all(1)));
-    return lanes_below(exit, entry) ^ 0xff;
+    f32x8 entry = f32x8_max(f32x8_max(entry_times(shaft, node, 0), entry_times(shaft, node, 1)),
+                            f32x8_max(entry_times(shaft, node, 2), f32x8_all(0)));
+    f32x8 exit = f32x8_min(f32x8_min(exit_times(shaft, node, 0), exit_times(shaft, node, 1)),
+                           f32x8_min(exit_times(shaft, node, 2), f32x8_all(1)));
+    return f32x8_below(exit, entry) ^ 0xff;
 }
 
 /* Puts some more into `leaves` and counts them; 0 at the end. */
@@ -52,12 +52,12 @@ LANES_INLINE unsigned walk_next(struct walk *walk, const struct shaft *shaft)
 {
     unsigned head = walk->head, tail = walk->tail, count = 0;
     while (head < tail && count < WALK_BATCH) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): lanes_pick wrote it. */
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): f32x8_pick wrote it. */
         uint32_t index = tail < WALK_BREADTH ? walk->waiting[head++] : walk->waiting[--tail];
         const struct bvh_node *node = &walk->nodes[index];
         unsigned touched = shaft_touches(shaft, node);
-        tail += lanes_pick(walk->waiting + tail, node->children, touched & ~node->leaves);
-        count += lanes_pick(walk->leaves + count, node->children, touched & node->leaves);
+        tail += f32x8_pick(walk->waiting + tail, node->children, touched & ~node->leaves);
+        count += f32x8_pick(walk->leaves + count, node->children, touched & node->leaves);
     }
     walk->head = head;
     walk->tail = tail;

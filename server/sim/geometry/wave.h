@@ -59,10 +59,10 @@ LANES_FUNCTION static bool wave_next(struct sight_scratch *scratch)
         const struct bvh_node *node = visit->node;
         unsigned touched = shaft_touches(&walker->shaft, node) & walker->wanted;
         unsigned leaves = touched & node->leaves;
-        lanes_fill(node_owners + waiting, visit->owner);
-        lanes_fill(facet_owners + found, visit->owner);
-        waiting += lanes_pick(node_items + waiting, node->children, touched ^ leaves);
-        found += lanes_pick(facet_items + found, node->children, leaves);
+        f32x8_fill(node_owners + waiting, visit->owner);
+        f32x8_fill(facet_owners + found, visit->owner);
+        waiting += f32x8_pick(node_items + waiting, node->children, touched ^ leaves);
+        found += f32x8_pick(facet_items + found, node->children, leaves);
     }
     nodes->count = waiting;
     facets->count = found;

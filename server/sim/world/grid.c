@@ -17,7 +17,7 @@ static uint32_t cell_of(const struct grid *grid, const struct grid_entry *entry)
 {
     if (entry->reach_m > LARGE_M)
         return (uint32_t)(grid->sides[0] * grid->sides[1]);
-    quad_mask cell = cells_at((quad){entry->x, entry->z});
+    f32x4_mask cell = cells_at((f32x4){entry->x, entry->z});
     int32_t column = (cell[0] - grid->first_cell[0]) & (grid->sides[0] - 1);
     int32_t row = (cell[1] - grid->first_cell[1]) & (grid->sides[1] - 1);
     return (uint32_t)(row * grid->sides[0] + column);
@@ -29,12 +29,12 @@ static void lay_out(struct grid *grid)
     struct aabb box = AABB_EMPTY;
     float reach_m = 0;
     array_for(entry, &grid->added) {
-        box = aabb_with(box, (quad){entry->x, entry->y, entry->z, entry->reach_m});
+        box = aabb_with(box, (f32x4){entry->x, entry->y, entry->z, entry->reach_m});
         if (entry->reach_m <= LARGE_M && entry->reach_m > reach_m)
             reach_m = entry->reach_m;
     }
     grid->reach_m = reach_m;
-    quad_mask cells = cells_at((quad){box.min[0], box.min[2], box.max[0], box.max[2]});
+    f32x4_mask cells = cells_at((f32x4){box.min[0], box.min[2], box.max[0], box.max[2]});
     for (int axis = 0; axis < 2; axis++) {
         grid->first_cell[axis] = cells[axis];
         grid->last_cell[axis] = cells[axis + 2];

@@ -1,11 +1,11 @@
 /* Answers a query of a grid, eight entries at a time. grid.c and grid_avx2.c each compile this. */
 #pragma once
 
-#include "sim/geometry/lanes.h"
+#include "sim/geometry/f32x8.h"
 #include "sim/world/grid.h"
 
 /* Cells are long along z: a query pays for each row of them, and little for each entry. */
-#define CELLS_PER_M ((quad){1 / 4.0F, 1 / 16.0F, 1 / 4.0F, 1 / 16.0F})
+#define CELLS_PER_M ((f32x4){1 / 4.0F, 1 / 16.0F, 1 / 4.0F, 1 / 16.0F})
 /* Covers the rounding of positions to floats, anywhere within the coordinate limit. */
 #define MARGIN_M 0.05F
 /* Covers the rounding of a distance from a cone's axis, as a share of the cone's length. */
@@ -29,38 +29,38 @@ struct runs {
 };
 
 /* For x, z, x and z. The offset makes truncation round down. */
-static inline quad_mask cells_at(quad places)
+static inline f32x4_mask cells_at(f32x4 places)
 {
-    return __builtin_convertvector(places * CELLS_PER_M + (float)(1 << 20), quad_mask);
+    return __builtin_convertvector(places * CELLS_PER_M + (float)(1 << 20), f32x4_mask);
 }
 
-LANES_INLINE lanes lanes_dot(lanes x, lanes y, lanes z, lanes by_x, lanes by_y, lanes by_z)
+LANES_INLINE f32x8 f32x8_dot(f32x8 x, f32x8 y, f32x8 z, f32x8 by_x, f32x8 by_y, f32x8 by_z)
 {
-    return lanes_mul_add(x, by_x, lanes_mul_add(y, by_y, lanes_mul(z, by_z)));
+    return f32x8_mul_add(x, by_x, f32x8_mul_add(y, by_y, f32x8_mul(z, by_z)));
 }
 
 LANES_INLINE unsigned reaching(const float *entries, size_t stride, const struct query *query,
                                bool is_cone)
 {
-    lanes x = lanes_sub(lanes_load(entries), lanes_all(query->x));
-    lanes y = lanes_sub(lanes_load(entries + stride), lanes_all(query->y));
-    lanes z = lanes_sub(lanes_load(entries + 2 * stride), lanes_all(query->z));
-    lanes size = lanes_load(entries + 3 * stride), squared = lanes_dot(x, y, z, x, y, z);
-    lanes reach = lanes_add(size, lanes_all(query->radius_m));
+    f32x8 x = f32x8_sub(f32x8_load(entries), f32x8_all(query->x));
+    f32x8 y = f32x8_sub(f32x8_load(entries + stride), f32x8_all(query->y));
+    f32x8 z = f32x8_sub(f32x8_load(entries + 2 * stride), f32x8_all(query->z));
+    f32x8 size = f32x8_load(entries + 3 * stride), squared = f32x8_dot(x, y, z, x, y, z);
+    f32x8 reach = f32x8_add(size, f32x8_all(query->radius_m));
     if (!is_cone)
-        return lanes_below(squared, lanes_mul(reach, reach));
+        return f32x8_below(squared, f32x8_mul(reach, reach));
     /* The sphere meets the cone if across × cosine <= along × sine + its radius. */
-    lanes along = lanes_dot(x, y, z, lanes_all(query->axis[0]), lanes_all(query->axis[1]),
-                            lanes_all(query->axis[2]));
-    lanes room = lanes_mul_add(along, lanes_all(query->sine),
-                               lanes_add(size, lanes_all(query->cone_margin_m)));
-    lanes close = lanes_add(size, lanes_all(query->close_m));
+    f32x8 along = f32x8_dot(x, y, z, f32x8_all(query->axis[0]), f32x8_all(query->axis[1]),
+                            f32x8_all(query->axis[2]));
+    f32x8 room = f32x8_mul_add(along, f32x8_all(query->sine),
+                               f32x8_add(size, f32x8_all(query->cone_margin_m)));
+    f32x8 close = f32x8_add(size, f32x8_all(query->close_m));
     /* The squared distances within which it is in the cone, and close. */
-    lanes widest =
-        lanes_max(lanes_mul_add(lanes_mul(room, lanes_abs(room)),
-                                lanes_all(query->per_cosine_squared), lanes_mul(along, along)),
-                  lanes_mul(close, close));
-    return lanes_below(squared, lanes_min(widest, lanes_mul(reach, reach)));
+    f32x8 widest =
+        f32x8_max(f32x8_mul_add(f32x8_mul(room, f32x8_abs(room)),
+                                f32x8_all(query->per_cosine_squared), f32x8_mul(along, along)),
+                  f32x8_mul(close, close));
+    return f32x8_below(squared, f32x8_min(widest, f32x8_mul(reach, reach)));
 }
 
 LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, bool is_cone,
@@ -73,7 +73,7 @@ LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, 
     for (size_t i = 0; i < run_count; i++) {
         int32_t start = runs->starts[i];
         unsigned inside = (1U << runs->lengths[i]) - 1;
-        count += lanes_pick(found + count, sorted_slots + start,
+        count += f32x8_pick(found + count, sorted_slots + start,
                             inside & reaching(entries + start, stride, query, is_cone));
     }
     slots->count = count;
@@ -82,8 +82,8 @@ LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, 
 /* Writes the first few runs from `start` on, and counts those that come before `end`. */
 LANES_INLINE size_t add_runs(struct runs *runs, size_t place, int32_t start, int32_t end)
 {
-    quad_mask steps = (quad_mask){0, 1, 2, 3} * LANES;
-    quad_mask starts = start + steps, lengths = end - start - steps;
+    f32x4_mask steps = (f32x4_mask){0, 1, 2, 3} * LANES;
+    f32x4_mask starts = start + steps, lengths = end - start - steps;
     for (int i = 0; i < RUNS_AHEAD; i++)
         lengths[i] = lengths[i] < LANES ? lengths[i] : LANES;
     memcpy(runs->starts + place, &starts, sizeof starts);
@@ -119,10 +119,10 @@ LANES_INLINE struct span span_of(const struct grid *grid, int axis, int32_t low,
 
 /* `reach` is how far the query goes towards -x, -z, +x and +z. */
 LANES_INLINE void take_cells(const struct grid *grid, const struct query *query, bool is_cone,
-                             quad reach, slot_array *slots)
+                             f32x4 reach, slot_array *slots)
 {
-    quad_mask cells = cells_at((quad){query->x, query->z, query->x, query->z} +
-                               (reach + grid->reach_m) * (quad){-1, -1, 1, 1});
+    f32x4_mask cells = cells_at((f32x4){query->x, query->z, query->x, query->z} +
+                                (reach + grid->reach_m) * (f32x4){-1, -1, 1, 1});
     struct span columns = span_of(grid, 0, cells[0], cells[2]);
     struct span rows = span_of(grid, 1, cells[1], cells[3]);
     int32_t width = grid->sides[0], all = width * grid->sides[1];
@@ -163,15 +163,17 @@ LANES_INLINE void narrow_to_cone(struct query *query, const struct sector *secto
 }
 
 /* In each of the four ways: all of its radius if that way is inside it, else its rim's. */
-LANES_INLINE quad cone_reach(const struct query *query, float cosine)
+LANES_INLINE f32x4 cone_reach(const struct query *query, float cosine)
 {
     float x = query->axis[0], z = query->axis[2];
-    quad towards = {-x, -z, x, z}, off = quad_max(1 - towards * towards, quad_all(0));
+    f32x4 towards = {-x, -z, x, z}, off = f32x4_max(1 - towards * towards, f32x4_all(0));
     for (int way = 0; way < 4; way++)
         off[way] = sqrtf(off[way]);
-    quad share = quad_choose(towards >= cosine, quad_all(1), towards * cosine + off * query->sine);
-    quad reach = quad_max(share * query->radius_m + query->cone_margin_m, quad_all(query->close_m));
-    return quad_min(reach, quad_all(query->radius_m));
+    f32x4 share =
+        f32x4_choose(towards >= cosine, f32x4_all(1), towards * cosine + off * query->sine);
+    f32x4 reach =
+        f32x4_max(share * query->radius_m + query->cone_margin_m, f32x4_all(query->close_m));
+    return f32x4_min(reach, f32x4_all(query->radius_m));
 }
 
 LANES_INLINE void take_few(const struct grid *grid, const struct query *query, bool is_cone,
@@ -182,7 +184,7 @@ LANES_INLINE void take_few(const struct grid *grid, const struct query *query, b
     const float *entries = grid->sorted.items;
     const uint32_t *sorted_slots = grid->sorted_slots.items;
     for (size_t start = 0; start < all; start += LANES)
-        count += lanes_pick(found + count, sorted_slots + start,
+        count += f32x8_pick(found + count, sorted_slots + start,
                             reaching(entries + start, stride, query, is_cone));
     slots->count = count;
 }
@@ -203,5 +205,5 @@ LANES_INLINE void scan(const struct grid *grid, const struct sector *sector, slo
     else if (is_cone)
         take_cells(grid, &query, true, cone_reach(&query, (float)sector->cosine), slots);
     else
-        take_cells(grid, &query, false, quad_all(query.radius_m), slots);
+        take_cells(grid, &query, false, f32x4_all(query.radius_m), slots);
 }

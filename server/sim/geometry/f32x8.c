@@ -14,6 +14,6 @@
 #define ROWS_64(bits)                                                                              \
     ROWS_16(bits), ROWS_16((bits) + 16), ROWS_16((bits) + 32), ROWS_16((bits) + 48)
 
-const uint64_t lanes_of_bits[256] = {ROWS_64(0), ROWS_64(64), ROWS_64(128), ROWS_64(192)};
+const uint64_t f32x8_of_bits[256] = {ROWS_64(0), ROWS_64(64), ROWS_64(128), ROWS_64(192)};
 
 #endif
