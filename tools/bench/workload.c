@@ -22,7 +22,7 @@ typedef ARRAY(struct vec3) point_array;
 
 struct ground {
     struct scene *scene;
-    crossing_array crossings;
+    ray_hit_array ray_hits;
     struct random random;
 };
 
@@ -48,10 +48,10 @@ static bool find_floor(struct ground *ground, struct vec3 *at, double drop_m)
 {
     struct vec3 top = {at->x, at->y + STEP_HEIGHT_M, at->z},
                 bottom = {at->x, at->y - drop_m, at->z};
-    scene_crossings(ground->scene, top, bottom, &RAY_FILTER_ALL, &ground->crossings);
-    if (ground->crossings.count > 0)
-        at->y = top.y - ground->crossings.items[0].distance_m;
-    return ground->crossings.count > 0;
+    scene_ray_hits(ground->scene, top, bottom, &RAY_FILTER_ALL, &ground->ray_hits);
+    if (ground->ray_hits.count > 0)
+        at->y = top.y - ground->ray_hits.items[0].distance_m;
+    return ground->ray_hits.count > 0;
 }
 
 static point_array read_starts(const char *folder, const struct recipe *recipe,
@@ -149,7 +149,7 @@ struct workload workload_create(const char *folder, struct recipe recipe, struct
                    starts.items[random_below(&ground.random, starts.count)]);
     }
     array_free(&starts);
-    array_free(&ground.crossings);
+    array_free(&ground.ray_hits);
     scene_destroy(ground.scene);
     return workload;
 }

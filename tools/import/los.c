@@ -10,7 +10,7 @@ struct stage {
     struct world world;
     struct model *model;
     uint16_t *surface_materials;
-    crossing_array crossings;
+    ray_hit_array ray_hits;
 };
 
 static bool apply_all(struct world *world, const struct world_verb *verb,
@@ -60,11 +60,11 @@ static const char *find_blocker(struct stage *stage, const struct ray_row *ray)
     scene_sight(stage->world.scene, ray->from, &ray->to, 1, &RAY_FILTER_ALL, &share);
     if (share > 0)
         return NULL;
-    scene_crossings(stage->world.scene, ray->from, ray->to, &RAY_FILTER_ALL, &stage->crossings);
-    const struct crossing *worst = NULL;
-    array_for(crossing, &stage->crossings)
-        if (!worst || crossing->sight < worst->sight)
-            worst = crossing;
+    scene_ray_hits(stage->world.scene, ray->from, ray->to, &RAY_FILTER_ALL, &stage->ray_hits);
+    const struct ray_hit *worst = NULL;
+    array_for(ray_hit, &stage->ray_hits)
+        if (!worst || ray_hit->sight < worst->sight)
+            worst = ray_hit;
     return worst && worst->object[0] ? worst->object : "level";
 }
 
@@ -118,7 +118,7 @@ static enum exit_status run(const struct arguments *arguments)
     world_free(&stage.world);
     model_release(stage.model);
     free(stage.surface_materials);
-    array_free(&stage.crossings);
+    array_free(&stage.ray_hits);
     array_free(&rays);
     array_free(&warnings);
     return status;

@@ -6,13 +6,13 @@
 /* A ray is drawn up to where less than this share of it passes. */
 #define FAINTEST_SHARE 0.02
 
-static double clear_distance_m(const crossing_array *crossings, double range_m)
+static double clear_distance_m(const ray_hit_array *ray_hits, double range_m)
 {
     double share = 1;
-    for (size_t i = 0; i < crossings->count; i++) {
-        share *= crossings->items[i].sight;
+    for (size_t i = 0; i < ray_hits->count; i++) {
+        share *= ray_hits->items[i].sight;
         if (share < FAINTEST_SHARE)
-            return crossings->items[i].distance_m;
+            return ray_hits->items[i].distance_m;
     }
     return range_m;
 }
@@ -26,19 +26,19 @@ void fan_write(const struct outlook *outlook, const struct observer_view *observ
     double heading = atan2(observer->entity.facing.z, observer->entity.facing.x);
     double half = observer->sight_half_angle_deg * RADIANS_PER_DEGREE;
     double range_m = observer->sight_range_m;
-    crossing_array crossings = {0};
+    ray_hit_array ray_hits = {0};
 
     write_open(json, "fan", '[');
     for (size_t i = 0; i < ray_count; i++) {
         double angle = heading - half + 2 * half * (double)i / (double)(ray_count - 1);
         struct vec3 direction = {cos(angle), 0, sin(angle)};
-        scene_crossings(outlook_scene(outlook), observer->eye,
-                        vec3_along(observer->eye, direction, range_m), &filter, &crossings);
+        scene_ray_hits(outlook_scene(outlook), observer->eye,
+                       vec3_along(observer->eye, direction, range_m), &filter, &ray_hits);
         struct vec3 end =
-            vec3_along(observer->eye, direction, clear_distance_m(&crossings, range_m));
+            vec3_along(observer->eye, direction, clear_distance_m(&ray_hits, range_m));
         write_number(json, NULL, end.x, 2);
         write_number(json, NULL, end.z, 2);
     }
     write_close(json, ']');
-    array_free(&crossings);
+    array_free(&ray_hits);
 }

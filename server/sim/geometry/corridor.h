@@ -2,7 +2,7 @@
  * target are heading, and while both stay in that corridor the list stands in for the mesh. */
 #pragma once
 
-#include "sim/geometry/fan.h"
+#include "sim/geometry/ray_packet.h"
 #include "sim/geometry/wave.h"
 
 /* How far a corridor is widened for turning, as a share of the way that it leads. */
@@ -33,19 +33,19 @@ LANES_INLINE void aabb_store(float corners[2][3], struct aabb box)
     store_three(corners[1], box.max);
 }
 
-LANES_INLINE bool needs_corridor(const struct memo *memo, const struct fan *fan)
+LANES_INLINE bool needs_corridor(const struct memo *memo, const struct ray_packet *ray_packet)
 {
-    bool inside = aabb_holds(aabb_load(memo->eyes), fan_eye(fan)) &
-                  aabb_holds(aabb_load(memo->ends), fan_ends(fan));
+    bool inside = aabb_holds(aabb_load(memo->eyes), ray_packet_eye(ray_packet)) &
+                  aabb_holds(aabb_load(memo->ends), ray_packet_ends(ray_packet));
     return ((memo->state == MEMO_CORRIDOR) & !inside) |
            ((memo->state == MEMO_OPEN) & (memo->horizon >= HORIZON_LEAST));
 }
 
-LANES_INLINE void note_walk(struct memo *memo, const struct fan *fan)
+LANES_INLINE void note_walk(struct memo *memo, const struct ray_packet *ray_packet)
 {
     memo->age = 0;
-    store_three(memo->walked_eye, fan->eye);
-    store_three(memo->walked_end, aabb_center(fan_ends(fan)));
+    store_three(memo->walked_eye, ray_packet->eye);
+    store_three(memo->walked_end, aabb_center(ray_packet_ends(ray_packet)));
 }
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
@@ -90,20 +90,22 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
                                 size_t index, uint32_t look)
 {
     struct memo *memo = &scratch->looks.items[look].memo;
-    const struct fan *fan = &scratch->recalls.items[look].fan;
-    struct aabb eyes = aabb_ahead(fan_eye(fan), memo->walked_eye, memo, fan->tolerance);
-    struct aabb ends = aabb_ahead(fan_ends(fan), memo->walked_end, memo, fan->tolerance);
+    const struct ray_packet *ray_packet = &scratch->recalls.items[look].ray_packet;
+    struct aabb eyes =
+        aabb_ahead(ray_packet_eye(ray_packet), memo->walked_eye, memo, ray_packet->tolerance);
+    struct aabb ends =
+        aabb_ahead(ray_packet_ends(ray_packet), memo->walked_end, memo, ray_packet->tolerance);
     scratch->corridors[index] = (struct corridor){
         {aabb_center(eyes), aabb_center(ends)},
         {(eyes.max - eyes.min) * 0.5F, (ends.max - ends.min) * 0.5F},
         scratch->recalls.items[look].blocks,
         memo,
-        -2 * (fan->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
+        -2 * (ray_packet->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
     scratch->walkers[index] = walker_of(named_mesh(scene, memo->mesh), eyes, ends);
     aabb_store(memo->eyes, eyes);
     aabb_store(memo->ends, ends);
     memo->count = 0;
-    note_walk(memo, fan);
+    note_walk(memo, ray_packet);
 }
 
 /* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.

@@ -19,7 +19,7 @@ enum {
 LANES_INLINE void look_report(const struct look *look)
 {
     struct sight_target *target = look->target;
-    unsigned shift = look->part * FAN_LINES;
+    unsigned shift = look->part * RAY_PACKET_WIDTH;
     target->open |= look->open << shift & look->points;
     target->tinted |= (look->open & look->tinted) << shift & look->points;
 }
@@ -31,8 +31,8 @@ LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_ey
     for (unsigned part = 0; part < parts_of(target->body); part++) {
         struct look look;
         look_start(&look, eye, target, part);
-        unsigned lines = target->body->count - part * FAN_LINES;
-        look.open &= (1U << lines) - 1;
+        unsigned segments = target->body->count - part * RAY_PACKET_WIDTH;
+        look.open &= (1U << segments) - 1;
         look.memo.mesh = NO_MESH;
         look.memo.state = MEMO_OPEN;
         visit_scene(scene, NULL, &look);

@@ -5,20 +5,21 @@
 #include "sim/geometry/shaft.h"
 
 enum {
-    FAN_LINES = 3, /* a body of more points is taken in parts, and one of fewer repeats its last */
-    ALL_LINES = (1 << FAN_LINES) - 1,
+    RAY_PACKET_WIDTH =
+        3, /* a body of more points is taken in parts, and one of fewer repeats its last */
+    ALL_SEGMENTS = (1 << RAY_PACKET_WIDTH) - 1,
     PART_KEYS = 4,           /* a memo's key is its body's times this, plus its part */
     REMEMBERED_MAX = 8192,   /* of one eye's targets */
     TARGET_PLACES = 1 << 16, /* keys that differ by a multiple of this share one, and lose memos */
     SEARCHES_MAX = 256
 };
 
-struct fan {
+struct ray_packet {
     f32x4 eye;
-    f32x4 runs[FAN_LINES]; /* from the eye to each point */
-    float tolerance;       /* of a height or a depth on any of them */
-    float lever;           /* the most by which a crossing's depth × fall can magnify that */
-    float margin;          /* the two multiplied */
+    f32x4 runs[RAY_PACKET_WIDTH]; /* from the eye to each point */
+    float tolerance;              /* of a height or a depth on any of them */
+    float lever;  /* the most by which a crossing's depth × fall can magnify that */
+    float margin; /* the two multiplied */
 };
 
 /* One eye and one part of one target. */
@@ -35,7 +36,7 @@ struct look {
 
 /* A look's lines against one mesh. */
 struct trial {
-    struct fan fan;
+    struct ray_packet ray_packet;
     const struct facet_block *blocks;
     struct look *look;
     struct mesh_name mesh;
@@ -79,10 +80,10 @@ struct sight_scratch {
     struct corridor corridors[SEARCHES_MAX];
 };
 
-static inline const struct vec3 *line_end(const struct sight_body *body, unsigned part,
-                                          unsigned line)
+static inline const struct vec3 *segment_end(const struct sight_body *body, unsigned part,
+                                             unsigned segment)
 {
-    unsigned index = part * FAN_LINES + line;
+    unsigned index = part * RAY_PACKET_WIDTH + segment;
     return &body->points[index < body->count ? index : body->count - 1];
 }
 

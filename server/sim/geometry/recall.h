@@ -17,7 +17,7 @@ struct recall {
 
 static inline unsigned parts_of(const struct sight_body *body)
 {
-    return (body->count + FAN_LINES - 1) / FAN_LINES;
+    return (body->count + RAY_PACKET_WIDTH - 1) / RAY_PACKET_WIDTH;
 }
 
 LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct sight_target *target,
@@ -27,7 +27,7 @@ LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct si
     look->target = target;
     look->part = (uint8_t)part;
     look->points = (uint8_t)((1U << target->body->count) - 1);
-    look->open = ALL_LINES;
+    look->open = ALL_SEGMENTS;
     look->tinted = 0;
     look->memo_met = false;
 }
@@ -71,9 +71,9 @@ LANES_INLINE void recall_walls(struct recall *recall)
         if (__builtin_expect(!recall->view->is_wall, 0) &&
             !(view_counts(recall, body) && facet_hides(recall, wall.facet)))
             continue;
-        struct fan fan = fan_of(recall->view, body, wall.key % PART_KEYS);
+        struct ray_packet ray_packet = ray_packet_of(recall->view, body, wall.key % PART_KEYS);
         struct facet_planes planes = facet_load(recall->view->blocks, wall.facet);
-        unsigned hides = fan_all_hit(&fan, &planes);
+        unsigned hides = ray_packet_all_hit(&ray_packet, &planes);
         cache->walls[kept] = wall;
         kept += hides;
         recall->scratch->waiting[index] ^= hides << wall.key % PART_KEYS;
@@ -102,7 +102,7 @@ LANES_INLINE void recall_memos(struct recall *recall)
         look->memo = *memo;
         look->memo.age += memo->age < UINT8_MAX;
         scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
-        scratch->chosen.count += needs_corridor(memo, &scratch->recalls.items[place].fan);
+        scratch->chosen.count += needs_corridor(memo, &scratch->recalls.items[place].ray_packet);
     }
     cache->memo_count = 0;
 }
@@ -119,7 +119,7 @@ LANES_INLINE void add_fresh_looks(struct recall *recall)
             look->memo.mesh = NO_MESH;
             look->memo.state = MEMO_OPEN;
             look->memo.count = 0;
-            unused->open = ALL_LINES;
+            unused->open = ALL_SEGMENTS;
             unused->blockers = NO_BLOCKERS;
         }
 }

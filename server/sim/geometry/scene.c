@@ -78,7 +78,7 @@ static struct placement placement_into(struct affine to_local, const struct mesh
             squares += to_local.m[row][column] * to_local.m[row][column];
             placement.only_moves &= to_local.m[row][column] == (row == column);
         }
-    placement.slack = (float)(LINE_END_SLACK_M * sqrt(squares)) + (mesh ? mesh->slack : 0);
+    placement.slack = (float)(SEGMENT_END_SLACK_M * sqrt(squares)) + (mesh ? mesh->slack : 0);
     return placement;
 }
 
@@ -176,8 +176,8 @@ bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
 {
     const struct shape *shape = &slot->shape;
     if (shape->kind == SHAPE_SPHERE)
-        return line_meets_sphere(vec3_sub(from, shape->center), vec3_sub(to, shape->center),
-                                 shape->radius_m, chord);
-    return line_meets_box(placement_apply(&slot->placement, from),
-                          placement_apply(&slot->placement, to), shape->size, chord);
+        return segment_meets_sphere(vec3_sub(from, shape->center), vec3_sub(to, shape->center),
+                                    shape->radius_m, chord);
+    return segment_meets_box(placement_apply(&slot->placement, from),
+                             placement_apply(&slot->placement, to), shape->size, chord);
 }

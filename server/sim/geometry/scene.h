@@ -129,7 +129,7 @@ double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct v
 uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struct vec3 to,
                               const struct ray_filter *filter);
 
-struct crossing {
+struct ray_hit {
     double distance_m;
     uint32_t slot;
     const char *object; /* its name within a mesh, or "" */
@@ -138,9 +138,9 @@ struct crossing {
     double sound_loss_db;
 };
 
-typedef ARRAY(struct crossing) crossing_array;
+typedef ARRAY(struct ray_hit) ray_hit_array;
 
 /* Replaces `crossings` with all that the line meets, nearest first: for naming blockers. A box or
  * sphere appears once, and each face of a mesh once. */
-void scene_crossings(const struct scene *scene, struct vec3 from, struct vec3 to,
-                     const struct ray_filter *filter, crossing_array *crossings);
+void scene_ray_hits(const struct scene *scene, struct vec3 from, struct vec3 to,
+                    const struct ray_filter *filter, ray_hit_array *ray_hits);

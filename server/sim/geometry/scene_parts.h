@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "sim/geometry/line.h"
 #include "sim/geometry/model_parts.h"
 #include "sim/geometry/scene.h"
+#include "sim/geometry/segment.h"
 #include "sim/geometry/tlas.h"
 
 /* The way from the world into a solid, a model or one of its meshes. */

@@ -30,7 +30,7 @@ LANES_INLINE void learn(const struct scene *scene, const struct trial *trial)
     memo->count = 0;
     if (trial->open == 0)
         memo_blame(memo, trial);
-    note_walk(memo, &trial->fan);
+    note_walk(memo, &trial->ray_packet);
     trial->look->memo_met = true;
 }
 
@@ -58,7 +58,8 @@ LANES_FUNCTION static void search_now(const struct scene *scene, const struct vi
     struct trial trial;
     trial_start(&trial, view, look);
     trial.open = look->open;
-    struct shaft shaft = shaft_between(fan_eye(&trial.fan), fan_ends(&trial.fan));
+    struct shaft shaft =
+        shaft_between(ray_packet_eye(&trial.ray_packet), ray_packet_ends(&trial.ray_packet));
     struct walk walk;
     walk_start(&walk, &view->placement->mesh->bvh);
     for (unsigned count; trial.open && (count = walk_next(&walk, &shaft)) > 0;)
@@ -84,7 +85,8 @@ LANES_FUNCTION static void search(const struct scene *scene, struct sight_scratc
     struct trial *trial = &scratch->searches[scratch->search_count];
     trial_start(trial, &view, look);
     scratch->walkers[scratch->search_count++] =
-        walker_of(view.placement->mesh, fan_eye(&trial->fan), fan_ends(&trial->fan));
+        walker_of(view.placement->mesh, ray_packet_eye(&trial->ray_packet),
+                  ray_packet_ends(&trial->ray_packet));
     if (scratch->search_count == SEARCHES_MAX)
         finish_searches(scene, scratch);
 }

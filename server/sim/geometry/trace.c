@@ -21,7 +21,7 @@ struct hit {
 struct trace {
     const struct scene *scene;
     const struct ray_filter *filter;
-    struct line line;
+    struct segment segment;
     bool (*visit)(struct trace *trace, const struct hit *hit); /* false ends the trace */
     void *context;
 };
@@ -44,7 +44,7 @@ static struct lift lift_of(const struct slot *slot, uint32_t instance)
     return lift;
 }
 
-static bool meets_triangle(const struct line *line, const struct lift *lift,
+static bool meets_triangle(const struct segment *segment, const struct lift *lift,
                            const struct mesh *mesh, uint32_t triangle, struct face_hit *hit)
 {
     struct vec3 corners[3];
@@ -53,7 +53,7 @@ static bool meets_triangle(const struct line *line, const struct lift *lift,
             level_vertex_at(mesh->source, mesh->source->triangles.items[triangle].corners[i]);
         corners[i] = affine_point(&lift->shape, affine_point(&lift->instance, local));
     }
-    return line_meets_triangle(line, corners, hit);
+    return segment_meets_triangle(segment, corners, hit);
 }
 
 bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
@@ -65,10 +65,10 @@ bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet
         for (int i = 0; i < 3; i++)
             __builtin_prefetch(&source->vertices.items[source->triangles.items[*each].corners[i]]);
     struct lift lift = lift_of(slot, instance);
-    struct line line = line_between(from, to);
+    struct segment segment = segment_between(from, to);
     struct face_hit hit;
     for (const uint32_t *each = facet_begin(mesh, facet); each < facet_end(mesh, facet); each++)
-        if (meets_triangle(&line, &lift, mesh, *each, &hit))
+        if (meets_triangle(&segment, &lift, mesh, *each, &hit))
             return true;
     return false;
 }
@@ -78,11 +78,11 @@ static const struct material *material_of(const struct trace *trace, const struc
     return &trace->scene->materials.items[hit->material];
 }
 
-static struct shaft shaft_along(const struct line *line, const struct placement *placement)
+static struct shaft shaft_along(const struct segment *segment, const struct placement *placement)
 {
-    f32x4 from = f32x4_from(placement ? placement_apply(placement, line->from) : line->from);
-    f32x4 to = f32x4_from(placement ? placement_apply(placement, line->to) : line->to);
-    f32x4 slack = f32x4_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
+    f32x4 from = f32x4_from(placement ? placement_apply(placement, segment->from) : segment->from);
+    f32x4 to = f32x4_from(placement ? placement_apply(placement, segment->to) : segment->to);
+    f32x4 slack = f32x4_all(placement ? placement->slack : (float)SEGMENT_END_SLACK_M);
     return shaft_between(aabb_widen((struct aabb){from, from}, slack),
                          aabb_widen((struct aabb){to, to}, slack));
 }
@@ -97,7 +97,7 @@ static bool trace_facet(struct trace *trace, const struct lift *lift, struct hit
     const uint32_t *end = facet_end(mesh, hit.facet);
     for (const uint32_t *each = facet_begin(mesh, hit.facet); each < end; each++) {
         struct face_hit face;
-        if (!meets_triangle(&trace->line, lift, mesh, *each, &face))
+        if (!meets_triangle(&trace->segment, lift, mesh, *each, &face))
             continue;
         hit.side = face.front != lift->mirrors ? SIDE_FRONT : SIDE_BACK;
         hit.chord.distance_m = face.distance_m;
@@ -110,7 +110,7 @@ static bool trace_facet(struct trace *trace, const struct lift *lift, struct hit
 static bool trace_instance(struct trace *trace, const struct placement *placement, struct hit hit)
 {
     struct lift lift = lift_of(&trace->scene->slots.items[hit.slot], hit.instance);
-    struct shaft shaft = shaft_along(&trace->line, placement);
+    struct shaft shaft = shaft_along(&trace->segment, placement);
     struct walk walk;
     walk_start(&walk, &placement->mesh->bvh);
     for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
@@ -130,12 +130,12 @@ static bool trace_shape(struct trace *trace, uint32_t index)
         return true;
     if (slot->shape.kind != SHAPE_MESH)
         return !(material_of(trace, &hit)->layers & trace->filter->layers) ||
-               !slot_meets_solid(slot, trace->line.from, trace->line.to, &hit.chord) ||
+               !slot_meets_solid(slot, trace->segment.from, trace->segment.to, &hit.chord) ||
                trace->visit(trace, &hit);
     if (slot->placement.mesh)
         return trace_instance(trace, &slot->placement, hit);
 
-    struct shaft shaft = shaft_along(&trace->line, &slot->placement);
+    struct shaft shaft = shaft_along(&trace->segment, &slot->placement);
     struct walk walk;
     walk_start(&walk, &slot->shape.model->instances);
     for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
@@ -150,7 +150,7 @@ static bool trace_shape(struct trace *trace, uint32_t index)
 
 static void trace_scene(struct trace trace)
 {
-    struct shaft shaft = shaft_along(&trace.line, NULL);
+    struct shaft shaft = shaft_along(&trace.segment, NULL);
     for (int tier = 0; tier < TLAS_TIERS; tier++) {
         struct walk walk;
         walk_start(&walk, &trace.scene->tlas.bvhs[tier]);
@@ -225,7 +225,7 @@ double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
                    const struct ray_filter *filter)
 {
     struct product products[SIDES] = {0};
-    trace_scene((struct trace){scene, filter, line_between(from, to), dim_sight, products});
+    trace_scene((struct trace){scene, filter, segment_between(from, to), dim_sight, products});
     return product_value(&products[SIDE_SOLID]) *
            lesser(product_value(&products[SIDE_FRONT]), product_value(&products[SIDE_BACK]));
 }
@@ -241,7 +241,7 @@ double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct v
                            const struct ray_filter *filter)
 {
     double losses[SIDES] = {0};
-    trace_scene((struct trace){scene, filter, line_between(from, to), add_loss, losses});
+    trace_scene((struct trace){scene, filter, segment_between(from, to), add_loss, losses});
     return losses[SIDE_SOLID] + greater(losses[SIDE_FRONT], losses[SIDE_BACK]);
 }
 
@@ -257,11 +257,11 @@ uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struc
                               const struct ray_filter *filter)
 {
     uint32_t slot = NO_INDEX;
-    trace_scene((struct trace){scene, filter, line_between(from, to), note_obstacle, &slot});
+    trace_scene((struct trace){scene, filter, segment_between(from, to), note_obstacle, &slot});
     return slot;
 }
 
-static bool list_crossing(struct trace *trace, const struct hit *hit)
+static bool list_ray_hit(struct trace *trace, const struct hit *hit)
 {
     const char *object = "";
     if (hit->side != SIDE_SOLID) {
@@ -269,16 +269,16 @@ static bool list_crossing(struct trace *trace, const struct hit *hit)
         uint32_t part = facet_part(model_mesh(model, hit->instance), hit->facet);
         object = model_surface(model, model_surface_of(model, hit->instance, part)).object;
     }
-    crossing_array *crossings = trace->context;
-    array_push(crossings, (struct crossing){hit->chord.distance_m, hit->slot, object, hit->material,
-                                            share_passing(trace, hit),
-                                            material_of(trace, hit)->sound_loss_db});
+    ray_hit_array *ray_hits = trace->context;
+    array_push(ray_hits,
+               (struct ray_hit){hit->chord.distance_m, hit->slot, object, hit->material,
+                                share_passing(trace, hit), material_of(trace, hit)->sound_loss_db});
     return true;
 }
 
-static int compare_crossings(const void *first, const void *second)
+static int compare_ray_hits(const void *first, const void *second)
 {
-    const struct crossing *a = first, *b = second;
+    const struct ray_hit *a = first, *b = second;
     if (a->distance_m != b->distance_m)
         return ORDER(a->distance_m, b->distance_m);
     if (a->slot != b->slot)
@@ -287,10 +287,10 @@ static int compare_crossings(const void *first, const void *second)
                                       : strcmp(a->object, b->object);
 }
 
-void scene_crossings(const struct scene *scene, struct vec3 from, struct vec3 to,
-                     const struct ray_filter *filter, crossing_array *crossings)
+void scene_ray_hits(const struct scene *scene, struct vec3 from, struct vec3 to,
+                    const struct ray_filter *filter, ray_hit_array *ray_hits)
 {
-    crossings->count = 0;
-    trace_scene((struct trace){scene, filter, line_between(from, to), list_crossing, crossings});
-    array_sort(crossings, compare_crossings);
+    ray_hits->count = 0;
+    trace_scene((struct trace){scene, filter, segment_between(from, to), list_ray_hit, ray_hits});
+    array_sort(ray_hits, compare_ray_hits);
 }

@@ -1,7 +1,7 @@
 /* Tries a look's lines against facets: in floats, and where those leave a doubt, exactly. */
 #pragma once
 
-#include "sim/geometry/fan.h"
+#include "sim/geometry/ray_packet.h"
 
 enum {
     FETCH_AHEAD = 12 /* facets */
@@ -11,25 +11,25 @@ enum {
 
 LANES_INLINE void trial_start(struct trial *trial, const struct view *view, struct look *look)
 {
-    trial->fan = fan_of(view, look->target->body, look->part);
+    trial->ray_packet = ray_packet_of(view, look->target->body, look->part);
     trial->blocks = view->blocks;
     trial->look = look;
     trial->mesh = view->name;
-    trial->open = ALL_LINES;
-    trial->examined = view->is_wall ? 0 : ALL_LINES;
+    trial->open = ALL_SEGMENTS;
+    trial->examined = view->is_wall ? 0 : ALL_SEGMENTS;
     trial->blockers = NO_BLOCKERS;
 }
 
 /* Gives those of the lines that it blocks. */
 static inline unsigned cross_material(const struct scene *scene, struct look *look, uint32_t index,
-                                      unsigned lines)
+                                      unsigned segments)
 {
     const struct material *material = &scene->materials.items[index];
     if (!(material->layers & look->eye->filter.layers))
         return 0;
     if (material->sight > 0 && material->sight < 1)
-        look->tinted |= lines;
-    return material->sight > 0 ? 0 : lines;
+        look->tinted |= segments;
+    return material->sight > 0 ? 0 : segments;
 }
 
 /* Gives the lines that it blocks. */
@@ -39,21 +39,22 @@ __attribute__((noinline)) static unsigned examine_facet(const struct scene *scen
 {
     const struct slot *slot = &scene->slots.items[trial->mesh.slot];
     struct look *look = trial->look;
-    for (unsigned line = 0; line < FAN_LINES; line++)
-        if (doubts >> line & 1 && trace_hits_facet(slot, trial->mesh.instance, facet, look->eye->at,
-                                                   *line_end(look->target->body, look->part, line)))
-            hits |= 1U << line;
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+        if (doubts >> segment & 1 &&
+            trace_hits_facet(slot, trial->mesh.instance, facet, look->eye->at,
+                             *segment_end(look->target->body, look->part, segment)))
+            hits |= 1U << segment;
     return cross_material(scene, look, slot_facet_material(slot, trial->mesh.instance, facet),
                           hits);
 }
 
 LANES_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint32_t facet)
 {
-    static const f32x4_mask blocker_places[ALL_LINES + 1] = {
+    static const f32x4_mask blocker_places[ALL_SEGMENTS + 1] = {
         {0, 0, 0, 0},  {-1, 0, 0, 0},  {0, -1, 0, 0},  {-1, -1, 0, 0},
         {0, 0, -1, 0}, {-1, 0, -1, 0}, {0, -1, -1, 0}, {-1, -1, -1, -1}};
     struct facet_planes planes = facet_load(trial->blocks, facet);
-    struct verdict verdict = fan_against(&trial->fan, &planes);
+    struct verdict verdict = ray_packet_against(&trial->ray_packet, &planes);
     unsigned hits = verdict.hits, doubts = trial->open & ~(verdict.hits | verdict.misses);
     if (__builtin_expect((doubts | (hits & trial->examined)) != 0, 0))
         hits = examine_facet(scene, trial, facet, hits, doubts);
@@ -75,15 +76,15 @@ LANES_FUNCTION static void try_facets(const struct scene *scene, struct trial *t
 
 static inline bool trial_has_wall(const struct trial *trial)
 {
-    return trial->blockers[FAN_LINES] != -1;
+    return trial->blockers[RAY_PACKET_WIDTH] != -1;
 }
 
 /* For a trial that has no line left open. */
 static inline void memo_blame(struct memo *memo, const struct trial *trial)
 {
-    memcpy(memo->facets, &trial->blockers, FAN_LINES * sizeof *memo->facets);
+    memcpy(memo->facets, &trial->blockers, RAY_PACKET_WIDTH * sizeof *memo->facets);
     memo->state = MEMO_BLOCKED;
-    memo->count = trial_has_wall(trial) ? 1 : FAN_LINES;
+    memo->count = trial_has_wall(trial) ? 1 : RAY_PACKET_WIDTH;
     if (trial_has_wall(trial))
-        memo->facets[0] = (uint32_t)trial->blockers[FAN_LINES];
+        memo->facets[0] = (uint32_t)trial->blockers[RAY_PACKET_WIDTH];
 }

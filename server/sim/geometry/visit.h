@@ -8,11 +8,11 @@ static void visit_solid(const struct scene *scene, struct look *look, const stru
     const struct material *material = &scene->materials.items[slot->sole_material];
     unsigned hits = 0;
     struct chord chord;
-    for (unsigned line = 0; line < FAN_LINES; line++)
-        if (look->open >> line & 1 &&
-            slot_meets_solid(slot, look->eye->at, *line_end(look->target->body, look->part, line),
-                             &chord))
-            hits |= 1U << line;
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+        if (look->open >> segment & 1 &&
+            slot_meets_solid(slot, look->eye->at,
+                             *segment_end(look->target->body, look->part, segment), &chord))
+            hits |= 1U << segment;
     if (isnan(material->sight_per_m))
         look->open &= ~cross_material(scene, look, slot->sole_material, hits);
     else if (material->layers & look->eye->filter.layers)
@@ -24,11 +24,11 @@ LANES_INLINE struct shaft shaft_of_look(const struct look *look, const struct pl
 {
     f32x4 eye = f32x4_from(placement ? placement_apply(placement, look->eye->at) : look->eye->at);
     struct aabb ends = AABB_EMPTY;
-    for (unsigned line = 0; line < FAN_LINES; line++) {
-        struct vec3 end = *line_end(look->target->body, look->part, line);
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
+        struct vec3 end = *segment_end(look->target->body, look->part, segment);
         ends = aabb_with(ends, f32x4_from(placement ? placement_apply(placement, end) : end));
     }
-    f32x4 slack = f32x4_all(placement ? placement->slack : (float)LINE_END_SLACK_M);
+    f32x4 slack = f32x4_all(placement ? placement->slack : (float)SEGMENT_END_SLACK_M);
     return shaft_between(aabb_widen((struct aabb){eye, eye}, slack), aabb_widen(ends, slack));
 }
 

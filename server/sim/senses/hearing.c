@@ -137,22 +137,22 @@ static const char *explain_walls(const struct probe *probe, const struct sound *
                                  struct fact *losses)
 {
     struct ray_filter filter = sound_filter(probe->world, sound->source, probe->observer);
-    crossing_array crossings = {0};
-    scene_crossings(probe->world->scene, sound->at, probe->eye, &filter, &crossings);
+    ray_hit_array ray_hits = {0};
+    scene_ray_hits(probe->world->scene, sound->at, probe->eye, &filter, &ray_hits);
     const char *worst = NULL;
     double worst_db = 0;
-    array_for(crossing, &crossings) {
-        const char *name = crossing_name(probe->world, crossing, losses->arena);
+    array_for(ray_hit, &ray_hits) {
+        const char *name = ray_hit_name(probe->world, ray_hit, losses->arena);
         struct fact *loss = facts_map(losses, NULL);
         facts_text(loss, "name", "%s", name);
-        facts_number(loss, "loss_db", crossing->sound_loss_db);
-        facts_number(loss, "distance_m", crossing->distance_m);
-        if (crossing->sound_loss_db > worst_db) {
-            worst_db = crossing->sound_loss_db;
+        facts_number(loss, "loss_db", ray_hit->sound_loss_db);
+        facts_number(loss, "distance_m", ray_hit->distance_m);
+        if (ray_hit->sound_loss_db > worst_db) {
+            worst_db = ray_hit->sound_loss_db;
             worst = name;
         }
     }
-    array_free(&crossings);
+    array_free(&ray_hits);
     return worst;
 }
 

@@ -14,18 +14,18 @@ static struct blocker find_blocker(const struct probe *probe, const struct entit
     const struct sight_settings *sight = probe->settings;
     struct ray_filter filter =
         sight_filter(probe->world, probe->observer, emitter, sight->obstruct_layers);
-    crossing_array crossings = {0};
-    scene_crossings(probe->world->scene, probe->eye, point, &filter, &crossings);
+    ray_hit_array ray_hits = {0};
+    scene_ray_hits(probe->world->scene, probe->eye, point, &filter, &ray_hits);
     struct blocker blocker = {0};
     double least = 1;
-    array_for(crossing, &crossings) {
-        if (crossing->sight < least) {
-            least = crossing->sight;
-            blocker = (struct blocker){crossing_name(probe->world, crossing, arena),
-                                       crossing->distance_m};
+    array_for(ray_hit, &ray_hits) {
+        if (ray_hit->sight < least) {
+            least = ray_hit->sight;
+            blocker =
+                (struct blocker){ray_hit_name(probe->world, ray_hit, arena), ray_hit->distance_m};
         }
     }
-    array_free(&crossings);
+    array_free(&ray_hits);
     return blocker;
 }
 

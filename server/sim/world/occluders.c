@@ -268,12 +268,12 @@ void occluders_free(struct occluders *occluders)
     grid_free(&occluders->opening_grid);
 }
 
-const char *crossing_name(const struct world *world, const struct crossing *crossing,
-                          struct arena *arena)
+const char *ray_hit_name(const struct world *world, const struct ray_hit *ray_hit,
+                         struct arena *arena)
 {
-    const struct occluder *occluder = &world->occluders.all.items[crossing->slot];
-    if (crossing->object[0])
-        return crossing->object;
+    const struct occluder *occluder = &world->occluders.all.items[ray_hit->slot];
+    if (ray_hit->object[0])
+        return ray_hit->object;
     if (occluder->name && occluder->name[0])
         return occluder->name;
     return arena_format(arena, "occluder %" PRIu64, occluder->id);

@@ -53,5 +53,5 @@ void occluders_settle(struct world *world);
 void occluders_free(struct occluders *occluders);
 
 /* What to call the thing that a ray met: the object in a mesh, else the occluder. */
-const char *crossing_name(const struct world *world, const struct crossing *crossing,
-                          struct arena *arena);
+const char *ray_hit_name(const struct world *world, const struct ray_hit *ray_hit,
+                         struct arena *arena);

@@ -136,17 +136,17 @@ Test(materials, surfaces_map_to_materials_and_name_blockers)
     cr_expect_eq(sight_between(scene, west, V(4.5, 0, 0)), 1);
     cr_expect_eq(sight_between(scene, west, east), 0);
 
-    crossing_array crossings = {0};
-    scene_crossings(scene, west, east, &RAY_FILTER_ALL, &crossings);
+    ray_hit_array ray_hits = {0};
+    scene_ray_hits(scene, west, east, &RAY_FILTER_ALL, &ray_hits);
     const char *names[] = {"window", "shutter", "kiosk", "kiosk"};
     const double distances[] = {6, 7, 14, 15};
-    cr_assert_eq(crossings.count, 4);
-    for (size_t i = 0; i < crossings.count; i++) {
-        cr_expect_str_eq(crossings.items[i].object, names[i]);
-        cr_expect_float_eq(crossings.items[i].distance_m, distances[i], 1e-12);
-        cr_expect_eq(crossings.items[i].sound_loss_db, i < 3 ? 3 : 25);
+    cr_assert_eq(ray_hits.count, 4);
+    for (size_t i = 0; i < ray_hits.count; i++) {
+        cr_expect_str_eq(ray_hits.items[i].object, names[i]);
+        cr_expect_float_eq(ray_hits.items[i].distance_m, distances[i], 1e-12);
+        cr_expect_eq(ray_hits.items[i].sound_loss_db, i < 3 ? 3 : 25);
     }
-    array_free(&crossings);
+    array_free(&ray_hits);
     scene_destroy(scene);
     model_release(shape.model);
 }

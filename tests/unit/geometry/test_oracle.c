@@ -2,7 +2,7 @@
  * each triangle and solid gives. */
 #include "fixtures.h"
 #include "sim/geometry/affine.h"
-#include "sim/geometry/line.h"
+#include "sim/geometry/segment.h"
 
 #include <criterion/criterion.h>
 
@@ -106,7 +106,7 @@ static void change(struct stage *stage, uint32_t slots, int frame)
 }
 
 /* What passes solids, fronts and backs. */
-static void cross_mesh(const struct shape *shape, const struct line *line, double passing[3])
+static void cross_mesh(const struct shape *shape, const struct segment *line, double passing[3])
 {
     const struct level *level = model_level(shape->model);
     const struct level_mesh *mesh = &level->meshes.items[0];
@@ -120,7 +120,7 @@ static void cross_mesh(const struct shape *shape, const struct line *line, doubl
                     &to_world,
                     affine_point(&placement, level_vertex_at(mesh, triangle->corners[i])));
             struct face_hit hit;
-            if (line_meets_triangle(line, corners, &hit))
+            if (segment_meets_triangle(line, corners, &hit))
                 passing[1 + (hit.front != (affine_determinant(&placement) < 0))] *=
                     triangle->part == GLASS || shape->material == GLASS ? 0.5 : 0;
         }
@@ -130,7 +130,7 @@ static void cross_mesh(const struct shape *shape, const struct line *line, doubl
 static double brute_force(const struct stage *stage, struct vec3 from, struct vec3 to,
                           uint64_t owner)
 {
-    struct line line = line_between(from, to);
+    struct segment line = segment_between(from, to);
     double passing[3] = {1, 1, 1};
     for (int slot = 0; slot < SHAPES; slot++) {
         const struct shape *shape = &stage->shapes[slot];
@@ -143,8 +143,8 @@ static double brute_force(const struct stage *stage, struct vec3 from, struct ve
         struct chord chord;
         if (shape->kind == SHAPE_MESH)
             cross_mesh(shape, &line, passing);
-        else if (shape->kind == SHAPE_BOX ? line_meets_box(a, b, shape->size, &chord)
-                                          : line_meets_sphere(a, b, shape->radius_m, &chord))
+        else if (shape->kind == SHAPE_BOX ? segment_meets_box(a, b, shape->size, &chord)
+                                          : segment_meets_sphere(a, b, shape->radius_m, &chord))
             passing[0] *= shape->material == GLASS ? 0.5 : 0;
     }
     return passing[0] * lesser(passing[1], passing[2]);

@@ -1,35 +1,35 @@
 /* Triangles are sheared so that the line becomes a point (Woop, Benthin and Wald, 2013). A vertex
  * lands in the same place for every triangle that has it, and the side of each edge on which the
  * point lies is then found exactly. */
-#include "sim/geometry/line.h"
+#include "sim/geometry/segment.h"
 
 struct sheared {
     double u, v, share; /* share: how far along the line, 0 to 1 between its ends */
 };
 
-struct line line_between(struct vec3 from, struct vec3 to)
+struct segment segment_between(struct vec3 from, struct vec3 to)
 {
     struct vec3 d = vec3_sub(to, from);
-    struct line line = {.from = from, .to = to, .length_m = vec3_length(d)};
+    struct segment segment = {.from = from, .to = to, .length_m = vec3_length(d)};
     double runs[3] = {d.x, d.y, d.z}, longest = vec3_largest(d);
-    line.along = fabs(d.x) == longest ? 0 : fabs(d.z) == longest ? 2 : 1;
+    segment.along = fabs(d.x) == longest ? 0 : fabs(d.z) == longest ? 2 : 1;
     /* Ties go towards +u, so a line that lies on a floor runs just above it. */
-    line.u = line.along == 1 ? 2 : 1;
-    line.v = 3 - line.along - line.u;
-    line.run = runs[line.along];
+    segment.u = segment.along == 1 ? 2 : 1;
+    segment.v = 3 - segment.along - segment.u;
+    segment.run = runs[segment.along];
     if (longest > 0) {
-        line.slope_u = runs[line.u] / line.run;
-        line.slope_v = runs[line.v] / line.run;
+        segment.slope_u = runs[segment.u] / segment.run;
+        segment.slope_v = runs[segment.v] / segment.run;
     }
-    return line;
+    return segment;
 }
 
-static struct sheared shear(const struct line *line, struct vec3 point)
+static struct sheared shear(const struct segment *segment, struct vec3 point)
 {
-    double d[3] = {point.x - line->from.x, point.y - line->from.y, point.z - line->from.z};
-    return (struct sheared){d[line->u] - line->slope_u * d[line->along],
-                            d[line->v] - line->slope_v * d[line->along],
-                            d[line->along] / line->run};
+    double d[3] = {point.x - segment->from.x, point.y - segment->from.y, point.z - segment->from.z};
+    return (struct sheared){d[segment->u] - segment->slope_u * d[segment->along],
+                            d[segment->v] - segment->slope_v * d[segment->along],
+                            d[segment->along] / segment->run};
 }
 
 static double upper_half(double a)
@@ -61,13 +61,13 @@ static int edge_side(struct sheared a, struct sheared b, double area)
     return (deciding > 0) - (deciding < 0);
 }
 
-bool line_meets_triangle(const struct line *line, const struct vec3 corners[3],
-                         struct face_hit *hit)
+bool segment_meets_triangle(const struct segment *segment, const struct vec3 corners[3],
+                            struct face_hit *hit)
 {
-    if (line->length_m <= 2 * LINE_END_SLACK_M)
+    if (segment->length_m <= 2 * SEGMENT_END_SLACK_M)
         return false;
-    struct sheared a = shear(line, corners[0]), b = shear(line, corners[1]),
-                   c = shear(line, corners[2]);
+    struct sheared a = shear(segment, corners[0]), b = shear(segment, corners[1]),
+                   c = shear(segment, corners[2]);
     double facing_a = edge_area(b, c), facing_b = edge_area(c, a), facing_c = edge_area(a, b);
     int side = edge_side(b, c, facing_a);
     if (side == 0 || edge_side(c, a, facing_b) != side || edge_side(a, b, facing_c) != side)
@@ -75,17 +75,17 @@ bool line_meets_triangle(const struct line *line, const struct vec3 corners[3],
 
     double share = (facing_a * a.share + facing_b * b.share + facing_c * c.share) /
                    (facing_a + facing_b + facing_c);
-    bool right_handed = line->along != 2;
-    hit->distance_m = share * line->length_m;
-    hit->front = ((side > 0) == right_handed) != (line->run > 0);
-    return hit->distance_m > LINE_END_SLACK_M &&
-           hit->distance_m < line->length_m - LINE_END_SLACK_M;
+    bool right_handed = segment->along != 2;
+    hit->distance_m = share * segment->length_m;
+    hit->front = ((side > 0) == right_handed) != (segment->run > 0);
+    return hit->distance_m > SEGMENT_END_SLACK_M &&
+           hit->distance_m < segment->length_m - SEGMENT_END_SLACK_M;
 }
 
 /* From where the endless line enters and leaves a solid, as shares of the way between the ends. */
 static bool chord_between(double entry, double exit, double length_m, struct chord *chord)
 {
-    double slack = length_m > 4 * LINE_END_SLACK_M ? LINE_END_SLACK_M / length_m : 0.25;
+    double slack = length_m > 4 * SEGMENT_END_SLACK_M ? SEGMENT_END_SLACK_M / length_m : 0.25;
     if (entry > exit || exit <= slack || entry >= 1 - slack)
         return false;
     entry = greater(entry, 0);
@@ -93,7 +93,7 @@ static bool chord_between(double entry, double exit, double length_m, struct cho
     return true;
 }
 
-bool line_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struct chord *chord)
+bool segment_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struct chord *chord)
 {
     struct vec3 d = vec3_sub(to, from);
     double starts[3] = {from.x, from.y, from.z}, runs[3] = {d.x, d.y, d.z};
@@ -114,7 +114,7 @@ bool line_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struct c
     return chord_between(entry, exit, vec3_length(d), chord);
 }
 
-bool line_meets_sphere(struct vec3 from, struct vec3 to, double radius_m, struct chord *chord)
+bool segment_meets_sphere(struct vec3 from, struct vec3 to, double radius_m, struct chord *chord)
 {
     struct vec3 d = vec3_sub(to, from);
     double length_squared = vec3_dot(d, d);

@@ -5,16 +5,16 @@
 #include "base/vec.h"
 
 /* What is met this close to either end does not count. */
-#define LINE_END_SLACK_M 1e-4
+#define SEGMENT_END_SLACK_M 1e-4
 
-struct line {
+struct segment {
     struct vec3 from, to;
     double length_m;
     int u, v, along; /* the axes across it, and the one it mostly follows */
     double slope_u, slope_v, run;
 };
 
-struct line line_between(struct vec3 from, struct vec3 to);
+struct segment segment_between(struct vec3 from, struct vec3 to);
 
 struct face_hit {
     double distance_m;
@@ -23,8 +23,8 @@ struct face_hit {
 
 /* Watertight, and exact at seams: of the triangles round an edge or a vertex that the line passes
  * straight through, one is hit. */
-bool line_meets_triangle(const struct line *line, const struct vec3 corners[3],
-                         struct face_hit *hit);
+bool segment_meets_triangle(const struct segment *segment, const struct vec3 corners[3],
+                            struct face_hit *hit);
 
 struct chord {
     double distance_m; /* to where it starts */
@@ -32,5 +32,5 @@ struct chord {
 };
 
 /* The ends are relative to the solid's centre, in its own axes. */
-bool line_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struct chord *chord);
-bool line_meets_sphere(struct vec3 from, struct vec3 to, double radius_m, struct chord *chord);
+bool segment_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struct chord *chord);
+bool segment_meets_sphere(struct vec3 from, struct vec3 to, double radius_m, struct chord *chord);

@@ -36,7 +36,8 @@ struct verdict {
     unsigned hits, misses;
 };
 
-_Static_assert(COUNT_OF(((struct sight_body *)0)->rough) == FAN_LINES, "they are the first part");
+_Static_assert(COUNT_OF(((struct sight_body *)0)->rough) == RAY_PACKET_WIDTH,
+               "they are the first part");
 
 static inline bool material_hides(const struct material *material, const struct ray_filter *filter)
 {
@@ -69,39 +70,43 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
         view->tolerance += f32x4_largest(f32x4_abs(view->world_eye)) * 4 * FLOAT_ROUNDING;
 }
 
-LANES_INLINE struct fan fan_of(const struct view *view, const struct sight_body *body,
-                               unsigned part)
+LANES_INLINE struct ray_packet ray_packet_of(const struct view *view, const struct sight_body *body,
+                                             unsigned part)
 {
-    struct fan fan;
-    fan.eye = view->eye;
+    struct ray_packet ray_packet;
+    ray_packet.eye = view->eye;
     if (__builtin_expect(view->only_moves && part == 0, 1))
-        for (unsigned line = 0; line < FAN_LINES; line++)
-            fan.runs[line] = f32x4_load(body->rough[line]) - view->world_eye;
+        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+            ray_packet.runs[segment] = f32x4_load(body->rough[segment]) - view->world_eye;
     else
-        for (unsigned line = 0; line < FAN_LINES; line++)
-            fan.runs[line] = f32x4_from(vec3_sub(
-                placement_apply(view->placement, *line_end(body, part, line)), view->exact_eye));
-    f32x4 sizes = f32x4_max(f32x4_abs(fan.runs[0]),
-                            f32x4_max(f32x4_abs(fan.runs[1]), f32x4_abs(fan.runs[2])));
+        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+            ray_packet.runs[segment] = f32x4_from(
+                vec3_sub(placement_apply(view->placement, *segment_end(body, part, segment)),
+                         view->exact_eye));
+    f32x4 sizes =
+        f32x4_max(f32x4_abs(ray_packet.runs[0]),
+                  f32x4_max(f32x4_abs(ray_packet.runs[1]), f32x4_abs(ray_packet.runs[2])));
     float length = sizes[0] + sizes[1] + sizes[2];
-    fan.tolerance = view->tolerance + length * PLANE_ROUNDING;
-    fan.lever = (length + 2 * fan.tolerance) * 1.5F;
-    fan.margin = fan.tolerance * fan.lever;
-    return fan;
+    ray_packet.tolerance = view->tolerance + length * PLANE_ROUNDING;
+    ray_packet.lever = (length + 2 * ray_packet.tolerance) * 1.5F;
+    ray_packet.margin = ray_packet.tolerance * ray_packet.lever;
+    return ray_packet;
 }
 
 /* Boxes that surely hold the eye, and the lines' other ends. */
-LANES_INLINE struct aabb fan_eye(const struct fan *fan)
+LANES_INLINE struct aabb ray_packet_eye(const struct ray_packet *ray_packet)
 {
-    return aabb_widen((struct aabb){fan->eye, fan->eye}, f32x4_all(fan->tolerance));
+    return aabb_widen((struct aabb){ray_packet->eye, ray_packet->eye},
+                      f32x4_all(ray_packet->tolerance));
 }
 
-LANES_INLINE struct aabb fan_ends(const struct fan *fan)
+LANES_INLINE struct aabb ray_packet_ends(const struct ray_packet *ray_packet)
 {
-    struct aabb runs =
-        aabb_with(aabb_with((struct aabb){fan->runs[0], fan->runs[0]}, fan->runs[1]), fan->runs[2]);
-    return aabb_widen((struct aabb){fan->eye + runs.min, fan->eye + runs.max},
-                      f32x4_all(fan->tolerance));
+    struct aabb runs = aabb_with(
+        aabb_with((struct aabb){ray_packet->runs[0], ray_packet->runs[0]}, ray_packet->runs[1]),
+        ray_packet->runs[2]);
+    return aabb_widen((struct aabb){ray_packet->eye + runs.min, ray_packet->eye + runs.max},
+                      f32x4_all(ray_packet->tolerance));
 }
 
 /* A facet of one block fills both halves with it. */
@@ -131,53 +136,59 @@ LANES_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *poi
 /* How surely each line passes inside each edge, as at the top of this file, and in the first lanes
  * how surely it reaches the plane. Last comes how surely the eye is off that plane. All are scaled
  * so that the fan's margin covers their rounding. */
-struct crossings {
-    f32x8 lines[FAN_LINES], eye;
+struct ray_hits {
+    f32x8 segments[RAY_PACKET_WIDTH], eye;
 };
 
-LANES_INLINE struct crossings crossings_of(const struct fan *fan, const struct facet_planes *planes)
+LANES_INLINE struct ray_hits ray_hits_of(const struct ray_packet *ray_packet,
+                                         const struct facet_planes *planes)
 {
-    f32x8 at_eye = planes_at(planes, &fan->eye), lever = f32x8_all(fan->lever);
+    f32x8 at_eye = planes_at(planes, &ray_packet->eye), lever = f32x8_all(ray_packet->lever);
     f32x8 height = f32x8_abs(f32x8_firsts(at_eye));
     f32x8 other_side = f32x8_xor(f32x8_signs(f32x8_firsts(at_eye)), f32x8_all(-0.0F));
     f32x8 change_weights = f32x8_with_firsts(height, f32x8_all(0));
     f32x8 rise_weights = f32x8_xor(f32x8_with_firsts(at_eye, lever), other_side);
-    struct crossings crossings;
-    crossings.eye = f32x8_mul(height, lever);
-    f32x8 starts = f32x8_with_firsts(f32x8_all(0), f32x8_xor(crossings.eye, f32x8_all(-0.0F)));
-    for (unsigned line = 0; line < FAN_LINES; line++) {
-        f32x8 change = planes_along(planes, &fan->runs[line]);
-        crossings.lines[line] = f32x8_mul_add(
+    struct ray_hits ray_hits;
+    ray_hits.eye = f32x8_mul(height, lever);
+    f32x8 starts = f32x8_with_firsts(f32x8_all(0), f32x8_xor(ray_hits.eye, f32x8_all(-0.0F)));
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
+        f32x8 change = planes_along(planes, &ray_packet->runs[segment]);
+        ray_hits.segments[segment] = f32x8_mul_add(
             change, change_weights, f32x8_mul_add(f32x8_firsts(change), rise_weights, starts));
     }
-    return crossings;
+    return ray_hits;
 }
 
 /* The same for the whole facet: a line must be inside both halves of a polygon, but only one of
  * twins. It has no branch to mispredict. */
-LANES_INLINE f32x4 fan_depths(const struct fan *fan, const struct facet_planes *planes)
+LANES_INLINE f32x4 ray_packet_depths(const struct ray_packet *ray_packet,
+                                     const struct facet_planes *planes)
 {
     static const f32x4_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
-    struct crossings all = crossings_of(fan, planes);
-    f32x8 min = f32x8_least(all.lines[0], all.lines[1], all.lines[2], all.eye);
+    struct ray_hits all = ray_hits_of(ray_packet, planes);
+    f32x8 min = f32x8_least(all.segments[0], all.segments[1], all.segments[2], all.eye);
     f32x4 low = f32x8_low(min), high = f32x8_high(min);
     return f32x4_choose(takes_either[planes->twins], f32x4_max(low, high), f32x4_min(low, high));
 }
 
 /* Whether every line surely hits. */
-LANES_INLINE bool fan_all_hit(const struct fan *fan, const struct facet_planes *planes)
+LANES_INLINE bool ray_packet_all_hit(const struct ray_packet *ray_packet,
+                                     const struct facet_planes *planes)
 {
     if (planes->twins)
-        return f32x4_bits(fan_depths(fan, planes) > fan->margin) == 0xf;
-    struct crossings all = crossings_of(fan, planes);
-    f32x8 min = f32x8_min(f32x8_min(all.lines[0], all.eye), f32x8_min(all.lines[1], all.lines[2]));
-    return f32x8_below(f32x8_all(fan->margin), min) == 0xff;
+        return f32x4_bits(ray_packet_depths(ray_packet, planes) > ray_packet->margin) == 0xf;
+    struct ray_hits all = ray_hits_of(ray_packet, planes);
+    f32x8 min =
+        f32x8_min(f32x8_min(all.segments[0], all.eye), f32x8_min(all.segments[1], all.segments[2]));
+    return f32x8_below(f32x8_all(ray_packet->margin), min) == 0xff;
 }
 
-LANES_INLINE struct verdict fan_against(const struct fan *fan, const struct facet_planes *planes)
+LANES_INLINE struct verdict ray_packet_against(const struct ray_packet *ray_packet,
+                                               const struct facet_planes *planes)
 {
-    f32x4 min = fan_depths(fan, planes);
-    unsigned above = f32x4_bits(min > fan->margin), below = f32x4_bits(min < -fan->margin);
-    unsigned judged = (above >> FAN_LINES) * ALL_LINES;
+    f32x4 min = ray_packet_depths(ray_packet, planes);
+    unsigned above = f32x4_bits(min > ray_packet->margin),
+             below = f32x4_bits(min < -ray_packet->margin);
+    unsigned judged = (above >> RAY_PACKET_WIDTH) * ALL_SEGMENTS;
     return (struct verdict){above & judged, below & judged};
 }
