@@ -158,16 +158,16 @@ static bool answer_lines(struct sim *sim, const struct item *item, struct sim_an
         return error_set(error, "from has %zu positions, but to has %zu", count, question.to.count);
     struct ray_filter filter = RAY_FILTER_ALL;
     filter.layers = question.layers;
-    double *shares = arena_alloc(&sim->answer_arena, count, sizeof *shares);
+    double *transmittances = arena_alloc(&sim->answer_arena, count, sizeof *transmittances);
     for (size_t i = 0; i < count; i++) {
         struct vec3 from = vec3_from(question.from.numbers + 3 * i);
         struct vec3 to =
             coordinates_position_in(world->coordinates, vec3_from(question.to.numbers + 3 * i));
         scene_sight(world->scene, coordinates_position_in(world->coordinates, from), &to, 1,
-                    &filter, &shares[i]);
+                    &filter, &transmittances[i]);
     }
-    answer->shares = shares;
-    answer->share_count = count;
+    answer->transmittances = transmittances;
+    answer->transmittance_count = count;
     answer->value = (double)count;
     return true;
 }

@@ -42,9 +42,9 @@ struct sim_answer {
     double value;
     const uint64_t *ids; /* all_in_range, and a sensor of targets */
     size_t id_count;
-    bool is_list;         /* whether `ids` is the answer, even when empty */
-    const double *shares; /* lines_of_sight: what passes along each, 0 to 1 */
-    size_t share_count;
+    bool is_list;                 /* whether `ids` is the answer, even when empty */
+    const double *transmittances; /* lines_of_sight: what passes along each, 0 to 1 */
+    size_t transmittance_count;
     const struct event *beliefs; /* beliefs */
     size_t belief_count;
     /* explain: as its JSON line has it, in the world's coordinates. Each sense and the whole have a

@@ -161,8 +161,8 @@ json_t *line_from_answer(int64_t time_us, const struct item *query, const struct
         json_object_set_new(line, "targets", belief_list(answer, coordinates));
     } else if (strcmp(query->verb, "lines_of_sight") == 0) {
         json_t *shares = json_array();
-        for (size_t i = 0; i < answer->share_count; i++)
-            json_array_append_new(shares, line_number(answer->shares[i]));
+        for (size_t i = 0; i < answer->transmittance_count; i++)
+            json_array_append_new(shares, line_number(answer->transmittances[i]));
         json_object_set_new(line, "shares", shares);
     } else {
         json_object_set_new(line, "value",

@@ -15,7 +15,7 @@ void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene)
     if (cache->wall_count == 0)
         return;
     const struct slot *slot = &scene->slots.items[cache->walls[0].mesh.slot];
-    if (slot->edition > cache->edition || !slot->placement.mesh)
+    if (slot->generation > cache->generation || !slot->placement.mesh)
         return;
     const struct mesh *mesh = slot->placement.mesh;
     for (unsigned i = 0; i < cache->wall_count; i++)
@@ -29,7 +29,7 @@ struct eye_cache *eye_cache_grow(struct eye_cache *cache, const struct scene *sc
     uint32_t capacity = (cache ? cache->capacity / 3 * 4 : 0) + 2 * sizeof(struct memo);
     capacity -= capacity % sizeof(struct wall);
     struct eye_cache *grown = memory_alloc(1, sizeof *grown + capacity);
-    *grown = cache ? *cache : (struct eye_cache){scene->edition};
+    *grown = cache ? *cache : (struct eye_cache){scene->generation};
     grown->capacity = capacity;
     if (cache) {
         memcpy(grown->walls, cache->walls, cache->wall_count * sizeof *cache->walls);

@@ -9,16 +9,16 @@ enum {
     MEMO_FACETS = 10
 };
 
-struct mesh_name {
+struct mesh_ref {
     uint32_t slot, instance;
 };
 
-#define NO_MESH ((struct mesh_name){NO_INDEX, NO_INDEX})
+#define NO_MESH ((struct mesh_ref){NO_INDEX, NO_INDEX})
 
 /* The usual memo: one facet was in the way of every line. */
 struct wall {
     uint32_t key;
-    struct mesh_name mesh;
+    struct mesh_ref mesh;
     uint32_t facet;
 };
 
@@ -30,7 +30,7 @@ enum memo_state {
 
 struct memo {
     uint32_t key;
-    struct mesh_name mesh; /* NO_MESH if it knows nothing */
+    struct mesh_ref mesh; /* NO_MESH if it knows nothing */
     uint8_t count;
     uint8_t state;
     uint8_t age;     /* looks since the mesh was walked, at most 255 */
@@ -43,18 +43,18 @@ struct memo {
 
 /* Walls fill it from the front, and other memos from the back. */
 struct eye_cache {
-    uint64_t edition; /* of the scene, at the last look */
+    uint64_t generation; /* of the scene, at the last look */
     uint16_t wall_count, memo_count;
     uint32_t capacity; /* in bytes */
     struct wall walls[];
 };
 
-static inline bool mesh_name_equal(struct mesh_name a, struct mesh_name b)
+static inline bool mesh_ref_equal(struct mesh_ref a, struct mesh_ref b)
 {
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-static inline const struct mesh *named_mesh(const struct scene *scene, struct mesh_name name)
+static inline const struct mesh *named_mesh(const struct scene *scene, struct mesh_ref name)
 {
     const struct slot *slot = &scene->slots.items[name.slot];
     return slot->placement.mesh ? slot->placement.mesh

@@ -21,13 +21,13 @@ LANES_INLINE void look_report(const struct look *look)
     struct sight_target *target = look->target;
     unsigned shift = look->part * RAY_PACKET_WIDTH;
     target->open |= look->open << shift & look->points;
-    target->tinted |= (look->open & look->tinted) << shift & look->points;
+    target->translucent |= (look->open & look->translucent) << shift & look->points;
 }
 
 LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_eye *eye,
                                       struct sight_target *target)
 {
-    target->open = target->tinted = 0;
+    target->open = target->translucent = 0;
     for (unsigned part = 0; part < parts_of(target->body); part++) {
         struct look look;
         look_start(&look, eye, target, part);

@@ -27,10 +27,10 @@ struct look {
     struct sight_eye *eye;
     struct sight_target *target;
     uint8_t part;
-    uint8_t points; /* a bit for each that the whole body has */
-    uint8_t open;   /* a bit for each line that nothing opaque is known to block */
-    uint8_t tinted; /* and for each that crosses something which passes a part */
-    bool memo_met;  /* the lines come near its memo's mesh */
+    uint8_t points;      /* a bit for each that the whole body has */
+    uint8_t open;        /* a bit for each line that nothing opaque is known to block */
+    uint8_t translucent; /* and for each that crosses something which passes a part */
+    bool memo_met;       /* the lines come near its memo's mesh */
     struct memo memo;
 };
 
@@ -39,7 +39,7 @@ struct trial {
     struct ray_packet ray_packet;
     const struct facet_block *blocks;
     struct look *look;
-    struct mesh_name mesh;
+    struct mesh_ref mesh;
     uint32_t open;     /* the lines that get past it, so far */
     uint32_t examined; /* the lines whose hits depend on a material: all or none */
     /* A facet in the way of each closed line, and last one in the way of all or NO_INDEX. */

@@ -36,7 +36,7 @@ void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,
 }
 
 void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *points,
-                 size_t count, const struct ray_filter *filter, double *shares)
+                 size_t count, const struct ray_filter *filter, double *transmittances)
 {
     if (count == 0)
         return;
@@ -48,6 +48,6 @@ void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *
     struct sight_target target = {&body};
     scene_sight_all(scene, NULL, &(struct sight_eye){eye, *filter, &target, 1, .forgets = true}, 1);
     for (size_t i = 0; i < count; i++)
-        shares[i] = target.tinted >> i & 1 ? trace_sight(scene, eye, points[i], filter)
-                                           : target.open >> i & 1;
+        transmittances[i] = target.translucent >> i & 1 ? trace_sight(scene, eye, points[i], filter)
+                                                        : target.open >> i & 1;
 }

@@ -14,7 +14,7 @@
 
 /* One placed mesh, as an eye has it. */
 struct view {
-    struct mesh_name name;
+    struct mesh_ref name;
     bool only_moves;
     bool is_wall; /* all of it is opaque to every line from this eye */
     const struct slot *slot;
@@ -45,7 +45,7 @@ static inline bool material_hides(const struct material *material, const struct 
 }
 
 LANES_FUNCTION static void view_place(struct view *view, const struct scene *scene,
-                                      const struct sight_eye *eye, struct mesh_name name)
+                                      const struct sight_eye *eye, struct mesh_ref name)
 {
     const struct slot *slot = view->slot = &scene->slots.items[name.slot];
     view->name = name;

@@ -28,19 +28,19 @@ LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct si
     look->part = (uint8_t)part;
     look->points = (uint8_t)((1U << target->body->count) - 1);
     look->open = ALL_SEGMENTS;
-    look->tinted = 0;
+    look->translucent = 0;
     look->memo_met = false;
 }
 
 /* The index of the target that a memo is about, or NO_INDEX if it or the memo's mesh has gone. */
-LANES_INLINE uint32_t recall_target(struct recall *recall, uint32_t key, struct mesh_name mesh)
+LANES_INLINE uint32_t recall_target(struct recall *recall, uint32_t key, struct mesh_ref mesh)
 {
     uint32_t index = recall->scratch->places[key / PART_KEYS % TARGET_PLACES];
     if (index >= recall->count || recall->targets[index].body->key != key / PART_KEYS ||
         !(recall->scratch->waiting[index] >> key % PART_KEYS & 1))
         return NO_INDEX;
-    if (__builtin_expect(!mesh_name_equal(recall->view->name, mesh), 0)) {
-        if (recall->scene->slots.items[mesh.slot].edition > recall->eye->cache->edition)
+    if (__builtin_expect(!mesh_ref_equal(recall->view->name, mesh), 0)) {
+        if (recall->scene->slots.items[mesh.slot].generation > recall->eye->cache->generation)
             return NO_INDEX;
         view_place(recall->view, recall->scene, recall->eye, mesh);
     }
@@ -138,7 +138,7 @@ LANES_FUNCTION static void recall_eye(const struct scene *scene, struct sight_sc
         scratch->places[body->key % TARGET_PLACES] = (uint16_t)i;
         scratch->waiting[i] = (uint16_t)((1U << parts) - 1);
         recall.waiting += parts;
-        targets[i].open = targets[i].tinted = 0;
+        targets[i].open = targets[i].translucent = 0;
     }
     array_reserve(&scratch->looks, scratch->looks.count + recall.waiting);
     array_reserve(&scratch->recalls, scratch->looks.count + recall.waiting);
@@ -146,7 +146,7 @@ LANES_FUNCTION static void recall_eye(const struct scene *scene, struct sight_sc
     if (eye->cache) {
         recall_walls(&recall);
         recall_memos(&recall);
-        eye->cache->edition = scene->edition;
+        eye->cache->generation = scene->generation;
     }
     add_fresh_looks(&recall);
 }

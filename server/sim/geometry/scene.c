@@ -120,7 +120,7 @@ void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
         scene->slot_mix ^= slot;
     }
     if (!entry->used || entry->shape.kind != shape->kind || entry->shape.model != shape->model)
-        entry->edition = ++scene->edition;
+        entry->generation = ++scene->generation;
     entry->used = true;
     entry->shape = *shape;
     entry->sole_material = survey_materials(scene, shape);
@@ -139,7 +139,7 @@ void scene_remove(struct scene *scene, uint32_t slot)
     if (slot >= scene->slots.count || !scene->slots.items[slot].used)
         return;
     scene->slots.items[slot].used = false;
-    scene->slots.items[slot].edition = ++scene->edition;
+    scene->slots.items[slot].generation = ++scene->generation;
     scene->shape_count--;
     scene->slot_mix ^= slot;
     tlas_remove(&scene->tlas, slot);

@@ -71,7 +71,7 @@ enum {
 
 /* The share of sight, 0 to 1, that passes from `eye` to each of up to SIGHT_POINTS_MAX points. */
 void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *points,
-                 size_t count, const struct ray_filter *filter, double *shares);
+                 size_t count, const struct ray_filter *filter, double *transmittances);
 
 struct sight_body {
     uint32_t key;       /* below 2^30, the same from one frame to the next, and no other target's */
@@ -95,8 +95,8 @@ static inline void sight_body_finish(struct sight_body *body)
 
 struct sight_target {
     const struct sight_body *body;
-    uint8_t open;   /* the answer: a bit for each point that nothing opaque hides */
-    uint8_t tinted; /* and for each of those of which only a part passes: ask scene_sight */
+    uint8_t open;        /* the answer: a bit for each point that nothing opaque hides */
+    uint8_t translucent; /* and for each of those of which only a part passes: ask scene_sight */
 };
 
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and

@@ -18,7 +18,7 @@ struct placement {
 struct slot {
     bool used;
     uint32_t sole_material; /* if all of it has one, else NO_INDEX */
-    uint64_t edition;       /* of the scene when its model came or went, which voids older memos */
+    uint64_t generation;    /* of the scene when its model came or went, which voids older memos */
     /* For a model of one instance, straight into that mesh. */
     struct placement placement;
     struct shape shape;
@@ -28,7 +28,7 @@ struct scene {
     ARRAY(struct slot) slots;
     ARRAY(struct material) materials;
     struct tlas tlas;
-    uint64_t edition;
+    uint64_t generation;
     size_t shape_count;
     uint32_t sole_slot; /* if there is only one shape, else NO_INDEX */
     uint32_t slot_mix;  /* the exclusive or of the slots in use */

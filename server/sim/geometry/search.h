@@ -20,7 +20,7 @@ LANES_INLINE bool deserves_memo(const struct scene *scene, const struct trial *t
 LANES_INLINE void learn(const struct scene *scene, const struct trial *trial)
 {
     struct memo *memo = &trial->look->memo;
-    bool same = mesh_name_equal(memo->mesh, trial->mesh);
+    bool same = mesh_ref_equal(memo->mesh, trial->mesh);
     if (!same && !deserves_memo(scene, trial))
         return;
     bool crowded = same && memo->state == MEMO_OPEN && memo->horizon < HORIZON_FIRST;
@@ -70,9 +70,9 @@ LANES_FUNCTION static void search_now(const struct scene *scene, const struct vi
 
 /* With a scratch, the answer comes by finish_searches. */
 LANES_FUNCTION static void search(const struct scene *scene, struct sight_scratch *scratch,
-                                  struct look *look, struct mesh_name name)
+                                  struct look *look, struct mesh_ref name)
 {
-    bool remembered = mesh_name_equal(look->memo.mesh, name);
+    bool remembered = mesh_ref_equal(look->memo.mesh, name);
     look->memo_met |= remembered;
     if (remembered && look->memo.state == MEMO_CORRIDOR)
         return;

@@ -161,7 +161,7 @@ static void trace_scene(struct trace trace)
     }
 }
 
-static double share_passing(const struct trace *trace, const struct hit *hit)
+static double transmittance_of(const struct trace *trace, const struct hit *hit)
 {
     const struct material *material = material_of(trace, hit);
     if (hit->side != SIDE_SOLID || isnan(material->sight_per_m))
@@ -215,10 +215,10 @@ static double product_value(const struct product *product)
 static bool dim_sight(struct trace *trace, const struct hit *hit)
 {
     struct product *products = trace->context;
-    double share = share_passing(trace, hit);
-    if (share < 1)
-        product_include(&products[hit->side], share);
-    return share > 0;
+    double transmittance = transmittance_of(trace, hit);
+    if (transmittance < 1)
+        product_include(&products[hit->side], transmittance);
+    return transmittance > 0;
 }
 
 double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
@@ -270,9 +270,9 @@ static bool list_ray_hit(struct trace *trace, const struct hit *hit)
         object = model_surface(model, model_surface_of(model, hit->instance, part)).object;
     }
     ray_hit_array *ray_hits = trace->context;
-    array_push(ray_hits,
-               (struct ray_hit){hit->chord.distance_m, hit->slot, object, hit->material,
-                                share_passing(trace, hit), material_of(trace, hit)->sound_loss_db});
+    array_push(ray_hits, (struct ray_hit){hit->chord.distance_m, hit->slot, object, hit->material,
+                                          transmittance_of(trace, hit),
+                                          material_of(trace, hit)->sound_loss_db});
     return true;
 }
 

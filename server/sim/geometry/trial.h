@@ -28,7 +28,7 @@ static inline unsigned cross_material(const struct scene *scene, struct look *lo
     if (!(material->layers & look->eye->filter.layers))
         return 0;
     if (material->sight > 0 && material->sight < 1)
-        look->tinted |= segments;
+        look->translucent |= segments;
     return material->sight > 0 ? 0 : segments;
 }
 

@@ -16,7 +16,7 @@ static void visit_solid(const struct scene *scene, struct look *look, const stru
     if (isnan(material->sight_per_m))
         look->open &= ~cross_material(scene, look, slot->sole_material, hits);
     else if (material->layers & look->eye->filter.layers)
-        look->tinted |= hits;
+        look->translucent |= hits;
 }
 
 /* In the world's axes if there is no placement. */
@@ -41,7 +41,7 @@ LANES_FUNCTION static void visit_instances(const struct scene *scene, struct sig
     walk_start(&walk, &slot->shape.model->instances);
     for (unsigned count; look->open && (count = walk_next(&walk, &shaft)) > 0;)
         for (unsigned i = 0; i < count && look->open; i++)
-            search(scene, scratch, look, (struct mesh_name){index, walk.leaves[i]});
+            search(scene, scratch, look, (struct mesh_ref){index, walk.leaves[i]});
 }
 
 LANES_INLINE void visit_shape(const struct scene *scene, struct sight_scratch *scratch,
@@ -53,7 +53,7 @@ LANES_INLINE void visit_shape(const struct scene *scene, struct sight_scratch *s
     if (slot->shape.kind != SHAPE_MESH)
         visit_solid(scene, look, slot);
     else if (slot->placement.mesh)
-        search(scene, scratch, look, (struct mesh_name){index, 0});
+        search(scene, scratch, look, (struct mesh_ref){index, 0});
     else
         visit_instances(scene, scratch, look, index);
 }

@@ -137,7 +137,7 @@ static bool lead_to(const struct probe *probe, const struct sight_target *target
 {
     uint32_t slot = target->body->key;
     const struct index_body *body = &probe->world->index.sight_bodies.items[slot];
-    bool is_simple = body->stands_alone && !target->tinted;
+    bool is_simple = body->stands_alone && !target->translucent;
     double strength = is_simple ? sight_sure_strength(probe, body, target->open) : NAN;
     *lead = (struct lead){slot, strength > 0 ? strength : 0};
     return strength != 0;

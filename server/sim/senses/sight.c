@@ -36,7 +36,7 @@ static inline void place_point(const struct probe *probe, const struct sight_lim
     double distance_m = point->distance_m = vec3_length(offset);
     bool ahead = close || distance_m == 0;
     point->cosine = ahead ? 1 : vec3_dot(offset, probe->observer->facing) / distance_m;
-    point->share = point->value = 0;
+    point->transmittance = point->value = 0;
     point->weight = 1;
     point->reason = REASON_NONE;
     bool in_range = distance_m <= limits->range_m;
@@ -89,20 +89,20 @@ static uint32_t cost(struct probe *probe, const struct entity *emitter, bool act
 
 /* Gives a share for each of `ends`, which are the look's points that need a ray. */
 static void cast(struct probe *probe, const struct entity *emitter, const struct look *look,
-                 const struct vec3 *ends, size_t count, double *shares)
+                 const struct vec3 *ends, size_t count, double *transmittances)
 {
     const struct sight_settings *sight = probe->settings;
     const struct sight_target *found = glance_found(probe, emitter);
-    if (!sight->line_of_sight || (found && !found->tinted)) {
+    if (!sight->line_of_sight || (found && !found->translucent)) {
         unsigned open = found ? found->open : UINT8_MAX;
         for (size_t i = 0, ray = 0; i < look->count; i++)
             if (look->points[i].reason == REASON_NONE)
-                shares[ray++] = open >> i & 1;
+                transmittances[ray++] = open >> i & 1;
         return;
     }
     struct ray_filter filter =
         sight_filter(probe->world, probe->observer, emitter, sight->obstruct_layers);
-    scene_sight(probe->world->scene, probe->eye, ends, count, &filter, shares);
+    scene_sight(probe->world->scene, probe->eye, ends, count, &filter, transmittances);
     *probe->rays += found ? 0 : count;
 }
 
@@ -110,7 +110,7 @@ static double value_of(const struct sight_settings *sight, const struct look_poi
 {
     double near = 1 - sight->distance_falloff * lesser(1, point->distance_m * sight->per_range_m);
     double central = 1 - sight->angle_falloff * clamp((1 - point->cosine) * sight->per_edge, 0, 1);
-    return point->share * near * near * central * point->weight;
+    return point->transmittance * near * near * central * point->weight;
 }
 
 static double visibility_of(const struct probe *probe, const struct entity *emitter, bool close)
@@ -148,7 +148,8 @@ double sight_sure_strength(const struct probe *probe, const struct index_body *b
     double sum = 0;
     for (; open; open &= open - 1) {
         struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], probe->eye);
-        struct look_point point = {.distance_m = vec3_length(offset), .weight = 1, .share = 1};
+        struct look_point point = {
+            .distance_m = vec3_length(offset), .weight = 1, .transmittance = 1};
         point.cosine = vec3_dot(offset, probe->observer->facing) / point.distance_m;
         if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
             point.cosine >= limits->cos_half_angle &&
@@ -166,17 +167,17 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
     const struct sight_settings *sight = probe->settings;
     struct look look;
     struct vec3 ends[BODY_POINTS_MAX];
-    double shares[BODY_POINTS_MAX], sum = 0;
+    double transmittances[BODY_POINTS_MAX], sum = 0;
     size_t rays = aim(probe, emitter, active, &look, ends);
     if (rays > 0)
-        cast(probe, emitter, &look, ends, rays, shares);
+        cast(probe, emitter, &look, ends, rays, transmittances);
     sample->reason = look.count > 0 ? REASON_OUT_OF_RANGE : REASON_DISABLED;
     for (size_t i = 0, ray = 0; i < look.count; i++) {
         struct look_point *point = &look.points[i];
         if (point->reason == REASON_NONE && ray < rays) {
-            point->share = shares[ray++];
-            point->reason = point->share > 0 ? REASON_TOO_FAINT : REASON_OCCLUDED;
-            if (point->share > 0)
+            point->transmittance = transmittances[ray++];
+            point->reason = point->transmittance > 0 ? REASON_TOO_FAINT : REASON_OCCLUDED;
+            if (point->transmittance > 0)
                 sum += point->value = value_of(sight, point);
         }
         if (point->reason > sample->reason)

@@ -52,7 +52,7 @@ struct look {
         struct vec3 at;
         double distance_m, cosine;
         double weight; /* 1 in the cone, less in the periphery */
-        double share, value;
+        double transmittance, value;
         enum reason reason;
     } points[BODY_POINTS_MAX];
     double mean;

@@ -48,10 +48,10 @@ static struct blocker explain_point(const struct probe *probe, const struct enti
         facts_text(facts, "reason", "%s", reason_names[point->reason]);
     if (point->weight != 1)
         facts_number(facts, "peripheral_strength", point->weight);
-    facts_number(facts, "share", point->share);
+    facts_number(facts, "share", point->transmittance);
     facts_number(facts, "value", point->value);
     struct blocker blocker = {0};
-    if (point->reason >= REASON_OCCLUDED && point->share < 1)
+    if (point->reason >= REASON_OCCLUDED && point->transmittance < 1)
         blocker = find_blocker(probe, emitter, point->at, facts->arena);
     note_blocker(facts, blocker);
     return blocker;

@@ -9,7 +9,7 @@ static void add_pane(struct level *level, double x, double facing, uint32_t part
     add_sheet(level, V(x, -1, -facing), V(0, 2, 0), V(0, 0, 2 * facing), 1, part);
 }
 
-static void expect_tinted(struct model *model, struct vec3 scale, double sight, double loss_db)
+static void expect_translucent(struct model *model, struct vec3 scale, double sight, double loss_db)
 {
     struct shape shape = mesh_shape(model);
     shape.size = scale;
@@ -26,12 +26,12 @@ Test(materials, a_slab_and_a_plane_each_count_once)
 {
     struct level level = {0};
     add_pane(&level, 0, 1, 0);
-    expect_tinted(finish(&level), V(1, 1, 1), 0.5, 10);
+    expect_translucent(finish(&level), V(1, 1, 1), 0.5, 10);
     add_block(&level, V(-1, -1, -1), V(2, 2, 2), 1, 0);
-    expect_tinted(finish(&level), V(1, 1, 1), 0.5, 10);
+    expect_translucent(finish(&level), V(1, 1, 1), 0.5, 10);
     add_block(&level, V(-1, -1, -1), V(2, 2, 2), 1, 0);
     add_pane(&level, 3, 1, 0);
-    expect_tinted(finish(&level), V(-1, 1, 1), 0.25, 20);
+    expect_translucent(finish(&level), V(-1, 1, 1), 0.25, 20);
 }
 
 Test(materials, a_mirror_keeps_the_front_in_front)
@@ -40,11 +40,11 @@ Test(materials, a_mirror_keeps_the_front_in_front)
     add_pane(&level, 0, 1, 0);
     add_instance(&level, V(1, 0, 0), UNTURNED, V(1, 1, 1), NULL);
     add_instance(&level, V(2, 0, 0), UNTURNED, V(1, 1, -1), NULL);
-    expect_tinted(finish(&level), V(1, 1, 1), 0.25, 20);
+    expect_translucent(finish(&level), V(1, 1, 1), 0.25, 20);
     add_pane(&level, 0, 1, 0);
     add_instance(&level, V(1, 0, 0), UNTURNED, V(1, 1, 1), NULL);
     add_instance(&level, V(2, 0, 0), UNTURNED, V(-1, 1, 1), NULL);
-    expect_tinted(finish(&level), V(1, 1, 1), 0.5, 10);
+    expect_translucent(finish(&level), V(1, 1, 1), 0.5, 10);
 }
 
 Test(materials, smoke_counts_by_depth_and_a_solid_counts_from_inside)

@@ -23,7 +23,7 @@ struct stage {
     struct scene *scenes[2]; /* the second is portable */
     struct eye eyes[2][EYES];
     struct vec3 at[EYES + TARGETS], steps[EYES + TARGETS];
-    int blocked, clear, tinted;
+    int blocked, clear, translucent;
 };
 
 static const uint16_t town_materials[] = {MATERIAL_OF_SHAPE, GLASS};
@@ -175,7 +175,7 @@ static bool agrees(const struct scene *scene, struct vec3 from, const struct sig
     scene_sight(scene, from, cached->body->points, cached->body->count, &filter, shares);
     for (size_t i = 0; i < cached->body->count; i++)
         if (shares[i] != right[i] || (cached->open >> i & 1) != (right[i] > 0) ||
-            (cached->tinted >> i & 1) != (right[i] > 0 && right[i] < 1))
+            (cached->translucent >> i & 1) != (right[i] > 0 && right[i] < 1))
             return false;
     return true;
 }
@@ -198,7 +198,9 @@ static void compare(struct stage *stage, int eye)
         double right[SIGHT_POINTS_MAX] = {0};
         for (size_t i = 0; i < target->count; i++) {
             right[i] = brute_force(stage, from, target->points[i], target->owners[0]);
-            ++*(right[i] == 0 ? &stage->blocked : right[i] == 1 ? &stage->clear : &stage->tinted);
+            ++*(right[i] == 0   ? &stage->blocked
+                : right[i] == 1 ? &stage->clear
+                                : &stage->translucent);
         }
         for (int way = 0; way < 2; way++)
             if (!agrees(stage->scenes[way], from, &targets[way][index], right))
@@ -224,8 +226,8 @@ static void play(uint64_t seed, struct vec3 origin, uint32_t slots)
         for (int eye = 0; eye < EYES; eye++)
             compare(&stage, eye);
     }
-    cr_expect(stage.blocked > 500 && stage.clear > 500 && stage.tinted > 20, "%d, %d and %d",
-              stage.blocked, stage.clear, stage.tinted);
+    cr_expect(stage.blocked > 500 && stage.clear > 500 && stage.translucent > 20, "%d, %d and %d",
+              stage.blocked, stage.clear, stage.translucent);
     for (int i = 0; i < 2; i++) {
         scene_destroy(stage.scenes[i]);
         for (int eye = 0; eye < EYES; eye++)

@@ -186,7 +186,7 @@ static void build_maze(struct stage *stage, struct maze *maze, uint64_t *random)
             maze->clear[i][j] =
                 ask(stage, "lines_of_sight from=@%g,1.6,%g to=@%g,1.6,%g", maze->places[i].x,
                     maze->places[i].z, maze->places[j].x, maze->places[j].z)
-                    .shares[0] > 0;
+                    .transmittances[0] > 0;
 }
 
 Test(hearing, takes_the_loudest_of_all_routes)
