@@ -29,7 +29,7 @@ void squads_send(struct squads *squads, const struct world *world, struct mind *
         profile_section(world_profile(world, sender), &squad_table);
     slot_array *mates = &squads->near;
     mates->count = 0;
-    index_near(&world->index, EVERY_GROUP, sender->at, settings->range_m, mates);
+    broad_phase_near(&world->broad_phase, EVERY_GROUP, sender->at, settings->range_m, mates);
     array_keep(mates, slot,
                *slot != mind->slot && world_entity(world, *slot)->squad == sender->squad &&
                    entity_observes(world_entity(world, *slot)) &&

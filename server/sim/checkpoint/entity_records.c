@@ -209,14 +209,14 @@ static const struct column mark_columns[] = {
 
 static bool load_mark(struct loader *loader, void *record)
 {
-    struct traces *traces = &loader->sim->world.traces;
+    struct trails *trails = &loader->sim->world.trails;
     struct part *part = record;
     if (!owner_of(loader, part))
         return false;
     part->mark.owner = part->slot;
     part->mark.sense = memory_copy_text(part->name);
-    array_push(&traces->marks, part->mark);
-    traces->marks_changed = true;
+    array_push(&trails->marks, part->mark);
+    trails->marks_changed = true;
     return true;
 }
 
@@ -325,7 +325,7 @@ void save_entities(const struct world *world, struct archive_writer *writer)
     }
     for (uint32_t slot = 0; slot < world->entities.count; slot++)
         save_parts(world, slot, writer);
-    array_for(mark, &world->traces.marks)
+    array_for(mark, &world->trails.marks)
         archive_write(writer, &mark_kind.type,
                       &(struct part){mark->owner, mark->sense, .mark = *mark});
 }

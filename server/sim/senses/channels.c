@@ -147,7 +147,7 @@ const slot_array *senses_observers_near(struct senses *senses, struct vec3 cente
 {
     slot_array *slots = &senses->main_thread->emitters;
     slots->count = 0;
-    index_near(&senses->world->index, EVERY_GROUP, center, radius_m, slots);
+    broad_phase_near(&senses->world->broad_phase, EVERY_GROUP, center, radius_m, slots);
     array_keep(slots, slot, senses->perceivers.items[*slot].awake);
     slots_sort(slots);
     return slots;

@@ -191,7 +191,8 @@ void contacts_follow_leads(const struct perceiver *perceiver, struct sense_threa
         if (mark->emitter_stamp != stamp || probe->leads[mark->lead].strength == 0 ||
             !contact->told)
             continue;
-        const struct index_body *body = &world->index.sight_bodies.items[contact->target];
+        const struct broad_phase_body *body =
+            &world->broad_phase.sight_bodies.items[contact->target];
         contact->began = false;
         contact->strength = probe->leads[mark->lead].strength;
         contact->emitter = body->sight.owners[0];

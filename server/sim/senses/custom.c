@@ -38,19 +38,19 @@ static bool meet(const struct volume *a, const struct volume *b)
 
 static void find_marks(struct probe *probe, const struct volume *detector)
 {
-    const struct traces *traces = &probe->world->traces;
+    const struct trails *trails = &probe->world->trails;
     probe->spare->count = 0;
-    grid_near(&traces->grid, detector->center, detector->radius_m, probe->spare);
-    array_keep(probe->spare, index, sense_covers(probe->name, traces->marks.items[*index].sense));
+    grid_near(&trails->grid, detector->center, detector->radius_m, probe->spare);
+    array_keep(probe->spare, index, sense_covers(probe->name, trails->marks.items[*index].sense));
 }
 
 static void gather(struct probe *probe, slot_array *emitters)
 {
     struct volume detector = detector_of(probe);
-    grid_near(&probe->world->index.emissions, detector.center, detector.radius_m, emitters);
+    grid_near(&probe->world->broad_phase.emissions, detector.center, detector.radius_m, emitters);
     find_marks(probe, &detector);
     array_for(index, probe->spare)
-        array_push(emitters, probe->world->traces.marks.items[*index].owner);
+        array_push(emitters, probe->world->trails.marks.items[*index].owner);
     array_for(report, &probe->observer->reports)
         if (sense_covers(probe->name, report->sense))
             array_push(emitters, report->emitter);
@@ -97,7 +97,7 @@ static void offer_trail(struct probe *probe, const struct volume *detector, uint
     const struct trail_mark *best = NULL;
     find_marks(probe, detector);
     array_for(index, probe->spare) {
-        const struct trail_mark *mark = &probe->world->traces.marks.items[*index];
+        const struct trail_mark *mark = &probe->world->trails.marks.items[*index];
         if (mark->owner == emitter && meet(detector, &(struct volume){mark->at, mark->radius_m}) &&
             (!best || mark->strength > best->strength ||
              (mark->strength == best->strength && mark > best)))

@@ -49,12 +49,12 @@ static size_t list_targets(const struct probe *probe, const uint32_t *slots, siz
 {
     const struct world *world = probe->world;
     size_t count = 0;
-    const struct index_body *bodies = world->index.sight_bodies.items;
+    const struct broad_phase_body *bodies = world->broad_phase.sight_bodies.items;
     uint32_t layers = ((const struct sight_settings *)probe->settings)->detect_layers;
     uint32_t self = probe->observer->target, rays = 0;
     bool by_team = probe->observer->overrides.count == 0;
     for (size_t i = 0; i < candidates; i++) {
-        const struct index_body *body = &bodies[slots[i]];
+        const struct broad_phase_body *body = &bodies[slots[i]];
         if (!(body->layers & layers) || slots[i] == self ||
             (!(body->is_plain && by_team) && is_ignored(probe, world_entity(world, slots[i]))))
             continue;
@@ -96,7 +96,7 @@ static void list_eyes(struct glance *glance, struct probe *probes, size_t count)
 
 static void aim_eyes(struct glance *glance, const struct probe *probes, size_t count)
 {
-    const struct index_body *bodies = probes->world->index.sight_bodies.items;
+    const struct broad_phase_body *bodies = probes->world->broad_phase.sight_bodies.items;
     const uint32_t *slots = array_reserve(&glance->candidates, glance->candidates.count);
     struct sight_target *targets = array_reserve(&glance->targets, glance->candidates.count);
     for (size_t i = 0; i < glance->candidates.count; i++)
@@ -113,7 +113,7 @@ static void aim_eyes(struct glance *glance, const struct probe *probes, size_t c
 }
 
 /* Lists the targets that are not wholly hidden, ending with one that is no eye's. */
-static void list_seen(struct glance *glance, const struct index_body *bodies)
+static void list_seen(struct glance *glance, const struct broad_phase_body *bodies)
 {
     const struct sight_target *target = glance->targets.items,
                               *end = target + glance->targets.count;
@@ -136,7 +136,7 @@ static void list_seen(struct glance *glance, const struct index_body *bodies)
 static bool lead_to(const struct probe *probe, const struct sight_target *target, struct lead *lead)
 {
     uint32_t slot = target->body->key;
-    const struct index_body *body = &probe->world->index.sight_bodies.items[slot];
+    const struct broad_phase_body *body = &probe->world->broad_phase.sight_bodies.items[slot];
     bool is_simple = body->stands_alone && !target->translucent;
     double strength = is_simple ? sight_sure_strength(probe, body, target->open) : NAN;
     *lead = (struct lead){slot, strength > 0 ? strength : 0};
@@ -149,7 +149,7 @@ void glance_survey(struct probe *probes, size_t count)
     list_eyes(glance, probes, count);
     aim_eyes(glance, probes, count);
     scene_sight_all(probes->world->scene, glance->scratch, glance->eyes.items, count);
-    list_seen(glance, probes->world->index.sight_bodies.items);
+    list_seen(glance, probes->world->broad_phase.sight_bodies.items);
     const struct sight_target **seen = glance->seen.items;
     struct lead *lead = array_reserve(&glance->leads, glance->seen.count);
     glance->placed = NULL;

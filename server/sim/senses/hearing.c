@@ -193,13 +193,13 @@ static void explain_sound(const struct probe *probe, const char *what, const str
 static bool is_idle(const struct world *world, const struct entity *observer)
 {
     (void)observer;
-    return world->index.hums.count == 0;
+    return world->broad_phase.hums.count == 0;
 }
 
 static void gather(struct probe *probe, slot_array *emitters)
 {
     const struct hearing_settings *hearing = probe->settings;
-    grid_near(&probe->world->index.hums, probe->eye,
+    grid_near(&probe->world->broad_phase.hums, probe->eye,
               volume_reach_m(hearing->range_m, hearing->box_m), emitters);
 }
 

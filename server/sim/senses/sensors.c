@@ -73,8 +73,8 @@ double sensor_measure(const struct world *world, const struct entity *observer,
 {
     id_array *ids = &scratch->ids;
     scratch->near.count = ids->count = 0;
-    index_near(&world->index, observer->sought_groups, observer->at, settings->radius_m,
-               &scratch->near);
+    broad_phase_near(&world->broad_phase, observer->sought_groups, observer->at, settings->radius_m,
+                     &scratch->near);
     double nearest_m = INFINITY;
     const char *tag = settings->tag;
     array_for(slot, &scratch->near) {

@@ -16,7 +16,7 @@ void sight_gather(struct probe *probe, slot_array *emitters)
                       ? lesser(limits->cos_half_angle, limits->cos_peripheral)
                       : limits->cos_half_angle,
         .close_m = sight->close_m > 0 ? sight->close_m + fabs(observer->eye_height_m) : 0};
-    index_within(&probe->world->index, observer->sought_groups, &sector, emitters);
+    broad_phase_within(&probe->world->broad_phase, observer->sought_groups, &sector, emitters);
 }
 
 static bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
@@ -139,7 +139,8 @@ static bool is_beyond(const struct sight_limits *limits, const struct look_point
 
 /* The same sums as `judge`, for a body whose open points are each inside the cone, or beyond even
  * the limits for going on. */
-double sight_sure_strength(const struct probe *probe, const struct index_body *body, unsigned open)
+double sight_sure_strength(const struct probe *probe, const struct broad_phase_body *body,
+                           unsigned open)
 {
     const struct sight_settings *sight = probe->settings;
     const struct sight_limits *limits = &sight->limits[0];

@@ -61,6 +61,7 @@ struct look {
 void sight_gather(struct probe *probe, slot_array *emitters);
 /* What `judge` would give, active or not, or NaN if that takes more work to tell. `open` has a bit
  * for each point that nothing hides. */
-double sight_sure_strength(const struct probe *probe, const struct index_body *body, unsigned open);
+double sight_sure_strength(const struct probe *probe, const struct broad_phase_body *body,
+                           unsigned open);
 void sight_explain(struct probe *probe, const struct entity *emitter, bool active,
                    const struct look *look, const struct sample *sample, struct fact *why);

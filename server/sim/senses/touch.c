@@ -16,17 +16,18 @@ static const struct settings_table table = SETTINGS_TABLE("touch", struct touch_
 static bool is_idle(const struct world *world, const struct entity *observer)
 {
     return entity_is_upright(observer) && observer->reports.count == 0 &&
-           !(footprints_near(&world->index.footprints, observer->at) & observer->sought_groups);
+           !(occupancy_grid_near(&world->broad_phase.occupancy_grid, observer->at) &
+             observer->sought_groups);
 }
 
 static void gather(struct probe *probe, slot_array *emitters)
 {
     const struct entity *observer = probe->observer;
-    const struct index *index = &probe->world->index;
+    const struct broad_phase *index = &probe->world->broad_phase;
     /* A tilted observer takes the others' bodies to lean as its own does. */
     double lean_m = entity_is_upright(observer) ? 0 : index->tallest_m;
-    index_near(index, observer->sought_groups, entity_middle(observer), observer->reach_m + lean_m,
-               emitters);
+    broad_phase_near(index, observer->sought_groups, entity_middle(observer),
+                     observer->reach_m + lean_m, emitters);
     array_for(report, &observer->reports)
         if (strcmp(report->sense, probe->name) == 0)
             array_push(emitters, report->emitter);

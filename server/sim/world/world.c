@@ -48,14 +48,14 @@ void world_free(struct world *world)
     array_for(hearers, &world->hearers)
         array_free(&hearers->all);
     array_free(&world->hearers);
-    index_free(&world->index);
+    broad_phase_free(&world->broad_phase);
     scene_destroy(world->scene);
     profiles_free(&world->profiles);
     materials_free(&world->materials);
     occluders_free(&world->occluders);
     relations_free(&world->relations);
     subscriptions_free(&world->subscriptions);
-    traces_free(&world->traces);
+    trails_free(&world->trails);
     pain_types_free(world);
 }
 
@@ -102,7 +102,7 @@ static void settle_relations(struct world *world)
     link_emitters(world);
     if (world->removed_ids.count > 0) {
         relations_drop_removed(world);
-        traces_drop_removed(world);
+        trails_drop_removed(world);
     }
     bool profiles_changed = world->profiles.retired.count > 0;
     world->observers.count = 0;
@@ -116,7 +116,7 @@ static void settle_relations(struct world *world)
         array_push(&world->observers, world_slot(world, entity));
     }
     world->relations.teams_changed = false;
-    index_regroup(world);
+    broad_phase_regroup(world);
 }
 
 void world_settle(struct world *world)
@@ -125,8 +125,8 @@ void world_settle(struct world *world)
         settle_relations(world);
     world->revision++;
     occluders_settle(world);
-    traces_settle(world);
-    index_build(world);
+    trails_settle(world);
+    broad_phase_build(world);
 }
 
 void world_end_frame(struct world *world)

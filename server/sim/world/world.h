@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/text.h"
+#include "sim/world/broad_phase.h"
 #include "sim/world/entity.h"
 #include "sim/world/event.h"
-#include "sim/world/index.h"
 #include "sim/world/limits.h"
 #include "sim/world/materials.h"
 #include "sim/world/occluders.h"
@@ -13,7 +13,7 @@
 #include "sim/world/profiles.h"
 #include "sim/world/relations.h"
 #include "sim/world/subscriptions.h"
-#include "sim/world/traces.h"
+#include "sim/world/trails.h"
 #include "sim/world/verb.h"
 
 struct world_settings {
@@ -43,7 +43,7 @@ struct world {
     uint64_t last_serial;
     slot_array observers;   /* ascending */
     slot_array posed_slots; /* by row, in the last `poses`: only a guess */
-    struct index index;
+    struct broad_phase broad_phase;
 
     struct profiles profiles;
     struct materials materials;
@@ -51,7 +51,7 @@ struct world {
     struct scene *scene;
     struct relations relations;
     struct subscriptions subscriptions;
-    struct traces traces;
+    struct trails trails;
     ARRAY(struct pain_type) pain_types;
 
     /* Kept only to be explained. Hearers are by slot plus one, after the sourceless sound's. */

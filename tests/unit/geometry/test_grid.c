@@ -1,6 +1,6 @@
 #include "fixtures.h"
-#include "sim/world/footprints.h"
 #include "sim/world/grid.h"
+#include "sim/world/occupancy_grid.h"
 
 #include <criterion/criterion.h>
 
@@ -83,11 +83,11 @@ Test(grid, does_so_with_this_cpus_vector_instructions)
     scene_destroy(scene);
 }
 
-Test(footprints, show_every_body_within_two_radii_and_few_others)
+Test(occupancy_grid, show_every_body_within_two_radii_and_few_others)
 {
     struct random random = {5};
     struct grid bodies = {0};
-    struct footprints footprints = {0};
+    struct occupancy_grid occupancy_grid = {0};
     struct vec3 places[ENTRIES];
     for (int round = 0; round < 40; round++) {
         double radius_m = round % 2 ? 0.4 : random_between(&random, 0, 6);
@@ -97,18 +97,19 @@ Test(footprints, show_every_body_within_two_radii_and_few_others)
             places[i] = vec3_add(middle, random_point(&random, 2000));
             grid_add(&bodies, i, places[i], 1);
         }
-        footprints_clear(&footprints, ENTRIES, radius_m);
-        footprints_add(&footprints, &bodies, 3);
+        occupancy_grid_clear(&occupancy_grid, ENTRIES, radius_m);
+        occupancy_grid_add(&occupancy_grid, &bodies, 3);
         int false_alarms = 0;
         for (size_t i = 0; i < ENTRIES; i++) {
             struct vec3 way = i % 2 ? random_point(&random, 1) : V(i % 4 ? 1 : -1, 0, 0);
             struct vec3 at = vec3_along(places[i], vec3_unit(V(way.x, 0, way.z)), 2 * radius_m);
-            cr_assert_eq(footprints_near(&footprints, at), 1 << 3, "round %d, body %zu", round, i);
+            cr_assert_eq(occupancy_grid_near(&occupancy_grid, at), 1 << 3, "round %d, body %zu",
+                         round, i);
             at = vec3_add(middle, random_point(&random, 2000));
-            false_alarms += footprints_near(&footprints, at) != 0;
+            false_alarms += occupancy_grid_near(&occupancy_grid, at) != 0;
         }
         cr_assert_lt(false_alarms, ENTRIES / 5);
     }
     grid_free(&bodies);
-    array_free(&footprints.cells);
+    array_free(&occupancy_grid.cells);
 }

@@ -19,8 +19,8 @@ static void gather(struct probe *probe, slot_array *emitters)
 {
     const struct tremor_settings *tremor = probe->settings;
     const struct entity *observer = probe->observer;
-    index_near(&probe->world->index, observer->sought_groups, observer->at, tremor->range_m,
-               emitters);
+    broad_phase_near(&probe->world->broad_phase, observer->sought_groups, observer->at,
+                     tremor->range_m, emitters);
 }
 
 static void judge(struct probe *probe, const struct entity *emitter, bool active,

@@ -1,4 +1,4 @@
-#include "sim/world/index.h"
+#include "sim/world/broad_phase.h"
 
 #include "base/prefetch.h"
 #include "sim/world/world.h"
@@ -37,17 +37,17 @@ static uint8_t groups_sought_by(const struct world *world, const struct team_gro
     return (uint8_t)sought;
 }
 
-void index_regroup(struct world *world)
+void broad_phase_regroup(struct world *world)
 {
     struct team_groups groups = {0};
     array_for(entity, &world->entities)
         if (entity_lives(entity))
             entity->group = group_of(&groups, world_entity(world, entity->target));
-    world->index.sought_groups = 0;
+    world->broad_phase.sought_groups = 0;
     array_for(entity, &world->entities)
         if (entity_observes(entity)) {
             entity->sought_groups = groups_sought_by(world, &groups, entity);
-            world->index.sought_groups |= entity->sought_groups;
+            world->broad_phase.sought_groups |= entity->sought_groups;
         }
 }
 
@@ -60,18 +60,18 @@ static double emission_reach_m(const struct entity *entity)
     return reach_m;
 }
 
-static void for_each_grid(struct index *index, void (*act)(struct grid *))
+static void for_each_grid(struct broad_phase *broad_phase, void (*act)(struct grid *))
 {
-    for (size_t group = 0; group < COUNT_OF(index->bodies); group++)
-        act(&index->bodies[group]);
-    act(&index->hums);
-    act(&index->emissions);
+    for (size_t group = 0; group < COUNT_OF(broad_phase->bodies); group++)
+        act(&broad_phase->bodies[group]);
+    act(&broad_phase->hums);
+    act(&broad_phase->emissions);
 }
 
 _Static_assert((int)BODY_POINTS_MAX <= (int)SIGHT_POINTS_MAX, "sight takes a whole body at once");
 
 static void place_body(const struct world *world, const struct entity *entity, uint32_t slot,
-                       struct index_body *body)
+                       struct broad_phase_body *body)
 {
     body->at = entity->at;
     body->visibility = entity->visibility;
@@ -87,52 +87,52 @@ static void place_body(const struct world *world, const struct entity *entity, u
     sight_body_finish(&body->sight);
 }
 
-static void mark_footprints(struct index *index, double widest_m)
+static void mark_occupancy(struct broad_phase *broad_phase, double widest_m)
 {
     size_t count = 0;
-    for (unsigned groups = index->sought_groups; groups; groups &= groups - 1)
-        count += index->bodies[__builtin_ctz(groups)].count;
-    footprints_clear(&index->footprints, count, widest_m);
-    for (unsigned group = 0; group < COUNT_OF(index->bodies); group++)
-        if (index->sought_groups >> group & 1)
-            footprints_add(&index->footprints, &index->bodies[group], group);
+    for (unsigned groups = broad_phase->sought_groups; groups; groups &= groups - 1)
+        count += broad_phase->bodies[__builtin_ctz(groups)].count;
+    occupancy_grid_clear(&broad_phase->occupancy_grid, count, widest_m);
+    for (unsigned group = 0; group < COUNT_OF(broad_phase->bodies); group++)
+        if (broad_phase->sought_groups >> group & 1)
+            occupancy_grid_add(&broad_phase->occupancy_grid, &broad_phase->bodies[group], group);
 }
 
-void index_build(struct world *world)
+void broad_phase_build(struct world *world)
 {
-    struct index *index = &world->index;
-    for_each_grid(index, grid_clear);
+    struct broad_phase *broad_phase = &world->broad_phase;
+    for_each_grid(broad_phase, grid_clear);
     double tallest_m = 0, widest_m = 0;
-    aligned_array_reserve(&index->sight_bodies, world->entities.count);
+    aligned_array_reserve(&broad_phase->sight_bodies, world->entities.count);
     for (uint32_t slot = 0; slot < world->entities.count; slot++) {
         const struct entity *entity = world_entity(world, slot);
         if (slot + FETCH_AHEAD < world->entities.count)
             prefetch(entity + FETCH_AHEAD, offsetof(struct entity, points.offsets[3]));
         if (!entity_lives(entity))
             continue;
-        if (index->sought_groups >> entity->group & 1)
-            place_body(world, entity, slot, &index->sight_bodies.items[slot]);
-        grid_add(&index->bodies[entity->group], slot, entity_middle(entity), entity->reach_m);
+        if (broad_phase->sought_groups >> entity->group & 1)
+            place_body(world, entity, slot, &broad_phase->sight_bodies.items[slot]);
+        grid_add(&broad_phase->bodies[entity->group], slot, entity_middle(entity), entity->reach_m);
         tallest_m = greater(tallest_m, entity->height_m);
         widest_m = greater(widest_m, entity->radius_m);
         if (entity->hums)
-            grid_add(&index->hums, slot, entity_eye(entity), 0);
+            grid_add(&broad_phase->hums, slot, entity_eye(entity), 0);
         if (entity->emits)
-            grid_add(&index->emissions, slot, entity->at, emission_reach_m(entity));
+            grid_add(&broad_phase->emissions, slot, entity->at, emission_reach_m(entity));
     }
-    index->tallest_m = tallest_m;
-    for_each_grid(index, grid_build);
-    mark_footprints(index, widest_m);
-    index->filled_groups = 0;
-    for (size_t group = 0; group < COUNT_OF(index->bodies); group++) {
-        index->filled_groups |= (index->bodies[group].count > 0) << group;
-        index->bodies[group].avx2 = scene_uses_avx2(world->scene);
+    broad_phase->tallest_m = tallest_m;
+    for_each_grid(broad_phase, grid_build);
+    mark_occupancy(broad_phase, widest_m);
+    broad_phase->filled_groups = 0;
+    for (size_t group = 0; group < COUNT_OF(broad_phase->bodies); group++) {
+        broad_phase->filled_groups |= (broad_phase->bodies[group].count > 0) << group;
+        broad_phase->bodies[group].avx2 = scene_uses_avx2(world->scene);
     }
 }
 
-void index_free(struct index *index)
+void broad_phase_free(struct broad_phase *broad_phase)
 {
-    for_each_grid(index, grid_free);
-    aligned_array_free(&index->sight_bodies);
-    array_free(&index->footprints.cells);
+    for_each_grid(broad_phase, grid_free);
+    aligned_array_free(&broad_phase->sight_bodies);
+    array_free(&broad_phase->occupancy_grid.cells);
 }

@@ -1,4 +1,4 @@
-#include "sim/world/traces.h"
+#include "sim/world/trails.h"
 
 #include "sim/world/world.h"
 
@@ -25,19 +25,19 @@ static const struct settings_table trail_table =
 
 static bool apply_trail(struct world *world, const struct item *item, struct error *error)
 {
-    struct traces *traces = &world->traces;
+    struct trails *trails = &world->trails;
     struct trail_settings trail;
     struct entity *owner;
     if (!world_read(world, &trail_verb.schema, item, &trail, error) ||
         !world_find(world, "owner", trail.owner, &owner, error) ||
         !profiles_declare_sense(&world->profiles, trail.sense, error) ||
-        !within_limit(traces->marks.count, world->limits.trails, "trails", error))
+        !within_limit(trails->marks.count, world->limits.trails, "trails", error))
         return false;
-    array_push(&traces->marks,
+    array_push(&trails->marks,
                (struct trail_mark){memory_copy_text(trail.sense), world_slot(world, owner),
                                    is_set(trail.at.x) ? trail.at : owner->at, trail.radius_m,
                                    trail.strength, world->time_us + trail.duration_us});
-    traces->marks_changed = true;
+    trails->marks_changed = true;
     return true;
 }
 
@@ -64,11 +64,11 @@ bool report_hold(struct world *world, struct entity *observer, struct report rep
         *held = report;
         return true;
     }
-    if (!within_limit(world->traces.report_count, world->limits.overrides, "overrides", error))
+    if (!within_limit(world->trails.report_count, world->limits.overrides, "overrides", error))
         return false;
     report.sense = memory_copy_text(report.sense);
     array_push(&observer->reports, report);
-    world->traces.report_count++;
+    world->trails.report_count++;
     return true;
 }
 
@@ -81,7 +81,7 @@ void report_release(struct world *world, struct entity *observer, const char *se
     size_t at = (size_t)(held - observer->reports.items);
     free(held->sense);
     array_remove(&observer->reports, at);
-    world->traces.report_count--;
+    world->trails.report_count--;
 }
 
 struct contact_settings {
@@ -111,7 +111,7 @@ static bool apply_contact(struct world *world, const struct item *item, struct e
         return false;
     /* Both sides must fit, or neither is held. */
     if (contact.touching && !find_report(bodies[0], "touch", world_slot(world, bodies[1])) &&
-        !within_limit(world->traces.report_count + 1, world->limits.overrides, "overrides", error))
+        !within_limit(world->trails.report_count + 1, world->limits.overrides, "overrides", error))
         return false;
     for (size_t i = 0; i < 2; i++) {
         uint32_t other = world_slot(world, bodies[1 - i]);
@@ -138,46 +138,46 @@ static bool keep_if(bool kept, char *sense)
     return kept;
 }
 
-void traces_drop_removed(struct world *world)
+void trails_drop_removed(struct world *world)
 {
-    struct traces *traces = &world->traces;
-    traces->marks_changed |= traces->marks.count > 0;
-    if (traces->report_count == 0)
+    struct trails *trails = &world->trails;
+    trails->marks_changed |= trails->marks.count > 0;
+    if (trails->report_count == 0)
         return;
-    traces->report_count = 0;
+    trails->report_count = 0;
     array_for(entity, &world->entities) {
         array_keep(&entity->reports, report,
                    keep_if(!entity->removed && !world_entity(world, report->emitter)->removed,
                            report->sense));
-        traces->report_count += entity->reports.count;
+        trails->report_count += entity->reports.count;
     }
 }
 
-void traces_settle(struct world *world)
+void trails_settle(struct world *world)
 {
-    struct traces *traces = &world->traces;
-    if (!traces->marks_changed && world->time_us < traces->next_expiry_us)
+    struct trails *trails = &world->trails;
+    if (!trails->marks_changed && world->time_us < trails->next_expiry_us)
         return;
     array_keep(
-        &traces->marks, mark,
+        &trails->marks, mark,
         keep_if(mark->until_us > world->time_us && !world_entity(world, mark->owner)->removed,
                 mark->sense));
-    traces->marks_changed = false;
-    traces->next_expiry_us = NEVER_US;
-    grid_clear(&traces->grid);
-    for (uint32_t i = 0; i < traces->marks.count; i++) {
-        const struct trail_mark *mark = &traces->marks.items[i];
-        grid_add(&traces->grid, i, mark->at, mark->radius_m);
-        if (mark->until_us < traces->next_expiry_us)
-            traces->next_expiry_us = mark->until_us;
+    trails->marks_changed = false;
+    trails->next_expiry_us = NEVER_US;
+    grid_clear(&trails->grid);
+    for (uint32_t i = 0; i < trails->marks.count; i++) {
+        const struct trail_mark *mark = &trails->marks.items[i];
+        grid_add(&trails->grid, i, mark->at, mark->radius_m);
+        if (mark->until_us < trails->next_expiry_us)
+            trails->next_expiry_us = mark->until_us;
     }
-    grid_build(&traces->grid);
+    grid_build(&trails->grid);
 }
 
-void traces_free(struct traces *traces)
+void trails_free(struct trails *trails)
 {
-    array_for(mark, &traces->marks)
+    array_for(mark, &trails->marks)
         free(mark->sense);
-    array_free(&traces->marks);
-    grid_free(&traces->grid);
+    array_free(&trails->marks);
+    grid_free(&trails->grid);
 }

@@ -15,7 +15,7 @@ struct trail_mark {
     int64_t until_us;
 };
 
-struct traces {
+struct trails {
     ARRAY(struct trail_mark) marks; /* the oldest first */
     struct grid grid;
     bool marks_changed;
@@ -29,6 +29,6 @@ bool report_hold(struct world *world, struct entity *observer, struct report rep
 void report_release(struct world *world, struct entity *observer, const char *sense,
                     uint32_t emitter);
 
-void traces_drop_removed(struct world *world);
-void traces_settle(struct world *world);
-void traces_free(struct traces *traces);
+void trails_drop_removed(struct world *world);
+void trails_settle(struct world *world);
+void trails_free(struct trails *trails);

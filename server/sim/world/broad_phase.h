@@ -1,0 +1,58 @@
+/* The spatial index of entities. The first few teams get a grid each, so that an observer never
+ * walks over a crowd of allies that it would ignore; everyone else shares the last. */
+#pragma once
+
+#include "base/aligned_array.h"
+#include "sim/geometry/scene.h"
+#include "sim/world/occupancy_grid.h"
+
+struct world;
+
+enum {
+    TEAM_GROUPS = 4,
+    MIXED_GROUP = TEAM_GROUPS,
+    EVERY_GROUP = (1 << (MIXED_GROUP + 1)) - 1
+};
+
+/* What sight reads of every candidate, worked out once a frame. For a hidden one, the first
+ * cache line is enough. */
+struct broad_phase_body {
+    _Alignas(64) uint32_t layers;
+    bool is_plain;     /* it stands for itself, emits to every sense and is judged by its team */
+    bool stands_alone; /* it stands for itself, and nothing else does */
+    struct sight_body sight;
+    struct vec3 at;
+    double visibility;
+};
+
+struct broad_phase {
+    struct grid bodies[MIXED_GROUP + 1];
+    struct grid hums;                     /* entities with passive_db */
+    struct grid emissions;                /* entities that emit a custom sense */
+    struct occupancy_grid occupancy_grid; /* of the sought groups */
+    double tallest_m;
+    uint8_t filled_groups;
+    uint8_t sought_groups; /* by any observer */
+    ALIGNED_ARRAY(struct broad_phase_body)
+    sight_bodies; /* by slot, for the entities in those groups */
+};
+
+/* Sets each entity's `group` and `sought_groups`, after relations have changed. */
+void broad_phase_regroup(struct world *world);
+void broad_phase_build(struct world *world);
+void broad_phase_free(struct broad_phase *broad_phase);
+
+/* Appends the entities in `groups` that have any part within the sector, and perhaps a few more. */
+static inline void broad_phase_within(const struct broad_phase *broad_phase, unsigned groups,
+                                      const struct sector *sector, slot_array *slots)
+{
+    for (groups &= broad_phase->filled_groups; groups; groups &= groups - 1)
+        grid_within(&broad_phase->bodies[__builtin_ctz(groups)], sector, slots);
+}
+
+static inline void broad_phase_near(const struct broad_phase *broad_phase, unsigned groups,
+                                    struct vec3 center, double radius_m, slot_array *slots)
+{
+    broad_phase_within(broad_phase, groups,
+                       &(struct sector){.center = center, .radius_m = radius_m}, slots);
+}
