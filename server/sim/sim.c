@@ -50,7 +50,7 @@ struct sim *sim_create(const struct sim_options *options)
                                   .without_caches = options->without_caches,
                                   .main_thread = &sim->main.senses};
     declare_senses(sim, sim->senses.list);
-    sim->outlook = (struct outlook){&sim->world, &sim->minds, &sim->senses.sounds};
+    sim->world_view = (struct world_view){&sim->world, &sim->minds, &sim->senses.sounds};
     sim->workers = options->workers;
     sim->thread_count = options->workers ? options->workers->count : 1;
     sim->threads = memory_alloc(sim->thread_count, sizeof *sim->threads);
@@ -243,9 +243,9 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     return end_frame(sim);
 }
 
-const struct outlook *sim_outlook(const struct sim *sim)
+const struct world_view *sim_world_view(const struct sim *sim)
 {
-    return &sim->outlook;
+    return &sim->world_view;
 }
 
 void sim_placed_models(const struct sim *sim, model_array *models)

@@ -4,7 +4,7 @@
 
 #include "base/facts.h"
 #include "base/workers.h"
-#include "sim/summaries/outlook.h"
+#include "sim/summaries/world_view.h"
 #include "sim/world/frame.h"
 #include "sim/world/limits.h"
 
@@ -63,7 +63,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame);
 bool sim_query(struct sim *sim, const struct item *query, struct sim_answer *answer,
                struct error *error);
 
-const struct outlook *sim_outlook(const struct sim *sim);
+const struct world_view *sim_world_view(const struct sim *sim);
 
 /* An `active` event for each sense whose start the host has been told of, and not yet its end. */
 struct sim_result sim_active_senses(struct sim *sim);

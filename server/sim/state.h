@@ -6,7 +6,7 @@
 #include "sim/senses/budget.h"
 #include "sim/senses/sensors.h"
 #include "sim/sim.h"
-#include "sim/summaries/outlook_parts.h"
+#include "sim/summaries/world_view_parts.h"
 
 enum {
     BATCH_OBSERVERS = 64
@@ -60,7 +60,7 @@ struct sim {
 
     struct catalog catalog;
     struct action actions[CATALOG_MAX]; /* in the catalog's order */
-    struct outlook outlook;
+    struct world_view world_view;
 
     struct workers *workers;
     struct sim_thread *threads; /* one for each worker */
@@ -94,8 +94,9 @@ void sim_settle(struct sim *sim);
 /* Hands a thread's observations to the mind that they are for. */
 void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_t observer);
 
-/* crew.c: runs a task for every observer, on the workers, and adds their events by slot. Observers
- * go in batches; `prepare`, which may be NULL, comes before each batch and makes no events. */
+/* parallel_for.c: runs a task for every observer, on the workers, and adds their events by slot.
+ * Observers go in batches; `prepare`, which may be NULL, comes before each batch and makes no
+ * events. */
 typedef void (*batch_task)(struct sim *sim, struct sim_thread *thread, const uint32_t *observers,
                            size_t count);
 typedef void (*observer_task)(struct sim *sim, struct sim_thread *thread, uint32_t observer);

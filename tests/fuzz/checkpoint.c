@@ -105,7 +105,7 @@ static void exercise(struct sim *sim)
         for (size_t i = 0; i < COUNT_OF(requests); i++)
             inspect_answer(sim, requests[i], strlen(requests[i]), &output, &error);
         sim_active_senses(sim);
-        int64_t time_us = outlook_time_us(sim_outlook(sim)) + STEP_US;
+        int64_t time_us = world_view_time_us(sim_world_view(sim)) + STEP_US;
         sim_step(sim, &(struct frame){time_us, &removal, frame == 2});
     }
     sim_save(sim, &output);

@@ -27,16 +27,17 @@ enum change {
     CHANGE_NONE
 };
 
-static const char *name_of(struct changes *changes, const struct outlook *outlook, uint64_t id)
+static const char *name_of(struct changes *changes, const struct world_view *world_view,
+                           uint64_t id)
 {
     struct entity_view entity;
-    uint32_t slot = outlook_find(outlook, id);
-    if (slot != NO_INDEX && outlook_entity(outlook, slot, &entity) && entity.name[0])
+    uint32_t slot = world_view_find(world_view, id);
+    if (slot != NO_INDEX && world_view_entity(world_view, slot, &entity) && entity.name[0])
         return arena_format(&changes->names, "%s #%" PRIu64, entity.name, id);
     return arena_format(&changes->names, "#%" PRIu64, id);
 }
 
-static struct pair *find_pair(struct changes *changes, const struct outlook *outlook,
+static struct pair *find_pair(struct changes *changes, const struct world_view *world_view,
                               uint64_t observer, uint64_t target)
 {
     uint64_t key = id_mix(id_mix(observer) + target) | 1;
@@ -47,26 +48,27 @@ static struct pair *find_pair(struct changes *changes, const struct outlook *out
     }
     id_map_put(&changes->pair_by_key, key, (uint32_t)changes->pairs.count);
     struct pair *pair = array_add(&changes->pairs);
-    *pair = (struct pair){observer, target, name_of(changes, outlook, observer),
-                          name_of(changes, outlook, target)};
+    *pair = (struct pair){observer, target, name_of(changes, world_view, observer),
+                          name_of(changes, world_view, target)};
     return pair;
 }
 
 void changes_note(struct changes *changes, enum run run, const struct sim *sim)
 {
-    const struct outlook *outlook = sim_outlook(sim);
+    const struct world_view *world_view = sim_world_view(sim);
     size_t frame = ++changes->runs[run].frames;
-    int64_t time_us = outlook_time_us(outlook), step_us = time_us - changes->runs[run].time_us;
+    int64_t time_us = world_view_time_us(world_view),
+            step_us = time_us - changes->runs[run].time_us;
     changes->runs[run].time_us = time_us;
-    for (uint32_t slot = 0; slot < outlook_slot_count(outlook); slot++) {
+    for (uint32_t slot = 0; slot < world_view_slot_count(world_view); slot++) {
         struct observer_view observer;
-        if (!outlook_observer(outlook, slot, &observer))
+        if (!world_view_observer(world_view, slot, &observer))
             continue;
-        outlook_beliefs(outlook, slot, STATE_BIT(STATE_DETECTED) | STATE_BIT(STATE_TRACKED),
-                        &changes->beliefs);
+        world_view_beliefs(world_view, slot, STATE_BIT(STATE_DETECTED) | STATE_BIT(STATE_TRACKED),
+                           &changes->beliefs);
         array_for(belief, &changes->beliefs) {
             struct detections *seen =
-                &find_pair(changes, outlook, observer.entity.id, belief->target)->runs[run];
+                &find_pair(changes, world_view, observer.entity.id, belief->target)->runs[run];
             if (seen->count == 0)
                 seen->first_us = time_us;
             if (seen->count == 0 || seen->last_frame + 1 != frame)

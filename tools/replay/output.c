@@ -13,8 +13,8 @@ static void print_line(struct printer *printer, json_t *line)
 static bool print_answer(struct printer *printer, struct sim *sim, const struct item *query,
                          struct error *error)
 {
-    const struct outlook *outlook = sim_outlook(sim);
-    int64_t time_us = outlook_time_us(outlook);
+    const struct world_view *world_view = sim_world_view(sim);
+    int64_t time_us = world_view_time_us(world_view);
     struct sim_answer answer;
     if (!sim_query(sim, query, &answer, error))
         return false;
@@ -22,7 +22,7 @@ static bool print_answer(struct printer *printer, struct sim *sim, const struct 
     print_line(printer,
                answer.facts
                    ? line_from_explanation(time_us, facts_to_json_text(answer.facts, &arena))
-                   : line_from_answer(time_us, query, &answer, outlook_coordinates(outlook)));
+                   : line_from_answer(time_us, query, &answer, world_view_coordinates(world_view)));
     arena_free(&arena);
     return true;
 }
@@ -36,24 +36,25 @@ static void print_notice(int64_t time_us, const char *kind, const char *text)
 
 void output_frame(struct printer *printer, struct sim *sim, const struct played_frame *played)
 {
-    const struct outlook *outlook = sim_outlook(sim);
+    const struct world_view *world_view = sim_world_view(sim);
     if (played->restored)
-        print_notice(outlook_time_us(outlook), "restored", "the host went on from a checkpoint");
+        print_notice(world_view_time_us(world_view), "restored",
+                     "the host went on from a checkpoint");
     for (size_t i = 0; i < played->result.event_count; i++) {
         const struct event *event = &played->result.events[i];
         if (event->kind == EVENT_REFUSED || event->kind == EVENT_WARNING)
             print_notice(event->time_us, event->kind == EVENT_REFUSED ? "refused" : "warning",
                          event->text);
         else
-            print_line(printer, line_from_event(event, outlook_coordinates(outlook)));
+            print_line(printer, line_from_event(event, world_view_coordinates(world_view)));
     }
     struct error error;
     for (size_t i = 0; i < played->query_count; i++)
         if (!print_answer(printer, sim, &played->queries[i], &error))
-            print_notice(outlook_time_us(outlook), "refused", error.message);
+            print_notice(world_view_time_us(world_view), "refused", error.message);
 }
 
-static bool find_entity(const struct outlook *outlook, const char *word, uint64_t *id,
+static bool find_entity(const struct world_view *world_view, const char *word, uint64_t *id,
                         struct error *error)
 {
     if (word[0] && !word[strspn(word, "0123456789")]) {
@@ -62,9 +63,9 @@ static bool find_entity(const struct outlook *outlook, const char *word, uint64_
         return errno == 0 || error_set(error, "%s is too large for an id", word);
     }
     size_t matches = 0;
-    for (uint32_t slot = 0; word[0] && slot < outlook_slot_count(outlook); slot++) {
+    for (uint32_t slot = 0; word[0] && slot < world_view_slot_count(world_view); slot++) {
         struct entity_view entity;
-        if (outlook_entity(outlook, slot, &entity) && strcmp(entity.name, word) == 0) {
+        if (world_view_entity(world_view, slot, &entity) && strcmp(entity.name, word) == 0) {
             *id = entity.id;
             matches++;
         }
@@ -78,18 +79,18 @@ static bool find_entity(const struct outlook *outlook, const char *word, uint64_
 bool output_explanation(struct printer *printer, struct sim *sim, const char *pair,
                         struct error *error)
 {
-    const struct outlook *outlook = sim_outlook(sim);
+    const struct world_view *world_view = sim_world_view(sim);
     char *first = memory_copy_text(pair), *comma = strchr(first, ',');
     uint64_t observer = 0, target = 0;
     if (comma)
         *comma = '\0';
-    bool good = comma ? find_entity(outlook, first, &observer, error) &&
-                            find_entity(outlook, comma + 1, &target, error)
+    bool good = comma ? find_entity(world_view, first, &observer, error) &&
+                            find_entity(world_view, comma + 1, &target, error)
                       : error_set(error, "it must be OBSERVER,TARGET");
     free(first);
     struct field fields[] = {IDS_FIELD("observer", observer), IDS_FIELD("target", target)};
     struct item query = {.verb = "explain", .fields = fields, .field_count = COUNT_OF(fields)};
     return (good && print_answer(printer, sim, &query, error)) ||
            error_prefix(error, "--explain %s: at %.3f s: ", pair,
-                        (double)outlook_time_us(outlook) / 1e6);
+                        (double)world_view_time_us(world_view) / 1e6);
 }

@@ -97,12 +97,12 @@ static int by_falling_confidence(const void *a, const void *b)
 
 static void write_sample(struct player *player, uint64_t observer, byte_array *reply)
 {
-    const struct outlook *outlook = sim_outlook(player_sim(player));
-    uint32_t slot = outlook_find(outlook, observer);
+    const struct world_view *world_view = sim_world_view(player_sim(player));
+    uint32_t slot = world_view_find(world_view, observer);
     struct observer_view view;
     belief_view_array beliefs = {0};
-    if (slot != NO_INDEX && outlook_observer(outlook, slot, &view))
-        outlook_beliefs(outlook, slot, EVERY_STATE, &beliefs);
+    if (slot != NO_INDEX && world_view_observer(world_view, slot, &view))
+        world_view_beliefs(world_view, slot, EVERY_STATE, &beliefs);
     array_sort(&beliefs, by_falling_confidence);
     write_open(reply, NULL, '{');
     write_number(reply, "x", (double)player_position(player), 0);

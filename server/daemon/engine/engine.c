@@ -218,7 +218,7 @@ void engine_serve(struct engine *engine)
     engine_collect_meshes(engine);
     if (engine->events.events.count > 0)
         engine_send_result(engine, NULL);
-    client_world_serve(engine->setup.clients, sim_outlook(engine->sim));
+    client_world_serve(engine->setup.clients, sim_world_view(engine->sim));
 }
 
 static bool inspect(struct engine *engine, const HostLink__Inspect *asked, byte_array *data,

@@ -15,7 +15,7 @@ static size_t config_count(const struct engine *engine)
 
 static bool take_client_item(struct engine *engine, const struct item *item, struct error *error)
 {
-    if (!client_world_apply(engine->setup.clients, item, sim_outlook(engine->sim), error))
+    if (!client_world_apply(engine->setup.clients, item, sim_world_view(engine->sim), error))
         return false;
     /* A crash before the next checkpoint would let the revoked token in again. */
     if (client_verb(item->verb) == &revoke_schema)
@@ -87,7 +87,7 @@ static struct sim_result step(struct engine *engine, const struct frame *frame)
     uint64_t start_ns = uv_hrtime();
     struct sim_result result = sim_step(engine->sim, frame);
     step_times_add(&status->steps, (double)(uv_hrtime() - start_ns) / 1e9);
-    status->time_us = outlook_time_us(sim_outlook(engine->sim));
+    status->time_us = world_view_time_us(sim_world_view(engine->sim));
     status->last = result.stats;
     status->rays += result.stats.rays;
     status->events += result.event_count;
@@ -112,7 +112,7 @@ static void run_frame(struct engine *engine, uint64_t sequence, const HostLink__
 
     if (batch->n_queries == 0)
         recorder_frame(engine->disk_recorder, &frame, engine->sim, &stepped);
-    client_world_publish(engine->setup.clients, sim_outlook(engine->sim),
+    client_world_publish(engine->setup.clients, sim_world_view(engine->sim),
                          result.progress_follows ? sequence : 0);
 }
 

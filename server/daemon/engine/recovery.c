@@ -56,7 +56,7 @@ static bool load(struct engine *engine, const struct checkpoint *checkpoint,
     sim_destroy(engine->sim);
     engine->sim = sim;
     engine->configured = true; /* the checkpoint has its own definitions */
-    engine->status.time_us = outlook_time_us(sim_outlook(sim));
+    engine->status.time_us = world_view_time_us(sim_world_view(sim));
     engine->checkpoint_due_us = 0;
     return true;
 }
@@ -116,7 +116,7 @@ void engine_restore(struct engine *engine, const HostLink__RestorePart *part)
     }
     forget_parts(engine);
     send_with_active_senses(engine);
-    client_world_serve(engine->setup.clients, sim_outlook(engine->sim));
+    client_world_serve(engine->setup.clients, sim_world_view(engine->sim));
 }
 
 void engine_change_host(struct engine *engine)

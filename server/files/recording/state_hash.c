@@ -28,19 +28,19 @@ static uint64_t belief_hash(uint64_t observer, const struct belief_view *belief)
 
 uint64_t state_hash(const struct sim *sim, uint64_t frame_index, belief_view_array *scratch)
 {
-    const struct outlook *outlook = sim_outlook(sim);
-    uint32_t slots = outlook_slot_count(outlook);
+    const struct world_view *world_view = sim_world_view(sim);
+    uint32_t slots = world_view_slot_count(world_view);
     uint64_t sum = 0; /* a sum, so that the order of storage is free to change */
     for (uint32_t slot = 0; slot < slots; slot++) {
         struct entity_view entity;
         struct observer_view observer;
-        if (!outlook_entity(outlook, slot, &entity) ||
+        if (!world_view_entity(world_view, slot, &entity) ||
             (id_mix(entity.id) + frame_index) % FRAMES_FOR_ALL != 0)
             continue;
         sum += mix_vector(mix_vector(id_mix(entity.id), entity.at), entity.facing);
-        if (!outlook_observer(outlook, slot, &observer))
+        if (!world_view_observer(world_view, slot, &observer))
             continue;
-        outlook_beliefs(outlook, slot, EVERY_STATE, scratch);
+        world_view_beliefs(world_view, slot, EVERY_STATE, scratch);
         array_for(belief, scratch)
             sum += belief_hash(entity.id, belief);
     }

@@ -104,11 +104,11 @@ static bool check_room(struct audience *audience, const struct grant *grant, uin
 }
 
 bool audience_apply(struct audience *audience, const struct item *item,
-                    const struct outlook *outlook, uint64_t now_us, struct error *error)
+                    const struct world_view *world_view, uint64_t now_us, struct error *error)
 {
     struct grant grant = {0};
     if (grant_read(&grant, client_verb(item->verb), item->fields, item->field_count,
-                   outlook_coordinates(outlook), error) &&
+                   world_view_coordinates(world_view), error) &&
         check_room(audience, &grant, now_us, error)) {
         array_push(&audience->pending, grant);
         return true;
@@ -148,17 +148,18 @@ static void review_seats(struct audience *audience, const struct id_map *removed
 }
 
 /* Removals come first, so that a frame can remove an entity, make it again and grant it anew. */
-static void apply_frame(struct audience *audience, const struct outlook *outlook, uint64_t now_us)
+static void apply_frame(struct audience *audience, const struct world_view *world_view,
+                        uint64_t now_us)
 {
     size_t count;
-    const uint64_t *ids = outlook_removed(outlook, &count);
+    const uint64_t *ids = world_view_removed(world_view, &count);
     if (count == 0 && audience->pending.count == 0)
         return;
     struct id_map removed = {0};
     struct id_map still_gone = {0};
     for (size_t i = 0; i < count; i++) {
         id_map_put(&removed, ids[i], 0);
-        if (outlook_find(outlook, ids[i]) == NO_INDEX)
+        if (world_view_find(world_view, ids[i]) == NO_INDEX)
             id_map_put(&still_gone, ids[i], 0);
         roster_note_removal(&audience->roster, (struct removal){ids[i], now_us});
     }
@@ -254,48 +255,49 @@ static void post_record(void *context, const struct view_entry *entry)
          .time_us = record.time_us, .size = (uint16_t)size, .blank = record_is_blank(&record));
 }
 
-static void update_stale_views(struct audience *audience, const struct outlook *outlook)
+static void update_stale_views(struct audience *audience, const struct world_view *world_view)
 {
-    enum coordinates coordinates = outlook_coordinates(outlook);
-    digest_begin(&audience->digest);
+    enum coordinates coordinates = world_view_coordinates(world_view);
+    interest_index_begin(&audience->interest_index);
     array_for(seat, &audience->seats) {
         if (!seat->stale)
             continue;
         const struct grant *grant = grant_of(audience, seat->client);
         seat->progress = grant && grant->progress;
         seat->view.terms = terms_of(grant, seat, coordinates);
-        view_prepare(&seat->view, &audience->digest, outlook);
+        view_prepare(&seat->view, &audience->interest_index, world_view);
     }
-    digest_fill(&audience->digest, outlook);
+    interest_index_fill(&audience->interest_index, world_view);
     array_for(seat, &audience->seats) {
         if (!seat->stale)
             continue;
         struct recorder recorder = {audience, seat->client, coordinates};
-        view_update(&seat->view, &audience->digest, outlook_time_us(outlook), post_record,
-                    &recorder);
+        view_update(&seat->view, &audience->interest_index, world_view_time_us(world_view),
+                    post_record, &recorder);
         seat->stale = false;
     }
 }
 
-void audience_serve(struct audience *audience, const struct outlook *outlook,
+void audience_serve(struct audience *audience, const struct world_view *world_view,
                     const request_array *requests)
 {
-    audience->news.units_per_m = (uint32_t)coordinates_units_per_m(outlook_coordinates(outlook));
+    audience->news.units_per_m =
+        (uint32_t)coordinates_units_per_m(world_view_coordinates(world_view));
     array_for(request, requests)
         take_request(audience, request);
     /* After recovery, it is the first frame that brings the latest revocations. */
     if (audience->has_frame)
-        update_stale_views(audience, outlook);
+        update_stale_views(audience, world_view);
 }
 
-void audience_publish(struct audience *audience, const struct outlook *outlook,
+void audience_publish(struct audience *audience, const struct world_view *world_view,
                       const request_array *requests, uint64_t now_us)
 {
-    apply_frame(audience, outlook, now_us);
+    apply_frame(audience, world_view, now_us);
     audience->has_frame = true;
     array_for(seat, &audience->seats)
         seat->stale = true;
-    audience_serve(audience, outlook, requests);
+    audience_serve(audience, world_view, requests);
     array_for(seat, &audience->seats)
         if (seat->progress)
             post(audience, NOTICE_PROGRESS, .client = seat->client);
@@ -317,7 +319,7 @@ static void explain_absence(struct fact *facts, const char *reason, const char *
     facts_text(facts, "text", "not sent: %s", text);
 }
 
-void audience_explain(const struct audience *audience, const struct outlook *outlook,
+void audience_explain(const struct audience *audience, const struct world_view *world_view,
                       uint64_t client, uint64_t observer, uint64_t target, struct fact *facts)
 {
     const struct seat *seat = client ? find_seat(audience, client) : NULL;
@@ -325,8 +327,8 @@ void audience_explain(const struct audience *audience, const struct outlook *out
     facts_id(facts, "id", client);
     if (seat && (seat->session || seat->relay)) {
         struct view view = seat->view;
-        view.terms = terms_of(grant_of(audience, client), seat, outlook_coordinates(outlook));
-        view_explain(&view, outlook, observer, target, facts);
+        view.terms = terms_of(grant_of(audience, client), seat, world_view_coordinates(world_view));
+        view_explain(&view, world_view, observer, target, facts);
     } else if (!known) {
         explain_absence(facts, "unknown_client", "no client of this id is granted or logged in");
     } else if (known->granted) {
@@ -346,6 +348,6 @@ void audience_free(struct audience *audience)
     array_free(&audience->seats);
     id_map_free(&audience->by_client);
     roster_free(&audience->roster);
-    digest_free(&audience->digest);
+    interest_index_free(&audience->interest_index);
     bulletin_free(&audience->news);
 }

@@ -25,20 +25,20 @@ struct audience {
     ARRAY(struct grant) pending; /* this frame's items */
     ARRAY(struct seat) seats;
     struct id_map by_client;
-    struct digest digest;
+    struct interest_index interest_index;
     bool has_frame; /* in this epoch */
     struct bulletin news;
 };
 
 bool audience_apply(struct audience *audience, const struct item *item,
-                    const struct outlook *outlook, uint64_t now_us, struct error *error);
+                    const struct world_view *world_view, uint64_t now_us, struct error *error);
 /* After a frame: its removals, then its items, then the requests, then every view. */
-void audience_publish(struct audience *audience, const struct outlook *outlook,
+void audience_publish(struct audience *audience, const struct world_view *world_view,
                       const request_array *requests, uint64_t now_us);
 /* Between frames: the requests, and the views that they change. */
-void audience_serve(struct audience *audience, const struct outlook *outlook,
+void audience_serve(struct audience *audience, const struct world_view *world_view,
                     const request_array *requests);
 void audience_start_epoch(struct audience *audience, uint64_t epoch);
-void audience_explain(const struct audience *audience, const struct outlook *outlook,
+void audience_explain(const struct audience *audience, const struct world_view *world_view,
                       uint64_t client, uint64_t observer, uint64_t target, struct fact *facts);
 void audience_free(struct audience *audience);

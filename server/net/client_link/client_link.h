@@ -9,7 +9,7 @@
 #include "net/client_link/limits.h"
 #include "net/client_link/verbs.h"
 #include "proto/host_link/keys.h"
-#include "sim/summaries/outlook.h"
+#include "sim/summaries/world_view.h"
 #include "sim/world/frame.h"
 
 #include <uv.h>
@@ -78,12 +78,13 @@ void client_world_relay(struct client_world *world, uint64_t client, const void 
 
 /* Checks an item whose verb client_verb knows, and holds it for the next publish. */
 bool client_world_apply(struct client_world *world, const struct item *item,
-                        const struct outlook *outlook, struct error *error);
+                        const struct world_view *world_view, struct error *error);
 /* Call after every frame, once its result is on its way to the host. A `mark` other than 0
  * always comes back in a report. */
-void client_world_publish(struct client_world *world, const struct outlook *outlook, uint64_t mark);
+void client_world_publish(struct client_world *world, const struct world_view *world_view,
+                          uint64_t mark);
 /* Call between frames, when woken. */
-void client_world_serve(struct client_world *world, const struct outlook *outlook);
+void client_world_serve(struct client_world *world, const struct world_view *world_view);
 
 /* Appends the grants and revocations, for a checkpoint. */
 void client_world_save(const struct client_world *world, byte_array *bytes);
@@ -92,5 +93,5 @@ bool client_world_restore(struct client_world *world, const void *bytes, size_t 
                           uint64_t epoch, struct error *error);
 
 /* Adds a map "client" to `facts`: `id`, `sent`, `reason` and a one-line `text`. */
-void client_world_explain(struct client_world *world, const struct outlook *outlook,
+void client_world_explain(struct client_world *world, const struct world_view *world_view,
                           uint64_t client, uint64_t observer, uint64_t target, struct fact *facts);

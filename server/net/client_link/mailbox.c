@@ -88,28 +88,29 @@ static void send_news(struct client_world *world, uint64_t started_ns)
 }
 
 bool client_world_apply(struct client_world *world, const struct item *item,
-                        const struct outlook *outlook, struct error *error)
+                        const struct world_view *world_view, struct error *error)
 {
-    return audience_apply(&world->audience, item, outlook, token_stamp(0), error);
+    return audience_apply(&world->audience, item, world_view, token_stamp(0), error);
 }
 
-void client_world_publish(struct client_world *world, const struct outlook *outlook, uint64_t mark)
+void client_world_publish(struct client_world *world, const struct world_view *world_view,
+                          uint64_t mark)
 {
     uint64_t started_ns = uv_hrtime();
     take_requests(world);
-    audience_publish(&world->audience, outlook, &world->requests, token_stamp(0));
+    audience_publish(&world->audience, world_view, &world->requests, token_stamp(0));
     if (mark != 0 || world->audience.seats.count > 0)
         array_push(
             &world->audience.news.notices,
-            (struct notice){NOTICE_FRAME, .mark = mark, .time_us = outlook_time_us(outlook)});
+            (struct notice){NOTICE_FRAME, .mark = mark, .time_us = world_view_time_us(world_view)});
     send_news(world, started_ns);
 }
 
-void client_world_serve(struct client_world *world, const struct outlook *outlook)
+void client_world_serve(struct client_world *world, const struct world_view *world_view)
 {
     uint64_t started_ns = uv_hrtime();
     take_requests(world);
-    audience_serve(&world->audience, outlook, &world->requests);
+    audience_serve(&world->audience, world_view, &world->requests);
     send_news(world, started_ns);
 }
 
@@ -127,10 +128,10 @@ bool client_world_restore(struct client_world *world, const void *bytes, size_t 
     return true;
 }
 
-void client_world_explain(struct client_world *world, const struct outlook *outlook,
+void client_world_explain(struct client_world *world, const struct world_view *world_view,
                           uint64_t client, uint64_t observer, uint64_t target, struct fact *facts)
 {
     if (facts)
-        audience_explain(&world->audience, outlook, client, observer, target,
+        audience_explain(&world->audience, world_view, client, observer, target,
                          facts_map(facts, "client"));
 }

@@ -17,7 +17,7 @@ static double clear_distance_m(const ray_hit_array *ray_hits, double range_m)
     return range_m;
 }
 
-void fan_write(const struct outlook *outlook, const struct observer_view *observer,
+void fan_write(const struct world_view *world_view, const struct observer_view *observer,
                size_t ray_count, byte_array *json)
 {
     struct ray_filter filter = RAY_FILTER_ALL;
@@ -32,7 +32,7 @@ void fan_write(const struct outlook *outlook, const struct observer_view *observ
     for (size_t i = 0; i < ray_count; i++) {
         double angle = heading - half + 2 * half * (double)i / (double)(ray_count - 1);
         struct vec3 direction = {cos(angle), 0, sin(angle)};
-        scene_ray_hits(outlook_scene(outlook), observer->eye,
+        scene_ray_hits(world_view_scene(world_view), observer->eye,
                        vec3_along(observer->eye, direction, range_m), &filter, &ray_hits);
         struct vec3 end =
             vec3_along(observer->eye, direction, clear_distance_m(&ray_hits, range_m));

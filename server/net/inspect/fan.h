@@ -2,8 +2,8 @@
  * doors, glass and layers that its sight has. */
 #pragma once
 
-#include "sim/summaries/outlook.h"
+#include "sim/summaries/world_view.h"
 
 /* Writes "fan": the x and z of each ray's end, from one edge of the cone to the other. */
-void fan_write(const struct outlook *outlook, const struct observer_view *observer,
+void fan_write(const struct world_view *world_view, const struct observer_view *observer,
                size_t ray_count, byte_array *json);

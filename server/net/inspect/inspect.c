@@ -41,7 +41,7 @@ static bool answer_snapshot(struct sim *sim, const json_t *request, byte_array *
     for (size_t i = 0; i < wanted.fan_count; i++)
         if (!read_id(json_array_get(fans, i), "each of fans", &wanted.fans[i], error))
             return false;
-    snapshot_write(sim_outlook(sim), &wanted, reply);
+    snapshot_write(sim_world_view(sim), &wanted, reply);
     return true;
 }
 
@@ -55,10 +55,10 @@ static bool answer_mesh(struct sim *sim, const json_t *request, byte_array *repl
         sodium_hex2bin(hash, sizeof hash, hex, strlen(hex), NULL, NULL, NULL) != 0)
         return error_set(error, "a mesh needs a hash of %zu hex digits, and from 0 or more",
                          2 * sizeof hash);
-    const struct outlook *outlook = sim_outlook(sim);
-    for (uint32_t slot = 0; slot < outlook_occluder_count(outlook); slot++) {
+    const struct world_view *world_view = sim_world_view(sim);
+    for (uint32_t slot = 0; slot < world_view_occluder_count(world_view); slot++) {
         struct occluder_view occluder;
-        if (outlook_occluder(outlook, slot, &occluder) && occluder.shape.kind == SHAPE_MESH &&
+        if (world_view_occluder(world_view, slot, &occluder) && occluder.shape.kind == SHAPE_MESH &&
             memcmp(model_hash(occluder.shape.model), hash, sizeof hash) == 0) {
             triangles_write(model_level(occluder.shape.model), (uint64_t)from, reply);
             return true;
@@ -92,12 +92,12 @@ static bool answer_find(struct sim *sim, const json_t *request, byte_array *repl
     const char *name = json_string_value(json_object_get(request, "name"));
     if (!name)
         return error_set(error, "find needs a name");
-    const struct outlook *outlook = sim_outlook(sim);
+    const struct world_view *world_view = sim_world_view(sim);
     size_t found = 0;
     array_push(reply, '[');
-    for (uint32_t slot = 0; slot < outlook_slot_count(outlook) && found < FOUND_MAX; slot++) {
+    for (uint32_t slot = 0; slot < world_view_slot_count(world_view) && found < FOUND_MAX; slot++) {
         struct entity_view entity;
-        if (outlook_entity(outlook, slot, &entity) && strcmp(entity.name, name) == 0) {
+        if (world_view_entity(world_view, slot, &entity) && strcmp(entity.name, name) == 0) {
             write_id(reply, NULL, entity.id);
             found++;
         }

@@ -17,7 +17,7 @@ enum {
 };
 
 struct snapshot {
-    const struct outlook *outlook;
+    const struct world_view *world_view;
     const struct snapshot_request *request;
     byte_array *json;
     belief_view_array beliefs;
@@ -98,29 +98,29 @@ static void write_observer(struct snapshot *snapshot, uint32_t slot,
     write_vector(json, "eye", observer->eye);
     write_number(json, "range_m", observer->sight_range_m, 3);
     write_number(json, "half_angle_deg", observer->sight_half_angle_deg, 3);
-    outlook_beliefs(snapshot->outlook, slot, EVERY_STATE, &snapshot->beliefs);
+    world_view_beliefs(snapshot->world_view, slot, EVERY_STATE, &snapshot->beliefs);
     write_beliefs(json, &snapshot->beliefs, is_focus ? FOCUS_BELIEFS_SHOWN : BELIEFS_SHOWN);
     size_t ray_count = fan_ray_count(snapshot->request, observer->entity.id);
     if (ray_count > 0 && observer->sight_range_m > 0 && !observer->dormant)
-        fan_write(snapshot->outlook, observer, ray_count, json);
+        fan_write(snapshot->world_view, observer, ray_count, json);
     write_close(json, '}');
 }
 
 static void write_entities(struct snapshot *snapshot)
 {
-    const struct outlook *outlook = snapshot->outlook;
+    const struct world_view *world_view = snapshot->world_view;
     struct observer_view observer;
     open_list(snapshot, "observers");
-    for (uint32_t slot = 0; slot < outlook_slot_count(outlook); slot++)
-        if (outlook_observer(outlook, slot, &observer) && has_room(snapshot))
+    for (uint32_t slot = 0; slot < world_view_slot_count(world_view); slot++)
+        if (world_view_observer(world_view, slot, &observer) && has_room(snapshot))
             write_observer(snapshot, slot, &observer);
     write_close(snapshot->json, ']');
 
     open_list(snapshot, "others");
-    for (uint32_t slot = 0; slot < outlook_slot_count(outlook); slot++) {
+    for (uint32_t slot = 0; slot < world_view_slot_count(world_view); slot++) {
         struct entity_view entity;
-        if (outlook_observer(outlook, slot, &observer) || !outlook_entity(outlook, slot, &entity) ||
-            !has_room(snapshot))
+        if (world_view_observer(world_view, slot, &observer) ||
+            !world_view_entity(world_view, slot, &entity) || !has_room(snapshot))
             continue;
         write_open(snapshot->json, NULL, '{');
         write_entity(snapshot->json, &entity);
@@ -166,14 +166,14 @@ static void write_scenery(struct snapshot *snapshot)
 {
     struct occluder_view occluder;
     open_list(snapshot, "occluders");
-    for (uint32_t slot = 0; slot < outlook_occluder_count(snapshot->outlook); slot++)
-        if (outlook_occluder(snapshot->outlook, slot, &occluder) && has_room(snapshot))
+    for (uint32_t slot = 0; slot < world_view_occluder_count(snapshot->world_view); slot++)
+        if (world_view_occluder(snapshot->world_view, slot, &occluder) && has_room(snapshot))
             write_occluder(snapshot->json, &occluder);
     write_close(snapshot->json, ']');
 
     struct opening_view opening;
     open_list(snapshot, "openings");
-    for (size_t i = 0; outlook_opening(snapshot->outlook, i, &opening); i++)
+    for (size_t i = 0; world_view_opening(snapshot->world_view, i, &opening); i++)
         if (has_room(snapshot))
             write_vector(snapshot->json, NULL, opening.at);
     write_close(snapshot->json, ']');
@@ -182,10 +182,10 @@ static void write_scenery(struct snapshot *snapshot)
 static void write_sounds(struct snapshot *snapshot)
 {
     byte_array *json = snapshot->json;
-    int64_t now_us = outlook_time_us(snapshot->outlook);
+    int64_t now_us = world_view_time_us(snapshot->world_view);
     struct sound_view sound;
     open_list(snapshot, "sounds");
-    for (size_t i = 0; outlook_sound(snapshot->outlook, i, &sound); i++) {
+    for (size_t i = 0; world_view_sound(snapshot->world_view, i, &sound); i++) {
         bool matters =
             i < SOUNDS_MAX || !sound.listener || sound.listener == snapshot->request->focus;
         if (!matters || !has_room(snapshot))
@@ -212,14 +212,14 @@ static void write_axes(byte_array *json, enum coordinates coordinates)
     write_close(json, ']');
 }
 
-void snapshot_write(const struct outlook *outlook, const struct snapshot_request *request,
+void snapshot_write(const struct world_view *world_view, const struct snapshot_request *request,
                     byte_array *json)
 {
-    struct snapshot snapshot = {.outlook = outlook, .request = request, .json = json};
+    struct snapshot snapshot = {.world_view = world_view, .request = request, .json = json};
     array_push(json, '{');
     write_number(json, "version", SNAPSHOT_VERSION, 0);
-    write_number(json, "time_s", (double)outlook_time_us(outlook) / 1e6, 6);
-    write_axes(json, outlook_coordinates(outlook));
+    write_number(json, "time_s", (double)world_view_time_us(world_view) / 1e6, 6);
+    write_axes(json, world_view_coordinates(world_view));
     write_entities(&snapshot);
     write_scenery(&snapshot);
     write_sounds(&snapshot);

@@ -2,7 +2,7 @@
  * shape. Its size and its cost are bounded whatever the world holds. */
 #pragma once
 
-#include "sim/summaries/outlook.h"
+#include "sim/summaries/world_view.h"
 
 enum {
     SNAPSHOT_FANS_MAX = 32
@@ -14,5 +14,5 @@ struct snapshot_request {
     size_t fan_count;
 };
 
-void snapshot_write(const struct outlook *outlook, const struct snapshot_request *request,
+void snapshot_write(const struct world_view *world_view, const struct snapshot_request *request,
                     byte_array *json);

@@ -1,8 +1,8 @@
 /* What one client may know of one observer, and whether that has changed enough to send. */
 #pragma once
 
-#include "sim/summaries/outlook.h"
 #include "sim/summaries/replication.h"
+#include "sim/summaries/world_view.h"
 
 /* The states that a client can be told of. */
 #define SUMMARY_STATES                                                                             \

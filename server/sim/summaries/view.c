@@ -5,29 +5,30 @@
 /* What one update of one view shares. */
 struct pass {
     struct view *view;
-    const struct digest *digest;
-    const struct topic *topic;
+    const struct interest_index *interest_index;
+    const struct interest_group *interest_group;
     int64_t time_us;
     view_sink sink;
     void *context;
 };
 
-void view_prepare(struct view *view, struct digest *digest, const struct outlook *outlook)
+void view_prepare(struct view *view, struct interest_index *interest_index,
+                  const struct world_view *world_view)
 {
     const struct view_terms *terms = &view->terms;
     struct entity_view entity = {.at = {NAN, NAN, NAN}};
-    uint32_t slot = terms->entity ? outlook_find(outlook, terms->entity) : NO_INDEX;
-    bool present = slot != NO_INDEX && outlook_entity(outlook, slot, &entity);
+    uint32_t slot = terms->entity ? world_view_find(world_view, terms->entity) : NO_INDEX;
+    bool present = slot != NO_INDEX && world_view_entity(world_view, slot, &entity);
 
     view->viewpoint = terms->spectator && is_set(terms->viewpoint.x) ? terms->viewpoint : entity.at;
     if (!present && !(terms->spectator && terms->disclosure == DISCLOSURE_ALL))
-        view->topic = NO_INDEX;
+        view->interest_group = NO_INDEX;
     else if (terms->disclosure == DISCLOSURE_ALL)
-        view->topic = digest_want(digest, DISCLOSURE_ALL, 0);
+        view->interest_group = interest_index_want(interest_index, DISCLOSURE_ALL, 0);
     else if (terms->disclosure == DISCLOSURE_TEAM && entity.team != 0)
-        view->topic = digest_want(digest, DISCLOSURE_TEAM, entity.team);
+        view->interest_group = interest_index_want(interest_index, DISCLOSURE_TEAM, entity.team);
     else
-        view->topic = digest_want(digest, DISCLOSURE_SELF, entity.id);
+        view->interest_group = interest_index_want(interest_index, DISCLOSURE_SELF, entity.id);
 }
 
 static int by_value(const void *a, const void *b)
@@ -76,8 +77,8 @@ static bool update_summary(const struct pass *pass, struct view_entry *entry,
     bool changed = entry->summary.count > 0;
     if (mention && mention->count > 0) {
         const struct replication_settings *settings = mention->observer->replication;
-        summary_make(&summary, mention->observer, pass->digest->beliefs.items,
-                     pass->topic->beliefs.items + mention->first, mention->count,
+        summary_make(&summary, mention->observer, pass->interest_index->beliefs.items,
+                     pass->interest_group->beliefs.items + mention->first, mention->count,
                      pass->view->viewpoint);
         bool repeats =
             !settings->skip_unchanged && summary.count > 0 && pass->time_us > entry->made_us;
@@ -136,14 +137,18 @@ static bool update_entry(const struct pass *pass, struct view_entry *entry,
 }
 
 /* Entries and mentions are both in order of observer, so one merging walk pairs them. */
-void view_update(struct view *view, const struct digest *digest, int64_t time_us, view_sink sink,
-                 void *context)
+void view_update(struct view *view, const struct interest_index *interest_index, int64_t time_us,
+                 view_sink sink, void *context)
 {
-    const struct topic *topic = view->topic == NO_INDEX ? NULL : &digest->topics.items[view->topic];
-    const struct pass pass = {view, digest, topic, time_us, sink, context};
-    size_t mentions = topic ? topic->mentions.count : 0;
+    const struct interest_group *interest_group =
+        view->interest_group == NO_INDEX
+            ? NULL
+            : &interest_index->interest_groups.items[view->interest_group];
+    const struct pass pass = {view, interest_index, interest_group, time_us, sink, context};
+    size_t mentions = interest_group ? interest_group->mentions.count : 0;
     for (size_t kept = 0, next = 0; kept < view->entries.count || next < mentions;) {
-        const struct mention *mention = next < mentions ? &topic->mentions.items[next] : NULL;
+        const struct mention *mention =
+            next < mentions ? &interest_group->mentions.items[next] : NULL;
         struct view_entry *entry = kept < view->entries.count ? &view->entries.items[kept] : NULL;
         if (mention && (!entry || mention->observer->entity.id < entry->observer)) {
             struct view_entry fresh = {.observer = mention->observer->entity.id, .made_us = -1};

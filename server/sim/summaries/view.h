@@ -1,11 +1,11 @@
 /* One client's view: what it was last sent of each observer, and what it is due next.
  *
- * Each frame: digest_begin, view_prepare for every view, digest_fill, view_update for every view.
- * Nothing in a view depends on a belief that its disclosure hides. */
+ * Each frame: interest_index_begin, view_prepare for every view, interest_index_fill, view_update
+ * for every view. Nothing in a view depends on a belief that its disclosure hides. */
 #pragma once
 
 #include "base/facts.h"
-#include "sim/summaries/digest.h"
+#include "sim/summaries/interest_index.h"
 
 /* What the client is entitled to, and where it looks from. */
 struct view_terms {
@@ -35,16 +35,17 @@ struct view_entry {
 struct view {
     struct view_terms terms;
     ARRAY(struct view_entry) entries; /* by observer */
-    uint32_t topic;                   /* this frame's, or NO_INDEX */
+    uint32_t interest_group;          /* this frame's, or NO_INDEX */
     struct vec3 viewpoint;            /* this frame's */
 };
 
 /* Told of each entry that has changed, in order of observer. */
 typedef void (*view_sink)(void *context, const struct view_entry *entry);
 
-void view_prepare(struct view *view, struct digest *digest, const struct outlook *outlook);
-void view_update(struct view *view, const struct digest *digest, int64_t time_us, view_sink sink,
-                 void *context);
+void view_prepare(struct view *view, struct interest_index *interest_index,
+                  const struct world_view *world_view);
+void view_update(struct view *view, const struct interest_index *interest_index, int64_t time_us,
+                 view_sink sink, void *context);
 /* Forgets what was sent, and frees it. The terms stay. */
 void view_reset(struct view *view);
 
@@ -52,5 +53,5 @@ void view_reset(struct view *view);
 enum omission view_admits(const struct view *view, const struct observer_view *observer);
 
 /* Adds `sent`, `reason` and `text` to `facts`: why the view does or does not hold this belief. */
-enum omission view_explain(const struct view *view, const struct outlook *outlook,
+enum omission view_explain(const struct view *view, const struct world_view *world_view,
                            uint64_t observer, uint64_t target, struct fact *facts);

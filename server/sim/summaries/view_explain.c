@@ -16,7 +16,7 @@ static const char *const omission_names[] = {
 
 struct inquiry {
     struct view view; /* a copy of the terms, with no entries */
-    struct digest digest;
+    struct interest_index interest_index;
     struct observer_view observer;
     struct belief_view belief; /* undetected if there is none */
     size_t rank;
@@ -24,12 +24,13 @@ struct inquiry {
 
 static enum omission rank_belief(struct inquiry *inquiry)
 {
-    const struct topic *topic = &inquiry->digest.topics.items[inquiry->view.topic];
-    const struct belief_view *beliefs = inquiry->digest.beliefs.items;
-    array_for(mention, &topic->mentions) {
+    const struct interest_group *interest_group =
+        &inquiry->interest_index.interest_groups.items[inquiry->view.interest_group];
+    const struct belief_view *beliefs = inquiry->interest_index.beliefs.items;
+    array_for(mention, &interest_group->mentions) {
         if (mention->observer->entity.id != inquiry->observer.entity.id)
             continue;
-        const uint32_t *disclosed = topic->beliefs.items + mention->first;
+        const uint32_t *disclosed = interest_group->beliefs.items + mention->first;
         bool is_disclosed = false;
         for (size_t i = 0; i < mention->count; i++)
             is_disclosed |= beliefs[disclosed[i]].target == inquiry->belief.target;
@@ -51,28 +52,28 @@ static enum omission rank_belief(struct inquiry *inquiry)
     return OMISSION_DISCLOSURE;
 }
 
-static enum omission inquire(struct inquiry *inquiry, const struct outlook *outlook,
+static enum omission inquire(struct inquiry *inquiry, const struct world_view *world_view,
                              uint64_t observer, uint64_t target)
 {
-    uint32_t slot = outlook_find(outlook, observer);
-    if (slot == NO_INDEX || !outlook_observer(outlook, slot, &inquiry->observer) ||
+    uint32_t slot = world_view_find(world_view, observer);
+    if (slot == NO_INDEX || !world_view_observer(world_view, slot, &inquiry->observer) ||
         !inquiry->observer.replication->enabled)
         return OMISSION_NOT_REPLICATED;
-    digest_begin(&inquiry->digest);
-    view_prepare(&inquiry->view, &inquiry->digest, outlook);
-    if (inquiry->view.topic == NO_INDEX)
+    interest_index_begin(&inquiry->interest_index);
+    view_prepare(&inquiry->view, &inquiry->interest_index, world_view);
+    if (inquiry->view.interest_group == NO_INDEX)
         return OMISSION_NO_ENTITY;
     enum omission omission = view_admits(&inquiry->view, &inquiry->observer);
     if (omission != OMISSION_NONE)
         return omission;
 
-    outlook_beliefs(outlook, slot, EVERY_STATE, &inquiry->digest.scratch);
-    array_for(belief, &inquiry->digest.scratch)
+    world_view_beliefs(world_view, slot, EVERY_STATE, &inquiry->interest_index.scratch);
+    array_for(belief, &inquiry->interest_index.scratch)
         if (belief->target == target)
             inquiry->belief = *belief;
     if (!(STATE_BIT(inquiry->belief.state) & SUMMARY_STATES))
         return OMISSION_STATE;
-    digest_fill(&inquiry->digest, outlook);
+    interest_index_fill(&inquiry->interest_index, world_view);
     return rank_belief(inquiry);
 }
 
@@ -115,11 +116,11 @@ static const char *describe(const struct inquiry *inquiry, enum omission omissio
     }
 }
 
-enum omission view_explain(const struct view *view, const struct outlook *outlook,
+enum omission view_explain(const struct view *view, const struct world_view *world_view,
                            uint64_t observer, uint64_t target, struct fact *facts)
 {
     struct inquiry inquiry = {.view.terms = view->terms};
-    enum omission omission = inquire(&inquiry, outlook, observer, target);
+    enum omission omission = inquire(&inquiry, world_view, observer, target);
     facts_bool(facts, "sent", omission == OMISSION_NONE);
     facts_text(facts, "reason", "%s", omission_names[omission]);
     facts_text(facts, "text", "%s %s", omission == OMISSION_NONE ? "sent" : "not sent:",
@@ -127,6 +128,6 @@ enum omission view_explain(const struct view *view, const struct outlook *outloo
     array_for(entry, &view->entries)
         if (entry->observer == observer && entry->made_us >= 0)
             facts_number(facts, "last_summary_s", (double)entry->made_us / 1e6);
-    digest_free(&inquiry.digest);
+    interest_index_free(&inquiry.interest_index);
     return omission;
 }

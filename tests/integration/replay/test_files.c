@@ -99,7 +99,7 @@ Test(files, seeking_either_way_leaves_the_same_world)
     for (size_t i = 0; i < COUNT_OF(positions); i++) {
         cr_assert(player_seek(player, positions[i], &(struct error){0}));
         cr_expect_eq(player_position(player), positions[i]);
-        cr_expect_eq(outlook_time_us(sim_outlook(player_sim(player))),
+        cr_expect_eq(world_view_time_us(sim_world_view(player_sim(player))),
                      (int64_t)(positions[i] - 1) * 50000);
         cr_expect_eq(play_to_end(player), 150);
     }

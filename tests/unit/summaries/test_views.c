@@ -12,7 +12,7 @@ enum {
 };
 
 static struct sim *sim;
-static struct digest digest;
+static struct interest_index interest_index;
 static int64_t now_us;
 
 static void set_up(void)
@@ -24,8 +24,8 @@ static void set_up(void)
 static void tear_down(void)
 {
     sim_destroy(sim);
-    digest_free(&digest);
-    digest = (struct digest){0};
+    interest_index_free(&interest_index);
+    interest_index = (struct interest_index){0};
 }
 
 TestSuite(views, .init = set_up, .fini = tear_down);
@@ -71,12 +71,12 @@ static void hear(void *context, const struct view_entry *entry)
 
 static void update(struct listener *listeners, size_t count)
 {
-    digest_begin(&digest);
+    interest_index_begin(&interest_index);
     for (size_t i = 0; i < count; i++)
-        view_prepare(&listeners[i].view, &digest, sim_outlook(sim));
-    digest_fill(&digest, sim_outlook(sim));
+        view_prepare(&listeners[i].view, &interest_index, sim_world_view(sim));
+    interest_index_fill(&interest_index, sim_world_view(sim));
     for (size_t i = 0; i < count; i++)
-        view_update(&listeners[i].view, &digest, now_us, hear, &listeners[i]);
+        view_update(&listeners[i].view, &interest_index, now_us, hear, &listeners[i]);
 }
 
 static int by_rank(const void *a, const void *b)
@@ -92,18 +92,19 @@ static int by_rank(const void *a, const void *b)
 static enum awareness by_the_book(const struct view_terms *terms, uint64_t id,
                                   belief_view_array *beliefs)
 {
-    const struct outlook *outlook = sim_outlook(sim);
+    const struct world_view *world_view = sim_world_view(sim);
     struct observer_view observer;
     struct entity_view own = {.at = terms->viewpoint};
-    uint32_t slot = outlook_find(outlook, id);
-    uint32_t own_slot = terms->entity ? outlook_find(outlook, terms->entity) : NO_INDEX;
+    uint32_t slot = world_view_find(world_view, id);
+    uint32_t own_slot = terms->entity ? world_view_find(world_view, terms->entity) : NO_INDEX;
     beliefs->count = 0;
-    if (slot == NO_INDEX || !outlook_observer(outlook, slot, &observer) ||
-        (terms->entity && (own_slot == NO_INDEX || !outlook_entity(outlook, own_slot, &own))) ||
+    if (slot == NO_INDEX || !world_view_observer(world_view, slot, &observer) ||
+        (terms->entity &&
+         (own_slot == NO_INDEX || !world_view_entity(world_view, own_slot, &own))) ||
         (terms->limited && id != terms->observers[0]) ||
         vec3_distance(observer.entity.at, own.at) > 16)
         return AWARENESS_UNAWARE;
-    outlook_beliefs(outlook, slot, EVERY_STATE, beliefs);
+    world_view_beliefs(world_view, slot, EVERY_STATE, beliefs);
     array_keep(beliefs, belief, belief->state >= STATE_SUSPECTED && belief->state <= STATE_LOST);
     array_keep(beliefs, belief,
                terms->disclosure == DISCLOSURE_ALL || belief->target == own.id ||
@@ -122,7 +123,7 @@ static bool explained_as_sent(const struct view *view, uint64_t observer, uint64
 {
     struct arena arena = {0};
     enum omission omission =
-        view_explain(view, sim_outlook(sim), observer, target, facts_root(&arena));
+        view_explain(view, sim_world_view(sim), observer, target, facts_root(&arena));
     arena_free(&arena);
     return omission == OMISSION_NONE;
 }
@@ -169,7 +170,7 @@ static void place(struct random *random, uint64_t id)
 static void stir(struct random *random)
 {
     uint64_t id = 1 + random_below(random, ENTITIES);
-    if (random_below(random, 6) == 0 && outlook_find(sim_outlook(sim), id) != NO_INDEX)
+    if (random_below(random, 6) == 0 && world_view_find(sim_world_view(sim), id) != NO_INDEX)
         APPLY("remove", IDS_FIELD("id", id));
     else
         place(random, id);
@@ -224,7 +225,7 @@ static void check_reason(struct view_terms terms, uint64_t observer, uint64_t ta
 {
     struct arena arena = {0};
     struct fact *facts = facts_root(&arena);
-    view_explain(&(struct view){terms}, sim_outlook(sim), observer, target, facts);
+    view_explain(&(struct view){terms}, sim_world_view(sim), observer, target, facts);
     const char *text = facts_find(facts, "text")->text;
     cr_assert_str_eq(facts_find(facts, "reason")->text, reason);
     cr_assert_not_null(strstr(text, words), "%s", text);

@@ -6,7 +6,7 @@
 #include "sim/senses/sound_log.h"
 #include "sim/world/event.h"
 
-struct outlook;
+struct world_view;
 struct replication_settings;
 
 struct entity_view {
@@ -58,30 +58,34 @@ struct opening_view {
     struct vec3 at;
 };
 
-/* Bits for outlook_beliefs. */
+/* Bits for world_view_beliefs. */
 #define STATE_BIT(state) (1U << (state))
 #define EVERY_STATE (~0U)
 
-int64_t outlook_time_us(const struct outlook *outlook);
-enum coordinates outlook_coordinates(const struct outlook *outlook);
+int64_t world_view_time_us(const struct world_view *world_view);
+enum coordinates world_view_coordinates(const struct world_view *world_view);
 
 /* An entity keeps one slot, below this count, for as long as it lives. Some slots are empty. */
-uint32_t outlook_slot_count(const struct outlook *outlook);
+uint32_t world_view_slot_count(const struct world_view *world_view);
 /* NO_INDEX if there is no such entity. */
-uint32_t outlook_find(const struct outlook *outlook, uint64_t id);
+uint32_t world_view_find(const struct world_view *world_view, uint64_t id);
 /* False if the slot holds no entity, or no observer. */
-bool outlook_entity(const struct outlook *outlook, uint32_t slot, struct entity_view *view);
-bool outlook_observer(const struct outlook *outlook, uint32_t slot, struct observer_view *view);
+bool world_view_entity(const struct world_view *world_view, uint32_t slot,
+                       struct entity_view *view);
+bool world_view_observer(const struct world_view *world_view, uint32_t slot,
+                         struct observer_view *view);
 /* Replaces `beliefs` with those of the slot's observer that are in one of `states`. */
-void outlook_beliefs(const struct outlook *outlook, uint32_t slot, unsigned states,
-                     belief_view_array *beliefs);
+void world_view_beliefs(const struct world_view *world_view, uint32_t slot, unsigned states,
+                        belief_view_array *beliefs);
 /* The ids of the entities that the last frame removed. */
-const uint64_t *outlook_removed(const struct outlook *outlook, size_t *count);
+const uint64_t *world_view_removed(const struct world_view *world_view, size_t *count);
 
-const struct scene *outlook_scene(const struct outlook *outlook);
+const struct scene *world_view_scene(const struct world_view *world_view);
 /* As for entities: some slots below the count are empty, and give false. */
-uint32_t outlook_occluder_count(const struct outlook *outlook);
-bool outlook_occluder(const struct outlook *outlook, uint32_t slot, struct occluder_view *view);
+uint32_t world_view_occluder_count(const struct world_view *world_view);
+bool world_view_occluder(const struct world_view *world_view, uint32_t slot,
+                         struct occluder_view *view);
 /* Each is false past the last. */
-bool outlook_opening(const struct outlook *outlook, size_t index, struct opening_view *view);
-bool outlook_sound(const struct outlook *outlook, size_t index, struct sound_view *view);
+bool world_view_opening(const struct world_view *world_view, size_t index,
+                        struct opening_view *view);
+bool world_view_sound(const struct world_view *world_view, size_t index, struct sound_view *view);

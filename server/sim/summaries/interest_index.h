@@ -18,29 +18,32 @@ struct mention {
 };
 
 /* The beliefs about one target, one team or everyone. */
-struct topic {
+struct interest_group {
     /* By observer id. The topic of everyone has each observer, even with no beliefs. */
     ARRAY(struct mention) mentions;
     ARRAY(uint32_t) beliefs; /* indices of the digest's */
 };
 
-struct digest_observer {
+struct interest_index_observer {
     struct observer_view view;
     uint32_t slot;
 };
 
 /* A zeroed one is empty. */
-struct digest {
-    ARRAY(struct digest_observer) observers;
+struct interest_index {
+    ARRAY(struct interest_index_observer) observers;
     belief_view_array beliefs, scratch;
-    ARRAY(struct topic) topics; /* those past `topic_count` only keep their memory */
-    uint32_t topic_count, everyone;
+    ARRAY(struct interest_group)
+    interest_groups; /* those past `group_count` only keep their memory */
+    uint32_t group_count, everyone;
     struct id_map by_target, by_team;
 };
 
 /* Forgets the last frame. */
-void digest_begin(struct digest *digest);
-/* The index of a topic for digest_fill to fill. `key` is a target or a team, and not 0. */
-uint32_t digest_want(struct digest *digest, enum disclosure disclosure, uint64_t key);
-void digest_fill(struct digest *digest, const struct outlook *outlook);
-void digest_free(struct digest *digest);
+void interest_index_begin(struct interest_index *interest_index);
+/* The index of a topic for interest_index_fill to fill. `key` is a target or a team, and not 0. */
+uint32_t interest_index_want(struct interest_index *interest_index, enum disclosure disclosure,
+                             uint64_t key);
+void interest_index_fill(struct interest_index *interest_index,
+                         const struct world_view *world_view);
+void interest_index_free(struct interest_index *interest_index);

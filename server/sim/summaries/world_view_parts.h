@@ -1,4 +1,5 @@
-/* What an outlook looks at. Only the simulation, which fills it in, and outlook.c include this. */
+/* What an world_view looks at. Only the simulation, which fills it in, and world_view.c include
+ * this. */
 #pragma once
 
 #include "sim/beliefs/mind.h"
@@ -7,7 +8,7 @@
 
 typedef ARRAY(struct mind) mind_array;
 
-struct outlook {
+struct world_view {
     const struct world *world;
     const mind_array *minds; /* by slot */
     const struct sound_log *sounds;

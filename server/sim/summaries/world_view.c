@@ -1,0 +1,138 @@
+#include "sim/summaries/world_view.h"
+
+#include "sim/senses/sight.h"
+#include "sim/summaries/replication.h"
+#include "sim/summaries/world_view_parts.h"
+
+int64_t world_view_time_us(const struct world_view *world_view)
+{
+    return world_view->world->time_us;
+}
+
+enum coordinates world_view_coordinates(const struct world_view *world_view)
+{
+    return world_view->world->coordinates;
+}
+
+uint32_t world_view_slot_count(const struct world_view *world_view)
+{
+    return (uint32_t)world_view->world->entities.count;
+}
+
+uint32_t world_view_find(const struct world_view *world_view, uint64_t id)
+{
+    return id_map_find(&world_view->world->entity_slots, id);
+}
+
+bool world_view_entity(const struct world_view *world_view, uint32_t slot, struct entity_view *view)
+{
+    if (slot >= world_view->world->entities.count ||
+        !entity_lives(world_entity(world_view->world, slot)))
+        return false;
+    const struct entity *entity = world_entity(world_view->world, slot);
+    *view = (struct entity_view){entity->id,   entity->serial, entity->name,
+                                 entity->team, entity->at,     entity->facing};
+    return true;
+}
+
+bool world_view_observer(const struct world_view *world_view, uint32_t slot,
+                         struct observer_view *view)
+{
+    if (slot >= world_view->minds->count || !world_view->minds->items[slot].settings)
+        return false;
+    const struct mind *mind = &world_view->minds->items[slot];
+    const struct entity *entity = world_entity(world_view->world, slot);
+    const struct resolved_profile *profile = world_profile(world_view->world, entity);
+    const struct sight_settings *sight = profile_section(profile, &sight_table);
+    *view =
+        (struct observer_view){.profile = profile->core.name,
+                               .replication = profile_section(profile, &replication_table),
+                               .detect = mind->settings->detect,
+                               .awareness = mind->awareness,
+                               .dormant = !world_is_awake(world_view->world, entity),
+                               .belief_count = mind->beliefs.count,
+                               .eye = entity_eye(entity),
+                               .sight_range_m = sight->common.enabled ? sight->range_m : 0,
+                               .sight_half_angle_deg = cone_half_angle_deg(sight->half_angle_deg),
+                               .obstruct_layers = sight->obstruct_layers};
+    return world_view_entity(world_view, slot, &view->entity);
+}
+
+void world_view_beliefs(const struct world_view *world_view, uint32_t slot, unsigned states,
+                        belief_view_array *beliefs)
+{
+    beliefs->count = 0;
+    if (slot >= world_view->minds->count)
+        return;
+    const struct mind *mind = &world_view->minds->items[slot];
+    for (size_t i = 0; i < mind->beliefs.count; i++) {
+        const struct belief *belief = &mind->beliefs.items[i];
+        if (!(states & STATE_BIT(belief->state)))
+            continue;
+        uint32_t target = mind->keys.items[i].target;
+        array_push(beliefs,
+                   (struct belief_view){
+                       .target = belief->target,
+                       .team = target == NOBODY ? 0 : world_entity(world_view->world, target)->team,
+                       .confidence = mind_confidence(mind, i, world_view->world->time_us),
+                       .position = belief->position,
+                       .state = belief->state,
+                       .threat = belief->threat,
+                       .awareness = belief->counted,
+                       .hostile = belief_is_hostile(belief),
+                       .seen = belief->seen});
+    }
+}
+
+const uint64_t *world_view_removed(const struct world_view *world_view, size_t *count)
+{
+    *count = world_view->world->removed_ids.count;
+    return world_view->world->removed_ids.items;
+}
+
+const struct scene *world_view_scene(const struct world_view *world_view)
+{
+    return world_view->world->scene;
+}
+
+uint32_t world_view_occluder_count(const struct world_view *world_view)
+{
+    return (uint32_t)world_view->world->occluders.all.count;
+}
+
+bool world_view_occluder(const struct world_view *world_view, uint32_t slot,
+                         struct occluder_view *view)
+{
+    const struct world *world = world_view->world;
+    if (slot >= world->occluders.all.count || world->occluders.all.items[slot].id == 0)
+        return false;
+    const struct occluder *occluder = &world->occluders.all.items[slot];
+    const struct named_material *named = &world->materials.all.items[occluder->shape.material];
+    const struct material *material = &named->material;
+    *view = (struct occluder_view){.id = occluder->id,
+                                   .name = occluder->name ? occluder->name : "",
+                                   .material = occluder->shape.material != 0 ? named->name : "",
+                                   .shape = occluder->shape,
+                                   .sight = is_set(material->sight_per_m) ? material->sight_per_m
+                                                                          : material->sight,
+                                   .enabled = occluder->enabled};
+    return true;
+}
+
+bool world_view_opening(const struct world_view *world_view, size_t index,
+                        struct opening_view *view)
+{
+    if (index >= world_view->world->occluders.openings.count)
+        return false;
+    const struct opening *opening = &world_view->world->occluders.openings.items[index];
+    *view = (struct opening_view){opening->id, opening->door, opening->at};
+    return true;
+}
+
+bool world_view_sound(const struct world_view *world_view, size_t index, struct sound_view *view)
+{
+    if (index >= world_view->sounds->recent.count)
+        return false;
+    *view = world_view->sounds->recent.items[index];
+    return true;
+}
