@@ -68,9 +68,9 @@ static void reconcile(struct sim *sim, uint32_t slot)
     }
 }
 
-void sim_settle(struct sim *sim)
+void sim_commit(struct sim *sim)
 {
-    world_settle(&sim->world);
+    world_commit(&sim->world);
     if (!sim->world.relations_changed)
         return;
     size_t slots = sim->world.entities.count;

@@ -57,7 +57,7 @@ struct sim *sim_create(const struct sim_options *options)
     for (size_t i = 0; i < sim->thread_count; i++)
         thread_init(sim, &sim->threads[i]);
     thread_init(sim, &sim->main);
-    world_settle(&sim->world);
+    world_commit(&sim->world);
     return sim;
 }
 
@@ -147,7 +147,7 @@ static void survey(struct sim *sim, struct sim_thread *thread, const uint32_t *o
 
 /* Asks for what later turns will read, a little in each turn so that the waits overlap the work.
  * Each line reads only what an earlier turn has asked for. */
-static void fetch_ahead(const struct sim *sim, const struct sim_thread *thread)
+static void prefetch_ahead(const struct sim *sim, const struct sim_thread *thread)
 {
     uint32_t slot = observer_ahead(thread, BATCH_OBSERVERS + 4);
     if (slot != NO_INDEX) {
@@ -157,7 +157,7 @@ static void fetch_ahead(const struct sim *sim, const struct sim_thread *thread)
     if ((slot = observer_ahead(thread, BATCH_OBSERVERS + 2)) != NO_INDEX)
         prefetch_array(&sim->senses.perceivers.items[slot].channels);
     if ((slot = observer_ahead(thread, BATCH_OBSERVERS)) != NO_INDEX)
-        senses_fetch(&sim->senses, slot);
+        senses_prefetch(&sim->senses, slot);
     if ((slot = observer_ahead(thread, 5)) != NO_INDEX) {
         prefetch(&sim->minds.items[slot], offsetof(struct mind, bounds));
         __builtin_prefetch(&sim->sensors.items[slot].all.count);
@@ -170,12 +170,12 @@ static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observ
 {
     const struct entity *entity = world_entity(&sim->world, observer);
     struct mind *mind = &sim->minds.items[observer];
-    fetch_ahead(sim, thread);
+    prefetch_ahead(sim, thread);
     mind_move(mind, &entity->at, sim->world.time_us);
     senses_sample(&sim->senses, &thread->senses, observer);
     uint32_t next = observer_ahead(thread, 1);
     if (next != NO_INDEX)
-        mind_fetch(&sim->minds.items[next]);
+        mind_prefetch(&sim->minds.items[next]);
     sim_take_observations(sim, &thread->senses, observer);
     mind_conclude(mind, sim->world.time_us, &thread->outbox);
     if (sim->sensors.items[observer].all.count > 0)
@@ -232,7 +232,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     items_look_up(sim, frame);
     items_apply(sim, frame, STAGE_DEFINE);
     items_apply(sim, frame, STAGE_CHANGE);
-    sim_settle(sim);
+    sim_commit(sim);
 
     items_apply(sim, frame, STAGE_ACT);
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);

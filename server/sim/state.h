@@ -90,7 +90,7 @@ void items_apply(struct sim *sim, const struct frame *frame, enum verb_stage sta
 void sim_say(struct sim *sim, enum event_kind kind, size_t item, const char *message);
 
 /* reconcile.c: settles the world, and has every observer follow what changed in it. */
-void sim_settle(struct sim *sim);
+void sim_commit(struct sim *sim);
 /* Hands a thread's observations to the mind that they are for. */
 void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_t observer);
 

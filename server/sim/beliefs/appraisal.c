@@ -171,7 +171,7 @@ static inline uint64_t due_for_review(const struct mind *mind, size_t first, flo
     return due;
 }
 
-void mind_fetch(const struct mind *mind)
+void mind_prefetch(const struct mind *mind)
 {
     float drift = (float)mind->drift + FRAME_DRIFT;
     for (size_t first = 0; mind->review_at <= drift && first < mind->keys.count; first += WORD_BITS)

@@ -125,7 +125,7 @@ static bool load(struct loader *loader, struct archive_reader *reader)
         !check_entities(loader))
         return false;
     /* This gives each observer its senses and an empty mind, as a first frame would. */
-    sim_settle(loader->sim);
+    sim_commit(loader->sim);
     world_end_frame(&loader->sim->world);
     return load_part(loader, reader, observer_part, &end_type);
 }

@@ -76,7 +76,7 @@ static bool load_entity(struct loader *loader, void *record)
     entity->target = stored->slot;
     entity_take_texts(entity);
     entity_derive(entity);
-    world_touch(world, entity);
+    world_mark_dirty(world, entity);
     array_extend(&world->entities, (size_t)stored->slot + 1);
     world->entities.items[stored->slot] = *entity;
     id_map_put(&world->entity_slots, entity->id, stored->slot);

@@ -115,7 +115,7 @@ LANES_INLINE void corridors_list(struct sight_scratch *scratch)
     uint32_t *owners = scratch->facets.owners.items, *facets = scratch->facets.items.items;
     size_t count = scratch->facets.count, kept = 0;
     for (size_t i = 0; i < count; i++)
-        facet_fetch(scratch->corridors[owners[i]].blocks, facets[i]);
+        facet_prefetch(scratch->corridors[owners[i]].blocks, facets[i]);
     for (size_t i = 0; i < count; i++) {
         const struct corridor *corridor = &scratch->corridors[owners[i]];
         struct facet_planes planes = facet_load(corridor->blocks, facets[i]);

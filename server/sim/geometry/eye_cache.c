@@ -2,7 +2,7 @@
 
 #include "base/prefetch.h"
 
-void eye_cache_fetch(const struct eye_cache *cache)
+void eye_cache_prefetch(const struct eye_cache *cache)
 {
     prefetch_varying(cache->walls, cache->wall_count * sizeof *cache->walls);
     prefetch_varying(eye_cache_memos(cache), cache->memo_count * sizeof(struct memo));
@@ -20,7 +20,7 @@ void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene)
     const struct mesh *mesh = slot->placement.mesh;
     for (unsigned i = 0; i < cache->wall_count; i++)
         if (cache->walls[i].facet / FACET_KINDS < mesh->block_count)
-            facet_fetch(mesh->blocks, cache->walls[i].facet);
+            facet_prefetch(mesh->blocks, cache->walls[i].facet);
     PREFETCH_KEEP();
 }
 

@@ -59,7 +59,7 @@ static inline uint32_t facet_part(const struct mesh *mesh, uint32_t facet)
     return mesh->block_parts[facet / FACET_KINDS];
 }
 
-static inline void facet_fetch(const struct facet_block *blocks, uint32_t facet)
+static inline void facet_prefetch(const struct facet_block *blocks, uint32_t facet)
 {
     __builtin_prefetch(&blocks[facet / FACET_KINDS]);
     __builtin_prefetch(&blocks[facet / FACET_KINDS + facet % 2]);

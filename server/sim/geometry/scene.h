@@ -103,7 +103,7 @@ struct sight_target {
  * is freed with free(). */
 struct eye_cache;
 /* Asks for the memory that the next look will read. It reads the cache's first bytes. */
-void eye_cache_fetch(const struct eye_cache *cache);
+void eye_cache_prefetch(const struct eye_cache *cache);
 
 struct sight_eye {
     struct vec3 at;

@@ -4,7 +4,7 @@
 #include "sim/geometry/ray_packet.h"
 
 enum {
-    FETCH_AHEAD = 12 /* facets */
+    PREFETCH_AHEAD = 12 /* facets */
 };
 
 #define NO_BLOCKERS ((f32x4_mask){-1, -1, -1, -1})
@@ -68,8 +68,8 @@ LANES_FUNCTION static void try_facets(const struct scene *scene, struct trial *t
     const uint32_t *owners = facets->owners.items, *items = facets->items.items;
     size_t count = facets->count;
     for (size_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < count)
-            facet_fetch(trials[owners[i + FETCH_AHEAD]].blocks, items[i + FETCH_AHEAD]);
+        if (i + PREFETCH_AHEAD < count)
+            facet_prefetch(trials[owners[i + PREFETCH_AHEAD]].blocks, items[i + PREFETCH_AHEAD]);
         try_facet(scene, &trials[owners[i]], items[i]);
     }
 }

@@ -46,7 +46,7 @@ static inline bool wants_survey(const struct world *world, const struct channel 
            channel->waits.count == 0;
 }
 
-void senses_fetch(const struct senses *senses, uint32_t observer)
+void senses_prefetch(const struct senses *senses, uint32_t observer)
 {
     array_for(channel, &senses->perceivers.items[observer].channels)
         if (wants_survey(senses->world, channel)) {

@@ -87,7 +87,7 @@ struct senses {
 /* Follows a change of relations: new profiles, dormancy, removals, teams. */
 void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Asks for the memory that its next survey will read first. */
-void senses_fetch(const struct senses *senses, uint32_t observer);
+void senses_prefetch(const struct senses *senses, uint32_t observer);
 /* Does ahead, for these observers together, what their senses can of the samples that are due. */
 void senses_survey(struct senses *senses, struct sense_thread *thread, const uint32_t *observers,
                    size_t count);

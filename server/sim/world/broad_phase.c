@@ -4,7 +4,7 @@
 #include "sim/world/world.h"
 
 enum {
-    FETCH_AHEAD = 8
+    PREFETCH_AHEAD = 8
 };
 
 struct team_groups {
@@ -106,8 +106,8 @@ void broad_phase_build(struct world *world)
     aligned_array_reserve(&broad_phase->sight_bodies, world->entities.count);
     for (uint32_t slot = 0; slot < world->entities.count; slot++) {
         const struct entity *entity = world_entity(world, slot);
-        if (slot + FETCH_AHEAD < world->entities.count)
-            prefetch(entity + FETCH_AHEAD, offsetof(struct entity, points.offsets[3]));
+        if (slot + PREFETCH_AHEAD < world->entities.count)
+            prefetch(entity + PREFETCH_AHEAD, offsetof(struct entity, points.offsets[3]));
         if (!entity_lives(entity))
             continue;
         if (broad_phase->sought_groups >> entity->group & 1)

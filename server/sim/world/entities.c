@@ -149,7 +149,7 @@ static bool apply_entity(struct world *world, const struct item *item, struct er
     if (old.id == 0 || edited.tags.items != old.tags.items || edited.team != old.team ||
         edited.profile != old.profile || edited.dormant != old.dormant ||
         edited.represents != old.represents || edited.squad != old.squad)
-        world_touch(world, &edited);
+        world_mark_dirty(world, &edited);
     if (old.id == 0 || edited.name != old.name || edited.tags.items != old.tags.items) {
         entity_take_texts(&edited);
         free((void *)old.tags.items);
@@ -256,7 +256,7 @@ static bool apply_remove(struct world *world, const struct item *item, struct er
         array_for(other, &world->entities) {
             if (other->represents == entity->id) {
                 other->represents = 0;
-                world_touch(world, other);
+                world_mark_dirty(world, other);
             }
         }
     }
@@ -264,7 +264,7 @@ static bool apply_remove(struct world *world, const struct item *item, struct er
         occluders_disown(world, entity->id);
     entity->removed = true;
     entity->represents = 0;
-    world_touch(world, entity);
+    world_mark_dirty(world, entity);
     id_map_remove(&world->entity_slots, entity->id);
     array_push(&world->removed_ids, entity->id);
     return true;

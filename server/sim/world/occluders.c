@@ -235,7 +235,7 @@ static void remap_meshes(struct world *world)
             scene_put(world->scene, slot, &occluders->all.items[slot].shape);
 }
 
-void occluders_settle(struct world *world)
+void occluders_commit(struct world *world)
 {
     struct occluders *occluders = &world->occluders;
     occluders->revision += world->materials.changed || occluders->openings_changed;

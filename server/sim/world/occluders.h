@@ -49,7 +49,7 @@ struct occluder *occluder_find(const struct occluders *occluders, uint64_t id);
 /* Adds or replaces one that has been checked. It copies the name and retains the model. */
 void occluder_put(struct world *world, struct occluder occluder);
 void occluders_disown(struct world *world, uint64_t owner);
-void occluders_settle(struct world *world);
+void occluders_commit(struct world *world);
 void occluders_free(struct occluders *occluders);
 
 /* What to call the thing that a ray met: the object in a mesh, else the occluder. */

@@ -156,7 +156,7 @@ static bool apply_relation(struct world *world, const struct item *item, struct 
         *array_insert(&observer->overrides, at) = settings.override;
         world->relations.pair_count++;
     }
-    world_touch(world, observer);
+    world_mark_dirty(world, observer);
     return true;
 }
 

@@ -45,7 +45,7 @@ static void cancel(struct world *world, struct subscription *gone)
         size_t before = entity->subscriptions.count;
         array_keep(&entity->subscriptions, kept, *kept != gone);
         if (entity->subscriptions.count != before)
-            world_touch(world, entity);
+            world_mark_dirty(world, entity);
     }
     definition_free(&gone->definition);
     free(gone);
@@ -113,7 +113,7 @@ static bool apply_subscribe(struct world *world, const struct item *item, struct
         size_t count = observer->subscriptions.count;
         if (count == 0 || observer->subscriptions.items[count - 1] != added)
             array_push(&observer->subscriptions, added);
-        world_touch(world, observer);
+        world_mark_dirty(world, observer);
     }
     return true;
 }

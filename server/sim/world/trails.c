@@ -153,7 +153,7 @@ void trails_drop_removed(struct world *world)
     }
 }
 
-void trails_settle(struct world *world)
+void trails_commit(struct world *world)
 {
     struct trails *trails = &world->trails;
     if (!trails->marks_changed && world->time_us < trails->next_expiry_us)

@@ -30,5 +30,5 @@ void report_release(struct world *world, struct entity *observer, const char *se
                     uint32_t emitter);
 
 void trails_drop_removed(struct world *world);
-void trails_settle(struct world *world);
+void trails_commit(struct world *world);
 void trails_free(struct trails *trails);

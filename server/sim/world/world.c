@@ -97,7 +97,7 @@ static bool is_noticeable(const struct world *world, const struct entity *entity
     return false;
 }
 
-static void settle_relations(struct world *world)
+static void commit_relations(struct world *world)
 {
     link_emitters(world);
     if (world->removed_ids.count > 0) {
@@ -119,13 +119,13 @@ static void settle_relations(struct world *world)
     broad_phase_regroup(world);
 }
 
-void world_settle(struct world *world)
+void world_commit(struct world *world)
 {
     if (world->relations_changed)
-        settle_relations(world);
+        commit_relations(world);
     world->revision++;
-    occluders_settle(world);
-    trails_settle(world);
+    occluders_commit(world);
+    trails_commit(world);
     broad_phase_build(world);
 }
 

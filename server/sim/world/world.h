@@ -74,7 +74,7 @@ void world_free(struct world *world);
 
 void world_begin_frame(struct world *world, int64_t time_us);
 /* After the frame's changes: brings the scene, the index and all that is derived up to date. */
-void world_settle(struct world *world);
+void world_commit(struct world *world);
 /* Once every stage has let go of removed entities: frees their slots. */
 void world_end_frame(struct world *world);
 
@@ -97,7 +97,7 @@ void explain_undefined(const char *what, const struct nearest *nearest, struct e
 #define undefined_name(...) (explain_undefined(__VA_ARGS__), error_failed())
 
 /* Notes a change that may alter whom the entity notices, or who notices it. */
-static inline void world_touch(struct world *world, struct entity *entity)
+static inline void world_mark_dirty(struct world *world, struct entity *entity)
 {
     entity->changed = world->relations_changed = true;
 }
