@@ -32,7 +32,7 @@ static struct hosted_world *resume(struct peer *peer, struct hosted_world *world
                                    const struct world_options *options)
 {
     struct host_counters *counters = &peer->daemon->counters;
-    struct ledger *ledger = &world->ledger;
+    struct resend_buffer *resend_buffer = &world->resend_buffer;
     bool has_history = login->instance == world->instance;
     if (options->coordinates != world->options.coordinates) {
         peer_refuse(peer, &counters->refused_logins, CAUSE(DENIED),
@@ -40,8 +40,8 @@ static struct hosted_world *resume(struct peer *peer, struct hosted_world *world
                     coordinates_names[world->options.coordinates]);
         return NULL;
     }
-    if (has_history && (login->acknowledged < ledger->acknowledged ||
-                        !ledger_acknowledge(ledger, login->acknowledged))) {
+    if (has_history && (login->acknowledged < resend_buffer->acknowledged ||
+                        !resend_buffer_acknowledge(resend_buffer, login->acknowledged))) {
         peer_refuse(peer, &counters->refused_logins, CAUSE(DENIED),
                     "another host has taken over world \"%s\"", world->name);
         return NULL;
@@ -50,7 +50,7 @@ static struct hosted_world *resume(struct peer *peer, struct hosted_world *world
         peer_say_goodbye(world->host, CAUSE(DENIED),
                          "a connection with the world's resume key has replaced this one");
     if (!has_history && world->received > 0) {
-        ledger_acknowledge(ledger, ledger_last_number(ledger));
+        resend_buffer_acknowledge(resend_buffer, resend_buffer_last_number(resend_buffer));
         world->inherited = world->received;
         runner_post(world->runner, JOB_NEW_HOST, 0, NULL, 0);
     }
@@ -102,9 +102,9 @@ void host_log_in(struct peer *peer, const HostLink__Login *login, HostLink__Welc
     welcome->instance = world->instance;
     welcome->match = binary(world->match, sizeof world->match);
     welcome->received = world->received;
-    welcome->resumes_after = world->ledger.acknowledged;
+    welcome->resumes_after = world->resend_buffer.acknowledged;
     stream_respond(peer->stream, RESPONSE(WELCOME, welcome, welcome));
-    array_for(entry, &world->ledger.entries)
+    array_for(entry, &world->resend_buffer.entries)
         stream_send(peer->stream, entry->packet);
 }
 
@@ -121,7 +121,7 @@ void host_regulate(struct peer *peer)
 /* The ledger holds a result for each request in the window, so the window is what bounds it. */
 static bool overruns_window(const struct hosted_world *world)
 {
-    uint64_t known = world->ledger.acknowledged_sequence;
+    uint64_t known = world->resend_buffer.acknowledged_sequence;
     if (known < world->inherited)
         known = world->inherited;
     /* A message that was not read may have held an acknowledgement. */
@@ -188,7 +188,7 @@ void host_message(struct peer *peer, const uint8_t *bytes, size_t size)
         daemon->counters.over_message += !bytes;
         world->missed_acknowledgement = true;
         take_numbered(peer, world->received + 1, bytes, size);
-    } else if (!ledger_acknowledge(&world->ledger, head->acknowledged)) {
+    } else if (!resend_buffer_acknowledge(&world->resend_buffer, head->acknowledged)) {
         peer_refuse(peer, &daemon->counters.malformed, CAUSE(PROTOCOL),
                     "result %" PRIu64 " was acknowledged, but never sent", head->acknowledged);
     } else if (head->sequence != 0) {

@@ -20,7 +20,7 @@ static void on_output(void *context, const struct output *output)
         return;
     }
     if (output->kind == OUTPUT_RESULT)
-        ledger_add(&world->ledger, output->packet, output->number);
+        resend_buffer_add(&world->resend_buffer, output->packet, output->number);
     if (world->host) {
         stream_send(world->host->stream, output->packet);
         hosted_update_pace(world);
@@ -81,7 +81,7 @@ static void on_clients_waiting(void *context)
 static void hosted_free(struct hosted_world *world)
 {
     client_world_detach(world->clients);
-    ledger_free(&world->ledger);
+    resend_buffer_free(&world->resend_buffer);
     shared_config_release(world->config);
     free(world);
 }

@@ -5,7 +5,7 @@
 #include "daemon/runner.h"
 #include "net/host_link/counters.h"
 #include "net/host_link/handshake.h"
-#include "net/host_link/ledger.h"
+#include "net/host_link/resend_buffer.h"
 #include "net/host_link/stream.h"
 #include "proto/host_link/framing.h"
 
@@ -64,7 +64,7 @@ struct hosted_world {
     struct peer *host; /* or NULL */
     uint64_t hostless_since_ms;
     enum host_pace pace;
-    struct ledger ledger;
+    struct resend_buffer resend_buffer;
     uint64_t received;           /* the last request's sequence */
     uint64_t inherited;          /* that, when the present host took the world over from another */
     bool missed_acknowledgement; /* the last request could not be read */

@@ -1,6 +1,6 @@
 /* Puts each record's checksum right, then plays the file. */
-#include "files/recording/player.h"
 #include "files/recording/record.h"
+#include "files/recording/replayer.h"
 #include "input_file.h"
 
 static void seal_records(uint8_t *file, size_t size)
@@ -19,11 +19,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint8_t *file = memory_copy(data, size, 1);
     seal_records(file, size);
     struct error error;
-    struct player *player = player_open(input_file(file, size), NULL, &error);
-    if (player && player_seek(player, player_info(player)->frame_count, &error) &&
-        !player_seek(player, player_position(player) / 2, &error))
+    struct replayer *replayer = replayer_open(input_file(file, size), NULL, &error);
+    if (replayer && replayer_seek(replayer, replayer_info(replayer)->frame_count, &error) &&
+        !replayer_seek(replayer, replayer_position(replayer) / 2, &error))
         abort(); /* what played once must play again */
-    player_close(player);
+    replayer_close(replayer);
     free(file);
     return 0;
 }

@@ -1,7 +1,7 @@
 /* A replay's lines, which are those of `percept run`. */
 #pragma once
 
-#include "files/recording/player.h"
+#include "files/recording/replayer.h"
 #include "scenario/printer.h"
 
 /* The frame's events, then the answers to what the host asked after it. */

@@ -11,10 +11,10 @@ enum {
 struct replay {
     const char *path;
     const char *explained; /* the pair to explain, in place of printing lines; or NULL */
-    struct player_options options;
-    struct player *recorded;
-    struct player *changed; /* the same match under --set, or NULL */
-    size_t frame_count;     /* to play */
+    struct replayer_options options;
+    struct replayer *recorded;
+    struct replayer *changed; /* the same match under --set, or NULL */
+    size_t frame_count;       /* to play */
     struct printer printer;
     struct changes changes;
     struct arena arena;
@@ -42,7 +42,7 @@ static void print_caveats(const struct replay *replay, const struct recording_in
 static bool choose_end(struct replay *replay, const struct arguments *arguments,
                        struct error *error)
 {
-    const struct recording_info *info = player_info(replay->recorded);
+    const struct recording_info *info = replayer_info(replay->recorded);
     double at_s = NAN;
     if (!argument_number(arguments, "at", 0, (double)TIME_LIMIT_US / 1e6, &at_s, error))
         return false;
@@ -50,7 +50,7 @@ static bool choose_end(struct replay *replay, const struct arguments *arguments,
     if (!is_set(at_s))
         return true;
     int64_t at_us = llround(at_s * 1e6);
-    replay->frame_count = player_position_at(replay->recorded, at_us);
+    replay->frame_count = replayer_position_at(replay->recorded, at_us);
     if (replay->frame_count == 0)
         return error_set(error, "%s: it has no frame at or before %g s", replay->path, at_s);
     int64_t last_us = info->times_us[replay->frame_count - 1];
@@ -67,16 +67,16 @@ static bool open_players(struct replay *replay, const struct arguments *argument
         return false;
     replay->options.workers = pool_create((size_t)threads);
     replay->options.portable = argument(arguments, "portable") != NULL;
-    replay->recorded = player_open(replay->path, &replay->options, error);
+    replay->recorded = replayer_open(replay->path, &replay->options, error);
     if (!replay->recorded)
         return false;
-    const struct recording_info *info = player_info(replay->recorded);
+    const struct recording_info *info = replayer_info(replay->recorded);
     print_caveats(replay, info);
     if (!set_flags_read(arguments, info, &replay->arena, &replay->options, error))
         return false;
     if (replay->options.override_count == 0)
         return true;
-    replay->changed = player_open(replay->path, &replay->options, error);
+    replay->changed = replayer_open(replay->path, &replay->options, error);
     return replay->changed != NULL;
 }
 
@@ -97,22 +97,22 @@ static void note_divergence(struct replay *replay, const struct played_frame *pl
 
 static struct sim *shown_sim(struct replay *replay)
 {
-    return player_sim(replay->changed ? replay->changed : replay->recorded);
+    return replayer_sim(replay->changed ? replay->changed : replay->recorded);
 }
 
 static bool play_frame(struct replay *replay, struct error *error)
 {
     struct played_frame recorded, shown;
-    if (!player_step(replay->recorded, &recorded, error))
+    if (!replayer_step(replay->recorded, &recorded, error))
         return false;
     note_divergence(replay, &recorded);
     shown = recorded;
     if (replay->changed) {
-        if (!player_step(replay->changed, &shown, error) ||
+        if (!replayer_step(replay->changed, &shown, error) ||
             !set_flags_check(&recorded, &shown, error))
             return false;
-        changes_note(&replay->changes, RUN_RECORDED, player_sim(replay->recorded));
-        changes_note(&replay->changes, RUN_CHANGED, player_sim(replay->changed));
+        changes_note(&replay->changes, RUN_RECORDED, replayer_sim(replay->recorded));
+        changes_note(&replay->changes, RUN_CHANGED, replayer_sim(replay->changed));
     }
     for (size_t i = 0; i < shown.frame.item_count; i++)
         printer_note_item(&replay->printer, &shown.frame.items[i]);
@@ -131,7 +131,7 @@ static bool play(struct replay *replay, struct error *error)
     fflush(stdout);
     if (replay->changed)
         changes_print(&replay->changes, replay->printer.json ? stderr : stdout);
-    else if (!replay->diverged && player_info(replay->recorded)->sim_version == SIM_VERSION)
+    else if (!replay->diverged && replayer_info(replay->recorded)->sim_version == SIM_VERSION)
         fprintf(stderr, "%zu frames replayed identically\n", replay->frame_count);
     return true;
 }
@@ -146,8 +146,8 @@ static enum exit_status run(const struct arguments *arguments)
     struct error error;
     bool good = open_players(&replay, arguments, &error) &&
                 choose_end(&replay, arguments, &error) && play(&replay, &error);
-    player_close(replay.recorded);
-    player_close(replay.changed);
+    replayer_close(replay.recorded);
+    replayer_close(replay.changed);
     pool_destroy(replay.options.workers);
     printer_free(&replay.printer);
     changes_free(&replay.changes);

@@ -30,7 +30,7 @@ static bool find_profile(const struct recording_info *info, const char *key, str
 }
 
 static bool read_one(const char *text, const struct recording_info *info, struct arena *arena,
-                     struct player_override *override, struct error *error)
+                     struct replayer_override *override, struct error *error)
 {
     size_t key_length = strcspn(text, "=");
     const char *key = arena_format(arena, "%.*s", (int)key_length, text);
@@ -50,9 +50,9 @@ static bool read_one(const char *text, const struct recording_info *info, struct
 }
 
 bool set_flags_read(const struct arguments *arguments, const struct recording_info *info,
-                    struct arena *arena, struct player_options *options, struct error *error)
+                    struct arena *arena, struct replayer_options *options, struct error *error)
 {
-    struct player_override *overrides =
+    struct replayer_override *overrides =
         arena_alloc(arena, arguments->flag_count, sizeof *overrides);
     options->overrides = overrides;
     options->override_count = 0;

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "files/recording/player.h"
+#include "files/recording/replayer.h"
 #include "net/inspect/inspect.h"
 #include "net/inspect/json_writer.h"
 #include "scenario/record.h"
@@ -19,7 +19,7 @@ enum {
 };
 
 struct cursor {
-    struct player *player;
+    struct replayer *replayer;
     size_t furthest; /* up to this frame the player has kept states, and so seeks quickly */
 };
 
@@ -43,7 +43,7 @@ static const char *warning_for(const struct recording_info *info)
 static void describe(struct source *source, byte_array *reply)
 {
     struct file_source *file = (struct file_source *)source;
-    const struct recording_info *info = player_info(file->shown.player);
+    const struct recording_info *info = replayer_info(file->shown.replayer);
     write_open(reply, NULL, '{');
     write_text(reply, "title", file->title);
     write_text(reply, "warning", warning_for(info));
@@ -58,15 +58,15 @@ static void describe(struct source *source, byte_array *reply)
 static bool approach(struct cursor *cursor, uint64_t frame, uint64_t deadline_ns,
                      struct error *error)
 {
-    struct player *player = cursor->player;
-    size_t count = player_info(player)->frame_count;
+    struct replayer *replayer = cursor->replayer;
+    size_t count = replayer_info(replayer)->frame_count;
     if (frame < 1 || frame > count)
         return error_set(error, "frame %" PRIu64 " is not among the recording's 1 to %zu", frame,
                          count);
-    if (!player_seek(player, frame < cursor->furthest ? frame : cursor->furthest, error))
+    if (!replayer_seek(replayer, frame < cursor->furthest ? frame : cursor->furthest, error))
         return false;
-    while (player_position(player) < frame) {
-        if (!player_seek(player, cursor->furthest + 1, error))
+    while (replayer_position(replayer) < frame) {
+        if (!replayer_seek(replayer, cursor->furthest + 1, error))
             return false;
         cursor->furthest++;
         if (uv_hrtime() > deadline_ns)
@@ -79,13 +79,13 @@ static bool seek(struct source *source, uint64_t frame, bool *arrived, struct er
 {
     struct cursor *shown = &((struct file_source *)source)->shown;
     bool moved = approach(shown, frame, uv_hrtime() + SEEK_BUDGET_NS, error);
-    *arrived = player_position(shown->player) == frame;
+    *arrived = replayer_position(shown->replayer) == frame;
     return moved;
 }
 
 static bool ask(struct source *source, const char *request, byte_array *reply, struct error *error)
 {
-    struct sim *sim = player_sim(((struct file_source *)source)->shown.player);
+    struct sim *sim = replayer_sim(((struct file_source *)source)->shown.replayer);
     return inspect_answer(sim, request, strlen(request), reply, error);
 }
 
@@ -95,9 +95,9 @@ static int by_falling_confidence(const void *a, const void *b)
     return ORDER(second->confidence, first->confidence);
 }
 
-static void write_sample(struct player *player, uint64_t observer, byte_array *reply)
+static void write_sample(struct replayer *replayer, uint64_t observer, byte_array *reply)
 {
-    const struct world_view *world_view = sim_world_view(player_sim(player));
+    const struct world_view *world_view = sim_world_view(replayer_sim(replayer));
     uint32_t slot = world_view_find(world_view, observer);
     struct observer_view view;
     belief_view_array beliefs = {0};
@@ -105,7 +105,7 @@ static void write_sample(struct player *player, uint64_t observer, byte_array *r
         world_view_beliefs(world_view, slot, EVERY_STATE, &beliefs);
     array_sort(&beliefs, by_falling_confidence);
     write_open(reply, NULL, '{');
-    write_number(reply, "x", (double)player_position(player), 0);
+    write_number(reply, "x", (double)replayer_position(replayer), 0);
     write_open(reply, "confidences", '{');
     for (size_t i = 0; i < beliefs.count && i < HISTORY_TARGETS; i++) {
         char target[24];
@@ -121,18 +121,18 @@ static bool history(struct source *source, uint64_t observer, uint64_t from, byt
                     struct error *error)
 {
     struct file_source *file = (struct file_source *)source;
-    if (!file->scout.player && !(file->scout.player = player_open(file->path, NULL, error)))
+    if (!file->scout.replayer && !(file->scout.replayer = replayer_open(file->path, NULL, error)))
         return false;
-    size_t count = player_info(file->scout.player)->frame_count;
+    size_t count = replayer_info(file->scout.replayer)->frame_count;
     uint64_t deadline_ns = uv_hrtime() + HISTORY_BUDGET_NS;
     write_open(reply, NULL, '{');
     write_open(reply, "samples", '[');
     do {
         if (!approach(&file->scout, from, deadline_ns, error))
             return false;
-        if (player_position(file->scout.player) < from)
+        if (replayer_position(file->scout.replayer) < from)
             break;
-        write_sample(file->scout.player, observer, reply);
+        write_sample(file->scout.replayer, observer, reply);
         from += 1 + count / HISTORY_SAMPLES;
     } while (from <= count && uv_hrtime() < deadline_ns);
     write_close(reply, ']');
@@ -144,8 +144,8 @@ static bool history(struct source *source, uint64_t observer, uint64_t from, byt
 static void close_file(struct source *source)
 {
     struct file_source *file = (struct file_source *)source;
-    player_close(file->shown.player);
-    player_close(file->scout.player);
+    replayer_close(file->shown.replayer);
+    replayer_close(file->scout.replayer);
     if (file->scratch_folder) {
         remove(file->path);
         remove(file->scratch_folder);
@@ -175,12 +175,12 @@ static enum exit_status record_scenario(struct file_source *file, struct error *
     return scenario_record(scenario, file->path, error);
 }
 
-static bool open_player(struct file_source *file, struct error *error)
+static bool open_replayer(struct file_source *file, struct error *error)
 {
-    file->shown.player = player_open(file->path, NULL, error);
-    if (file->shown.player && player_info(file->shown.player)->frame_count == 0)
+    file->shown.replayer = replayer_open(file->path, NULL, error);
+    if (file->shown.replayer && replayer_info(file->shown.replayer)->frame_count == 0)
         return error_set(error, "%s: the recording has no frames", file->path);
-    return file->shown.player;
+    return file->shown.replayer;
 }
 
 enum exit_status source_open_file(const char *path, struct source **source, struct error *error)
@@ -193,7 +193,7 @@ enum exit_status source_open_file(const char *path, struct source **source, stru
     text_make_printable(file->title);
 
     enum exit_status status = recording_recognise(path) ? EXIT_OK : record_scenario(file, error);
-    if (status == EXIT_OK && !open_player(file, error))
+    if (status == EXIT_OK && !open_replayer(file, error))
         status = EXIT_BAD_INPUT;
     if (status == EXIT_OK)
         *source = &file->source;

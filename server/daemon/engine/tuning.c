@@ -30,8 +30,8 @@ static struct sim *copy_sim(struct engine *engine, struct error *error)
 
 /* Tries the items from `first` on in a copy of the world, so that the designer hears of a refusal
  * now, even while the game is paused. */
-static bool rehearse(struct engine *engine, const item_array *items, size_t first,
-                     struct error *error)
+static bool dry_run(struct engine *engine, const item_array *items, size_t first,
+                    struct error *error)
 {
     struct sim *copy = copy_sim(engine, error);
     if (!copy)
@@ -81,7 +81,7 @@ bool engine_tune(struct engine *engine, HostLink__Item *const *items, size_t cou
         if (!item_from_wire(items[i], &engine->arena, array_add(trial), error))
             return false;
     }
-    if (!rehearse(engine, trial, first, error))
+    if (!dry_run(engine, trial, first, error))
         return false;
     for (size_t i = first; i < trial->count; i++)
         keep(engine, &trial->items[i]);

@@ -1,8 +1,8 @@
 /* What one pass over a recording finds, so that playing meets no surprise. */
 #pragma once
 
-#include "files/recording/player.h"
 #include "files/recording/record.h"
+#include "files/recording/replayer.h"
 
 struct indexed_mesh {
     uint64_t offset;

@@ -1,4 +1,4 @@
-server_sources += files('index.c', 'override.c', 'player.c', 'record.c', 'recorder.c',
+server_sources += files('index.c', 'override.c', 'replayer.c', 'record.c', 'recorder.c',
   'state_hash.c', 'writer.c')
 server_sources += custom_target('recording.pb-c', input: 'recording.proto',
   output: ['recording.pb-c.c', 'recording.pb-c.h'],

@@ -27,12 +27,12 @@ static struct item bare_profile(const char *const *name, struct arena *arena)
         .verb = "profile", .fields = arena_copy(arena, &field, 1, sizeof field), .field_count = 1};
 }
 
-void overrides_apply(const struct player_options *options, bool restored, struct frame *frame,
+void overrides_apply(const struct replayer_options *options, bool restored, struct frame *frame,
                      struct arena *arena)
 {
     if (options->override_count == 0)
         return;
-    const struct player_override *overrides = options->overrides;
+    const struct replayer_override *overrides = options->overrides;
     size_t count = frame->item_count;
     struct item *items = arena_alloc(arena, count + options->override_count, sizeof *items);
     for (size_t i = 0; i < count; i++)

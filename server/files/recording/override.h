@@ -1,12 +1,12 @@
 /* Edits a recorded frame so that it plays under other settings. */
 #pragma once
 
-#include "files/recording/player.h"
+#include "files/recording/replayer.h"
 
 /* The profile that an item defines or edits, or NULL. */
 const char *item_profile_name(const struct item *item);
 
 /* Puts the overrides into each item that touches their profile. After a restore, whose checkpoint
  * has the recorded settings, it also adds items for them at the end. */
-void overrides_apply(const struct player_options *options, bool restored, struct frame *frame,
+void overrides_apply(const struct replayer_options *options, bool restored, struct frame *frame,
                      struct arena *arena);

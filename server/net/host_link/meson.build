@@ -1,3 +1,3 @@
 server_sources += files(
-  'events.c', 'explanation.c', 'handshake.c', 'items.c', 'ledger.c', 'options.c', 'packet.c',
+  'events.c', 'explanation.c', 'handshake.c', 'items.c', 'resend_buffer.c', 'options.c', 'packet.c',
   'socket.c', 'stream.c')

@@ -101,23 +101,23 @@ const char *match_recorded(size_t agents, size_t frames)
     return path;
 }
 
-struct player *opened(const char *path)
+struct replayer *opened(const char *path)
 {
     struct error error;
-    struct player *player = player_open(path, NULL, &error);
-    cr_assert(player, "%s", error.message);
-    return player;
+    struct replayer *replayer = replayer_open(path, NULL, &error);
+    cr_assert(replayer, "%s", error.message);
+    return replayer;
 }
 
-size_t play_to_end(struct player *player)
+size_t play_to_end(struct replayer *replayer)
 {
-    while (player_position(player) < player_info(player)->frame_count) {
+    while (replayer_position(replayer) < replayer_info(replayer)->frame_count) {
         struct played_frame played;
         struct error error;
-        cr_assert(player_step(player, &played, &error), "%s", error.message);
+        cr_assert(replayer_step(replayer, &played, &error), "%s", error.message);
         cr_assert_not(played.events_differ || played.state_differs, "frame %zu", played.index);
     }
-    return player_position(player);
+    return replayer_position(replayer);
 }
 
 struct outcome succeeded(struct outcome outcome)

@@ -1,8 +1,8 @@
 /* A crowd that walks round the yard, run and recorded in this process. */
 #pragma once
 
-#include "files/recording/player.h"
 #include "files/recording/recorder.h"
+#include "files/recording/replayer.h"
 #include "integration/host/game.h"
 
 struct match {
@@ -21,8 +21,8 @@ bool match_end(struct match *match, struct error *error);
 
 /* A whole match; gives the file's path. */
 const char *match_recorded(size_t agents, size_t frames);
-struct player *opened(const char *path);
+struct replayer *opened(const char *path);
 /* Plays on to the end, and fails the test if a frame differs. Gives the number of frames. */
-size_t play_to_end(struct player *player);
+size_t play_to_end(struct replayer *replayer);
 /* Fails the test on any status but 0. */
 struct outcome succeeded(struct outcome outcome);

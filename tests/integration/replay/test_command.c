@@ -92,9 +92,9 @@ Test(command, plays_another_simulation_version_and_says_so)
 Test(command, plays_a_recording_of_the_first_release)
 {
     const char *path = source_path("tests/integration/replay/door-v1.prec");
-    struct player *player = opened(path);
-    cr_expect(player_info(player)->frame_count > 0 && !player_info(player)->cut_short);
-    player_close(player);
+    struct replayer *replayer = opened(path);
+    cr_expect(replayer_info(replayer)->frame_count > 0 && !replayer_info(replayer)->cut_short);
+    replayer_close(replayer);
     assert_contains(RUN_PERCEPT("replay", path, "--json").out, "\"occluded\"");
 }
 

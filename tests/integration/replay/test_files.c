@@ -21,17 +21,17 @@ Test(files, a_cut_file_plays_up_to_the_cut)
     size_t size, last = 0;
     const char *bytes = scratch_read(match_recorded(6, 20), &size);
     for (size_t cut = 300; cut < size; cut += 251) {
-        struct player *player = opened(scratch_write_bytes("cut.prec", bytes, cut));
-        const struct recording_info *info = player_info(player);
+        struct replayer *replayer = opened(scratch_write_bytes("cut.prec", bytes, cut));
+        const struct recording_info *info = replayer_info(replayer);
         cr_expect_eq(info->cut_short, info->good_bytes < cut);
-        cr_expect(play_to_end(player) >= last && info->frame_count < 20);
+        cr_expect(play_to_end(replayer) >= last && info->frame_count < 20);
         last = info->frame_count;
-        player_close(player);
+        replayer_close(replayer);
     }
     cr_expect_eq(last, 19);
     struct error error;
     for (size_t cut = 0; cut < 40; cut++)
-        cr_expect_null(player_open(scratch_write_bytes("cut.prec", bytes, cut), NULL, &error));
+        cr_expect_null(replayer_open(scratch_write_bytes("cut.prec", bytes, cut), NULL, &error));
 }
 
 Test(files, a_changed_byte_ends_the_recording_there)
@@ -40,10 +40,10 @@ Test(files, a_changed_byte_ends_the_recording_there)
     char *bytes = (char *)scratch_read(match_recorded(6, 20), &size);
     for (size_t at = 300; at < size; at += 397) {
         bytes[at] ^= 1;
-        struct player *player = opened(scratch_write_bytes("bad.prec", bytes, size));
-        cr_expect(player_info(player)->cut_short && player_info(player)->good_bytes <= at);
-        play_to_end(player);
-        player_close(player);
+        struct replayer *replayer = opened(scratch_write_bytes("bad.prec", bytes, size));
+        cr_expect(replayer_info(replayer)->cut_short && replayer_info(replayer)->good_bytes <= at);
+        play_to_end(replayer);
+        replayer_close(replayer);
         bytes[at] ^= 1;
     }
 }
@@ -62,10 +62,10 @@ Test(files, a_full_disk_stops_the_recording_and_keeps_what_fitted)
     setrlimit(RLIMIT_FSIZE, &usual);
     cr_assert_not(whole);
     assert_contains(error.message, "the recording stopped");
-    struct player *player = opened(path);
-    size_t frames = play_to_end(player);
+    struct replayer *replayer = opened(path);
+    size_t frames = play_to_end(replayer);
     cr_expect(frames > 5 && frames < 60, "%zu", frames);
-    player_close(player);
+    replayer_close(replayer);
 }
 
 Test(files, a_stalled_disk_never_holds_up_the_world)
@@ -94,16 +94,16 @@ Test(files, a_stalled_disk_never_holds_up_the_world)
 
 Test(files, seeking_either_way_leaves_the_same_world)
 {
-    struct player *player = opened(match_recorded(8, 150));
+    struct replayer *replayer = opened(match_recorded(8, 150));
     static const size_t positions[] = {150, 140, 70, 129, 3, 64};
     for (size_t i = 0; i < COUNT_OF(positions); i++) {
-        cr_assert(player_seek(player, positions[i], &(struct error){0}));
-        cr_expect_eq(player_position(player), positions[i]);
-        cr_expect_eq(world_view_time_us(sim_world_view(player_sim(player))),
+        cr_assert(replayer_seek(replayer, positions[i], &(struct error){0}));
+        cr_expect_eq(replayer_position(replayer), positions[i]);
+        cr_expect_eq(world_view_time_us(sim_world_view(replayer_sim(replayer))),
                      (int64_t)(positions[i] - 1) * 50000);
-        cr_expect_eq(play_to_end(player), 150);
+        cr_expect_eq(play_to_end(replayer), 150);
     }
-    cr_expect_eq(player_position_at(player, 100000), 3);
-    cr_expect_not(player_seek(player, 151, &(struct error){0}));
-    player_close(player);
+    cr_expect_eq(replayer_position_at(replayer, 100000), 3);
+    cr_expect_not(replayer_seek(replayer, 151, &(struct error){0}));
+    replayer_close(replayer);
 }

@@ -3,17 +3,17 @@
 
 #include "sim/sim.h"
 
-struct player;
+struct replayer;
 
 /* A profile's setting, held at this value whatever the recording says. */
-struct player_override {
+struct replayer_override {
     const char *profile;
     struct field field;
 };
 
-struct player_options {
-    struct workers *workers;                 /* borrowed; NULL for the calling thread alone */
-    const struct player_override *overrides; /* borrowed */
+struct replayer_options {
+    struct workers *workers;                   /* borrowed; NULL for the calling thread alone */
+    const struct replayer_override *overrides; /* borrowed */
     size_t override_count;
     bool portable; /* as in sim_options */
 };
@@ -49,21 +49,21 @@ bool recording_recognise(const char *path);
 
 /* Checks the whole file and stands before its first frame. `options` may be NULL. NULL on failure;
  * errors start with the path. */
-struct player *player_open(const char *path, const struct player_options *options,
-                           struct error *error);
+struct replayer *replayer_open(const char *path, const struct replayer_options *options,
+                               struct error *error);
 /* NULL is allowed. */
-void player_close(struct player *player);
+void replayer_close(struct replayer *replayer);
 
-const struct recording_info *player_info(const struct player *player);
+const struct recording_info *replayer_info(const struct replayer *replayer);
 /* How many frames have been played. */
-size_t player_position(const struct player *player);
+size_t replayer_position(const struct replayer *replayer);
 /* For queries and snapshots. It may be another one after the player moves. */
-struct sim *player_sim(struct player *player);
+struct sim *replayer_sim(struct replayer *replayer);
 
 /* Plays the next frame. Fails past the last one. */
-bool player_step(struct player *player, struct played_frame *played, struct error *error);
+bool replayer_step(struct replayer *replayer, struct played_frame *played, struct error *error);
 /* Moves to where `position` frames have been played. Going back plays on from the nearest
  * state that an earlier seek kept. */
-bool player_seek(struct player *player, size_t position, struct error *error);
+bool replayer_seek(struct replayer *replayer, size_t position, struct error *error);
 /* The position just before the first frame that is later than `time_us`. */
-size_t player_position_at(const struct player *player, int64_t time_us);
+size_t replayer_position_at(const struct replayer *replayer, int64_t time_us);

@@ -7,20 +7,21 @@
 
 #include <stdbool.h>
 
-struct ledger_entry {
+struct resend_buffer_entry {
     struct packet *packet;
     uint64_t sequence;
 };
 
-struct ledger {
-    ARRAY(struct ledger_entry) entries;
+struct resend_buffer {
+    ARRAY(struct resend_buffer_entry) entries;
     uint64_t acknowledged;          /* the first entry's number is this plus 1 */
     uint64_t acknowledged_sequence; /* the last request that the host knows to be done */
 };
 
 /* Retains the next result. */
-void ledger_add(struct ledger *ledger, struct packet *packet, uint64_t sequence);
-uint64_t ledger_last_number(const struct ledger *ledger);
+void resend_buffer_add(struct resend_buffer *resend_buffer, struct packet *packet,
+                       uint64_t sequence);
+uint64_t resend_buffer_last_number(const struct resend_buffer *resend_buffer);
 /* Forgets the results up to `number`. False if there has been none such. */
-bool ledger_acknowledge(struct ledger *ledger, uint64_t number);
-void ledger_free(struct ledger *ledger);
+bool resend_buffer_acknowledge(struct resend_buffer *resend_buffer, uint64_t number);
+void resend_buffer_free(struct resend_buffer *resend_buffer);
