@@ -23,4 +23,5 @@ void *aligned_array_grow(void **block, void *items, size_t *capacity, size_t wan
              : aligned_array_grow(&(array)->block, (array)->items, &(array)->capacity, (wanted),   \
                                   sizeof *(array)->items, _Alignof(__typeof__(*(array)->items))))
 
-#define aligned_array_free(array) (free((array)->block), (void)memset((array), 0, sizeof *(array)))
+#define aligned_array_free(array)                                                                  \
+    (memory_free((array)->block), (void)memset((array), 0, sizeof *(array)))

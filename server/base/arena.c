@@ -74,7 +74,7 @@ static void free_blocks(struct arena_block *block)
 {
     while (block) {
         struct arena_block *next = block->next;
-        free(block);
+        memory_free(block);
         block = next;
     }
 }

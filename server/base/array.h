@@ -83,7 +83,7 @@ static inline void *array_room(void *items, size_t *capacity, size_t wanted, siz
     ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)   \
                         : (void)0)
 
-#define array_free(array) (free((array)->items), (void)memset((array), 0, sizeof *(array)))
+#define array_free(array) (memory_free((array)->items), (void)memset((array), 0, sizeof *(array)))
 
 /* -1, 0 or 1, for a comparison function. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -29,7 +29,7 @@ static void grow(struct id_map *map)
     for (size_t i = 0; i < old.capacity; i++)
         if (old.entries[i].id != 0)
             map->entries[probe(map, old.entries[i].id)] = old.entries[i];
-    free(old.entries);
+    memory_free(old.entries);
 }
 
 void id_map_put(struct id_map *map, uint64_t id, uint32_t index)
@@ -67,6 +67,6 @@ void id_map_clear(struct id_map *map)
 
 void id_map_free(struct id_map *map)
 {
-    free(map->entries);
+    memory_free(map->entries);
     *map = (struct id_map){0};
 }

@@ -47,3 +47,8 @@ char *memory_copy_text(const char *text)
 {
     return text ? memory_copy(text, strlen(text) + 1, 1) : NULL;
 }
+
+void memory_free(void *block)
+{
+    free(block);
+}

@@ -13,3 +13,5 @@ void *memory_resize(void *block, size_t count, size_t size) __attribute__((retur
 void *memory_copy(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 /* NULL stays NULL. */
 char *memory_copy_text(const char *text);
+/* For every block from the functions above, and no other. NULL is allowed. */
+void memory_free(void *block);

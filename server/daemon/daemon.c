@@ -23,7 +23,7 @@ void shared_config_release(struct shared_config *config)
     if (--config->references > 0)
         return;
     daemon_config_free(&config->values);
-    free(config);
+    memory_free(config);
 }
 
 static void on_tick(uv_timer_t *timer)
@@ -175,5 +175,5 @@ void daemon_free(struct daemon *daemon)
     array_free(&daemon->worlds);
     link_arena_free(&daemon->arena);
     sodium_memzero(&daemon->keys, sizeof daemon->keys);
-    free(daemon);
+    memory_free(daemon);
 }

@@ -83,7 +83,7 @@ static void hosted_free(struct hosted_world *world)
     client_world_detach(world->clients);
     resend_buffer_free(&world->resend_buffer);
     shared_config_release(world->config);
-    free(world);
+    memory_free(world);
 }
 
 static void on_ended(void *context)

@@ -16,7 +16,7 @@ void peer_close(struct peer *peer)
         hosted_set_host(peer->world, NULL);
     stream_end(peer->stream);
     array_keep(&peer->daemon->peers, other, *other != peer);
-    free(peer);
+    memory_free(peer);
 }
 
 void peer_say_goodbye(struct peer *peer, HostLink__Cause cause, const char *message)
@@ -161,7 +161,7 @@ void peer_accept(struct daemon *daemon)
     *peer = (struct peer){.daemon = daemon, .since_ms = uv_now(daemon->loop)};
     peer->stream = stream_accept(&daemon->listener, &handler, peer, &daemon->counters);
     if (!peer->stream) {
-        free(peer);
+        memory_free(peer);
         return;
     }
     array_push(&daemon->peers, peer);

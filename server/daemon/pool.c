@@ -117,6 +117,6 @@ void pool_destroy(struct workers *workers)
     uv_cond_destroy(&pool->opened);
     uv_cond_destroy(&pool->emptied);
     uv_mutex_destroy(&pool->lock);
-    free(pool->helpers);
-    free(pool);
+    memory_free(pool->helpers);
+    memory_free(pool);
 }

@@ -55,7 +55,7 @@ static struct job *queue_pop(struct job_queue *queue)
 static void queue_clear(struct job_queue *queue)
 {
     while (queue->first)
-        free(queue_pop(queue));
+        memory_free(queue_pop(queue));
 }
 
 /* --- On the world's thread --- */
@@ -126,8 +126,8 @@ static void run(void *argument)
     struct engine *engine = engine_create(&runner->setup);
     for (struct turn turn; next_turn(runner, &turn);) {
         take_turn(engine, &turn);
-        free(turn.request);
-        free(turn.inspection);
+        memory_free(turn.request);
+        memory_free(turn.inspection);
     }
     engine_destroy(engine);
     uv_mutex_lock(&runner->lock);
@@ -170,7 +170,7 @@ static void on_closed(uv_handle_t *handle)
     array_free(&runner->delivering);
     uv_cond_destroy(&runner->has_work);
     uv_mutex_destroy(&runner->lock);
-    free(runner);
+    memory_free(runner);
 }
 
 static void on_output(uv_async_t *handle)

@@ -68,7 +68,7 @@ void sim_destroy(struct sim *sim)
     for (size_t i = 0; i < sim->thread_count; i++)
         thread_free(&sim->threads[i]);
     thread_free(&sim->main);
-    free(sim->threads);
+    memory_free(sim->threads);
     array_for(mind, &sim->minds)
         mind_free(mind);
     array_for(sensors, &sim->sensors)
@@ -86,7 +86,7 @@ void sim_destroy(struct sim *sim)
     squads_free(&sim->squads);
     senses_free(&sim->senses);
     world_free(&sim->world);
-    free(sim);
+    memory_free(sim);
 }
 
 static void thread_begin_frame(struct sim_thread *thread)

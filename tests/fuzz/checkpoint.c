@@ -133,7 +133,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fprintf(stderr, "an undamaged checkpoint is refused: %s\n", error.message);
         abort();
     }
-    free(bytes);
+    memory_free(bytes);
     array_free(&damaged);
     return 0;
 }

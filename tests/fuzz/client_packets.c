@@ -113,7 +113,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         /* A copy, so that a read past its end is caught. */
         uint8_t *bytes = memory_copy(data + 2, length, 1);
         steps[(data[0] & 31) % COUNT_OF(steps)](&subject, bytes, length);
-        free(bytes);
+        memory_free(bytes);
         data += 2 + length;
         size -= 2 + length;
     }

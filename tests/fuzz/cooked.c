@@ -18,6 +18,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error;
     if (cooked_decode(file, size, &level, hash, &error))
         model_release(model_build(&level, hash));
-    free(file);
+    memory_free(file);
     return 0;
 }

@@ -24,6 +24,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         !replayer_seek(replayer, replayer_position(replayer) / 2, &error))
         abort(); /* what played once must play again */
     replayer_close(replayer);
-    free(file);
+    memory_free(file);
     return 0;
 }

@@ -39,7 +39,7 @@ void embree_destroy(struct embree *embree)
 {
     rtcReleaseScene(embree->scene);
     rtcReleaseDevice(embree->device);
-    free(embree);
+    memory_free(embree);
 }
 
 const char *embree_version(void)

@@ -157,7 +157,7 @@ struct workload workload_create(const char *folder, struct recipe recipe, struct
 void workload_free(struct workload *workload)
 {
     model_release(workload->model);
-    free(workload->ids);
-    free(workload->at);
-    free(workload->facing);
+    memory_free(workload->ids);
+    memory_free(workload->at);
+    memory_free(workload->facing);
 }

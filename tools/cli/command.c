@@ -92,8 +92,8 @@ enum exit_status command_main(const struct command *command, int count, char **w
     else
         fprintf(stderr, "percept %s: %s\nTry `percept %s --help`.\n", command->name, error.message,
                 command->name);
-    free(arguments.operands);
-    free(arguments.flags);
+    memory_free(arguments.operands);
+    memory_free(arguments.flags);
     return status;
 }
 

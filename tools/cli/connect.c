@@ -52,7 +52,7 @@ void connect_print_line(const char *format, ...)
     va_end(values);
     text_make_printable(line);
     puts(line);
-    free(line);
+    memory_free(line);
 }
 
 enum exit_status connect_outcome(const percept_host *host, percept_status status,

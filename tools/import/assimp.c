@@ -228,7 +228,7 @@ bool assimp_import(struct importer *importer, struct error *error)
     bool good = read_scene(&assimp, error) || error_prefix(error, "%s: ", importer->path);
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         source_mesh_free(&assimp.meshes[i]);
-    free(assimp.meshes);
+    memory_free(assimp.meshes);
     array_free(&assimp.nodes);
     arena_free(&assimp.names);
     aiReleaseImport(scene);

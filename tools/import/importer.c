@@ -122,7 +122,7 @@ static bool merge(struct importer *importer, const struct source_mesh *mesh,
     array_for(triangle, &mesh->draft.triangles)
         draft_add_triangle(merged, first + triangle->corners[0], first + triangle->corners[1],
                            first + triangle->corners[2], parts[triangle->part], mirrored);
-    free(parts);
+    memory_free(parts);
     return true;
 }
 
@@ -137,7 +137,7 @@ static bool store(struct importer *importer, struct source_mesh *mesh, struct er
     uint32_t *parts = parts_of(importer, mesh, mesh->name);
     array_for(triangle, &copy.triangles)
         triangle->part = parts[triangle->part];
-    free(parts);
+    memory_free(parts);
     importer->stored_vertices += copy.vertices.count;
     importer->stored_triangles += copy.triangles.count;
     mesh->base = draft_finish(&copy, importer->level);

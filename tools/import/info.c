@@ -56,8 +56,8 @@ static void list_names(const struct level *level, struct report *report)
         if (parts[i] & UNDER_OWN_NAME)
             array_push(&report->objects, level->parts.items[i].object);
     }
-    free(meshes);
-    free(parts);
+    memory_free(meshes);
+    memory_free(parts);
     sort_unique(&report->objects);
     sort_unique(&report->materials);
 }

@@ -117,7 +117,7 @@ static enum exit_status run(const struct arguments *arguments)
                                    : command_fail(EXIT_BAD_INPUT, &error);
     world_free(&stage.world);
     model_release(stage.model);
-    free(stage.surface_materials);
+    memory_free(stage.surface_materials);
     array_free(&stage.ray_hits);
     array_free(&rays);
     array_free(&warnings);

@@ -159,7 +159,7 @@ static bool add_early_faces(struct obj *obj, struct error *error)
 /* A name is the rest of the line: 3ds Max writes "Material #25". */
 static void set_name(struct obj *obj, char **name, char *rest)
 {
-    free(*name);
+    memory_free(*name);
     *name = memory_copy_text(text_trim(rest));
     obj->part = NO_INDEX;
 }
@@ -222,7 +222,7 @@ static bool read_statement(struct obj *obj, char *rest, struct error *error)
         return read_face(obj, rest, error);
     if (text_is(keyword, "o")) {
         set_name(obj, &obj->object, rest);
-        free(obj->group);
+        memory_free(obj->group);
         obj->group = NULL;
     } else if (text_is(keyword, "g")) {
         set_name(obj, &obj->group, rest);
@@ -279,9 +279,9 @@ bool obj_import(struct importer *importer, struct error *error)
     bool good = read_lines(&obj, error) && add_early_faces(&obj, error) &&
                 number_style_check(&obj.style, importer->path, error);
     text_file_close(&obj.text);
-    free(obj.object);
-    free(obj.group);
-    free(obj.material);
+    memory_free(obj.object);
+    memory_free(obj.group);
+    memory_free(obj.material);
     array_free(&obj.joined);
     array_free(&obj.corners);
     array_free(&obj.early_corners);

@@ -117,6 +117,6 @@ bool polygon_add(struct draft *draft, const uint32_t *corners, size_t count, uin
     struct corner *ring = memory_alloc(count, sizeof *ring);
     project(draft->vertices.items, corners, count, ring);
     bool simple = clip_ears(draft, ring, count, part, mirrored);
-    free(ring);
+    memory_free(ring);
     return simple;
 }

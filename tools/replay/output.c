@@ -87,7 +87,7 @@ bool output_explanation(struct printer *printer, struct sim *sim, const char *pa
     bool good = comma ? find_entity(world_view, first, &observer, error) &&
                             find_entity(world_view, comma + 1, &target, error)
                       : error_set(error, "it must be OBSERVER,TARGET");
-    free(first);
+    memory_free(first);
     struct field fields[] = {IDS_FIELD("observer", observer), IDS_FIELD("target", target)};
     struct item query = {.verb = "explain", .fields = fields, .field_count = COUNT_OF(fields)};
     return (good && print_answer(printer, sim, &query, error)) ||

@@ -30,7 +30,7 @@ void members_free(struct members *members)
             json_decref(*line);
         array_free(&member->lines);
     }
-    free(members->all);
+    memory_free(members->all);
 }
 
 static void on_changed(void *context, const percept_client *client, uint64_t observer)

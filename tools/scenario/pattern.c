@@ -242,7 +242,7 @@ static void write_text(FILE *out, const char *text, const char *after)
     char *printable = memory_copy_text(text);
     text_make_printable(printable);
     fprintf(out, "%s%s", printable, after);
-    free(printable);
+    memory_free(printable);
 }
 
 void pattern_write(FILE *out, const struct node *pattern)

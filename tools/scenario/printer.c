@@ -21,14 +21,14 @@ void printer_note_item(struct printer *printer, const struct item *item)
         array_push(&printer->names, NULL);
         id_map_put(&printer->name_by_entity, id, index);
     }
-    free(printer->names.items[index]);
+    memory_free(printer->names.items[index]);
     printer->names.items[index] = memory_copy_text(name->count > 0 ? name->texts[0] : "");
 }
 
 void printer_free(struct printer *printer)
 {
     array_for(name, &printer->names)
-        free(*name);
+        memory_free(*name);
     array_free(&printer->names);
     id_map_free(&printer->name_by_entity);
 }
@@ -49,7 +49,7 @@ static void put_text(const struct printer *printer, const char *text)
     char *printable = memory_copy_text(text);
     text_make_printable(printable);
     fputs(printable, printer->out);
-    free(printable);
+    memory_free(printable);
 }
 
 static void put_entity(const struct printer *printer, const json_t *value)

@@ -46,7 +46,7 @@ static void list_rows(const percept_client *client, row_array *rows)
              rank++)
             array_push(rows, row);
     }
-    free(observers);
+    memory_free(observers);
     array_sort(rows, by_confidence);
 }
 

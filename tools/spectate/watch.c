@@ -58,7 +58,7 @@ static void print_new_poses(struct watch *watch)
         if (place == watch->shown.count || watch->shown.items[place].observer != observers[i])
             *array_insert(&watch->shown, place) = (struct shown_pose){observers[i], NULL};
     }
-    free(observers);
+    memory_free(observers);
     array_for(shown, &watch->shown) {
         json_t *line = line_from_pose(watch->client, shown->observer);
         if (!json_equal(line, shown->line))

@@ -151,7 +151,7 @@ static void close_file(struct source *source)
         remove(file->scratch_folder);
     }
     arena_free(&file->texts);
-    free(file);
+    memory_free(file);
 }
 
 static enum exit_status record_scenario(struct file_source *file, struct error *error)

@@ -51,8 +51,8 @@ static void close_live(struct source *source)
 {
     struct live_source *live = (struct live_source *)source;
     percept_host_destroy(live->inspector);
-    free(live->title);
-    free(live);
+    memory_free(live->title);
+    memory_free(live);
 }
 
 enum exit_status source_open_live(const struct arguments *arguments, struct source **source,

@@ -90,7 +90,7 @@ void engine_destroy(struct engine *engine)
     events_free(&engine->events);
     array_free(&engine->items);
     array_free(&engine->origins);
-    free(engine);
+    memory_free(engine);
 }
 
 HostLink__Detail *engine_refuse(struct engine *engine, const char *name, uint64_t id,

@@ -84,7 +84,7 @@ void meshes_destroy(struct meshes *meshes)
         next = build->next;
         upload_free(&build->upload);
         model_release(build->model);
-        free(build);
+        memory_free(build);
     }
     array_for(mesh, &meshes->list)
         model_release(mesh->model);
@@ -93,7 +93,7 @@ void meshes_destroy(struct meshes *meshes)
     upload_free(&meshes->arriving);
     uv_cond_destroy(&meshes->changed);
     uv_mutex_destroy(&meshes->lock);
-    free(meshes);
+    memory_free(meshes);
 }
 
 static struct mesh *find(struct meshes *meshes, uint64_t id)
@@ -224,7 +224,7 @@ bool meshes_next_outcome(struct meshes *meshes, struct mesh_outcome *outcome)
         *mesh = (struct mesh){.id = build->id, .model = build->model};
     else
         release(meshes, mesh);
-    free(build);
+    memory_free(build);
     return true;
 }
 

@@ -22,7 +22,7 @@ void upload_add(struct upload *upload, const HostLink__MeshPart *part, size_t mo
     upload->columns = part->columns;
     upload->rows = part->rows;
     upload->spacing = part->spacing;
-    free(upload->name);
+    memory_free(upload->name);
     upload->name = link_name_is_valid(part->name) ? memory_copy_text(part->name) : NULL;
 }
 
@@ -93,6 +93,6 @@ void upload_free(struct upload *upload)
     array_free(&upload->numbers);
     array_free(&upload->indices);
     array_free(&upload->data);
-    free(upload->name);
+    memory_free(upload->name);
     *upload = (struct upload){0};
 }

@@ -51,7 +51,7 @@ static void drop_unused_vertices(struct draft *draft)
     array_for(triangle, &draft->triangles)
         for (int i = 0; i < 3; i++)
             triangle->corners[i] = places[triangle->corners[i]];
-    free(places);
+    memory_free(places);
 }
 
 struct level_instance draft_finish(struct draft *draft, struct level *level)

@@ -119,6 +119,6 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
     snprintf(temporary, length, "%s.%x%08x.part", path, (unsigned)uv_os_getpid(),
              (unsigned)uv_hrtime());
     int status = write_and_rename(temporary, path, bytes, size);
-    free(temporary);
+    memory_free(temporary);
     return status == 0 || error_set(error, "%s: cannot write it: %s", path, uv_strerror(status));
 }

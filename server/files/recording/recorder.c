@@ -73,7 +73,7 @@ bool recorder_close(struct recorder *recorder, struct error *error)
     array_free(&recorder->meshes);
     array_free(&recorder->beliefs);
     id_map_free(&recorder->mesh_by_hash);
-    free(recorder);
+    memory_free(recorder);
     return whole;
 }
 

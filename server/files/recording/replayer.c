@@ -111,7 +111,7 @@ void replayer_close(struct replayer *replayer)
     replace_sim(replayer, NULL);
     for (size_t i = 0; replayer->meshes && i < replayer->index.meshes.count; i++)
         model_release(replayer->meshes[i].model);
-    free(replayer->meshes);
+    memory_free(replayer->meshes);
     array_for(keyframe, &replayer->keyframes)
         array_free(&keyframe->checkpoint);
     array_free(&replayer->keyframes);
@@ -120,8 +120,8 @@ void replayer_close(struct replayer *replayer)
     recording_index_free(&replayer->index);
     array_free(&replayer->reader.bytes);
     fclose(replayer->reader.file);
-    free(replayer->path);
-    free(replayer);
+    memory_free(replayer->path);
+    memory_free(replayer);
 }
 
 const struct recording_info *replayer_info(const struct replayer *replayer)

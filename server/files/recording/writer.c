@@ -198,8 +198,8 @@ static void destroy(struct writer *writer)
     uv_mutex_destroy(&writer->lock);
     array_free(&writer->queue);
     array_free(&writer->untaken);
-    free(writer->path);
-    free(writer);
+    memory_free(writer->path);
+    memory_free(writer);
 }
 
 /* 0, or a libuv error. */

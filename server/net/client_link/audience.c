@@ -113,7 +113,7 @@ bool audience_apply(struct audience *audience, const struct item *item,
         array_push(&audience->pending, grant);
         return true;
     }
-    free(grant.observers);
+    memory_free(grant.observers);
     const struct field *id = field_find(item->fields, item->field_count, "id");
     if (id && id->count == 1 && field_id(id, 0, &grant.client))
         return error_prefix(error, "%s %" PRIu64 ": ", item->verb, grant.client);
@@ -341,7 +341,7 @@ void audience_explain(const struct audience *audience, const struct world_view *
 void audience_free(struct audience *audience)
 {
     array_for(grant, &audience->pending)
-        free(grant->observers);
+        memory_free(grant->observers);
     array_for(seat, &audience->seats)
         view_reset(&seat->view);
     array_free(&audience->pending);

@@ -90,9 +90,9 @@ static void link_free(struct client_link *link)
 {
     port_close(&link->port);
     array_free(&link->worlds);
-    free(link->connections);
+    memory_free(link->connections);
     sodium_memzero(&link->keys, sizeof link->keys);
-    free(link);
+    memory_free(link);
 }
 
 struct client_link *client_link_start(uv_loop_t *loop, const struct client_link_options *options,
@@ -107,7 +107,7 @@ struct client_link *client_link_start(uv_loop_t *loop, const struct client_link_
         settings_reset(&client_limits_table, &link->limits);
     link->port = (struct port){.limits = &link->limits, .counters = &link->counters};
     if (!port_open(&link->port, options->address, error)) {
-        free(link);
+        memory_free(link);
         return NULL;
     }
     int status = uv_poll_init_socket(loop, &link->readable, link->port.host->socket);
@@ -200,5 +200,5 @@ void client_world_detach(struct client_world *world)
     bulletin_free(&world->outbox);
     bulletin_free(&world->bulletin);
     uv_mutex_destroy(&world->lock);
-    free(world);
+    memory_free(world);
 }

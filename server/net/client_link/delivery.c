@@ -61,7 +61,7 @@ void delivery_restart(struct delivery *delivery, uint64_t least_stream)
 void delivery_clear(struct delivery *delivery)
 {
     array_for(parcel, &delivery->parcels)
-        free(parcel->body);
+        memory_free(parcel->body);
     array_free(&delivery->parcels);
     delivery->waiting = 0;
     delivery->time_us = 0;
@@ -96,7 +96,7 @@ static bool settle_parcel(struct delivery *delivery, struct parcel *parcel)
     if (flight_of(delivery, parcel->packet)->acknowledged) {
         parcel->packet = ARRIVED;
         if (parcel->blank)
-            free(parcel->body);
+            memory_free(parcel->body);
         return !parcel->blank;
     }
     if (parcel->packet < delivery->oldest) {

@@ -153,7 +153,7 @@ void port_close(struct port *port)
 {
     enet_host_destroy(port->host);
     enet_deinitialize();
-    free(port->peers);
+    memory_free(port->peers);
 }
 
 static void configure(ENetPeer *peer)

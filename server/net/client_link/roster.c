@@ -72,7 +72,7 @@ void roster_add(struct roster *roster, const struct grant *grant)
 
 static void end_grant(struct grant *grant, uint64_t now_us)
 {
-    free(grant->observers);
+    memory_free(grant->observers);
     uint64_t from_us = (now_us > grant->newest_issued_us ? now_us : grant->newest_issued_us) + 1;
     *grant = (struct grant){
         .client = grant->client,
@@ -94,7 +94,7 @@ void roster_apply(struct roster *roster, const struct grant *grant, uint64_t now
         return;
     }
     struct grant before = *held;
-    free(before.observers);
+    memory_free(before.observers);
     *held = *grant;
     held->valid_from_us = before.valid_from_us;
     if (grant->newest_issued_us == 0 || grant->newest_issued_us < before.newest_issued_us)
@@ -153,7 +153,7 @@ bool roster_removed_since(const struct roster *roster, uint64_t entity, uint64_t
 void roster_free(struct roster *roster)
 {
     array_for(grant, &roster->grants)
-        free(grant->observers);
+        memory_free(grant->observers);
     array_free(&roster->grants);
     array_free(&roster->removals);
     id_map_free(&roster->by_client);

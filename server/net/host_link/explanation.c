@@ -20,7 +20,7 @@ static json_t *text_to_json(const char *text)
     char *printable = memory_copy_text(text);
     text_make_printable(printable);
     json_t *json = json_string(printable);
-    free(printable);
+    memory_free(printable);
     return json;
 }
 

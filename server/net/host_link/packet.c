@@ -23,5 +23,5 @@ struct packet *packet_retain(struct packet *packet)
 void packet_release(struct packet *packet)
 {
     if (--packet->references == 0)
-        free(packet);
+        memory_free(packet);
 }

@@ -101,7 +101,7 @@ static void on_closed(uv_handle_t *handle)
         return;
     stream->counters->connections--;
     array_free(&stream->input);
-    free(stream);
+    memory_free(stream);
 }
 
 static void close_now(struct stream *stream)
@@ -191,7 +191,7 @@ static void on_written(uv_write_t *request, int status)
     stream->counters->queued_bytes -= size;
     stream->counters->sent_bytes += status == 0 ? size : 0;
     packet_release(write->packet);
-    free(write);
+    memory_free(write);
     if (stream->handler)
         stream->handler->wrote(stream->context);
 }
@@ -201,7 +201,7 @@ void stream_send(struct stream *stream, struct packet *packet)
     struct write *write = memory_alloc(1, sizeof *write);
     uv_buf_t buffer = uv_buf_init((char *)packet->bytes, (unsigned)packet->size);
     if (uv_write(&write->request, &stream->socket.stream, &buffer, 1, on_written) != 0) {
-        free(write);
+        memory_free(write);
         return;
     }
     write->packet = packet_retain(packet);

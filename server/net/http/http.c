@@ -127,7 +127,7 @@ struct http_server *http_start(const char *address, http_handler *handler, void 
     if (!server->daemon) {
         error_format(error, "cannot listen for HTTP on %s: %s", address,
                      errno ? strerror(errno) : "libmicrohttpd would not start");
-        free(server);
+        memory_free(server);
         return NULL;
     }
     const union MHD_DaemonInfo *bound =
@@ -146,5 +146,5 @@ void http_stop(struct http_server *server)
 {
     if (server)
         MHD_stop_daemon(server->daemon);
-    free(server);
+    memory_free(server);
 }

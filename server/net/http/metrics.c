@@ -149,7 +149,7 @@ void metrics_write(const struct metrics *metrics, byte_array *text)
     for (size_t i = 0; i < world_count; i++)
         worlds[i] = read_world(&metrics->worlds.items[i]);
     write_readings(text, worlds, world_count);
-    free(worlds);
+    memory_free(worlds);
 
     begin_family(text, "step_seconds", "histogram", "Wall time that one frame took to step.");
     for (size_t i = 0; i < world_count; i++)

@@ -69,7 +69,7 @@ static void on_closed(uv_handle_t *wake)
     struct monitor *monitor = wake->data;
     uv_cond_destroy(&monitor->answered);
     uv_mutex_destroy(&monitor->lock);
-    free(monitor);
+    memory_free(monitor);
 }
 
 struct monitor *monitor_start(uv_loop_t *loop, const char *address, monitor_collect *collect,
@@ -80,7 +80,7 @@ struct monitor *monitor_start(uv_loop_t *loop, const char *address, monitor_coll
     if (uv_mutex_init(&monitor->lock) != 0 || uv_cond_init(&monitor->answered) != 0 ||
         uv_async_init(loop, &monitor->wake, on_wake) != 0) {
         error_format(error, "cannot serve HTTP: the system is out of resources");
-        free(monitor);
+        memory_free(monitor);
         return NULL;
     }
     monitor->server = http_start(address, serve, monitor, error);

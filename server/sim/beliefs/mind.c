@@ -86,7 +86,7 @@ static void drop_bounds(struct mind *mind, uint32_t target, int64_t until_us)
 {
     for (size_t i = mind->bounds.count; i-- > 0;) {
         if (mind->bounds.items[i].target == target && mind->bounds.items[i].until_us <= until_us) {
-            free(mind->bounds.items[i].tag);
+            memory_free(mind->bounds.items[i].tag);
             array_remove(&mind->bounds, i);
         }
     }
@@ -380,7 +380,7 @@ void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct outbox
 void mind_free(struct mind *mind)
 {
     array_for(bound, &mind->bounds)
-        free(bound->tag);
+        memory_free(bound->tag);
     array_free(&mind->bounds);
     array_free(&mind->keys);
     array_free(&mind->beliefs);

@@ -36,6 +36,6 @@ struct eye_cache *eye_cache_grow(struct eye_cache *cache, const struct scene *sc
         memcpy(eye_cache_memos(grown), eye_cache_memos(cache),
                cache->memo_count * sizeof(struct memo));
     }
-    free(cache);
+    memory_free(cache);
     return grown;
 }

@@ -126,8 +126,8 @@ static bool check_surfaces(const struct level *level, struct error *error)
     uint64_t surfaces = 0;
     array_for(instance, &level->instances)
         surfaces += instance->name ? part_counts[instance->mesh] : 0;
-    free(part_counts);
-    free(last_users);
+    memory_free(part_counts);
+    memory_free(last_users);
     return check_count(surfaces, LEVEL_SURFACE_LIMIT, "parts in named instances", error);
 }
 
@@ -147,7 +147,7 @@ bool level_check(const struct level *level, struct error *error)
     for (size_t i = 0; good && i < level->instances.count; i++)
         good = check_instance(level, &level->instances.items[i], meshes, error) ||
                error_prefix(error, "instance %zu: ", i);
-    free(meshes);
+    memory_free(meshes);
     return good && check_surfaces(level, error);
 }
 
@@ -183,7 +183,7 @@ bool level_bounds(const struct level *level, struct vec3 *min, struct vec3 *max)
                 all = bounds_join(all,
                                   placed_bounds(&level->meshes.items[instance->mesh], &placement));
         }
-    free(meshes);
+    memory_free(meshes);
     *min = all.min;
     *max = all.max;
     return !bounds_is_empty(all);
@@ -192,15 +192,15 @@ bool level_bounds(const struct level *level, struct vec3 *min, struct vec3 *max)
 void level_free(struct level *level)
 {
     array_for(part, &level->parts) {
-        free(part->object);
-        free(part->material);
+        memory_free(part->object);
+        memory_free(part->material);
     }
     array_for(mesh, &level->meshes) {
         array_free(&mesh->vertices);
         array_free(&mesh->triangles);
     }
     array_for(instance, &level->instances)
-        free(instance->name);
+        memory_free(instance->name);
     array_free(&level->parts);
     array_free(&level->meshes);
     array_free(&level->instances);

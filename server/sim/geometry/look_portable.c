@@ -20,7 +20,7 @@ void sight_scratch_destroy(struct sight_scratch *scratch)
     array_free(&scratch->chosen);
     queue_free(&scratch->nodes);
     queue_free(&scratch->facets);
-    free(scratch);
+    memory_free(scratch);
 }
 
 void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,

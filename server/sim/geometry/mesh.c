@@ -81,7 +81,7 @@ static void build_bvh(struct mesh *mesh, const struct outlines *outlines)
         items[mesh->facet_count++] = item;
     }
     bvh_build(&mesh->bvh, items, mesh->facet_count);
-    free(items);
+    memory_free(items);
 }
 
 static uint32_t blocks_of(const struct outline *outline)
@@ -170,8 +170,8 @@ void mesh_free(struct mesh *mesh)
 {
     bvh_free(&mesh->bvh);
     array_free(&mesh->parts);
-    free(mesh->block_memory);
-    free(mesh->triangles);
-    free(mesh->block_triangles);
-    free(mesh->block_parts);
+    memory_free(mesh->block_memory);
+    memory_free(mesh->triangles);
+    memory_free(mesh->block_triangles);
+    memory_free(mesh->block_parts);
 }

@@ -17,7 +17,7 @@ static void place_instances(struct model *model)
         items[solid++] = (struct bvh_item){aabb_round(bounds), i};
     }
     bvh_build(&model->instances, items, solid);
-    free(items);
+    memory_free(items);
 }
 
 static void number_surfaces(struct model *model)
@@ -61,10 +61,10 @@ void model_release(struct model *model)
         mesh_free(&model->meshes[i]);
     bvh_free(&model->instances);
     level_free(&model->level);
-    free(model->meshes);
-    free(model->inverses);
-    free(model->first_surfaces);
-    free(model);
+    memory_free(model->meshes);
+    memory_free(model->inverses);
+    memory_free(model->first_surfaces);
+    memory_free(model);
 }
 
 const uint8_t *model_hash(const struct model *model)

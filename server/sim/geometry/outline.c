@@ -212,15 +212,15 @@ struct outlines outlines_find(const struct level_mesh *mesh, double slack)
             used += outline.count;
             array_push(&outlines.list, outline);
         }
-    free(joiner.edges);
-    free(joiner.taken);
+    memory_free(joiner.edges);
+    memory_free(joiner.taken);
     return outlines;
 }
 
 void outlines_free(struct outlines *outlines)
 {
     array_free(&outlines->list);
-    free(outlines->triangles);
+    memory_free(outlines->triangles);
 }
 
 void outline_planes(const struct level_mesh *mesh, const struct outlines *outlines,

@@ -18,7 +18,7 @@ void scene_destroy(struct scene *scene)
     array_free(&scene->slots);
     array_free(&scene->materials);
     tlas_free(&scene->tlas);
-    free(scene);
+    memory_free(scene);
 }
 
 void scene_use_portable(struct scene *scene)

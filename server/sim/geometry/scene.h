@@ -100,7 +100,7 @@ struct sight_target {
 };
 
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and
- * is freed with free(). */
+ * is freed with memory_free. */
 struct eye_cache;
 /* Asks for the memory that the next look will read. It reads the cache's first bytes. */
 void eye_cache_prefetch(const struct eye_cache *cache);

@@ -24,7 +24,7 @@ static void glance_destroy(void *data)
     array_free(&glance->seen);
     array_free(&glance->places);
     sight_scratch_destroy(glance->scratch);
-    free(glance);
+    memory_free(glance);
 }
 
 static struct glance *glance_of(struct sense_cache *cache)

@@ -49,7 +49,7 @@ static void destroy_cache(void *untyped)
 {
     struct hearing_cache *cache = untyped;
     router_destroy(cache->router);
-    free(cache);
+    memory_free(cache);
 }
 
 static struct keenest keenest_ear(const struct world *world)

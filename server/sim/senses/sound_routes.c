@@ -43,7 +43,7 @@ struct router *router_create(void)
 static void forget_walls(struct router *router)
 {
     array_for(row, &router->walled_off)
-        free(*row);
+        memory_free(*row);
     router->walled_off.count = 0;
 }
 
@@ -58,7 +58,7 @@ void router_destroy(struct router *router)
     array_free(&router->near);
     array_free(&router->walled_off);
     id_map_free(&router->flood_indices);
-    free(router);
+    memory_free(router);
 }
 
 void router_forget(struct router *router, uint64_t key)

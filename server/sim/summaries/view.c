@@ -102,7 +102,7 @@ static bool update_pose(const struct pass *pass, struct view_entry *entry,
     if (!mention || !terms->poses || terms->disclosure != DISCLOSURE_ALL) {
         if (!entry->pose)
             return false;
-        free(entry->pose);
+        memory_free(entry->pose);
         entry->pose = NULL;
         return true;
     }
@@ -132,7 +132,7 @@ static bool update_entry(const struct pass *pass, struct view_entry *entry,
     if (entry->summary.count > 0 || entry->pose ||
         !is_due(entry->made_us, entry->interval_us, pass->time_us))
         return true;
-    free(entry->summary.targets);
+    memory_free(entry->summary.targets);
     return false;
 }
 
@@ -171,8 +171,8 @@ void view_update(struct view *view, const struct interest_index *interest_index,
 void view_reset(struct view *view)
 {
     array_for(entry, &view->entries) {
-        free(entry->summary.targets);
-        free(entry->pose);
+        memory_free(entry->summary.targets);
+        memory_free(entry->pose);
     }
     array_free(&view->entries);
 }

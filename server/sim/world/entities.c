@@ -152,7 +152,7 @@ static bool apply_entity(struct world *world, const struct item *item, struct er
         world_mark_dirty(world, &edited);
     if (old.id == 0 || edited.name != old.name || edited.tags.items != old.tags.items) {
         entity_take_texts(&edited);
-        free((void *)old.tags.items);
+        memory_free((void *)old.tags.items);
     }
     store_emissions(world, &edited, item);
     entity_derive(&edited);

@@ -130,14 +130,14 @@ void entity_derive(struct entity *entity)
 void entity_free(struct entity *entity)
 {
     array_for(emission, &entity->emissions)
-        free(emission->sense);
+        memory_free(emission->sense);
     array_for(report, &entity->reports)
-        free(report->sense);
+        memory_free(report->sense);
     array_free(&entity->emissions);
     array_free(&entity->reports);
     array_free(&entity->overrides);
     array_free(&entity->pains);
     array_free(&entity->subscriptions);
-    free((void *)entity->tags.items);
+    memory_free((void *)entity->tags.items);
     *entity = (struct entity){0};
 }

@@ -39,7 +39,7 @@ static void leave_model(struct occluders *occluders, struct model *model)
     struct placed_model *placed = &occluders->models.items[index];
     if (--placed->users > 0)
         return;
-    free(placed->surface_materials);
+    memory_free(placed->surface_materials);
     *placed = occluders->models.items[--occluders->models.count];
     id_map_put(&occluders->model_indices, (uintptr_t)placed->model, index);
     id_map_remove(&occluders->model_indices, (uintptr_t)model);
@@ -53,7 +53,7 @@ static void replace(struct world *world, uint32_t slot, struct occluder fresh)
     struct occluder old = occluders->all.items[slot];
     if (fresh.name != old.name) {
         fresh.name = memory_copy_text(fresh.name);
-        free(old.name);
+        memory_free(old.name);
     }
     fresh.shape.surface_materials = fresh.shape.model ? use_model(world, fresh.shape.model) : NULL;
     fresh.has_changed = old.id != 0;
@@ -254,10 +254,10 @@ void occluders_commit(struct world *world)
 void occluders_free(struct occluders *occluders)
 {
     array_for(occluder, &occluders->all)
-        free(occluder->name);
+        memory_free(occluder->name);
     array_for(placed, &occluders->models) {
         model_release(placed->model);
-        free(placed->surface_materials);
+        memory_free(placed->surface_materials);
     }
     array_free(&occluders->all);
     array_free(&occluders->free_slots);

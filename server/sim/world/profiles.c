@@ -48,7 +48,7 @@ static void resolved_free(struct resolved_profile *resolved)
 {
     if (resolved)
         arena_free(&resolved->arena);
-    free(resolved);
+    memory_free(resolved);
 }
 
 /* The section that a name has in a table, made in its sorted place if it is new. */
@@ -180,7 +180,7 @@ static bool resolve_family(struct world *world, uint32_t head, struct error *err
             profile->changed = true;
         }
     }
-    free(fresh);
+    memory_free(fresh);
     return good;
 }
 

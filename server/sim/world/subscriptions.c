@@ -48,7 +48,7 @@ static void cancel(struct world *world, struct subscription *gone)
             world_mark_dirty(world, entity);
     }
     definition_free(&gone->definition);
-    free(gone);
+    memory_free(gone);
 }
 
 struct subscription *subscription_add(struct world *world, const struct item *item,
@@ -209,7 +209,7 @@ void subscriptions_free(struct subscriptions *subscriptions)
 {
     array_for(subscription, &subscriptions->all) {
         definition_free(&(*subscription)->definition);
-        free(*subscription);
+        memory_free(*subscription);
     }
     array_free(&subscriptions->all);
     array_free(&subscriptions->general);

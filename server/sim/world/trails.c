@@ -79,7 +79,7 @@ void report_release(struct world *world, struct entity *observer, const char *se
     if (!held)
         return;
     size_t at = (size_t)(held - observer->reports.items);
-    free(held->sense);
+    memory_free(held->sense);
     array_remove(&observer->reports, at);
     world->trails.report_count--;
 }
@@ -134,7 +134,7 @@ const struct world_verb contact_verb = {
 static bool keep_if(bool kept, char *sense)
 {
     if (!kept)
-        free(sense);
+        memory_free(sense);
     return kept;
 }
 
@@ -177,7 +177,7 @@ void trails_commit(struct world *world)
 void trails_free(struct trails *trails)
 {
     array_for(mark, &trails->marks)
-        free(mark->sense);
+        memory_free(mark->sense);
     array_free(&trails->marks);
     grid_free(&trails->grid);
 }

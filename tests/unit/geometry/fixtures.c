@@ -135,7 +135,7 @@ void eye_look(struct eye *eye, const struct scene *scene, struct vec3 from,
 
 void eye_free(struct eye *eye)
 {
-    free(eye->cache);
+    memory_free(eye->cache);
     sight_scratch_destroy(eye->scratch);
 }
 

@@ -89,8 +89,8 @@ static void play_and_judge(struct crowd *crowd, int frames)
     cr_expect_eq(crowd->wrong, 0, "%zu wrong", crowd->wrong);
     cr_expect(crowd->hidden > 200 && crowd->seen > 200, "%zu and %zu", crowd->hidden, crowd->seen);
     array_for(eye, &crowd->eyes) {
-        free(eye->targets);
-        free(eye->cache);
+        memory_free(eye->targets);
+        memory_free(eye->cache);
     }
     array_free(&crowd->eyes);
     array_free(&crowd->bodies);

@@ -100,7 +100,7 @@ const HostLink__Response *raw_receive(struct raw *raw)
         response = link_unpack(&host_link__response__descriptor, &received, bytes, size);
         cr_assert_not_null(response);
     }
-    free(bytes);
+    memory_free(bytes);
     return response;
 }
 

@@ -24,7 +24,7 @@ static void expect_covered(double (*points)[2], size_t count, uint64_t variant)
     cr_expect_float_eq(total_area(&level), fabs(area), 1e-5 * fabs(area), "variant %d",
                        (int)variant);
     level_free(&level);
-    free(corners);
+    memory_free(corners);
 }
 
 #define EXPECT_COVERED(...)                                                                        \

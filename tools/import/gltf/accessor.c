@@ -165,7 +165,7 @@ bool accessor_open(struct gltf *gltf, const json_t *index, size_t width, struct 
 
 void accessor_close(struct accessor *accessor)
 {
-    free(accessor->dense);
+    memory_free(accessor->dense);
     *accessor = (struct accessor){0};
 }
 

@@ -51,12 +51,12 @@ static bool read_external(const struct gltf *gltf, const char *uri, byte_array *
         return error_set(error, "\"%s\" is not a file beside the level, and is not fetched", uri);
     char *path = path_of(gltf->importer->path, uri, true);
     if (file_size(path) == 0) { /* some exporters do not escape a % */
-        free(path);
+        memory_free(path);
         path = path_of(gltf->importer->path, uri, false);
     }
     bool read = file_size(path) > 0 ? file_read(path, GLTF_FILE_BYTES_MAX, bytes, error)
                                     : error_set(error, "%s is missing or empty", path);
-    free(path);
+    memory_free(path);
     return read;
 }
 
@@ -182,7 +182,7 @@ static void free_cache(const struct gltf *gltf, byte_array *cache, const char *l
 {
     for (size_t i = 0; cache && i < json_array_size(json_object_get(gltf->root, list)); i++)
         array_free(&cache[i]);
-    free(cache);
+    memory_free(cache);
 }
 
 void gltf_free_buffers(struct gltf *gltf)

@@ -108,7 +108,7 @@ static bool place_nodes(struct gltf *gltf, struct error *error)
     }
     for (size_t i = 0; i < json_array_size(list); i++)
         source_mesh_free(&meshes[i]);
-    free(meshes);
+    memory_free(meshes);
     return good;
 }
 

@@ -163,6 +163,6 @@ bool gltf_arrange_nodes(struct gltf *gltf, struct error *error)
     size_t lost = 0;
     while (!whole && reached[lost])
         lost++;
-    free(reached);
+    memory_free(reached);
     return whole || error_set(error, "node %zu is in or under a cycle of nodes", lost);
 }
