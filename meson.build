@@ -10,6 +10,9 @@ add_project_arguments(
   '-ffp-contract=off', '-fno-math-errno', '-Wshadow', '-Wvla', '-Wstrict-prototypes',
   '-Wmissing-prototypes', '-Wno-missing-field-initializers',
   language: 'c')
+if get_option('assertions')
+  add_project_arguments('-DPERCEPT_ASSERTIONS', language: 'c')
+endif
 
 root_include = include_directories('.')
 enet_dep = dependency('libenet')

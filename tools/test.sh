@@ -16,7 +16,7 @@ fi
 
 build=${PERCEPT_BUILD:-$root/build}
 install_missing build test
-configure "$build" -Dtests=enabled
+configure "$build" -Dtests=enabled -Dassertions=true
 ninja -C "$build"
 
 log=$build/meson-logs/testlog.json

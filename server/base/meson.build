@@ -1,4 +1,5 @@
 sim_sources += files(
-  'aligned_array.c', 'archive_reader.c', 'archive_writer.c', 'arena.c', 'array.c', 'coordinates.c',
+  'aligned_array.c', 'archive_reader.c', 'archive_writer.c', 'arena.c', 'array.c',
+  'assert.c', 'coordinates.c',
   'error.c', 'exact_math.c', 'facts.c', 'field.c', 'id_map.c', 'memory.c',
   'setting_value.c', 'settings.c', 'text.c')
