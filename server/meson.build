@@ -13,6 +13,7 @@ sim_dep = declare_dependency(link_with: sim_lib, include_directories: server_inc
 
 # Everything round the simulation. `percept` and the tests link the parts that they need.
 server_sources = []
+subdir('files/text')
 subdir('files/yaml')
 subdir('files/level')
 subdir('files/recording')

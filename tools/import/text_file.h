@@ -21,14 +21,12 @@ struct text_file {
     uint64_t done_bytes, size;
 
     FILE *file;
-    enum {
-        ENCODING_BYTES,
-        ENCODING_UTF16_LITTLE,
-        ENCODING_UTF16_BIG
-    } encoding;
+    const char *encoding; /* NULL until the first block has been read */
+    unsigned char raw[1 << 14];
+    size_t raw_count;
+    byte_array decoded;
+    size_t next; /* in `decoded` */
     bool after_return;
-    size_t next, filled;
-    unsigned char buffer[1 << 14];
 };
 
 /* Errors start with the path. */

@@ -5,7 +5,8 @@
 
 #include "base/id_map.h"
 #include "files/level/file.h"
-#include "files/yaml/encoding.h"
+#include "files/text/decode.h"
+#include "files/yaml/whitespace.h"
 
 #include <yaml.h>
 
@@ -313,7 +314,9 @@ const struct node *document_parse(const char *name, const void *bytes, size_t si
         error_format(error, "%s: out of memory", name);
         return NULL;
     }
-    encoding_normalise(bytes, size, &builder.text);
+    array_reserve(&builder.text, size + 1); /* libyaml takes no null pointer, even for no text */
+    text_decode(text_encoding(bytes, size), bytes, size, true, &builder.text);
+    whitespace_tidy(&builder.text);
     yaml_parser_set_encoding(&builder.parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&builder.parser, builder.text.items, builder.text.count);
     const struct node *root = read_stream(&builder);

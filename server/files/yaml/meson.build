@@ -1,2 +1,3 @@
 server_sources += files(
-  'definitions.c', 'document.c', 'encoding.c', 'items.c', 'keys.c', 'node.c', 'path.c', 'value.c')
+  'definitions.c', 'document.c', 'items.c', 'keys.c', 'node.c', 'path.c', 'value.c',
+  'whitespace.c')

@@ -56,6 +56,22 @@ Test(obj, reads_utf16_in_either_order_with_or_without_a_mark)
     }
 }
 
+Test(obj, a_character_may_straddle_two_blocks)
+{
+    int block = sizeof((struct text_file *)NULL)->raw;
+    for (int padding = block - 12; padding < block; padding++) {
+        struct level level = imported(
+            obj(scratch_format("#%*s\no \u20ac\U0001f600\n" CORNERS "f 1 2 3", padding, "")));
+        cr_expect_str_eq(level.parts.items[0].object, "\u20ac\U0001f600");
+        level_free(&level);
+    }
+}
+
+Test(obj, bytes_of_another_code_page_do_not_stop_it)
+{
+    expect_the_triangle(obj("# \x81\x40\x8d\x8f\x90\x9d\xed\xa0\x80\n" CORNERS "f 1 2 3 # \xe2"));
+}
+
 Test(obj, keeps_names)
 {
     struct level level = imported(obj(CORNERS "g hall\nusemtl Material #25\nf 1 2 3\n"

@@ -1,4 +1,8 @@
-/* The state of one glTF import, and its steps: document, extensions, nodes, then meshes. */
+/* The state of one glTF import, and its steps: document, extensions, nodes, then meshes.
+ *
+ * This reader is ours, although Assimp reads glTF too, because Assimp 5.2 misreads instanced
+ * (EXT_mesh_gpu_instancing) and quantised (KHR_mesh_quantization) files and reports no error. A
+ * wall in the wrong place is worse than a file that is refused. Only Draco goes to Assimp. */
 #pragma once
 
 #include "import/importer.h"
