@@ -33,27 +33,28 @@ LANES_INLINE void aabb_store(float corners[2][3], struct aabb box)
     store_three(corners[1], box.max);
 }
 
-LANES_INLINE bool needs_corridor(const struct memo *memo, const struct ray_packet *ray_packet)
+LANES_INLINE bool needs_corridor(const struct cache_entry *entry,
+                                 const struct ray_packet *ray_packet)
 {
-    bool inside = aabb_holds(aabb_load(memo->eyes), ray_packet_eye(ray_packet)) &
-                  aabb_holds(aabb_load(memo->ends), ray_packet_ends(ray_packet));
-    return ((memo->state == MEMO_CORRIDOR) & !inside) |
-           ((memo->state == MEMO_OPEN) & (memo->horizon >= HORIZON_LEAST));
+    bool inside = aabb_holds(aabb_load(entry->eyes), ray_packet_eye(ray_packet)) &
+                  aabb_holds(aabb_load(entry->ends), ray_packet_ends(ray_packet));
+    return ((entry->state == CACHED_CORRIDOR) & !inside) |
+           ((entry->state == CACHED_OPEN) & (entry->horizon >= HORIZON_LEAST));
 }
 
-LANES_INLINE void note_walk(struct memo *memo, const struct ray_packet *ray_packet)
+LANES_INLINE void note_walk(struct cache_entry *entry, const struct ray_packet *ray_packet)
 {
-    memo->age = 0;
-    store_three(memo->walked_eye, ray_packet->eye);
-    store_three(memo->walked_end, aabb_center(ray_packet_ends(ray_packet)));
+    entry->age = 0;
+    store_three(entry->walked_eye, ray_packet->eye);
+    store_three(entry->walked_end, aabb_center(ray_packet_ends(ray_packet)));
 }
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
-LANES_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3], const struct memo *memo,
-                                    float tolerance)
+LANES_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3],
+                                    const struct cache_entry *entry, float tolerance)
 {
     f32x4 travel = (aabb_center(box) - (f32x4){before[0], before[1], before[2], 0}) *
-                   ((float)memo->horizon / (float)memo->age);
+                   ((float)entry->horizon / (float)entry->age);
     struct aabb ahead = aabb_join(box, (struct aabb){box.min + travel, box.max + travel});
     return aabb_widen(ahead,
                       f32x4_largest(f32x4_abs(travel)) * SWERVE_SHARE + f32x4_all(tolerance));
@@ -89,23 +90,23 @@ LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
 LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
                                 size_t index, uint32_t look)
 {
-    struct memo *memo = &scratch->looks.items[look].memo;
-    const struct ray_packet *ray_packet = &scratch->recalls.items[look].ray_packet;
+    struct cache_entry *entry = &scratch->looks.items[look].entry;
+    const struct ray_packet *ray_packet = &scratch->cached_tests.items[look].ray_packet;
     struct aabb eyes =
-        aabb_ahead(ray_packet_eye(ray_packet), memo->walked_eye, memo, ray_packet->tolerance);
+        aabb_ahead(ray_packet_eye(ray_packet), entry->walked_eye, entry, ray_packet->tolerance);
     struct aabb ends =
-        aabb_ahead(ray_packet_ends(ray_packet), memo->walked_end, memo, ray_packet->tolerance);
+        aabb_ahead(ray_packet_ends(ray_packet), entry->walked_end, entry, ray_packet->tolerance);
     scratch->corridors[index] = (struct corridor){
         {aabb_center(eyes), aabb_center(ends)},
         {(eyes.max - eyes.min) * 0.5F, (ends.max - ends.min) * 0.5F},
-        scratch->recalls.items[look].blocks,
-        memo,
+        scratch->cached_tests.items[look].blocks,
+        entry,
         -2 * (ray_packet->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
-    scratch->walkers[index] = walker_of(named_mesh(scene, memo->mesh), eyes, ends);
-    aabb_store(memo->eyes, eyes);
-    aabb_store(memo->ends, ends);
-    memo->count = 0;
-    note_walk(memo, ray_packet);
+    scratch->walkers[index] = walker_of(named_mesh(scene, entry->mesh), eyes, ends);
+    aabb_store(entry->eyes, eyes);
+    aabb_store(entry->ends, ends);
+    entry->count = 0;
+    note_walk(entry, ray_packet);
 }
 
 /* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.
@@ -124,23 +125,24 @@ LANES_INLINE void corridors_list(struct sight_scratch *scratch)
         kept += !corridor_avoids(corridor, &planes);
     }
     for (size_t i = 0; i < kept; i++) {
-        struct memo *memo = scratch->corridors[owners[i]].memo;
-        if (memo->count < MEMO_FACETS)
-            memo->facets[memo->count++] = facets[i];
+        struct cache_entry *entry = scratch->corridors[owners[i]].entry;
+        if (entry->count < CACHED_FACETS_MAX)
+            entry->facets[entry->count++] = facets[i];
         else
             scratch->walkers[owners[i]].wanted = 0;
     }
 }
 
 /* A corridor is shorter after one that was crowded, and longer after one that was not. */
-LANES_INLINE void corridor_conclude(struct memo *memo, bool fits)
+LANES_INLINE void corridor_conclude(struct cache_entry *entry, bool fits)
 {
-    memo->state = fits ? MEMO_CORRIDOR : MEMO_OPEN;
+    entry->state = fits ? CACHED_CORRIDOR : CACHED_OPEN;
     if (fits) {
-        memo->horizon += 2 * ((memo->count <= MEMO_FACETS / 3) & (memo->horizon < HORIZON_LIMIT));
+        entry->horizon +=
+            2 * ((entry->count <= CACHED_FACETS_MAX / 3) & (entry->horizon < HORIZON_LIMIT));
     } else {
-        memo->count = 0;
-        memo->horizon /= 2;
+        entry->count = 0;
+        entry->horizon /= 2;
     }
 }
 
@@ -157,6 +159,6 @@ LANES_FUNCTION static void renew_corridors(const struct scene *scene, struct sig
         while (wave_next(scratch))
             corridors_list(scratch);
         for (size_t i = 0; i < count; i++)
-            corridor_conclude(&scratch->looks.items[looks[i]].memo, scratch->walkers[i].wanted);
+            corridor_conclude(&scratch->looks.items[looks[i]].entry, scratch->walkers[i].wanted);
     }
 }

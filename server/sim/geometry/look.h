@@ -8,7 +8,7 @@
  *   4. whatever no memo answers for is searched. */
 #pragma once
 
-#include "sim/geometry/recall.h"
+#include "sim/geometry/cache_lookup.h"
 #include "sim/geometry/visit.h"
 
 enum {
@@ -33,29 +33,29 @@ LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_ey
         look_start(&look, eye, target, part);
         unsigned segments = target->body->count - part * RAY_PACKET_WIDTH;
         look.open &= (1U << segments) - 1;
-        look.memo.mesh = NO_MESH;
-        look.memo.state = MEMO_OPEN;
+        look.entry.mesh = NO_MESH;
+        look.entry.state = CACHED_OPEN;
         visit_scene(scene, NULL, &look);
         look_report(&look);
     }
 }
 
-LANES_INLINE void try_memos(const struct scene *scene, struct sight_scratch *scratch)
+LANES_INLINE void test_cached_facets(const struct scene *scene, struct sight_scratch *scratch)
 {
     struct queue *facets = &scratch->facets;
-    queue_reserve(facets, scratch->looks.count * MEMO_FACETS);
+    queue_reserve(facets, scratch->looks.count * CACHED_FACETS_MAX);
     uint32_t *owners = facets->owners.items, *items = facets->items.items;
     size_t count = 0;
     for (uint32_t i = 0; i < scratch->looks.count; i++) {
         struct look *look = &scratch->looks.items[i];
-        scratch->recalls.items[i].look = look; /* the looks may have moved as they grew */
+        scratch->cached_tests.items[i].look = look; /* the looks may have moved as they grew */
         f32x8_fill(owners + count, i);
         f32x8_fill(owners + count + LANES, i);
-        memcpy(items + count, look->memo.facets, sizeof look->memo.facets);
-        count += look->memo.count;
+        memcpy(items + count, look->entry.facets, sizeof look->entry.facets);
+        count += look->entry.count;
     }
     facets->count = count;
-    try_facets(scene, scratch->recalls.items, facets);
+    try_facets(scene, scratch->cached_tests.items, facets);
 }
 
 /* Chooses the looks that may have more in their way than their memos know of. */
@@ -64,14 +64,14 @@ LANES_INLINE void choose_unsettled(const struct scene *scene, struct sight_scrat
     size_t count = 0;
     for (uint32_t i = 0; i < scratch->looks.count; i++) {
         struct look *look = &scratch->looks.items[i];
-        const struct trial *trial = &scratch->recalls.items[i];
+        const struct trial *trial = &scratch->cached_tests.items[i];
         look->open = (uint8_t)trial->open;
-        if (trial_has_wall(trial))
-            memo_blame(&look->memo, trial);
-        look->memo_met =
-            (look->open == 0) | (scene->sole_mesh & (look->memo.state == MEMO_CORRIDOR));
+        if (trial_has_sole_blocker(trial))
+            entry_set_blockers(&look->entry, trial);
+        look->entry_is_near =
+            (look->open == 0) | (scene->sole_mesh & (look->entry.state == CACHED_CORRIDOR));
         scratch->chosen.items[count] = i;
-        count += !look->memo_met;
+        count += !look->entry_is_near;
     }
     scratch->chosen.count = count;
 }
@@ -79,15 +79,15 @@ LANES_INLINE void choose_unsettled(const struct scene *scene, struct sight_scrat
 LANES_FUNCTION static void finish_looks(const struct scene *scene, struct sight_scratch *scratch)
 {
     renew_corridors(scene, scratch);
-    try_memos(scene, scratch);
+    test_cached_facets(scene, scratch);
     choose_unsettled(scene, scratch);
     array_for(index, &scratch->chosen)
         visit_scene(scene, scratch, &scratch->looks.items[*index]);
     finish_searches(scene, scratch);
     array_for(look, &scratch->looks) {
         look_report(look);
-        if (look->memo.mesh.slot != NO_INDEX && (look->memo_met || !look->open))
-            eye_cache_add(&look->eye->cache, scene, &look->memo);
+        if (look->entry.mesh.slot != NO_INDEX && (look->entry_is_near || !look->open))
+            visibility_cache_add(&look->eye->cache, scene, &look->entry);
     }
     scratch->looks.count = scratch->chosen.count = 0;
 }
@@ -96,15 +96,15 @@ LANES_INLINE void look_from_all(const struct scene *scene, struct sight_scratch 
                                 struct sight_eye *eyes, size_t count)
 {
     for (struct sight_eye *eye = eyes; eye < eyes + count; eye++) {
-        size_t remembered = eye->count < REMEMBERED_MAX ? eye->count : REMEMBERED_MAX;
+        size_t cached = eye->count < CACHED_TARGETS_MAX ? eye->count : CACHED_TARGETS_MAX;
         bool forgets = eye->forgets || !scratch;
-        for (size_t i = forgets ? 0 : remembered; i < eye->count; i++)
+        for (size_t i = forgets ? 0 : cached; i < eye->count; i++)
             look_alone(scene, eye, &eye->targets[i]);
         if (forgets)
             continue;
         if (eyes + count - eye > WARM_AHEAD && eye[WARM_AHEAD].cache)
-            eye_cache_warm(eye[WARM_AHEAD].cache, scene);
-        recall_eye(scene, scratch, eye, remembered);
+            visibility_cache_prefetch_facets(eye[WARM_AHEAD].cache, scene);
+        cache_lookup_eye(scene, scratch, eye, cached);
         if (scratch->looks.count >= LOOKS_AT_ONCE)
             finish_looks(scene, scratch);
     }

@@ -1,15 +1,15 @@
 /* The records that sight works on. look.h tells how they are used. */
 #pragma once
 
-#include "sim/geometry/eye_cache.h"
 #include "sim/geometry/shaft.h"
+#include "sim/geometry/visibility_cache.h"
 
 enum {
     RAY_PACKET_WIDTH =
         3, /* a body of more points is taken in parts, and one of fewer repeats its last */
     ALL_SEGMENTS = (1 << RAY_PACKET_WIDTH) - 1,
-    PART_KEYS = 4,           /* a memo's key is its body's times this, plus its part */
-    REMEMBERED_MAX = 8192,   /* of one eye's targets */
+    PART_KEYS = 4,             /* a memo's key is its body's times this, plus its part */
+    CACHED_TARGETS_MAX = 8192, /* of one eye's targets */
     TARGET_PLACES = 1 << 16, /* keys that differ by a multiple of this share one, and lose memos */
     SEARCHES_MAX = 256
 };
@@ -30,8 +30,8 @@ struct look {
     uint8_t points;      /* a bit for each that the whole body has */
     uint8_t open;        /* a bit for each line that nothing opaque is known to block */
     uint8_t translucent; /* and for each that crosses something which passes a part */
-    bool memo_met;       /* the lines come near its memo's mesh */
-    struct memo memo;
+    bool entry_is_near;  /* the lines come near its memo's mesh */
+    struct cache_entry entry;
 };
 
 /* A look's lines against one mesh. */
@@ -50,7 +50,7 @@ struct trial {
 struct corridor {
     f32x4 centers[2], halves[2];
     const struct facet_block *blocks;
-    struct memo *memo;
+    struct cache_entry *entry;
     float margin; /* below 0: what covers the rounding of a height or a depth, twice over */
 };
 
@@ -68,11 +68,11 @@ struct queue {
 };
 
 struct sight_scratch {
-    uint16_t places[TARGET_PLACES];   /* by a key's low bits: which target may have it */
-    uint16_t waiting[REMEMBERED_MAX]; /* by target: a bit for each part not yet dealt with */
+    uint16_t places[TARGET_PLACES];       /* by a key's low bits: which target may have it */
+    uint16_t waiting[CACHED_TARGETS_MAX]; /* by target: a bit for each part not yet dealt with */
     ARRAY(struct look) looks;
-    ARRAY(struct trial) recalls; /* by look: against its memo's mesh */
-    ARRAY(uint32_t) chosen;      /* some of the looks */
+    ARRAY(struct trial) cached_tests; /* by look: against its memo's mesh */
+    ARRAY(uint32_t) chosen;           /* some of the looks */
     struct queue nodes, facets;
     size_t search_count;
     struct walker walkers[SEARCHES_MAX];

@@ -16,7 +16,7 @@ void sight_scratch_destroy(struct sight_scratch *scratch)
     if (!scratch)
         return;
     array_free(&scratch->looks);
-    array_free(&scratch->recalls);
+    array_free(&scratch->cached_tests);
     array_free(&scratch->chosen);
     queue_free(&scratch->nodes);
     queue_free(&scratch->facets);

@@ -16,7 +16,7 @@
 struct view {
     struct mesh_ref name;
     bool only_moves;
-    bool is_wall; /* all of it is opaque to every line from this eye */
+    bool all_opaque; /* all of it is opaque to every line from this eye */
     const struct slot *slot;
     const struct facet_block *blocks;
     f32x4 eye, world_eye;
@@ -54,9 +54,10 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
         view->nested = slot_instance_placement(slot, name.instance);
         view->placement = &view->nested;
     }
-    view->is_wall = slot->shape.owner == 0 && filter_takes_shape(&eye->filter, slot, name.slot) &&
-                    slot->sole_material != NO_INDEX &&
-                    material_hides(&scene->materials.items[slot->sole_material], &eye->filter);
+    view->all_opaque = slot->shape.owner == 0 &&
+                       filter_takes_shape(&eye->filter, slot, name.slot) &&
+                       slot->sole_material != NO_INDEX &&
+                       material_hides(&scene->materials.items[slot->sole_material], &eye->filter);
     const struct mesh *mesh = view->placement->mesh;
     view->blocks = mesh->blocks;
     view->exact_eye = placement_apply(view->placement, eye->at);

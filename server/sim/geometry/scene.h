@@ -101,17 +101,17 @@ struct sight_target {
 
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and
  * is freed with memory_free. */
-struct eye_cache;
+struct visibility_cache;
 /* Asks for the memory that the next look will read. It reads the cache's first bytes. */
-void eye_cache_prefetch(const struct eye_cache *cache);
+void visibility_cache_prefetch(const struct visibility_cache *cache);
 
 struct sight_eye {
     struct vec3 at;
     struct ray_filter filter;
     struct sight_target *targets;
     size_t count;
-    bool forgets;            /* it has no cache and wants none */
-    struct eye_cache *cache; /* may move; it keeps only these targets */
+    bool forgets;                   /* it has no cache and wants none */
+    struct visibility_cache *cache; /* may move; it keeps only these targets */
 };
 
 /* Working space for one thread. */

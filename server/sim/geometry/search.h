@@ -5,33 +5,33 @@
 #include "sim/geometry/trial.h"
 
 /* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
-LANES_INLINE bool deserves_memo(const struct scene *scene, const struct trial *trial)
+LANES_INLINE bool deserves_entry(const struct scene *scene, const struct trial *trial)
 {
-    const struct memo *memo = &trial->look->memo;
-    if (memo->mesh.slot == NO_INDEX)
+    const struct cache_entry *entry = &trial->look->entry;
+    if (entry->mesh.slot == NO_INDEX)
         return true;
     uint32_t facets = named_mesh(scene, trial->mesh)->facet_count;
-    uint32_t remembered = named_mesh(scene, memo->mesh)->facet_count;
+    uint32_t cached = named_mesh(scene, entry->mesh)->facet_count;
     if (trial->open == 0)
-        return facets * UINT64_C(16) > remembered;
-    return facets > remembered * (memo->state == MEMO_BLOCKED ? UINT64_C(16) : 1);
+        return facets * UINT64_C(16) > cached;
+    return facets > cached * (entry->state == CACHED_BLOCKED ? UINT64_C(16) : 1);
 }
 
-LANES_INLINE void learn(const struct scene *scene, const struct trial *trial)
+LANES_INLINE void update_entry(const struct scene *scene, const struct trial *trial)
 {
-    struct memo *memo = &trial->look->memo;
-    bool same = mesh_ref_equal(memo->mesh, trial->mesh);
-    if (!same && !deserves_memo(scene, trial))
+    struct cache_entry *entry = &trial->look->entry;
+    bool same = mesh_ref_equal(entry->mesh, trial->mesh);
+    if (!same && !deserves_entry(scene, trial))
         return;
-    bool crowded = same && memo->state == MEMO_OPEN && memo->horizon < HORIZON_FIRST;
-    memo->horizon = crowded ? memo->horizon + 1 : HORIZON_FIRST;
-    memo->mesh = trial->mesh;
-    memo->state = MEMO_OPEN;
-    memo->count = 0;
+    bool crowded = same && entry->state == CACHED_OPEN && entry->horizon < HORIZON_FIRST;
+    entry->horizon = crowded ? entry->horizon + 1 : HORIZON_FIRST;
+    entry->mesh = trial->mesh;
+    entry->state = CACHED_OPEN;
+    entry->count = 0;
     if (trial->open == 0)
-        memo_blame(memo, trial);
-    note_walk(memo, &trial->ray_packet);
-    trial->look->memo_met = true;
+        entry_set_blockers(entry, trial);
+    note_walk(entry, &trial->ray_packet);
+    trial->look->entry_is_near = true;
 }
 
 LANES_FUNCTION static void finish_searches(const struct scene *scene, struct sight_scratch *scratch)
@@ -47,7 +47,7 @@ LANES_FUNCTION static void finish_searches(const struct scene *scene, struct sig
     }
     for (size_t i = 0; i < count; i++) {
         scratch->searches[i].look->open &= scratch->searches[i].open;
-        learn(scene, &scratch->searches[i]);
+        update_entry(scene, &scratch->searches[i]);
     }
     scratch->search_count = 0;
 }
@@ -72,9 +72,9 @@ LANES_FUNCTION static void search_now(const struct scene *scene, const struct vi
 LANES_FUNCTION static void search(const struct scene *scene, struct sight_scratch *scratch,
                                   struct look *look, struct mesh_ref name)
 {
-    bool remembered = mesh_ref_equal(look->memo.mesh, name);
-    look->memo_met |= remembered;
-    if (remembered && look->memo.state == MEMO_CORRIDOR)
+    bool cached = mesh_ref_equal(look->entry.mesh, name);
+    look->entry_is_near |= cached;
+    if (cached && look->entry.state == CACHED_CORRIDOR)
         return;
     struct view view;
     view_place(&view, scene, look->eye, name);

@@ -16,7 +16,7 @@ LANES_INLINE void trial_start(struct trial *trial, const struct view *view, stru
     trial->look = look;
     trial->mesh = view->name;
     trial->open = ALL_SEGMENTS;
-    trial->examined = view->is_wall ? 0 : ALL_SEGMENTS;
+    trial->examined = view->all_opaque ? 0 : ALL_SEGMENTS;
     trial->blockers = NO_BLOCKERS;
 }
 
@@ -74,17 +74,17 @@ LANES_FUNCTION static void try_facets(const struct scene *scene, struct trial *t
     }
 }
 
-static inline bool trial_has_wall(const struct trial *trial)
+static inline bool trial_has_sole_blocker(const struct trial *trial)
 {
     return trial->blockers[RAY_PACKET_WIDTH] != -1;
 }
 
 /* For a trial that has no line left open. */
-static inline void memo_blame(struct memo *memo, const struct trial *trial)
+static inline void entry_set_blockers(struct cache_entry *entry, const struct trial *trial)
 {
-    memcpy(memo->facets, &trial->blockers, RAY_PACKET_WIDTH * sizeof *memo->facets);
-    memo->state = MEMO_BLOCKED;
-    memo->count = trial_has_wall(trial) ? 1 : RAY_PACKET_WIDTH;
-    if (trial_has_wall(trial))
-        memo->facets[0] = (uint32_t)trial->blockers[RAY_PACKET_WIDTH];
+    memcpy(entry->facets, &trial->blockers, RAY_PACKET_WIDTH * sizeof *entry->facets);
+    entry->state = CACHED_BLOCKED;
+    entry->count = trial_has_sole_blocker(trial) ? 1 : RAY_PACKET_WIDTH;
+    if (trial_has_sole_blocker(trial))
+        entry->facets[0] = (uint32_t)trial->blockers[RAY_PACKET_WIDTH];
 }

@@ -79,9 +79,9 @@ static void list_eyes(struct glance *glance, struct probe *probes, size_t count)
     for (size_t i = 0; i < count; i++) {
         struct probe *probe = &probes[i];
         const struct sight_settings *sight = probe->settings;
-        struct eye_cache *cache = probe->observer_cache ? probe->observer_cache->data : NULL;
+        struct visibility_cache *cache = probe->observer_cache ? probe->observer_cache->data : NULL;
         if (cache)
-            eye_cache_prefetch(cache);
+            visibility_cache_prefetch(cache);
         eyes[i].at = probe->eye;
         eyes[i].filter = (struct ray_filter){
             sight->obstruct_layers, {probe->observer->id}, {NO_INDEX, NO_INDEX}};

@@ -36,7 +36,7 @@ void set_material(struct scene *scene, uint16_t index, double sight, double soun
 
 /* Start it zeroed. */
 struct eye {
-    struct eye_cache *cache;
+    struct visibility_cache *cache;
     struct sight_scratch *scratch;
 };
 

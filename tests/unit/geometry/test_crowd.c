@@ -107,7 +107,7 @@ Test(crowd, of_many_eyes)
 
 Test(crowd, of_more_targets_than_an_eye_remembers)
 {
-    struct crowd crowd = crowd_of(2, REMEMBERED_MAX + 300, 1);
+    struct crowd crowd = crowd_of(2, CACHED_TARGETS_MAX + 300, 1);
     play_and_judge(&crowd, 4);
 }
 

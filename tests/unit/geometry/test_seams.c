@@ -121,10 +121,11 @@ Test(seams, a_wall_2_cm_from_a_target_is_right_8_km_out)
     struct level level = {0};
     add_sheet(&level, V(8000, 0, 7990), V(0, 3, 0), V(0, 0, 20), 2, 0);
     struct model *model = finish(&level);
-    struct shape walls[] = {mesh_shape(model), box_shape(V(8000.001, 1, 8000), V(0.002, 4, 20), 0)};
+    struct shape occluders[] = {mesh_shape(model),
+                                box_shape(V(8000.001, 1, 8000), V(0.002, 4, 20), 0)};
     struct random random = {3};
-    for (size_t i = 0; i < COUNT_OF(walls); i++) {
-        struct scene *scene = scene_of(walls[i]);
+    for (size_t i = 0; i < COUNT_OF(occluders); i++) {
+        struct scene *scene = scene_of(occluders[i]);
         for (int ray = 0; ray < 500; ray++) {
             struct vec3 eye = vec3_add(V(7980, 1.6, 8000), random_point(&random, 9));
             double z = random_between(&random, 7995, 8005);

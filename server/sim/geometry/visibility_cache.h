@@ -6,7 +6,7 @@
 #include "sim/geometry/scene_parts.h"
 
 enum {
-    MEMO_FACETS = 10
+    CACHED_FACETS_MAX = 10
 };
 
 struct mesh_ref {
@@ -16,19 +16,19 @@ struct mesh_ref {
 #define NO_MESH ((struct mesh_ref){NO_INDEX, NO_INDEX})
 
 /* The usual memo: one facet was in the way of every line. */
-struct wall {
+struct last_occluder {
     uint32_t key;
     struct mesh_ref mesh;
     uint32_t facet;
 };
 
-enum memo_state {
-    MEMO_BLOCKED, /* by its facets together */
-    MEMO_OPEN,    /* some line got past the mesh; it lists no facets */
-    MEMO_CORRIDOR /* no line from `eyes` to `ends` can meet any facet of the mesh but these */
+enum cache_entry_state {
+    CACHED_BLOCKED, /* by its facets together */
+    CACHED_OPEN,    /* some line got past the mesh; it lists no facets */
+    CACHED_CORRIDOR /* no line from `eyes` to `ends` can meet any facet of the mesh but these */
 };
 
-struct memo {
+struct cache_entry {
     uint32_t key;
     struct mesh_ref mesh; /* NO_MESH if it knows nothing */
     uint8_t count;
@@ -38,15 +38,15 @@ struct memo {
     /* Read four floats at a time, so something must follow each. */
     float eyes[2][3], ends[2][3];
     float walked_eye[3], walked_end[3];
-    uint32_t facets[MEMO_FACETS];
+    uint32_t facets[CACHED_FACETS_MAX];
 };
 
 /* Walls fill it from the front, and other memos from the back. */
-struct eye_cache {
+struct visibility_cache {
     uint64_t generation; /* of the scene, at the last look */
-    uint16_t wall_count, memo_count;
+    uint16_t occluder_count, entry_count;
     uint32_t capacity; /* in bytes */
-    struct wall walls[];
+    struct last_occluder occluders[];
 };
 
 static inline bool mesh_ref_equal(struct mesh_ref a, struct mesh_ref b)
@@ -61,28 +61,31 @@ static inline const struct mesh *named_mesh(const struct scene *scene, struct me
                                 : model_mesh(slot->shape.model, name.instance);
 }
 
-static inline struct memo *eye_cache_memos(const struct eye_cache *cache)
+static inline struct cache_entry *visibility_cache_entries(const struct visibility_cache *cache)
 {
-    return (struct memo *)((char *)cache->walls + cache->capacity) - cache->memo_count;
+    return (struct cache_entry *)((char *)cache->occluders + cache->capacity) - cache->entry_count;
 }
 
 /* Asks for the facets that it names. */
-void eye_cache_warm(const struct eye_cache *cache, const struct scene *scene);
+void visibility_cache_prefetch_facets(const struct visibility_cache *cache,
+                                      const struct scene *scene);
 /* Gives a cache with room for one more memo of either kind, and frees the old one. */
-struct eye_cache *eye_cache_grow(struct eye_cache *cache, const struct scene *scene);
+struct visibility_cache *visibility_cache_grow(struct visibility_cache *cache,
+                                               const struct scene *scene);
 
-static inline void eye_cache_add(struct eye_cache **place, const struct scene *scene,
-                                 const struct memo *memo)
+static inline void visibility_cache_add(struct visibility_cache **place, const struct scene *scene,
+                                        const struct cache_entry *entry)
 {
-    struct eye_cache *cache = *place;
-    if (!cache ||
-        cache->wall_count * sizeof(struct wall) + (cache->memo_count + 1U) * sizeof *memo >
-            cache->capacity)
-        cache = *place = eye_cache_grow(cache, scene);
-    if (memo->state == MEMO_BLOCKED && memo->count == 1) {
-        cache->walls[cache->wall_count++] = (struct wall){memo->key, memo->mesh, memo->facets[0]};
+    struct visibility_cache *cache = *place;
+    if (!cache || cache->occluder_count * sizeof(struct last_occluder) +
+                          (cache->entry_count + 1U) * sizeof *entry >
+                      cache->capacity)
+        cache = *place = visibility_cache_grow(cache, scene);
+    if (entry->state == CACHED_BLOCKED && entry->count == 1) {
+        cache->occluders[cache->occluder_count++] =
+            (struct last_occluder){entry->key, entry->mesh, entry->facets[0]};
         return;
     }
-    cache->memo_count++;
-    *eye_cache_memos(cache) = *memo;
+    cache->entry_count++;
+    *visibility_cache_entries(cache) = *entry;
 }
