@@ -20,8 +20,8 @@ static inline unsigned parts_of(const struct sight_body *body)
     return (body->count + RAY_PACKET_WIDTH - 1) / RAY_PACKET_WIDTH;
 }
 
-LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct sight_target *target,
-                             unsigned part)
+SIMD_INLINE void look_start(struct look *look, struct sight_eye *eye, struct sight_target *target,
+                            unsigned part)
 {
     look->eye = eye;
     look->target = target;
@@ -33,7 +33,7 @@ LANES_INLINE void look_start(struct look *look, struct sight_eye *eye, struct si
 }
 
 /* The index of the target that a memo is about, or NO_INDEX if it or the memo's mesh has gone. */
-LANES_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, struct mesh_ref mesh)
+SIMD_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, struct mesh_ref mesh)
 {
     uint32_t index = lookup->scratch->places[key / PART_KEYS % TARGET_PLACES];
     if (index >= lookup->count || lookup->targets[index].body->key != key / PART_KEYS ||
@@ -47,18 +47,18 @@ LANES_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, s
     return index;
 }
 
-LANES_INLINE bool view_counts(const struct cache_lookup *lookup, const struct sight_body *body)
+SIMD_INLINE bool view_counts(const struct cache_lookup *lookup, const struct sight_body *body)
 {
     return shape_counts(lookup->eye, body, lookup->view->slot, lookup->view->name.slot);
 }
 
-LANES_INLINE bool facet_hides(const struct cache_lookup *lookup, uint32_t facet)
+SIMD_INLINE bool facet_hides(const struct cache_lookup *lookup, uint32_t facet)
 {
     uint16_t material = slot_facet_material(lookup->view->slot, lookup->view->name.instance, facet);
     return material_hides(&lookup->scene->materials.items[material], &lookup->eye->filter);
 }
 
-LANES_INLINE void test_last_occluders(struct cache_lookup *lookup)
+SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup)
 {
     struct visibility_cache *cache = lookup->eye->cache;
     size_t kept = 0;
@@ -83,7 +83,7 @@ LANES_INLINE void test_last_occluders(struct cache_lookup *lookup)
 }
 
 /* Chooses the looks that need new corridors. */
-LANES_INLINE void lookup_entries(struct cache_lookup *lookup)
+SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
 {
     struct sight_scratch *scratch = lookup->scratch;
     struct visibility_cache *cache = lookup->eye->cache;
@@ -109,7 +109,7 @@ LANES_INLINE void lookup_entries(struct cache_lookup *lookup)
     cache->entry_count = 0;
 }
 
-LANES_INLINE void add_fresh_looks(struct cache_lookup *lookup)
+SIMD_INLINE void add_fresh_looks(struct cache_lookup *lookup)
 {
     struct sight_scratch *scratch = lookup->scratch;
     for (size_t i = 0; lookup->waiting > 0; i++)
@@ -127,9 +127,8 @@ LANES_INLINE void add_fresh_looks(struct cache_lookup *lookup)
 }
 
 /* Takes the eye's first `count` targets. Leaves only walls in its cache. */
-LANES_FUNCTION static void cache_lookup_eye(const struct scene *scene,
-                                            struct sight_scratch *scratch, struct sight_eye *eye,
-                                            size_t count)
+SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sight_scratch *scratch,
+                                           struct sight_eye *eye, size_t count)
 {
     struct view view;
     view.name = NO_MESH;

@@ -14,7 +14,7 @@ enum {
     HORIZON_LIMIT = 16
 };
 
-LANES_INLINE struct aabb aabb_load(const float corners[2][3])
+SIMD_INLINE struct aabb aabb_load(const float corners[2][3])
 {
     struct aabb box;
     memcpy(&box.min, corners, sizeof box.min);
@@ -22,19 +22,19 @@ LANES_INLINE struct aabb aabb_load(const float corners[2][3])
     return box;
 }
 
-LANES_INLINE void store_three(float three[3], f32x4 a)
+SIMD_INLINE void store_three(float three[3], f32x4 a)
 {
     memcpy(three, &a, 3 * sizeof *three);
 }
 
-LANES_INLINE void aabb_store(float corners[2][3], struct aabb box)
+SIMD_INLINE void aabb_store(float corners[2][3], struct aabb box)
 {
     store_three(corners[0], box.min);
     store_three(corners[1], box.max);
 }
 
-LANES_INLINE bool needs_corridor(const struct cache_entry *entry,
-                                 const struct ray_packet *ray_packet)
+SIMD_INLINE bool needs_corridor(const struct cache_entry *entry,
+                                const struct ray_packet *ray_packet)
 {
     bool inside = aabb_holds(aabb_load(entry->eyes), ray_packet_eye(ray_packet)) &
                   aabb_holds(aabb_load(entry->ends), ray_packet_ends(ray_packet));
@@ -42,7 +42,7 @@ LANES_INLINE bool needs_corridor(const struct cache_entry *entry,
            ((entry->state == CACHED_OPEN) & (entry->horizon >= HORIZON_LEAST));
 }
 
-LANES_INLINE void note_walk(struct cache_entry *entry, const struct ray_packet *ray_packet)
+SIMD_INLINE void note_walk(struct cache_entry *entry, const struct ray_packet *ray_packet)
 {
     entry->age = 0;
     store_three(entry->walked_eye, ray_packet->eye);
@@ -50,8 +50,8 @@ LANES_INLINE void note_walk(struct cache_entry *entry, const struct ray_packet *
 }
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
-LANES_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3],
-                                    const struct cache_entry *entry, float tolerance)
+SIMD_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3],
+                                   const struct cache_entry *entry, float tolerance)
 {
     f32x4 travel = (aabb_center(box) - (f32x4){before[0], before[1], before[2], 0}) *
                    ((float)entry->horizon / (float)entry->age);
@@ -60,15 +60,14 @@ LANES_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3],
                       f32x4_largest(f32x4_abs(travel)) * SWERVE_SHARE + f32x4_all(tolerance));
 }
 
-LANES_INLINE f32x8 mix(f32x8 a, f32x8 b, f32x8 values)
+SIMD_INLINE f32x8 mix(f32x8 a, f32x8 b, f32x8 values)
 {
     return f32x8_mul_add(a, values, f32x8_mul(b, f32x8_firsts(values)));
 }
 
 /* Looks for a plane with the facet on one side and both boxes on the other: the facet's own, or one
  * through an edge and along the corridor. Any mix a f + b s with a >= 0 is such a candidate. */
-LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
-                                  const struct facet_planes *planes)
+SIMD_INLINE bool corridor_avoids(const struct corridor *corridor, const struct facet_planes *planes)
 {
     f32x8 start = planes_at(planes, &corridor->centers[0]);
     f32x8 end = planes_at(planes, &corridor->centers[1]), change = f32x8_sub(end, start);
@@ -87,8 +86,8 @@ LANES_INLINE bool corridor_avoids(const struct corridor *corridor,
     return ((parting & 0x0f) != 0) + ((parting & 0xf0) != 0) > planes->twins;
 }
 
-LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
-                                size_t index, uint32_t look)
+SIMD_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
+                               size_t index, uint32_t look)
 {
     struct cache_entry *entry = &scratch->looks.items[look].entry;
     const struct ray_packet *ray_packet = &scratch->cached_tests.items[look].ray_packet;
@@ -111,7 +110,7 @@ LANES_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch 
 
 /* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.
  */
-LANES_INLINE void corridors_list(struct sight_scratch *scratch)
+SIMD_INLINE void corridors_list(struct sight_scratch *scratch)
 {
     uint32_t *owners = scratch->facets.owners.items, *facets = scratch->facets.items.items;
     size_t count = scratch->facets.count, kept = 0;
@@ -134,7 +133,7 @@ LANES_INLINE void corridors_list(struct sight_scratch *scratch)
 }
 
 /* A corridor is shorter after one that was crowded, and longer after one that was not. */
-LANES_INLINE void corridor_conclude(struct cache_entry *entry, bool fits)
+SIMD_INLINE void corridor_conclude(struct cache_entry *entry, bool fits)
 {
     entry->state = fits ? CACHED_CORRIDOR : CACHED_OPEN;
     if (fits) {
@@ -147,7 +146,7 @@ LANES_INLINE void corridor_conclude(struct cache_entry *entry, bool fits)
 }
 
 /* Gives new corridors to the chosen looks, or finds them too crowded. */
-LANES_FUNCTION static void renew_corridors(const struct scene *scene, struct sight_scratch *scratch)
+SIMD_FUNCTION static void renew_corridors(const struct scene *scene, struct sight_scratch *scratch)
 {
     for (size_t first = 0; first < scratch->chosen.count; first += SEARCHES_MAX) {
         const uint32_t *looks = scratch->chosen.items + first;

@@ -16,7 +16,7 @@ enum {
     WARM_AHEAD = 2
 };
 
-LANES_INLINE void look_report(const struct look *look)
+SIMD_INLINE void look_report(const struct look *look)
 {
     struct sight_target *target = look->target;
     unsigned shift = look->part * RAY_PACKET_WIDTH;
@@ -24,8 +24,8 @@ LANES_INLINE void look_report(const struct look *look)
     target->translucent |= (look->open & look->translucent) << shift & look->points;
 }
 
-LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_eye *eye,
-                                      struct sight_target *target)
+SIMD_FUNCTION static void look_alone(const struct scene *scene, struct sight_eye *eye,
+                                     struct sight_target *target)
 {
     target->open = target->translucent = 0;
     for (unsigned part = 0; part < parts_of(target->body); part++) {
@@ -40,7 +40,7 @@ LANES_FUNCTION static void look_alone(const struct scene *scene, struct sight_ey
     }
 }
 
-LANES_INLINE void test_cached_facets(const struct scene *scene, struct sight_scratch *scratch)
+SIMD_INLINE void test_cached_facets(const struct scene *scene, struct sight_scratch *scratch)
 {
     struct queue *facets = &scratch->facets;
     queue_reserve(facets, scratch->looks.count * CACHED_FACETS_MAX);
@@ -50,7 +50,7 @@ LANES_INLINE void test_cached_facets(const struct scene *scene, struct sight_scr
         struct look *look = &scratch->looks.items[i];
         scratch->cached_tests.items[i].look = look; /* the looks may have moved as they grew */
         f32x8_fill(owners + count, i);
-        f32x8_fill(owners + count + LANES, i);
+        f32x8_fill(owners + count + SIMD_WIDTH, i);
         memcpy(items + count, look->entry.facets, sizeof look->entry.facets);
         count += look->entry.count;
     }
@@ -59,7 +59,7 @@ LANES_INLINE void test_cached_facets(const struct scene *scene, struct sight_scr
 }
 
 /* Chooses the looks that may have more in their way than their memos know of. */
-LANES_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratch *scratch)
+SIMD_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratch *scratch)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < scratch->looks.count; i++) {
@@ -76,7 +76,7 @@ LANES_INLINE void choose_unsettled(const struct scene *scene, struct sight_scrat
     scratch->chosen.count = count;
 }
 
-LANES_FUNCTION static void finish_looks(const struct scene *scene, struct sight_scratch *scratch)
+SIMD_FUNCTION static void finish_looks(const struct scene *scene, struct sight_scratch *scratch)
 {
     renew_corridors(scene, scratch);
     test_cached_facets(scene, scratch);
@@ -92,8 +92,8 @@ LANES_FUNCTION static void finish_looks(const struct scene *scene, struct sight_
     scratch->looks.count = scratch->chosen.count = 0;
 }
 
-LANES_INLINE void look_from_all(const struct scene *scene, struct sight_scratch *scratch,
-                                struct sight_eye *eyes, size_t count)
+SIMD_INLINE void look_from_all(const struct scene *scene, struct sight_scratch *scratch,
+                               struct sight_eye *eyes, size_t count)
 {
     for (struct sight_eye *eye = eyes; eye < eyes + count; eye++) {
         size_t cached = eye->count < CACHED_TARGETS_MAX ? eye->count : CACHED_TARGETS_MAX;

@@ -44,8 +44,8 @@ static inline bool material_hides(const struct material *material, const struct 
     return material->sight == 0 && (material->layers & filter->layers);
 }
 
-LANES_FUNCTION static void view_place(struct view *view, const struct scene *scene,
-                                      const struct sight_eye *eye, struct mesh_ref name)
+SIMD_FUNCTION static void view_place(struct view *view, const struct scene *scene,
+                                     const struct sight_eye *eye, struct mesh_ref name)
 {
     const struct slot *slot = view->slot = &scene->slots.items[name.slot];
     view->name = name;
@@ -71,8 +71,8 @@ LANES_FUNCTION static void view_place(struct view *view, const struct scene *sce
         view->tolerance += f32x4_largest(f32x4_abs(view->world_eye)) * 4 * FLOAT_ROUNDING;
 }
 
-LANES_INLINE struct ray_packet ray_packet_of(const struct view *view, const struct sight_body *body,
-                                             unsigned part)
+SIMD_INLINE struct ray_packet ray_packet_of(const struct view *view, const struct sight_body *body,
+                                            unsigned part)
 {
     struct ray_packet ray_packet;
     ray_packet.eye = view->eye;
@@ -95,13 +95,13 @@ LANES_INLINE struct ray_packet ray_packet_of(const struct view *view, const stru
 }
 
 /* Boxes that surely hold the eye, and the lines' other ends. */
-LANES_INLINE struct aabb ray_packet_eye(const struct ray_packet *ray_packet)
+SIMD_INLINE struct aabb ray_packet_eye(const struct ray_packet *ray_packet)
 {
     return aabb_widen((struct aabb){ray_packet->eye, ray_packet->eye},
                       f32x4_all(ray_packet->tolerance));
 }
 
-LANES_INLINE struct aabb ray_packet_ends(const struct ray_packet *ray_packet)
+SIMD_INLINE struct aabb ray_packet_ends(const struct ray_packet *ray_packet)
 {
     struct aabb runs = aabb_with(
         aabb_with((struct aabb){ray_packet->runs[0], ray_packet->runs[0]}, ray_packet->runs[1]),
@@ -111,7 +111,7 @@ LANES_INLINE struct aabb ray_packet_ends(const struct ray_packet *ray_packet)
 }
 
 /* A facet of one block fills both halves with it. */
-LANES_INLINE struct facet_planes facet_load(const struct facet_block *blocks, uint32_t facet)
+SIMD_INLINE struct facet_planes facet_load(const struct facet_block *blocks, uint32_t facet)
 {
     const struct facet_block *low = &blocks[facet / FACET_KINDS], *high = low + facet % 2;
     return (struct facet_planes){f32x8_join(low->x, high->x), f32x8_join(low->y, high->y),
@@ -119,14 +119,14 @@ LANES_INLINE struct facet_planes facet_load(const struct facet_block *blocks, ui
                                  facet_is_twins(facet)};
 }
 
-LANES_INLINE f32x8 planes_along(const struct facet_planes *planes, const f32x4 *run)
+SIMD_INLINE f32x8 planes_along(const struct facet_planes *planes, const f32x4 *run)
 {
     return f32x8_mul_add(
         planes->z, f32x8_all((*run)[2]),
         f32x8_mul_add(planes->y, f32x8_all((*run)[1]), f32x8_mul(planes->x, f32x8_all((*run)[0]))));
 }
 
-LANES_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *point)
+SIMD_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *point)
 {
     return f32x8_mul_add(
         planes->z, f32x8_all((*point)[2]),
@@ -141,8 +141,8 @@ struct ray_hits {
     f32x8 segments[RAY_PACKET_WIDTH], eye;
 };
 
-LANES_INLINE struct ray_hits ray_hits_of(const struct ray_packet *ray_packet,
-                                         const struct facet_planes *planes)
+SIMD_INLINE struct ray_hits ray_hits_of(const struct ray_packet *ray_packet,
+                                        const struct facet_planes *planes)
 {
     f32x8 at_eye = planes_at(planes, &ray_packet->eye), lever = f32x8_all(ray_packet->lever);
     f32x8 height = f32x8_abs(f32x8_firsts(at_eye));
@@ -162,19 +162,19 @@ LANES_INLINE struct ray_hits ray_hits_of(const struct ray_packet *ray_packet,
 
 /* The same for the whole facet: a line must be inside both halves of a polygon, but only one of
  * twins. It has no branch to mispredict. */
-LANES_INLINE f32x4 ray_packet_depths(const struct ray_packet *ray_packet,
-                                     const struct facet_planes *planes)
+SIMD_INLINE f32x4 ray_packet_depths(const struct ray_packet *ray_packet,
+                                    const struct facet_planes *planes)
 {
     static const f32x4_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
     struct ray_hits all = ray_hits_of(ray_packet, planes);
-    f32x8 min = f32x8_least(all.segments[0], all.segments[1], all.segments[2], all.eye);
+    f32x8 min = f32x8_min_across(all.segments[0], all.segments[1], all.segments[2], all.eye);
     f32x4 low = f32x8_low(min), high = f32x8_high(min);
     return f32x4_choose(takes_either[planes->twins], f32x4_max(low, high), f32x4_min(low, high));
 }
 
 /* Whether every line surely hits. */
-LANES_INLINE bool ray_packet_all_hit(const struct ray_packet *ray_packet,
-                                     const struct facet_planes *planes)
+SIMD_INLINE bool ray_packet_all_hit(const struct ray_packet *ray_packet,
+                                    const struct facet_planes *planes)
 {
     if (planes->twins)
         return f32x4_bits(ray_packet_depths(ray_packet, planes) > ray_packet->margin) == 0xf;
@@ -184,8 +184,8 @@ LANES_INLINE bool ray_packet_all_hit(const struct ray_packet *ray_packet,
     return f32x8_below(f32x8_all(ray_packet->margin), min) == 0xff;
 }
 
-LANES_INLINE struct verdict ray_packet_against(const struct ray_packet *ray_packet,
-                                               const struct facet_planes *planes)
+SIMD_INLINE struct verdict ray_packet_against(const struct ray_packet *ray_packet,
+                                              const struct facet_planes *planes)
 {
     f32x4 min = ray_packet_depths(ray_packet, planes);
     unsigned above = f32x4_bits(min > ray_packet->margin),

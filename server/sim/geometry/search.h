@@ -5,7 +5,7 @@
 #include "sim/geometry/trial.h"
 
 /* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
-LANES_INLINE bool deserves_entry(const struct scene *scene, const struct trial *trial)
+SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct trial *trial)
 {
     const struct cache_entry *entry = &trial->look->entry;
     if (entry->mesh.slot == NO_INDEX)
@@ -17,7 +17,7 @@ LANES_INLINE bool deserves_entry(const struct scene *scene, const struct trial *
     return facets > cached * (entry->state == CACHED_BLOCKED ? UINT64_C(16) : 1);
 }
 
-LANES_INLINE void update_entry(const struct scene *scene, const struct trial *trial)
+SIMD_INLINE void update_entry(const struct scene *scene, const struct trial *trial)
 {
     struct cache_entry *entry = &trial->look->entry;
     bool same = mesh_ref_equal(entry->mesh, trial->mesh);
@@ -34,7 +34,7 @@ LANES_INLINE void update_entry(const struct scene *scene, const struct trial *tr
     trial->look->entry_is_near = true;
 }
 
-LANES_FUNCTION static void finish_searches(const struct scene *scene, struct sight_scratch *scratch)
+SIMD_FUNCTION static void finish_searches(const struct scene *scene, struct sight_scratch *scratch)
 {
     size_t count = scratch->search_count;
     wave_start(scratch, count);
@@ -52,8 +52,8 @@ LANES_FUNCTION static void finish_searches(const struct scene *scene, struct sig
     scratch->search_count = 0;
 }
 
-LANES_FUNCTION static void search_now(const struct scene *scene, const struct view *view,
-                                      struct look *look)
+SIMD_FUNCTION static void search_now(const struct scene *scene, const struct view *view,
+                                     struct look *look)
 {
     struct trial trial;
     trial_start(&trial, view, look);
@@ -69,8 +69,8 @@ LANES_FUNCTION static void search_now(const struct scene *scene, const struct vi
 }
 
 /* With a scratch, the answer comes by finish_searches. */
-LANES_FUNCTION static void search(const struct scene *scene, struct sight_scratch *scratch,
-                                  struct look *look, struct mesh_ref name)
+SIMD_FUNCTION static void search(const struct scene *scene, struct sight_scratch *scratch,
+                                 struct look *look, struct mesh_ref name)
 {
     bool cached = mesh_ref_equal(look->entry.mesh, name);
     look->entry_is_near |= cached;

@@ -9,7 +9,7 @@ enum {
 
 #define NO_BLOCKERS ((f32x4_mask){-1, -1, -1, -1})
 
-LANES_INLINE void trial_start(struct trial *trial, const struct view *view, struct look *look)
+SIMD_INLINE void trial_start(struct trial *trial, const struct view *view, struct look *look)
 {
     trial->ray_packet = ray_packet_of(view, look->target->body, look->part);
     trial->blocks = view->blocks;
@@ -48,7 +48,7 @@ __attribute__((noinline)) static unsigned examine_facet(const struct scene *scen
                           hits);
 }
 
-LANES_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint32_t facet)
+SIMD_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint32_t facet)
 {
     static const f32x4_mask blocker_places[ALL_SEGMENTS + 1] = {
         {0, 0, 0, 0},  {-1, 0, 0, 0},  {0, -1, 0, 0},  {-1, -1, 0, 0},
@@ -62,8 +62,8 @@ LANES_INLINE void try_facet(const struct scene *scene, struct trial *trial, uint
     trial->blockers ^= (trial->blockers ^ (int32_t)facet) & blocker_places[hits];
 }
 
-LANES_FUNCTION static void try_facets(const struct scene *scene, struct trial *trials,
-                                      const struct queue *facets)
+SIMD_FUNCTION static void try_facets(const struct scene *scene, struct trial *trials,
+                                     const struct queue *facets)
 {
     const uint32_t *owners = facets->owners.items, *items = facets->items.items;
     size_t count = facets->count;

@@ -20,7 +20,7 @@ static void visit_solid(const struct scene *scene, struct look *look, const stru
 }
 
 /* In the world's axes if there is no placement. */
-LANES_INLINE struct shaft shaft_of_look(const struct look *look, const struct placement *placement)
+SIMD_INLINE struct shaft shaft_of_look(const struct look *look, const struct placement *placement)
 {
     f32x4 eye = f32x4_from(placement ? placement_apply(placement, look->eye->at) : look->eye->at);
     struct aabb ends = AABB_EMPTY;
@@ -32,8 +32,8 @@ LANES_INLINE struct shaft shaft_of_look(const struct look *look, const struct pl
     return shaft_between(aabb_widen((struct aabb){eye, eye}, slack), aabb_widen(ends, slack));
 }
 
-LANES_FUNCTION static void visit_instances(const struct scene *scene, struct sight_scratch *scratch,
-                                           struct look *look, uint32_t index)
+SIMD_FUNCTION static void visit_instances(const struct scene *scene, struct sight_scratch *scratch,
+                                          struct look *look, uint32_t index)
 {
     const struct slot *slot = &scene->slots.items[index];
     struct shaft shaft = shaft_of_look(look, &slot->placement);
@@ -44,8 +44,8 @@ LANES_FUNCTION static void visit_instances(const struct scene *scene, struct sig
             search(scene, scratch, look, (struct mesh_ref){index, walk.leaves[i]});
 }
 
-LANES_INLINE void visit_shape(const struct scene *scene, struct sight_scratch *scratch,
-                              struct look *look, uint32_t index)
+SIMD_INLINE void visit_shape(const struct scene *scene, struct sight_scratch *scratch,
+                             struct look *look, uint32_t index)
 {
     const struct slot *slot = &scene->slots.items[index];
     if (!shape_counts(look->eye, look->target->body, slot, index))
@@ -58,8 +58,8 @@ LANES_INLINE void visit_shape(const struct scene *scene, struct sight_scratch *s
         visit_instances(scene, scratch, look, index);
 }
 
-LANES_FUNCTION static void visit_scene(const struct scene *scene, struct sight_scratch *scratch,
-                                       struct look *look)
+SIMD_FUNCTION static void visit_scene(const struct scene *scene, struct sight_scratch *scratch,
+                                      struct look *look)
 {
     if (scene->sole_slot != NO_INDEX) {
         visit_shape(scene, scratch, look, scene->sole_slot);

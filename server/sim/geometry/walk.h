@@ -18,7 +18,7 @@ struct walk {
     uint32_t waiting[WALK_BREADTH + (BVH_DEPTH_LIMIT + 2) * BVH_WIDTH];
 };
 
-LANES_INLINE void walk_start(struct walk *walk, const struct bvh *bvh)
+SIMD_INLINE void walk_start(struct walk *walk, const struct bvh *bvh)
 {
     walk->nodes = bvh->nodes.items;
     walk->head = 0;
@@ -26,19 +26,19 @@ LANES_INLINE void walk_start(struct walk *walk, const struct bvh *bvh)
     walk->waiting[0] = 0;
 }
 
-LANES_INLINE f32x8 entry_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
+SIMD_INLINE f32x8 entry_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
 {
     return f32x8_mul_add(f32x8_load((const float *)node->planes + shaft->near_planes[axis]),
                          f32x8_all(shaft->lead_rate[axis]), f32x8_all(shaft->lead_lag[axis]));
 }
 
-LANES_INLINE f32x8 exit_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
+SIMD_INLINE f32x8 exit_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
 {
     return f32x8_mul_add(f32x8_load((const float *)node->planes + shaft->far_planes[axis]),
                          f32x8_all(shaft->trail_rate[axis]), f32x8_all(shaft->trail_lag[axis]));
 }
 
-LANES_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_node *node)
+SIMD_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_node *node)
 {
     f32x8 entry = f32x8_max(f32x8_max(entry_times(shaft, node, 0), entry_times(shaft, node, 1)),
                             f32x8_max(entry_times(shaft, node, 2), f32x8_all(0)));
@@ -48,7 +48,7 @@ LANES_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_
 }
 
 /* Puts some more into `leaves` and counts them; 0 at the end. */
-LANES_INLINE unsigned walk_next(struct walk *walk, const struct shaft *shaft)
+SIMD_INLINE unsigned walk_next(struct walk *walk, const struct shaft *shaft)
 {
     unsigned head = walk->head, tail = walk->tail, count = 0;
     while (head < tail && count < WALK_BATCH) {

@@ -18,13 +18,13 @@ struct visit {
     uint32_t owner;
 };
 
-LANES_INLINE struct walker walker_of(const struct mesh *mesh, struct aabb from, struct aabb to)
+SIMD_INLINE struct walker walker_of(const struct mesh *mesh, struct aabb from, struct aabb to)
 {
     return (struct walker){shaft_between(from, to), mesh->bvh.nodes.items, EVERY_CHILD};
 }
 
 /* A placed mesh is never empty, so each walker has a root. */
-LANES_INLINE void wave_start(struct sight_scratch *scratch, size_t walkers)
+SIMD_INLINE void wave_start(struct sight_scratch *scratch, size_t walkers)
 {
     queue_reserve(&scratch->nodes, walkers);
     for (uint32_t i = 0; i < walkers; i++) {
@@ -35,7 +35,7 @@ LANES_INLINE void wave_start(struct sight_scratch *scratch, size_t walkers)
 }
 
 /* Replaces the queue of facets with some more that the walkers touch. False at the end. */
-LANES_FUNCTION static bool wave_next(struct sight_scratch *scratch)
+SIMD_FUNCTION static bool wave_next(struct sight_scratch *scratch)
 {
     struct queue *nodes = &scratch->nodes, *facets = &scratch->facets;
     size_t count = nodes->count < WAVE_BREADTH ? nodes->count : WAVE_BREADTH;

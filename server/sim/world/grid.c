@@ -52,7 +52,7 @@ void grid_clear(struct grid *grid)
 
 void grid_build(struct grid *grid)
 {
-    size_t count = grid->count = grid->added.count, stride = count + LANES;
+    size_t count = grid->count = grid->added.count, stride = count + SIMD_WIDTH;
     if (count == 0)
         return;
     array_extend(&grid->sorted, 4 * stride);

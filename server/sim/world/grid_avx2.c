@@ -3,11 +3,11 @@
 
 #ifdef CPU_AVX2_TARGET
 
-#define LANES_AVX2
+#define SIMD_AVX2
 #include "sim/world/grid_scan.h"
 
-LANES_FUNCTION void grid_within_avx2(const struct grid *grid, const struct sector *sector,
-                                     slot_array *slots)
+SIMD_FUNCTION void grid_within_avx2(const struct grid *grid, const struct sector *sector,
+                                    slot_array *slots)
 {
     scan(grid, sector, slots);
 }

@@ -34,13 +34,13 @@ static inline f32x4_mask cells_at(f32x4 places)
     return __builtin_convertvector(places * CELLS_PER_M + (float)(1 << 20), f32x4_mask);
 }
 
-LANES_INLINE f32x8 f32x8_dot(f32x8 x, f32x8 y, f32x8 z, f32x8 by_x, f32x8 by_y, f32x8 by_z)
+SIMD_INLINE f32x8 f32x8_dot(f32x8 x, f32x8 y, f32x8 z, f32x8 by_x, f32x8 by_y, f32x8 by_z)
 {
     return f32x8_mul_add(x, by_x, f32x8_mul_add(y, by_y, f32x8_mul(z, by_z)));
 }
 
-LANES_INLINE unsigned reaching(const float *entries, size_t stride, const struct query *query,
-                               bool is_cone)
+SIMD_INLINE unsigned reaching(const float *entries, size_t stride, const struct query *query,
+                              bool is_cone)
 {
     f32x8 x = f32x8_sub(f32x8_load(entries), f32x8_all(query->x));
     f32x8 y = f32x8_sub(f32x8_load(entries + stride), f32x8_all(query->y));
@@ -63,11 +63,11 @@ LANES_INLINE unsigned reaching(const float *entries, size_t stride, const struct
     return f32x8_below(squared, f32x8_min(widest, f32x8_mul(reach, reach)));
 }
 
-LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, bool is_cone,
-                            const struct runs *runs, size_t run_count, slot_array *slots)
+SIMD_INLINE void test_runs(const struct grid *grid, const struct query *query, bool is_cone,
+                           const struct runs *runs, size_t run_count, slot_array *slots)
 {
-    size_t count = slots->count, stride = grid->count + LANES;
-    uint32_t *found = array_reserve(slots, count + (run_count + 1) * LANES);
+    size_t count = slots->count, stride = grid->count + SIMD_WIDTH;
+    uint32_t *found = array_reserve(slots, count + (run_count + 1) * SIMD_WIDTH);
     const float *entries = grid->sorted.items;
     const uint32_t *sorted_slots = grid->sorted_slots.items;
     for (size_t i = 0; i < run_count; i++) {
@@ -80,27 +80,27 @@ LANES_INLINE void test_runs(const struct grid *grid, const struct query *query, 
 }
 
 /* Writes the first few runs from `start` on, and counts those that come before `end`. */
-LANES_INLINE size_t add_runs(struct runs *runs, size_t place, int32_t start, int32_t end)
+SIMD_INLINE size_t add_runs(struct runs *runs, size_t place, int32_t start, int32_t end)
 {
-    f32x4_mask steps = (f32x4_mask){0, 1, 2, 3} * LANES;
+    f32x4_mask steps = (f32x4_mask){0, 1, 2, 3} * SIMD_WIDTH;
     f32x4_mask starts = start + steps, lengths = end - start - steps;
     for (int i = 0; i < RUNS_AHEAD; i++)
-        lengths[i] = lengths[i] < LANES ? lengths[i] : LANES;
+        lengths[i] = lengths[i] < SIMD_WIDTH ? lengths[i] : SIMD_WIDTH;
     memcpy(runs->starts + place, &starts, sizeof starts);
     memcpy(runs->lengths + place, &lengths, sizeof lengths);
-    uint32_t needed = (uint32_t)(end - start + LANES - 1) / LANES;
+    uint32_t needed = (uint32_t)(end - start + SIMD_WIDTH - 1) / SIMD_WIDTH;
     return needed < RUNS_AHEAD ? needed : RUNS_AHEAD;
 }
 
 /* For what is rare: a very large query, a row that wraps round, and the entries too large for a
  * cell. */
-__attribute__((noinline)) LANES_FUNCTION static void take_all(const struct grid *grid,
-                                                              struct query query, bool is_cone,
-                                                              int32_t start, int32_t end,
-                                                              slot_array *slots)
+__attribute__((noinline)) SIMD_FUNCTION static void take_all(const struct grid *grid,
+                                                             struct query query, bool is_cone,
+                                                             int32_t start, int32_t end,
+                                                             slot_array *slots)
 {
     struct runs runs;
-    for (; start < end; start += RUNS_AHEAD * LANES)
+    for (; start < end; start += RUNS_AHEAD * SIMD_WIDTH)
         test_runs(grid, &query, is_cone, &runs, add_runs(&runs, 0, start, end), slots);
 }
 
@@ -109,7 +109,7 @@ struct span {
     int32_t first, count;
 };
 
-LANES_INLINE struct span span_of(const struct grid *grid, int axis, int32_t low, int32_t high)
+SIMD_INLINE struct span span_of(const struct grid *grid, int axis, int32_t low, int32_t high)
 {
     low = low > grid->first_cell[axis] ? low : grid->first_cell[axis];
     high = high < grid->last_cell[axis] ? high : grid->last_cell[axis];
@@ -118,8 +118,8 @@ LANES_INLINE struct span span_of(const struct grid *grid, int axis, int32_t low,
 }
 
 /* `reach` is how far the query goes towards -x, -z, +x and +z. */
-LANES_INLINE void take_cells(const struct grid *grid, const struct query *query, bool is_cone,
-                             f32x4 reach, slot_array *slots)
+SIMD_INLINE void take_cells(const struct grid *grid, const struct query *query, bool is_cone,
+                            f32x4 reach, slot_array *slots)
 {
     f32x4_mask cells = cells_at((f32x4){query->x, query->z, query->x, query->z} +
                                 (reach + grid->reach_m) * (f32x4){-1, -1, 1, 1});
@@ -135,9 +135,9 @@ LANES_INLINE void take_cells(const struct grid *grid, const struct query *query,
         int32_t start = line[columns.first], end = line[beyond - wrapped];
         if (__builtin_expect(wrapped > 0, 0))
             take_all(grid, *query, is_cone, line[0], line[wrapped], slots);
-        for (; count < RUNS_MAX; start += RUNS_AHEAD * LANES) {
+        for (; count < RUNS_MAX; start += RUNS_AHEAD * SIMD_WIDTH) {
             count += add_runs(&runs, count, start, end);
-            if (__builtin_expect(end - start <= RUNS_AHEAD * LANES, 1)) {
+            if (__builtin_expect(end - start <= RUNS_AHEAD * SIMD_WIDTH, 1)) {
                 start = end;
                 break;
             }
@@ -151,7 +151,7 @@ LANES_INLINE void take_cells(const struct grid *grid, const struct query *query,
         test_runs(grid, query, is_cone, &runs, count, slots);
 }
 
-LANES_INLINE void narrow_to_cone(struct query *query, const struct sector *sector)
+SIMD_INLINE void narrow_to_cone(struct query *query, const struct sector *sector)
 {
     query->axis[0] = (float)sector->axis.x;
     query->axis[1] = (float)sector->axis.y;
@@ -163,7 +163,7 @@ LANES_INLINE void narrow_to_cone(struct query *query, const struct sector *secto
 }
 
 /* In each of the four ways: all of its radius if that way is inside it, else its rim's. */
-LANES_INLINE f32x4 cone_reach(const struct query *query, float cosine)
+SIMD_INLINE f32x4 cone_reach(const struct query *query, float cosine)
 {
     float x = query->axis[0], z = query->axis[2];
     f32x4 towards = {-x, -z, x, z}, off = f32x4_max(1 - towards * towards, f32x4_all(0));
@@ -176,20 +176,20 @@ LANES_INLINE f32x4 cone_reach(const struct query *query, float cosine)
     return f32x4_min(reach, f32x4_all(query->radius_m));
 }
 
-LANES_INLINE void take_few(const struct grid *grid, const struct query *query, bool is_cone,
-                           slot_array *slots)
+SIMD_INLINE void take_few(const struct grid *grid, const struct query *query, bool is_cone,
+                          slot_array *slots)
 {
-    size_t count = slots->count, all = grid->count, stride = all + LANES;
+    size_t count = slots->count, all = grid->count, stride = all + SIMD_WIDTH;
     uint32_t *found = array_reserve(slots, count + stride);
     const float *entries = grid->sorted.items;
     const uint32_t *sorted_slots = grid->sorted_slots.items;
-    for (size_t start = 0; start < all; start += LANES)
+    for (size_t start = 0; start < all; start += SIMD_WIDTH)
         count += f32x8_pick(found + count, sorted_slots + start,
                             reaching(entries + start, stride, query, is_cone));
     slots->count = count;
 }
 
-LANES_INLINE void scan(const struct grid *grid, const struct sector *sector, slot_array *slots)
+SIMD_INLINE void scan(const struct grid *grid, const struct sector *sector, slot_array *slots)
 {
     struct query query = {.x = (float)sector->center.x,
                           .y = (float)sector->center.y,
