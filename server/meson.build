@@ -12,6 +12,7 @@ sim_dep = declare_dependency(link_with: sim_lib, include_directories: server_inc
   dependencies: math_dep)
 
 # Everything round the simulation. `percept` and the tests link the parts that they need.
+subdir('engine')
 server_sources = []
 subdir('files/text')
 subdir('files/yaml')
@@ -20,11 +21,11 @@ subdir('files/recording')
 subdir('net/host_link')
 subdir('net/client_link')
 subdir('net/http')
-subdir('net/inspect')
 subdir('daemon/config')
 subdir('daemon')
 server_needs = [sim_dep, proto_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_dep, threads_dep]
-server_lib = static_library('server', server_sources, dependencies: server_needs)
+server_lib = static_library('server', engine_sources, server_sources,
+  dependencies: server_needs)
 server_dep = declare_dependency(link_with: server_lib, dependencies: server_needs)
 
 perceptd = executable('perceptd', 'main.c', dependencies: server_dep, install: true)

@@ -1,7 +1,7 @@
 /* Runs an engine on a thread of its own. Every call and callback here is on the loop thread. */
 #pragma once
 
-#include "daemon/engine/engine.h"
+#include "engine/engine.h"
 
 struct runner;
 

@@ -1,6 +1,6 @@
 /* Restores a damaged checkpoint. It must be refused, or give a world that steps, explains, draws
  * and saves. The input is a list of edits to a good one, so no seed goes stale with the format. */
-#include "net/inspect/inspect.h"
+#include "engine/inspect/inspect.h"
 
 #include <float.h>
 #include <stdio.h>

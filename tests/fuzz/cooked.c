@@ -1,6 +1,6 @@
 /* Puts the checksum right first, as anyone who sends a bad level could. */
-#include "files/level/cooked.h"
-#include "files/level/stored.h"
+#include "engine/level/cooked.h"
+#include "engine/level/stored.h"
 
 #include <sodium.h>
 

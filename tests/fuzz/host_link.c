@@ -4,7 +4,7 @@
  * from a logged-in inspector; or, if the host sent nothing, from a peer that has not logged in. */
 #include "daemon/log.h"
 #include "daemon/private.h"
-#include "net/host_link/items.h"
+#include "engine/wire/items.h"
 
 #include <errno.h>
 #include <sys/socket.h>

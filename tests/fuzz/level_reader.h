@@ -1,7 +1,7 @@
 /* Runs a level reader. Whatever it accepts must come back from being cooked. */
 #pragma once
 
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 #include "import/importer.h"
 #include "import/survey.h"
 #include "input_file.h"

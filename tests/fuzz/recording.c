@@ -1,5 +1,5 @@
 /* Puts each record's checksum right, then plays the file. */
-#include "files/recording/record.h"
+#include "engine/recording/record.h"
 #include "files/recording/replayer.h"
 #include "input_file.h"
 

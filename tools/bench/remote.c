@@ -1,7 +1,7 @@
 #include "bench/remote.h"
 
 #include "bench/measure.h"
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 
 #include <arpa/inet.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 
 #include "bench/measure.h"
 #include "bench/random.h"
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 #include "import/import.h"
 #include "sim/geometry/scene.h"
 

@@ -1,7 +1,7 @@
 /* `percept explain`: why an observer does or does not sense a target, in a live world. */
 #include "cli/connect.h"
 #include "client_lib/src/host/inspector.h"
-#include "net/inspect/inspect.h"
+#include "engine/inspect/inspect.h"
 #include "scenario/lines.h"
 
 #include <stdio.h>

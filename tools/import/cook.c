@@ -1,5 +1,5 @@
 /* `percept cook`: any level into the daemon's own format. */
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 #include "import/import.h"
 #include "import/text_file.h"
 

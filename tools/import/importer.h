@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "base/id_map.h"
-#include "files/level/draft.h"
+#include "engine/level/draft.h"
 #include "import/import.h"
 #include "import/progress.h"
 #include "sim/geometry/affine.h"

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "files/level/draft.h"
+#include "engine/level/draft.h"
 
 enum {
     POLYGON_CORNERS_MAX = 10000

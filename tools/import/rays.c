@@ -2,7 +2,7 @@
  * are skipped: a row that is half numbers is a ray with a slip in it, and an error. */
 #include "import/rays.h"
 
-#include "files/level/draft.h"
+#include "engine/level/draft.h"
 #include "import/number.h"
 #include "import/text_file.h"
 

@@ -1,6 +1,6 @@
 #include "replay/output.h"
 
-#include "net/host_link/explanation.h"
+#include "engine/wire/explanation.h"
 
 #include <errno.h>
 

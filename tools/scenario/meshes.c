@@ -1,7 +1,7 @@
 #include "scenario/meshes.h"
 
 #include "cli/connect.h"
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 #include "import/import.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* `percept token`: signs a client's token, or makes a secret or an inspector key. */
 #include "cli/connect.h"
-#include "net/inspect/inspect.h"
+#include "engine/inspect/inspect.h"
 #include "spectate/pass.h"
 
 #include <sodium.h>

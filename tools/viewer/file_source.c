@@ -1,7 +1,7 @@
 #include "base/text.h"
+#include "engine/inspect/inspect.h"
+#include "engine/inspect/json_writer.h"
 #include "files/recording/replayer.h"
-#include "net/inspect/inspect.h"
-#include "net/inspect/json_writer.h"
 #include "scenario/record.h"
 #include "viewer/source.h"
 

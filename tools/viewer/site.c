@@ -1,6 +1,6 @@
 #include "viewer/site.h"
 
-#include "net/inspect/inspect.h"
+#include "engine/inspect/inspect.h"
 #include "viewer/assets.h"
 
 #include <sodium.h>

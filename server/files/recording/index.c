@@ -1,8 +1,8 @@
 #include "files/recording/index.h"
 
 #include "base/text.h"
+#include "engine/wire/items.h"
 #include "files/recording/override.h"
-#include "net/host_link/items.h"
 
 #include <errno.h>
 

@@ -1,7 +1,1 @@
-server_sources += files('index.c', 'override.c', 'replayer.c', 'record.c', 'recorder.c',
-  'state_hash.c', 'writer.c')
-server_sources += custom_target('recording.pb-c', input: 'recording.proto',
-  output: ['recording.pb-c.c', 'recording.pb-c.h'],
-  command: [protoc, '--proto_path', meson.current_source_dir(),
-    '--proto_path', meson.project_source_root(), '--c_out', '@OUTDIR@',
-    meson.current_source_dir() / 'recording.proto'])
+server_sources += files('index.c', 'override.c', 'replayer.c', 'writer.c')

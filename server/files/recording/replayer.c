@@ -1,11 +1,11 @@
 #include "files/recording/replayer.h"
 
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
+#include "engine/recording/state_hash.h"
+#include "engine/wire/items.h"
 #include "files/level/file.h"
 #include "files/recording/index.h"
 #include "files/recording/override.h"
-#include "files/recording/state_hash.h"
-#include "net/host_link/items.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 #include "files/recording/writer.h"
 
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 #include "files/level/file.h"
 
 #include <uv.h>

@@ -1,7 +1,7 @@
 /* Takes a recording's records off the world's thread: checksums, cooking and the disk. */
 #pragma once
 
-#include "files/recording/record.h"
+#include "engine/recording/record.h"
 #include "sim/geometry/model.h"
 
 struct writer;

@@ -1,6 +1,6 @@
 #include "net/host_link/handshake.h"
 
-#include "net/host_link/packet.h"
+#include "engine/wire/packet.h"
 #include "proto/host_link/framing.h"
 
 #include <sodium.h>

@@ -1,3 +1,1 @@
-server_sources += files(
-  'events.c', 'explanation.c', 'handshake.c', 'items.c', 'resend_buffer.c', 'options.c', 'packet.c',
-  'socket.c', 'stream.c')
+server_sources += files('handshake.c', 'resend_buffer.c', 'socket.c', 'stream.c')

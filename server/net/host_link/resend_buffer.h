@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "net/host_link/packet.h"
+#include "engine/wire/packet.h"
 
 #include <stdbool.h>
 

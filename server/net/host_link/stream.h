@@ -1,8 +1,8 @@
 /* One connection's messages, on the loop thread. */
 #pragma once
 
+#include "engine/wire/packet.h"
 #include "net/host_link/counters.h"
-#include "net/host_link/packet.h"
 #include "net/host_link/socket.h"
 
 struct stream;

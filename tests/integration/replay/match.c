@@ -1,7 +1,7 @@
 #include "integration/replay/match.h"
 
 #include "base/id_map.h"
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 
 typedef ARRAY(struct item) item_list;
 

@@ -1,7 +1,7 @@
 /* A crowd that walks round the yard, run and recorded in this process. */
 #pragma once
 
-#include "files/recording/recorder.h"
+#include "engine/recording/recorder.h"
 #include "files/recording/replayer.h"
 #include "integration/host/game.h"
 

@@ -1,8 +1,8 @@
 /* The parts under the monitor and the snapshots, at edges that a running world seldom reaches. */
+#include "engine/inspect/json_writer.h"
+#include "engine/inspect/triangles.h"
 #include "net/http/http.h"
 #include "net/http/monitor.h"
-#include "net/inspect/json_writer.h"
-#include "net/inspect/triangles.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/array.h"
+#include "engine/wire/events.h"
+#include "engine/wire/items.h"
+#include "engine/wire/packet.h"
 #include "integration/support/daemon.h"
-#include "net/host_link/events.h"
-#include "net/host_link/items.h"
-#include "net/host_link/packet.h"
 #include "proto/host_link/framing.h"
 #include "proto/host_link/keys.h"
 

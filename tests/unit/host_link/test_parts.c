@@ -1,7 +1,7 @@
 /* The host link's parts that need no socket. */
-#include "daemon/engine/checkpoint.h"
 #include "daemon/pool.h"
-#include "net/host_link/explanation.h"
+#include "engine/checkpoint.h"
+#include "engine/wire/explanation.h"
 #include "proto/host_link/address.h"
 #include "unit/host_link/raw.h"
 

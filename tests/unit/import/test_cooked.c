@@ -1,6 +1,6 @@
 #include "unit/import/checks.h"
 
-#include "files/level/cooked.h"
+#include "engine/level/cooked.h"
 
 #include <glob.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "unit/import/checks.h"
 
-#include "files/level/upload.h"
+#include "engine/level/raw.h"
 
 static const uint32_t indices[] = {0, 1, 2};
 

@@ -2,8 +2,8 @@
  * top level is split here, and it is given one node or one needed section at a time. */
 #include "import/gltf/gltf.h"
 
+#include "engine/level/stored.h"
 #include "files/level/file.h"
-#include "files/level/stored.h"
 
 enum {
     GLB_HEADER_BYTES = 12,

@@ -1,0 +1,133 @@
+/* A frame's way through the daemon: gather its items, step, answer the host, and only then do what
+ * the host need not wait for. */
+#include "engine/private.h"
+#include "engine/wire/items.h"
+
+enum {
+    /* More go in a further result, so that none nears LINK_RESPONSE_BYTES. */
+    RESULT_EVENTS = 1 << 18
+};
+
+static size_t config_count(const struct engine *engine)
+{
+    return engine->configured ? 0 : engine->setup.config->definition_count;
+}
+
+static bool take_client_item(struct engine *engine, const struct item *item, struct error *error)
+{
+    if (!client_world_apply(engine->setup.clients, item, sim_world_view(engine->sim), error))
+        return false;
+    /* A crash before the next checkpoint would let the revoked token in again. */
+    if (client_verb(item->verb) == &revoke_schema)
+        engine->checkpoint_due_us = 0;
+    return true;
+}
+
+static bool take_item(struct engine *engine, const HostLink__Item *wire, size_t index,
+                      struct error *error)
+{
+    struct item item;
+    if (!item_from_wire(wire, &engine->arena, &item, error))
+        return false;
+    if (client_verb(item.verb))
+        return take_client_item(engine, &item, error);
+    item.model = meshes_await(engine->meshes, item_mesh_id(&item));
+    array_push(&engine->items, item);
+    array_push(&engine->origins, index);
+    return true;
+}
+
+static struct frame gather_frame(struct engine *engine, const HostLink__Batch *batch)
+{
+    engine->items.count = engine->origins.count = 0;
+    array_append(&engine->items, engine->setup.config->definitions, config_count(engine));
+    for (size_t i = 0; i < batch->n_items; i++) {
+        struct error error;
+        if (!take_item(engine, batch->items[i], i, &error))
+            engine_refuse(engine, batch->items[i]->verb, i, error.message);
+    }
+    array_append(&engine->items, engine->tuned.items, engine->tuned.count);
+    engine_collect_meshes(engine);
+    return (struct frame){batch->time_us, engine->items.items, engine->items.count};
+}
+
+/* The host knows only its own items, by their places in what it sent. */
+static void report_refusal(struct engine *engine, const struct event *event)
+{
+    size_t index = event->extra ? event->extra->item : SIZE_MAX, first = config_count(engine);
+    if (index >= engine->items.count)
+        engine_refuse(engine, "frame", NO_ITEM, event->text);
+    else if (index < first)
+        engine_warn(engine, "config", event->text);
+    else if (index - first >= engine->origins.count)
+        engine_warn(engine, "tune", event->text);
+    else
+        engine_refuse(engine, engine->items.items[index].verb, engine->origins.items[index - first],
+                      event->text);
+}
+
+static void report_events(struct engine *engine, const struct sim_result *result)
+{
+    for (size_t i = 0; i < result->event_count; i++) {
+        const struct event *event = &result->events[i];
+        if (event->kind == EVENT_REFUSED)
+            report_refusal(engine, event);
+        else if (event->kind == EVENT_WARNING)
+            engine_warn(engine, NULL, event->text);
+        else
+            events_add(&engine->events, event);
+        if (engine->events.events.count >= RESULT_EVENTS)
+            engine_send_result(engine, NULL);
+    }
+}
+
+static struct sim_result step(struct engine *engine, const struct frame *frame)
+{
+    struct engine_status *status = &engine->status;
+    uint64_t start_ns = uv_hrtime();
+    struct sim_result result = sim_step(engine->sim, frame);
+    step_times_add(&status->steps, (double)(uv_hrtime() - start_ns) / 1e9);
+    status->time_us = world_view_time_us(sim_world_view(engine->sim));
+    status->last = result.stats;
+    status->rays += result.stats.rays;
+    status->events += result.event_count;
+    return result;
+}
+
+static void run_frame(struct engine *engine, uint64_t sequence, const HostLink__Batch *batch)
+{
+    struct frame frame = gather_frame(engine, batch);
+    struct sim_result stepped = step(engine, &frame);
+    report_events(engine, &stepped);
+    recorder_frame(engine->host_recorder, &frame, engine->sim, &stepped);
+    /* A query would overwrite what the step gave. */
+    if (batch->n_queries > 0)
+        recorder_frame(engine->disk_recorder, &frame, engine->sim, &stepped);
+    engine_answer_all(engine, batch->queries, batch->n_queries, true);
+
+    HostLink__Result result = HOST_LINK__RESULT__INIT;
+    result.progress_follows = engine->setup.options.progress;
+    engine->done = sequence;
+    engine_send_result(engine, &result);
+
+    if (batch->n_queries == 0)
+        recorder_frame(engine->disk_recorder, &frame, engine->sim, &stepped);
+    client_world_publish(engine->setup.clients, sim_world_view(engine->sim),
+                         result.progress_follows ? sequence : 0);
+}
+
+void engine_run_batch(struct engine *engine, uint64_t sequence, const HostLink__Batch *batch)
+{
+    if (!batch->is_frame) {
+        engine_answer_all(engine, batch->queries, batch->n_queries, true);
+        engine->done = sequence;
+        engine_send_result(engine, NULL);
+        return;
+    }
+    run_frame(engine, sequence, batch);
+    if (!engine->configured)
+        engine->checkpoint_due_us = 0;
+    engine->configured = true;
+    engine->tuned.count = 0;
+    arena_free(&engine->tuned_arena);
+}

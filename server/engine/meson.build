@@ -1,0 +1,6 @@
+engine_sources = files('checkpoint.c', 'engine.c', 'frames.c', 'meshes.c', 'queries.c',
+  'recovery.c', 'tuning.c', 'upload.c')
+subdir('wire')
+subdir('level')
+subdir('recording')
+subdir('inspect')

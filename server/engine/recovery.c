@@ -1,0 +1,129 @@
+/* Checkpoints going out, and coming back. */
+#include "daemon/log.h"
+#include "engine/checkpoint.h"
+#include "engine/private.h"
+
+void engine_save(struct engine *engine, byte_array *bytes)
+{
+    byte_array simulation = {0}, clients = {0};
+    sim_save(engine->sim, &simulation);
+    client_world_save(engine->setup.clients, &clients);
+    checkpoint_wrap(
+        &(struct checkpoint){simulation.items, clients.items, simulation.count, clients.count},
+        bytes);
+    array_free(&simulation);
+    array_free(&clients);
+}
+
+void engine_offer_checkpoint(struct engine *engine)
+{
+    int64_t interval_us = engine->setup.options.checkpoint_interval_us;
+    if (interval_us == 0 || engine->status.time_us < engine->checkpoint_due_us)
+        return;
+    engine->checkpoint_due_us = engine->status.time_us + interval_us;
+    byte_array bytes = {0};
+    engine_save(engine, &bytes);
+    for (size_t start = 0; start < bytes.count; start += LINK_PART_BYTES) {
+        size_t left = bytes.count - start;
+        HostLink__CheckpointPart part = HOST_LINK__CHECKPOINT_PART__INIT;
+        part.sequence = engine->done;
+        part.time_us = engine->status.time_us;
+        part.first = start == 0;
+        part.more = left > LINK_PART_BYTES;
+        part.data = binary(bytes.items + start, part.more ? LINK_PART_BYTES : left);
+        engine_emit(engine, OUTPUT_CHECKPOINT, 0, RESPONSE(CHECKPOINT, checkpoint, &part));
+    }
+    array_free(&bytes);
+}
+
+static bool load(struct engine *engine, const struct checkpoint *checkpoint,
+                 const model_array *models, struct error *error)
+{
+    const void *bytes = checkpoint->simulation;
+    size_t size = checkpoint->simulation_size;
+    struct sim *sim =
+        sim_load(&engine->sim_options, bytes, size, models->items, models->count, error);
+    if (!sim)
+        return false;
+    engine->epoch = engine_new_epoch(engine->epoch);
+    if (!client_world_restore(engine->setup.clients, checkpoint->clients, checkpoint->clients_size,
+                              engine->epoch, error)) {
+        sim_destroy(sim);
+        return false;
+    }
+    recorder_restore(engine->disk_recorder, bytes, size, models->items, models->count);
+    recorder_restore(engine->host_recorder, bytes, size, models->items, models->count);
+    sim_destroy(engine->sim);
+    engine->sim = sim;
+    engine->configured = true; /* the checkpoint has its own definitions */
+    engine->status.time_us = world_view_time_us(sim_world_view(sim));
+    engine->checkpoint_due_us = 0;
+    return true;
+}
+
+static bool restore(struct engine *engine, struct error *error)
+{
+    uint32_t most_bytes = engine->setup.config->limits.upload_bytes;
+    if (engine->restoring_bytes > most_bytes)
+        return error_set(error, "the checkpoint's %zu bytes pass limits.upload_bytes (%u)",
+                         engine->restoring_bytes, most_bytes);
+    struct checkpoint checkpoint;
+    if (!checkpoint_unwrap(engine->restoring.items, engine->restoring.count, &checkpoint, error))
+        return false;
+    model_array models = {0};
+    meshes_await_all(engine->meshes, &models);
+    sim_placed_models(engine->sim, &models); /* their ids may have been released */
+    engine_collect_meshes(engine);
+    bool loaded = load(engine, &checkpoint, &models, error);
+    array_free(&models);
+    return loaded;
+}
+
+static void forget_parts(struct engine *engine)
+{
+    array_free(&engine->restoring);
+    engine->restoring_bytes = 0;
+}
+
+static void send_with_active_senses(struct engine *engine)
+{
+    struct event_writer writer = {.coordinates = engine->events.coordinates};
+    struct sim_result active = sim_active_senses(engine->sim);
+    for (size_t i = 0; i < active.event_count; i++)
+        events_add(&writer, &active.events[i]);
+    HostLink__Result result = HOST_LINK__RESULT__INIT;
+    result.active = events_finish(&writer);
+    engine_send_result(engine, &result);
+    events_free(&writer);
+}
+
+void engine_restore(struct engine *engine, const HostLink__RestorePart *part)
+{
+    engine->restoring_bytes += part->data.len;
+    if (engine->restoring_bytes <= engine->setup.config->limits.upload_bytes)
+        array_append(&engine->restoring, part->data.data, part->data.len);
+    if (part->more) {
+        engine_send_result(engine, NULL);
+        return;
+    }
+    struct error error;
+    if (restore(engine, &error)) {
+        int64_t time_us = engine->status.time_us;
+        log_info(engine->setup.name, "restored to %.3f s", (double)time_us / 1e6);
+        events_note(&engine->events, EVENT_RESTORED, time_us, "restore", 0, NULL);
+    } else {
+        engine_refuse(engine, "restore", NO_ITEM, error.message);
+    }
+    forget_parts(engine);
+    send_with_active_senses(engine);
+    client_world_serve(engine->setup.clients, sim_world_view(engine->sim));
+}
+
+void engine_change_host(struct engine *engine)
+{
+    meshes_abandon(engine->meshes);
+    forget_parts(engine);
+    if (engine->configured)
+        engine->checkpoint_due_us = 0;
+    send_with_active_senses(engine);
+}

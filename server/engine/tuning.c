@@ -1,0 +1,89 @@
+/* Definitions that an inspector adds to the host's next frame. */
+#include "engine/private.h"
+#include "engine/wire/items.h"
+
+enum {
+    WAITING_ITEMS = 16384
+};
+
+static bool is_definition(const char *verb)
+{
+    static const char *const verbs[] = {"material", "level_material", "pain_type", "profile"};
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
+        if (strcmp(verb, verbs[i]) == 0)
+            return true;
+    return false;
+}
+
+static struct sim *copy_sim(struct engine *engine, struct error *error)
+{
+    byte_array bytes = {0};
+    model_array models = {0};
+    sim_save(engine->sim, &bytes);
+    sim_placed_models(engine->sim, &models);
+    struct sim *copy =
+        sim_load(&engine->sim_options, bytes.items, bytes.count, models.items, models.count, error);
+    array_free(&bytes);
+    array_free(&models);
+    return copy;
+}
+
+/* Tries the items from `first` on in a copy of the world, so that the designer hears of a refusal
+ * now, even while the game is paused. */
+static bool dry_run(struct engine *engine, const item_array *items, size_t first,
+                    struct error *error)
+{
+    struct sim *copy = copy_sim(engine, error);
+    if (!copy)
+        return false;
+    struct frame frame = {engine->status.time_us, items->items, items->count};
+    struct sim_result result = sim_step(copy, &frame);
+    bool good = true;
+    for (size_t i = 0; good && i < result.event_count; i++) {
+        const struct event *event = &result.events[i];
+        if (event->kind == EVENT_REFUSED && event->extra->item >= first)
+            good = error_set(error, "%s", event->text);
+    }
+    sim_destroy(copy);
+    return good;
+}
+
+static void keep(struct engine *engine, const struct item *item)
+{
+    struct arena *arena = &engine->tuned_arena;
+    struct field *fields = arena_alloc(arena, item->field_count, sizeof *fields);
+    for (size_t i = 0; i < item->field_count; i++)
+        fields[i] = field_copy(&item->fields[i], arena);
+    array_push(&engine->tuned, (struct item){.verb = arena_text(arena, item->verb),
+                                             .fields = fields,
+                                             .field_count = item->field_count});
+}
+
+bool engine_tune(struct engine *engine, HostLink__Item *const *items, size_t count,
+                 struct error *error)
+{
+    if (!engine->setup.options.allow_tuning)
+        return error_set(error, "the host of world \"%s\" has not set its option allow_tuning",
+                         engine->setup.name);
+    if (engine->tuned.count + count > WAITING_ITEMS)
+        return error_set(error, "over %d definitions would wait for the host's next frame",
+                         WAITING_ITEMS);
+    const struct daemon_config *config = engine->setup.config;
+    item_array *trial = &engine->items;
+    trial->count = 0;
+    array_append(trial, config->definitions, engine->configured ? 0 : config->definition_count);
+    array_append(trial, engine->tuned.items, engine->tuned.count);
+    size_t first = trial->count;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_definition(items[i]->verb))
+            return error_set(error, "only definitions can be tuned, and \"%s\" is not one",
+                             items[i]->verb);
+        if (!item_from_wire(items[i], &engine->arena, array_add(trial), error))
+            return false;
+    }
+    if (!dry_run(engine, trial, first, error))
+        return false;
+    for (size_t i = first; i < trial->count; i++)
+        keep(engine, &trial->items[i]);
+    return true;
+}

@@ -1,1 +1,0 @@
-server_sources += files('fan.c', 'inspect.c', 'json_writer.c', 'snapshot.c', 'triangles.c')
