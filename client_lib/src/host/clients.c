@@ -36,16 +36,16 @@ const char *percept_host_token(percept_host *host, const percept_item *client)
 {
     if (percept_host_can_send(host) != PERCEPT_OK)
         return NULL;
-    if (!client || client->draft != &host->frame || strcmp(client->wire.verb, "client") != 0) {
-        percept_fault(&host->fault, PERCEPT_INVALID,
-                      "a token needs a \"client\" item of the open frame, with no NULL field");
+    if (!client || client->builder != &host->frame || strcmp(client->wire.verb, "client") != 0) {
+        percept_fail(&host->error, PERCEPT_INVALID,
+                     "a token needs a \"client\" item of the open frame, with no NULL field");
         return NULL;
     }
     struct token_request request = describe(host, &client->wire);
     const char *complaint = token_mint(&request, host->token);
     if (complaint) {
-        percept_fault(&host->fault, PERCEPT_INVALID, "client %llu: %s",
-                      (unsigned long long)request.client, complaint);
+        percept_fail(&host->error, PERCEPT_INVALID, "client %llu: %s",
+                     (unsigned long long)request.client, complaint);
         return NULL;
     }
     host->token_stamp = request.issued_us;
@@ -61,13 +61,13 @@ percept_status percept_host_relay(percept_host *host, uint64_t client, const voi
     if (status != PERCEPT_OK)
         return status;
     if (!bytes || size == 0 || size > RELAY_MOST_BYTES)
-        return percept_fault(&host->fault, PERCEPT_INVALID,
-                             "client %llu: a relayed packet has 1 to %d bytes",
-                             (unsigned long long)client, RELAY_MOST_BYTES);
+        return percept_fail(&host->error, PERCEPT_INVALID,
+                            "client %llu: a relayed packet has 1 to %d bytes",
+                            (unsigned long long)client, RELAY_MOST_BYTES);
     if (host->link.state != LINK_UP)
-        return percept_host_link_fault(host);
+        return percept_host_link_error(host);
     if (queue_size(&host->link.out) > RELAY_BACKLOG_BYTES)
-        return percept_fault(&host->fault, PERCEPT_BUSY, "64 MiB wait to be written: poll first");
+        return percept_fail(&host->error, PERCEPT_BUSY, "64 MiB wait to be written: poll first");
 
     HostLink__Relay relay = HOST_LINK__RELAY__INIT;
     relay.n_clients = relay.n_packets = 1;
@@ -78,5 +78,5 @@ percept_status percept_host_relay(percept_host *host, uint64_t client, const voi
     request.relay = &relay;
     /* It is written by the next submit or poll, so that many share one system call. */
     return percept_link_send(&host->link, &request, NULL, 0) ? PERCEPT_OK
-                                                             : percept_host_link_fault(host);
+                                                             : percept_host_link_error(host);
 }

@@ -13,7 +13,7 @@ enum {
 percept_host *percept_host_create(void)
 {
     percept_host *host = calloc(1, sizeof *host);
-    if (host && !percept_draft_item(&host->options, "options")) {
+    if (host && !percept_builder_item(&host->options, "options")) {
         percept_host_destroy(host);
         return NULL;
     }
@@ -51,9 +51,9 @@ void percept_host_destroy(percept_host *host)
     if (host->recording)
         fclose(host->recording);
     percept_link_free(&host->link);
-    percept_draft_free(&host->options);
-    percept_draft_free(&host->frame);
-    percept_draft_free(&host->queries);
+    percept_builder_free(&host->options);
+    percept_builder_free(&host->frame);
+    percept_builder_free(&host->queries);
     percept_outbox_free(&host->outbox);
     percept_inbox_free(&host->inbox);
     percept_pairing_free(&host->pairing);
@@ -66,25 +66,25 @@ void percept_host_destroy(percept_host *host)
 
 const char *percept_host_error(const percept_host *host)
 {
-    return host->fault.message;
+    return host->error.message;
 }
 
-percept_status percept_host_link_fault(percept_host *host)
+percept_status percept_host_link_error(percept_host *host)
 {
     if (host->link.state == LINK_UNUSED)
-        return percept_fault(&host->fault, PERCEPT_INVALID, "call percept_host_connect first");
-    host->fault = host->link.fault;
-    return host->fault.status;
+        return percept_fail(&host->error, PERCEPT_INVALID, "call percept_host_connect first");
+    host->error = host->link.error;
+    return host->error.status;
 }
 
 percept_status percept_host_can_send(percept_host *host)
 {
     if (host->link.state == LINK_UNUSED || host->link.state == LINK_ENDED)
-        return percept_host_link_fault(host);
+        return percept_host_link_error(host);
     if (host_is_inspector(host))
-        return percept_fault(&host->fault, PERCEPT_INVALID, "an inspector cannot change a world");
+        return percept_fail(&host->error, PERCEPT_INVALID, "an inspector cannot change a world");
     if (queue_size(&host->outbox.bytes) > UNANSWERED_MOST_BYTES)
-        return percept_fault(&host->fault, PERCEPT_BUSY, "1 GiB is in flight: poll first");
+        return percept_fail(&host->error, PERCEPT_BUSY, "1 GiB is in flight: poll first");
     return PERCEPT_OK;
 }
 
@@ -113,8 +113,8 @@ static percept_status read_address(percept_host *host, const char *address)
     struct link_address parsed;
     const char *complaint = link_address_parse(address ? address : "", &parsed);
     if (complaint)
-        return percept_fault(&host->fault, PERCEPT_INVALID, "the address \"%.128s\" %s",
-                             address ? address : "", complaint);
+        return percept_fail(&host->error, PERCEPT_INVALID, "the address \"%.128s\" %s",
+                            address ? address : "", complaint);
     host->link.address = parsed;
     snprintf(host->link.address_text, sizeof host->link.address_text, "%s", address);
     return PERCEPT_OK;
@@ -125,19 +125,19 @@ percept_status percept_host_start(percept_host *host, HostLink__Role role, const
 {
     struct link *link = &host->link;
     if (host->welcomed)
-        return percept_fault(&host->fault, PERCEPT_INVALID,
-                             "a host connects once; percept_host_poll reconnects it");
+        return percept_fail(&host->error, PERCEPT_INVALID,
+                            "a host connects once; percept_host_poll reconnects it");
     bool unnamed_inspector = role == HOST_LINK__ROLE__ROLE_INSPECTOR && world && !world[0];
     if (!unnamed_inspector && !(world && link_name_is_valid(world)))
-        return percept_fault(&host->fault, PERCEPT_INVALID,
-                             "a world's name must be 1 to 64 letters, digits, _ or -");
+        return percept_fail(&host->error, PERCEPT_INVALID,
+                            "a world's name must be 1 to 64 letters, digits, _ or -");
     bool first = link->state == LINK_UNUSED;
     link->role = role;
     link->login = (HostLink__Login)HOST_LINK__LOGIN__INIT;
     if (read_address(host, address) != PERCEPT_OK || percept_options_read(host) != PERCEPT_OK) {
         if (!first)
-            percept_link_end(link, host->fault.status, "the last call to connect failed");
-        return host->fault.status;
+            percept_link_end(link, host->error.status, "the last call to connect failed");
+        return host->error.status;
     }
     snprintf(host->world, sizeof host->world, "%s", world);
     if (first) {
@@ -184,9 +184,9 @@ percept_status percept_host_poll(percept_host *host, uint32_t timeout_ms)
         percept_link_wait(link, deadline_us);
     }
     if (link->state != LINK_UP)
-        return percept_host_link_fault(host);
-    return percept_fault(&host->fault, PERCEPT_TIMEOUT, "perceptd at %s has yet to answer",
-                         link->address_text);
+        return percept_host_link_error(host);
+    return percept_fail(&host->error, PERCEPT_TIMEOUT, "perceptd at %s has yet to answer",
+                        link->address_text);
 }
 
 percept_status percept_host_connect(percept_host *host, const char *address, const char *world,
@@ -201,7 +201,7 @@ percept_status percept_host_connect(percept_host *host, const char *address, con
 bool percept_host_next_event(percept_host *host, percept_event *event)
 {
     if (!event || event->size < offsetof(percept_event, time_us)) {
-        percept_fault(&host->fault, PERCEPT_INVALID, "set event.size to sizeof(percept_event)");
+        percept_fail(&host->error, PERCEPT_INVALID, "set event.size to sizeof(percept_event)");
         return false;
     }
     if (!percept_inbox_take(&host->inbox, event))

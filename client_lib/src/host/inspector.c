@@ -27,14 +27,14 @@ static percept_status send_inspect(percept_host *inspector, HostLink__Inspect *i
                                    uint64_t label)
 {
     if (inspector->link.state != LINK_UP)
-        return percept_host_link_fault(inspector);
+        return percept_host_link_error(inspector);
     size_t size = host_link__inspect__get_packed_size(inspect) + ENVELOPE_BYTES + LINK_NAME_BYTES;
     if (size > inspector->message_bytes)
-        return percept_fault(&inspector->fault, PERCEPT_INVALID,
-                             "the request takes %lu bytes, but the daemon's limit is %lu",
-                             (unsigned long)size, (unsigned long)inspector->message_bytes);
+        return percept_fail(&inspector->error, PERCEPT_INVALID,
+                            "the request takes %lu bytes, but the daemon's limit is %lu",
+                            (unsigned long)size, (unsigned long)inspector->message_bytes);
     if (!queue_inspect(inspector, inspect, REQUEST_PLAIN, label))
-        return fault_no_memory(&inspector->fault);
+        return fail_no_memory(&inspector->error);
     percept_outbox_send(&inspector->outbox, &inspector->link);
     return PERCEPT_OK;
 }
@@ -43,14 +43,14 @@ percept_status percept_inspector_tune(percept_host *inspector)
 {
     HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
     inspect.topic = HOST_LINK__TOPIC__TOPIC_TUNE;
-    inspect.items = draft_items(&inspector->frame);
-    inspect.n_items = draft_count(&inspector->frame);
-    percept_status status = inspector->frame.fault.status;
+    inspect.items = builder_items(&inspector->frame);
+    inspect.n_items = builder_count(&inspector->frame);
+    percept_status status = inspector->frame.error.status;
     if (status == PERCEPT_OK)
         status = send_inspect(inspector, &inspect, 0);
     else
-        inspector->fault = inspector->frame.fault;
-    percept_draft_reset(&inspector->frame);
+        inspector->error = inspector->frame.error;
+    percept_builder_reset(&inspector->frame);
     return status;
 }
 
@@ -76,16 +76,16 @@ static percept_status choose_world(percept_host *inspector)
 {
     const HostLink__Answer *directory = inspector->directory;
     if (directory->n_worlds == 0)
-        return percept_fault(&inspector->fault, PERCEPT_DENIED, "perceptd at %s has no world",
-                             inspector->link.address_text);
+        return percept_fail(&inspector->error, PERCEPT_DENIED, "perceptd at %s has no world",
+                            inspector->link.address_text);
     const HostLink__WorldInfo *world = directory->worlds[0];
     if (directory->n_worlds > 1)
-        return percept_fault(&inspector->fault, PERCEPT_DENIED,
-                             "perceptd at %s has %lu worlds; name one, as in --world %s",
-                             inspector->link.address_text, (unsigned long)directory->n_worlds,
-                             world->name);
+        return percept_fail(&inspector->error, PERCEPT_DENIED,
+                            "perceptd at %s has %lu worlds; name one, as in --world %s",
+                            inspector->link.address_text, (unsigned long)directory->n_worlds,
+                            world->name);
     if (world->match.len != LINK_MATCH_BYTES || !link_name_is_valid(world->name))
-        return percept_fault(&inspector->fault, PERCEPT_DENIED, "the daemon's answer is malformed");
+        return percept_fail(&inspector->error, PERCEPT_DENIED, "the daemon's answer is malformed");
     snprintf(inspector->world, sizeof inspector->world, "%s", world->name);
     return PERCEPT_OK;
 }
@@ -99,14 +99,14 @@ percept_status percept_inspector_connect(percept_host *inspector, const char *ad
         return status;
     HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
     if (!queue_inspect(inspector, &inspect, REQUEST_WORLDS, 0))
-        return fault_no_memory(&inspector->fault);
+        return fail_no_memory(&inspector->error);
     status = percept_host_poll(inspector, timeout_ms);
     if (status != PERCEPT_OK)
         return status;
     if (!inspector->directory)
-        return fault_no_memory(&inspector->fault);
+        return fail_no_memory(&inspector->error);
     if (inspector->directory->error[0])
-        return percept_fault(&inspector->fault, PERCEPT_DENIED, "%s", inspector->directory->error);
+        return percept_fail(&inspector->error, PERCEPT_DENIED, "%s", inspector->directory->error);
     return world ? choose_world(inspector) : PERCEPT_OK;
 }
 

@@ -131,36 +131,36 @@ void percept_journal_free(struct journal *journal)
     percept_queue_free(&journal->removals);
 }
 
-void percept_journal_write_removals(const struct journal *journal, struct draft *draft)
+void percept_journal_write_removals(const struct journal *journal, struct frame_builder *builder)
 {
     const struct removal *removals = queue_front(&journal->removals);
     for (size_t i = 0; i < percept_journal_removals(journal); i++)
-        percept_set_id(percept_draft_item(draft, removals[i].verb), "id", removals[i].id);
+        percept_set_id(percept_builder_item(builder, removals[i].verb), "id", removals[i].id);
 }
 
-void percept_journal_write_revocations(const struct journal *journal, struct draft *draft)
+void percept_journal_write_revocations(const struct journal *journal, struct frame_builder *builder)
 {
     const struct standing *all = queue_front(&journal->clients);
     for (size_t i = 0; i < client_count(journal); i++) {
-        percept_item *item = all[i].revoked ? percept_draft_item(draft, "revoke") : NULL;
+        percept_item *item = all[i].revoked ? percept_builder_item(builder, "revoke") : NULL;
         percept_set_id(item, "id", all[i].client);
         if (all[i].first_issued_us != 0)
             percept_set_id(item, "issued_us", all[i].first_issued_us);
     }
 }
 
-void percept_journal_write_grants(const struct journal *journal, struct draft *draft)
+void percept_journal_write_grants(const struct journal *journal, struct frame_builder *builder)
 {
     const struct standing *all = queue_front(&journal->clients);
     for (size_t i = 0; i < client_count(journal); i++) {
-        percept_item *item = all[i].grant ? percept_draft_item(draft, "client") : NULL;
+        percept_item *item = all[i].grant ? percept_builder_item(builder, "client") : NULL;
         if (!item)
             continue;
-        const HostLink__Item *grant = link_unpack(&host_link__item__descriptor, &draft->arena,
+        const HostLink__Item *grant = link_unpack(&host_link__item__descriptor, &builder->arena,
                                                   all[i].grant, all[i].grant_size);
         if (grant)
             item->wire = *grant;
         else
-            fault_no_memory(&draft->fault);
+            fail_no_memory(&builder->error);
     }
 }

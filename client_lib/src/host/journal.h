@@ -2,7 +2,7 @@
  * so this keeps the removals since the latest checkpoint, and each client's standing for good. */
 #pragma once
 
-#include "draft.h"
+#include "frame_builder.h"
 
 enum {
     JOURNAL_REMOVALS_MOST = 1 << 20
@@ -24,6 +24,7 @@ void percept_journal_resent(struct journal *journal, int64_t serial);
 void percept_journal_free(struct journal *journal);
 
 /* Each adds items that say it all again. */
-void percept_journal_write_removals(const struct journal *journal, struct draft *draft);
-void percept_journal_write_revocations(const struct journal *journal, struct draft *draft);
-void percept_journal_write_grants(const struct journal *journal, struct draft *draft);
+void percept_journal_write_removals(const struct journal *journal, struct frame_builder *builder);
+void percept_journal_write_revocations(const struct journal *journal,
+                                       struct frame_builder *builder);
+void percept_journal_write_grants(const struct journal *journal, struct frame_builder *builder);

@@ -27,8 +27,8 @@ static void hang_up(struct link *link)
 
 void percept_link_drop(struct link *link, const char *cause)
 {
-    percept_fault(&link->fault, PERCEPT_DISCONNECTED, "%s perceptd at %s: %s",
-                  link->state == LINK_UP ? "lost" : "cannot reach", link->address_text, cause);
+    percept_fail(&link->error, PERCEPT_DISCONNECTED, "%s perceptd at %s: %s",
+                 link->state == LINK_UP ? "lost" : "cannot reach", link->address_text, cause);
     hang_up(link);
     link->state = LINK_DOWN;
     link->retry_at_us = percept_clock_us() + link->retry_delay_us;
@@ -38,7 +38,7 @@ void percept_link_drop(struct link *link, const char *cause)
 
 void percept_link_end(struct link *link, percept_status status, const char *cause)
 {
-    percept_fault(&link->fault, status, "perceptd at %s: %s", link->address_text, cause);
+    percept_fail(&link->error, status, "perceptd at %s: %s", link->address_text, cause);
     hang_up(link);
     link->state = LINK_ENDED;
 }
@@ -46,8 +46,8 @@ void percept_link_end(struct link *link, percept_status status, const char *caus
 void percept_link_start(struct link *link)
 {
     hang_up(link);
-    percept_fault(&link->fault, PERCEPT_DISCONNECTED, "perceptd at %s has not answered yet",
-                  link->address_text);
+    percept_fail(&link->error, PERCEPT_DISCONNECTED, "perceptd at %s has not answered yet",
+                 link->address_text);
     link->state = LINK_DOWN;
     link->retry_at_us = percept_clock_us();
     link->retry_delay_us = RETRY_FIRST_US;
@@ -128,7 +128,7 @@ static void say_hello(struct link *link)
     percept_link_flush(link);
 }
 
-static const char *challenge_fault(const struct link *link, const HostLink__Challenge *challenge)
+static const char *challenge_problem(const struct link *link, const HostLink__Challenge *challenge)
 {
     if (challenge->version < LINK_VERSION_LEAST || challenge->version > LINK_VERSION_MOST)
         return "it chose a version of the protocol that was not offered";
@@ -144,9 +144,9 @@ static const char *challenge_fault(const struct link *link, const HostLink__Chal
 
 static void log_in(struct link *link, const HostLink__Challenge *challenge)
 {
-    const char *fault = challenge_fault(link, challenge);
-    if (fault) {
-        percept_link_end(link, PERCEPT_DENIED, fault);
+    const char *error = challenge_problem(link, challenge);
+    if (error) {
+        percept_link_end(link, PERCEPT_DENIED, error);
         return;
     }
     link->state = LINK_AWAITING_WELCOME;
@@ -173,7 +173,7 @@ static bool accept_welcome(struct link *link, const HostLink__Welcome *welcome)
     }
     link->state = LINK_UP;
     link->retry_delay_us = RETRY_FIRST_US;
-    percept_fault(&link->fault, PERCEPT_OK, "%s", "");
+    percept_fail(&link->error, PERCEPT_OK, "%s", "");
     return true;
 }
 

@@ -2,7 +2,7 @@
  * hang. It knows nothing of frames, and only percept_link_wait ever waits. */
 #pragma once
 
-#include "fault.h"
+#include "last_error.h"
 #include "proto/host_link/address.h"
 #include "proto/host_link/framing.h"
 #include "proto/host_link/host_link.pb-c.h"
@@ -32,7 +32,7 @@ struct link {
     int64_t hang_timeout_us;
 
     enum link_state state;
-    struct fault fault; /* why it is not up */
+    struct last_error error; /* why it is not up */
     intptr_t stream;
     struct queue in, out;
     const char *write_failure;

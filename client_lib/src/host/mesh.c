@@ -27,15 +27,15 @@ static percept_status queue_parts(percept_host *host, HostLink__MeshPart whole)
         whole.data.data = whole.data.len > 0 ? whole.data.data + part.data.len : NULL;
         part.more = whole.n_numbers + whole.n_indices + whole.data.len > 0;
         if (!percept_outbox_add(&host->outbox, &message, (struct request){.kind = REQUEST_PLAIN}))
-            return fault_no_memory(&host->fault);
+            return fail_no_memory(&host->error);
     } while (part.more);
     return PERCEPT_OK;
 }
 
 static percept_status refuse(percept_host *host, uint64_t mesh, const char *complaint)
 {
-    return percept_fault(&host->fault, PERCEPT_INVALID, "mesh %llu: %s", (unsigned long long)mesh,
-                         complaint);
+    return percept_fail(&host->error, PERCEPT_INVALID, "mesh %llu: %s", (unsigned long long)mesh,
+                        complaint);
 }
 
 /* `bytes` is a double, so that no count that a caller gives can overflow it. */

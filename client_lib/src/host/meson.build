@@ -1,4 +1,4 @@
 library_sources += files(
-  'clients.c', 'draft.c', 'fault.c', 'host.c', 'inbox.c', 'inspector.c', 'journal.c', 'link.c',
+  'clients.c', 'frame_builder.c', 'last_error.c', 'host.c', 'inbox.c', 'inspector.c', 'journal.c', 'link.c',
   'mesh.c', 'names.c', 'options.c', 'outbox.c', 'pairing.c', 'platform.c', 'queue.c', 'receive.c',
   'recovery.c', 'submit.c')

@@ -12,7 +12,7 @@ static const char *const own_options[] = {"secret", "secret_file", "hang_timeout
 
 static percept_status refuse(percept_host *host, const char *subject, const char *complaint)
 {
-    return percept_fault(&host->fault, PERCEPT_INVALID, "%s %s", subject, complaint);
+    return percept_fail(&host->error, PERCEPT_INVALID, "%s %s", subject, complaint);
 }
 
 /* An empty list leaves `text` NULL, as no field does. */
@@ -92,7 +92,7 @@ static percept_status list_daemon_options(percept_host *host, const HostLink__It
             continue;
         withhold_text(field);
         if (!percept_queue_append(&host->daemon_options, &field, sizeof field))
-            return fault_no_memory(&host->fault);
+            return fail_no_memory(&host->error);
     }
     host->link.login.options = queue_front(&host->daemon_options);
     host->link.login.n_options = QUEUE_COUNT(&host->daemon_options, HostLink__Field *);
@@ -101,15 +101,15 @@ static percept_status list_daemon_options(percept_host *host, const HostLink__It
 
 percept_item *percept_host_options(percept_host *host)
 {
-    return (percept_item *)draft_items(&host->options)[0];
+    return (percept_item *)builder_items(&host->options)[0];
 }
 
 percept_status percept_options_read(percept_host *host)
 {
     percept_item *options = percept_host_options(host);
-    if (host->options.fault.status != PERCEPT_OK) {
-        host->fault = host->options.fault;
-        return host->fault.status;
+    if (host->options.error.status != PERCEPT_OK) {
+        host->error = host->options.error;
+        return host->error.status;
     }
     percept_status status = read_secret(host, &options->wire);
     if (status == PERCEPT_OK)

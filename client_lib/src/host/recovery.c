@@ -93,10 +93,11 @@ static bool queue_restore(percept_host *host, const struct queue *checkpoint,
     return true;
 }
 
-static bool queue_draft(percept_host *host, struct draft *draft, int64_t time_us)
+static bool queue_built_frame(percept_host *host, struct frame_builder *builder, int64_t time_us)
 {
-    bool queued = draft->fault.status == PERCEPT_OK && percept_submit_quietly(host, draft, time_us);
-    percept_draft_free(draft);
+    bool queued =
+        builder->error.status == PERCEPT_OK && percept_submit_quietly(host, builder, time_us);
+    percept_builder_free(builder);
     return queued;
 }
 
@@ -112,9 +113,9 @@ void percept_recovery_lose_world(percept_host *host)
     percept_pairing_replace(&host->pairing, NULL);
 
     /* The new world takes logins already, and the game may be slow to set it up. */
-    struct draft draft = {0};
-    percept_journal_write_revocations(&host->recovery.journal, &draft);
-    if (!queue_draft(host, &draft, 0))
+    struct frame_builder builder = {0};
+    percept_journal_write_revocations(&host->recovery.journal, &builder);
+    if (!queue_built_frame(host, &builder, 0))
         end_for_memory(host);
 }
 
@@ -122,7 +123,7 @@ void percept_recovery_begin_set_up(percept_host *host)
 {
     host->recovery.stage = RECOVERY_SETTING_UP;
     /* They may name entities that only the set-up will bring back, and it says where all are. */
-    percept_draft_forget_poses(&host->frame);
+    percept_builder_forget_poses(&host->frame);
 }
 
 static bool queue_recovery(percept_host *host)
@@ -132,17 +133,17 @@ static bool queue_recovery(percept_host *host)
     if (!queue_restore(host, &recovery->latest, REQUEST_RECOVER))
         return false;
     int64_t time_us = has_checkpoint ? recovery->latest_time_us : 0;
-    struct draft draft = {0};
+    struct frame_builder builder = {0};
     if (has_checkpoint)
-        percept_journal_write_removals(&recovery->journal, &draft);
-    percept_journal_write_revocations(&recovery->journal, &draft);
-    percept_journal_write_grants(&recovery->journal, &draft);
-    if (!queue_draft(host, &draft, time_us))
+        percept_journal_write_removals(&recovery->journal, &builder);
+    percept_journal_write_revocations(&recovery->journal, &builder);
+    percept_journal_write_grants(&recovery->journal, &builder);
+    if (!queue_built_frame(host, &builder, time_us))
         return false;
     /* A frame ends the grants of what it leaves removed, even an id that the set-up will reuse. */
-    draft = (struct draft){0};
-    percept_journal_write_grants(&recovery->journal, &draft);
-    return queue_draft(host, &draft, time_us);
+    builder = (struct frame_builder){0};
+    percept_journal_write_grants(&recovery->journal, &builder);
+    return queue_built_frame(host, &builder, time_us);
 }
 
 percept_status percept_recovery_prepare(percept_host *host, int64_t time_us)
@@ -151,15 +152,15 @@ percept_status percept_recovery_prepare(percept_host *host, int64_t time_us)
     if (recovery->stage == RECOVERY_NONE)
         return PERCEPT_OK;
     if (recovery->stage == RECOVERY_UNTOLD)
-        return percept_fault(&host->fault, PERCEPT_BUSY,
-                             "the daemon has lost the world: take the events that are waiting");
+        return percept_fail(&host->error, PERCEPT_BUSY,
+                            "the daemon has lost the world: take the events that are waiting");
     int64_t before = outbox_last(&host->outbox);
     /* The game has gone back in time, by a restore that was lost with the daemon. */
     if (time_us < recovery->latest_time_us)
         forget_checkpoint(recovery, before);
     if (!queue_recovery(host)) {
         percept_outbox_undo(&host->outbox, before);
-        return fault_no_memory(&host->fault);
+        return fail_no_memory(&host->error);
     }
     percept_journal_resent(&recovery->journal, outbox_last(&host->outbox));
     /* Only a checkpoint from after the game's set-up is better than the one that is held. */
@@ -174,8 +175,8 @@ percept_status percept_host_restore(percept_host *host, const void *bytes, size_
     if (status != PERCEPT_OK)
         return status;
     if (!bytes || size == 0 || size > UNANSWERED_MOST_BYTES)
-        return percept_fault(&host->fault, PERCEPT_INVALID,
-                             "restore: a checkpoint has from 1 byte to 1 GiB");
+        return percept_fail(&host->error, PERCEPT_INVALID,
+                            "restore: a checkpoint has from 1 byte to 1 GiB");
     status = percept_recovery_prepare(host, INT64_MAX);
     if (status != PERCEPT_OK)
         return status;
@@ -189,7 +190,7 @@ percept_status percept_host_restore(percept_host *host, const void *bytes, size_
         percept_outbox_send(&host->outbox, &host->link);
     } else {
         percept_outbox_undo(&host->outbox, before);
-        status = fault_no_memory(&host->fault);
+        status = fail_no_memory(&host->error);
     }
     percept_queue_free(&checkpoint);
     return status;

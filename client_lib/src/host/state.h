@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "draft.h"
+#include "frame_builder.h"
 #include "inbox.h"
 #include "journal.h"
 #include "outbox.h"
@@ -38,8 +38,8 @@ struct recovery {
 };
 
 struct percept_host {
-    struct fault fault;
-    struct draft options, frame, queries;
+    struct last_error error;
+    struct frame_builder options, frame, queries;
     struct outbox outbox;
     struct link link;
     struct inbox inbox;
@@ -79,7 +79,7 @@ static inline bool host_is_inspector(const percept_host *host)
 percept_status percept_host_start(percept_host *host, HostLink__Role role, const char *address,
                                   const char *world);
 /* Why the link is not up, as the host's last failure. */
-percept_status percept_host_link_fault(percept_host *host);
+percept_status percept_host_link_error(percept_host *host);
 /* Whether a host, as opposed to an inspector, can queue a request now. The link may be down. */
 percept_status percept_host_can_send(percept_host *host);
 /* Adds a refusal or a warning of the library's own, with a copy of the texts. */
@@ -93,7 +93,8 @@ percept_status percept_options_read(percept_host *host);
 /* --- submit.c --- */
 
 /* Queues a whole draft of the library's own, as frames whose events the game does not get. */
-bool percept_submit_quietly(percept_host *host, const struct draft *draft, int64_t time_us);
+bool percept_submit_quietly(percept_host *host, const struct frame_builder *builder,
+                            int64_t time_us);
 void percept_submit_queries(percept_host *host);
 
 /* --- receive.c --- */

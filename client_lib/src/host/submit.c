@@ -9,7 +9,7 @@ enum {
 
 percept_item *percept_host_item(percept_host *host, const char *verb)
 {
-    return percept_draft_item(&host->frame, verb);
+    return percept_builder_item(&host->frame, verb);
 }
 
 static percept_item *item_with_id(percept_host *host, const char *verb, const char *name,
@@ -61,17 +61,17 @@ percept_item *percept_host_damage(percept_host *host, uint64_t victim, uint64_t 
 void percept_host_poses(percept_host *host, size_t count, const uint64_t *ids, const double *at,
                         const double *facing, const double *visibility)
 {
-    percept_draft_poses(&host->frame, count, ids, at, facing, visibility);
+    percept_builder_poses(&host->frame, count, ids, at, facing, visibility);
 }
 
 percept_item *percept_host_query(percept_host *host, const char *verb, uint64_t request)
 {
-    percept_item *item = percept_draft_item(&host->queries, verb);
+    percept_item *item = percept_builder_item(&host->queries, verb);
     if (item)
         item->wire.request = request;
     else
         percept_host_notify(host, PERCEPT_EVENT_REFUSED, verb ? verb : "", request,
-                            host->queries.fault.message);
+                            host->queries.error.message);
     return item;
 }
 
@@ -122,11 +122,12 @@ static size_t count_fitting(const percept_host *host, HostLink__Item **items, si
     return count;
 }
 
-bool percept_submit_quietly(percept_host *host, const struct draft *draft, int64_t time_us)
+bool percept_submit_quietly(percept_host *host, const struct frame_builder *builder,
+                            int64_t time_us)
 {
-    for (size_t first = 0, count; first < draft_count(draft); first += count ? count : 1) {
-        HostLink__Item **items = draft_items(draft) + first;
-        count = count_fitting(host, items, draft_count(draft) - first, false);
+    for (size_t first = 0, count; first < builder_count(builder); first += count ? count : 1) {
+        HostLink__Item **items = builder_items(builder) + first;
+        count = count_fitting(host, items, builder_count(builder) - first, false);
         struct request request = {.kind = REQUEST_QUIET, .time_us = time_us};
         if (count > 0 && !queue_frame(host, items, count, request))
             return false;
@@ -145,7 +146,7 @@ static void refuse_query(percept_host *host, const HostLink__Item *query, const 
 static size_t queue_queries(percept_host *host, HostLink__Item **queries, size_t count)
 {
     if (((percept_item *)queries[0])->left_out) {
-        refuse_query(host, queries[0], host->queries.fault.message);
+        refuse_query(host, queries[0], host->queries.error.message);
         return 1;
     }
     count = count_fitting(host, queries, host_is_inspector(host) ? 1 : count, false);
@@ -171,10 +172,11 @@ void percept_submit_queries(percept_host *host)
     if (host->link.state != LINK_UP || host->recovery.stage != RECOVERY_NONE ||
         queue_size(&host->outbox.bytes) > UNANSWERED_MOST_BYTES)
         return;
-    struct draft *draft = &host->queries;
-    for (size_t first = 0; first < draft_count(draft);)
-        first += queue_queries(host, draft_items(draft) + first, draft_count(draft) - first);
-    percept_draft_reset(draft);
+    struct frame_builder *builder = &host->queries;
+    for (size_t first = 0; first < builder_count(builder);)
+        first +=
+            queue_queries(host, builder_items(builder) + first, builder_count(builder) - first);
+    percept_builder_reset(builder);
 }
 
 /* Reports the tick at the front, which no message can hold, and gives how many items it has. */
@@ -184,10 +186,10 @@ static size_t refuse_tick(percept_host *host, HostLink__Item **items, size_t cou
     do
         bytes += item_bytes(items[length++]);
     while (length < count && !((percept_item *)items[length])->starts_tick);
-    percept_fault(&host->frame.fault, PERCEPT_INVALID,
-                  "the frame was not sent: its %lu items take %lu bytes, but the daemon's "
-                  "limits.message_bytes is %lu; split it, or raise the limit",
-                  (unsigned long)length, (unsigned long)bytes, (unsigned long)host->message_bytes);
+    percept_fail(&host->frame.error, PERCEPT_INVALID,
+                 "the frame was not sent: its %lu items take %lu bytes, but the daemon's "
+                 "limits.message_bytes is %lu; split it, or raise the limit",
+                 (unsigned long)length, (unsigned long)bytes, (unsigned long)host->message_bytes);
     return length;
 }
 
@@ -208,11 +210,11 @@ static size_t count_before_removal(HostLink__Item **items, size_t count)
  * names. It then goes as several frames at the one time, so that an outage loses nothing. */
 static void queue_open_frame(percept_host *host, int64_t time_us)
 {
-    struct draft *frame = &host->frame;
+    struct frame_builder *frame = &host->frame;
     size_t first = 0;
     do {
-        size_t left = draft_count(frame) - first;
-        HostLink__Item **items = left > 0 ? draft_items(frame) + first : NULL;
+        size_t left = builder_count(frame) - first;
+        HostLink__Item **items = left > 0 ? builder_items(frame) + first : NULL;
         size_t count = count_fitting(host, items, count_before_removal(items, left), true);
         struct request request = {.kind = REQUEST_FRAME, .time_us = time_us, .first_item = first};
         if (left > 0 && count == 0) {
@@ -222,10 +224,10 @@ static void queue_open_frame(percept_host *host, int64_t time_us)
             host->time_us = time_us;
             percept_recovery_note_frame(host, items, count);
         } else {
-            fault_no_memory(&frame->fault);
+            fail_no_memory(&frame->error);
         }
         first += count;
-    } while (first < draft_count(frame));
+    } while (first < builder_count(frame));
 }
 
 static percept_status check_can_submit(percept_host *host, int64_t time_us)
@@ -234,13 +236,13 @@ static percept_status check_can_submit(percept_host *host, int64_t time_us)
     if (status != PERCEPT_OK)
         return status;
     if (host->link.state != LINK_UP)
-        return percept_host_link_fault(host);
+        return percept_host_link_error(host);
     if (host->frames_in_flight >= host->outbox.window)
-        return percept_fault(&host->fault, PERCEPT_BUSY, "%lu frames are in flight: poll first",
-                             (unsigned long)host->frames_in_flight);
+        return percept_fail(&host->error, PERCEPT_BUSY, "%lu frames are in flight: poll first",
+                            (unsigned long)host->frames_in_flight);
     if (inbox_is_full(&host->inbox))
-        return percept_fault(&host->fault, PERCEPT_BUSY,
-                             "64 MiB of events are waiting: take them all first");
+        return percept_fail(&host->error, PERCEPT_BUSY,
+                            "64 MiB of events are waiting: take them all first");
     return percept_recovery_prepare(host, time_us);
 }
 
@@ -249,14 +251,14 @@ percept_status percept_host_submit(percept_host *host, int64_t time_us)
     percept_status status = check_can_submit(host, time_us);
     if (status == PERCEPT_OK) {
         queue_open_frame(host, time_us);
-        status = host->frame.fault.status;
+        status = host->frame.error.status;
         if (status != PERCEPT_OK)
-            host->fault = host->frame.fault;
-        percept_draft_reset(&host->frame);
+            host->error = host->frame.error;
+        percept_builder_reset(&host->frame);
         percept_submit_queries(host);
         host->awaits_meshes = false;
     }
-    host->frame.held = draft_count(&host->frame);
+    host->frame.held = builder_count(&host->frame);
     percept_outbox_send(&host->outbox, &host->link);
     return status;
 }

@@ -3,7 +3,7 @@
 
 #include <percept/common.h>
 
-struct fault {
+struct last_error {
     percept_status status;
     char message[512];
 };
@@ -13,9 +13,9 @@ struct fault {
 __attribute__((format(printf, 3, 4)))
 #endif
 percept_status
-percept_fault(struct fault *fault, percept_status status, const char *format, ...);
+percept_fail(struct last_error *error, percept_status status, const char *format, ...);
 
-static inline percept_status fault_no_memory(struct fault *fault)
+static inline percept_status fail_no_memory(struct last_error *error)
 {
-    return percept_fault(fault, PERCEPT_NO_MEMORY, "out of memory");
+    return percept_fail(error, PERCEPT_NO_MEMORY, "out of memory");
 }

@@ -1,4 +1,4 @@
-#include "draft.h"
+#include "frame_builder.h"
 
 #include <string.h>
 
@@ -8,39 +8,39 @@ enum {
 
 #define WHOLE_DOUBLE_MOST 9007199254740992.0
 
-static void note_fault(struct draft *draft, percept_status status, const char *verb,
+static void note_error(struct frame_builder *builder, percept_status status, const char *verb,
                        const char *subject, const char *complaint)
 {
-    if (draft->fault.status == PERCEPT_OK)
-        percept_fault(&draft->fault, status, "%s: %s %s", verb, subject, complaint);
+    if (builder->error.status == PERCEPT_OK)
+        percept_fail(&builder->error, status, "%s: %s %s", verb, subject, complaint);
 }
 
-static void *take(struct draft *draft, const char *verb, size_t count, size_t size)
+static void *take(struct frame_builder *builder, const char *verb, size_t count, size_t size)
 {
-    if (count > (DRAFT_MOST_BYTES - draft->bytes) / size) {
-        note_fault(draft, PERCEPT_INVALID, verb, "it", "would take the open frame past 256 MiB");
+    if (count > (FRAME_MAX_BYTES - builder->bytes) / size) {
+        note_error(builder, PERCEPT_INVALID, verb, "it", "would take the open frame past 256 MiB");
         return NULL;
     }
-    void *block = link_arena_take(&draft->arena, count * size);
+    void *block = link_arena_take(&builder->arena, count * size);
     if (block)
-        draft->bytes += count * size;
+        builder->bytes += count * size;
     else
-        note_fault(draft, PERCEPT_NO_MEMORY, verb, "memory", "ran out");
+        note_error(builder, PERCEPT_NO_MEMORY, verb, "memory", "ran out");
     return block;
 }
 
-static void *copy(struct draft *draft, const char *verb, const void *values, size_t count,
+static void *copy(struct frame_builder *builder, const char *verb, const void *values, size_t count,
                   size_t size)
 {
-    void *block = take(draft, verb, count, size);
+    void *block = take(builder, verb, count, size);
     if (block && count > 0)
         memcpy(block, values, count * size);
     return block;
 }
 
-static char *copy_text(struct draft *draft, const char *verb, const char *text)
+static char *copy_text(struct frame_builder *builder, const char *verb, const char *text)
 {
-    return copy(draft, verb, text, strlen(text) + 1, 1);
+    return copy(builder, verb, text, strlen(text) + 1, 1);
 }
 
 /* Makes it an item that does nothing, so that the others keep their indices. */
@@ -55,54 +55,54 @@ static void leave_out(percept_item *item)
 
 static void refuse(percept_item *item, const char *subject, const char *complaint)
 {
-    note_fault(item->draft, PERCEPT_INVALID, item->wire.verb, subject, complaint);
+    note_error(item->builder, PERCEPT_INVALID, item->wire.verb, subject, complaint);
     leave_out(item);
 }
 
-percept_item *percept_draft_item(struct draft *draft, const char *verb)
+percept_item *percept_builder_item(struct frame_builder *builder, const char *verb)
 {
     if (!verb) {
-        note_fault(draft, PERCEPT_INVALID, "an item", "its verb", "is NULL");
+        note_error(builder, PERCEPT_INVALID, "an item", "its verb", "is NULL");
         return NULL;
     }
-    percept_item *item = take(draft, verb, 1, sizeof *item);
-    char *name = copy_text(draft, verb, verb);
+    percept_item *item = take(builder, verb, 1, sizeof *item);
+    char *name = copy_text(builder, verb, verb);
     if (!item || !name)
         return NULL;
     *item = (percept_item){.wire = HOST_LINK__ITEM__INIT,
-                           .draft = draft,
-                           .starts_tick = draft_count(draft) == draft->held};
+                           .builder = builder,
+                           .starts_tick = builder_count(builder) == builder->held};
     item->wire.verb = name;
     HostLink__Item *wire = &item->wire;
-    if (percept_queue_append(&draft->items, &wire, sizeof wire))
+    if (percept_queue_append(&builder->items, &wire, sizeof wire))
         return item;
-    note_fault(draft, PERCEPT_NO_MEMORY, verb, "memory", "ran out");
+    note_error(builder, PERCEPT_NO_MEMORY, verb, "memory", "ran out");
     return NULL;
 }
 
-void percept_draft_reset(struct draft *draft)
+void percept_builder_reset(struct frame_builder *builder)
 {
-    link_arena_reset(&draft->arena);
-    queue_clear(&draft->items);
-    draft->bytes = draft->held = 0;
-    draft->fault.status = PERCEPT_OK;
+    link_arena_reset(&builder->arena);
+    queue_clear(&builder->items);
+    builder->bytes = builder->held = 0;
+    builder->error.status = PERCEPT_OK;
 }
 
-void percept_draft_free(struct draft *draft)
+void percept_builder_free(struct frame_builder *builder)
 {
-    link_arena_free(&draft->arena);
-    percept_queue_free(&draft->items);
+    link_arena_free(&builder->arena);
+    percept_queue_free(&builder->items);
 }
 
 /* --- Poses --- */
 
 /* A frame that stays open gets the same entities' poses tick after tick. Only the last count, so
  * they take over the memory of those before, and a long outage does not swell the frame. */
-static HostLink__Poses *take_over_poses(struct draft *draft, size_t count, const uint64_t *ids,
-                                        bool at, bool facing, bool visibility)
+static HostLink__Poses *take_over_poses(struct frame_builder *builder, size_t count,
+                                        const uint64_t *ids, bool at, bool facing, bool visibility)
 {
-    for (size_t i = draft->held; i-- > 0;) {
-        HostLink__Item *item = draft_items(draft)[i];
+    for (size_t i = builder->held; i-- > 0;) {
+        HostLink__Item *item = builder_items(builder)[i];
         HostLink__Poses *poses = item->poses;
         if (poses && poses->ids.len == count * sizeof *ids && (poses->at.len > 0) == at &&
             (poses->facing.len > 0) == facing && (poses->visibility.len > 0) == visibility &&
@@ -114,13 +114,13 @@ static HostLink__Poses *take_over_poses(struct draft *draft, size_t count, const
     return NULL;
 }
 
-static bool set_column(struct draft *draft, ProtobufCBinaryData *column, const void *values,
-                       size_t count, size_t size)
+static bool set_column(struct frame_builder *builder, ProtobufCBinaryData *column,
+                       const void *values, size_t count, size_t size)
 {
     if (!values)
         return true;
     if (!column->data)
-        column->data = take(draft, "poses", count, size);
+        column->data = take(builder, "poses", count, size);
     if (!column->data)
         return false;
     column->len = count * size;
@@ -128,10 +128,10 @@ static bool set_column(struct draft *draft, ProtobufCBinaryData *column, const v
     return true;
 }
 
-void percept_draft_poses(struct draft *draft, size_t count, const uint64_t *ids, const double *at,
-                         const double *facing, const double *visibility)
+void percept_builder_poses(struct frame_builder *builder, size_t count, const uint64_t *ids,
+                           const double *at, const double *facing, const double *visibility)
 {
-    percept_item *item = percept_draft_item(draft, "poses");
+    percept_item *item = percept_builder_item(builder, "poses");
     if (!item)
         return;
     if (count == 0 || !ids) {
@@ -141,22 +141,22 @@ void percept_draft_poses(struct draft *draft, size_t count, const uint64_t *ids,
         return;
     }
     static const HostLink__Poses none = HOST_LINK__POSES__INIT;
-    HostLink__Poses *poses = take_over_poses(draft, count, ids, at, facing, visibility);
+    HostLink__Poses *poses = take_over_poses(builder, count, ids, at, facing, visibility);
     if (!poses)
-        poses = copy(draft, "poses", &none, 1, sizeof none);
+        poses = copy(builder, "poses", &none, 1, sizeof none);
     item->wire.poses = poses;
-    if (!poses || !set_column(draft, &poses->ids, ids, count, sizeof *ids) ||
-        !set_column(draft, &poses->at, at, count, 3 * sizeof *at) ||
-        !set_column(draft, &poses->facing, facing, count, 3 * sizeof *facing) ||
-        !set_column(draft, &poses->visibility, visibility, count, sizeof *visibility))
+    if (!poses || !set_column(builder, &poses->ids, ids, count, sizeof *ids) ||
+        !set_column(builder, &poses->at, at, count, 3 * sizeof *at) ||
+        !set_column(builder, &poses->facing, facing, count, 3 * sizeof *facing) ||
+        !set_column(builder, &poses->visibility, visibility, count, sizeof *visibility))
         leave_out(item);
 }
 
-void percept_draft_forget_poses(struct draft *draft)
+void percept_builder_forget_poses(struct frame_builder *builder)
 {
-    for (size_t i = 0; i < draft_count(draft); i++)
-        if (draft_items(draft)[i]->poses)
-            leave_out((percept_item *)draft_items(draft)[i]);
+    for (size_t i = 0; i < builder_count(builder); i++)
+        if (builder_items(builder)[i]->poses)
+            leave_out((percept_item *)builder_items(builder)[i]);
 }
 
 /* --- Fields --- */
@@ -167,7 +167,7 @@ static bool make_room_for_field(percept_item *item)
     if (wire->n_fields < item->field_capacity)
         return true;
     size_t capacity = item->field_capacity ? 2 * item->field_capacity : FIRST_FIELDS;
-    HostLink__Field **fields = take(item->draft, wire->verb, capacity, sizeof *fields);
+    HostLink__Field **fields = take(item->builder, wire->verb, capacity, sizeof *fields);
     if (!fields)
         return false;
     for (size_t i = 0; i < wire->n_fields; i++)
@@ -187,9 +187,9 @@ static HostLink__Field *add_field(percept_item *item, const char *name, HostLink
         refuse(item, name ? name : "a field's name", "is NULL");
         return NULL;
     }
-    HostLink__Field *field = take(item->draft, item->wire.verb, 1, sizeof *field);
-    char *own_name = copy_text(item->draft, item->wire.verb, name);
-    *kept = copy(item->draft, item->wire.verb, values, count, size);
+    HostLink__Field *field = take(item->builder, item->wire.verb, 1, sizeof *field);
+    char *own_name = copy_text(item->builder, item->wire.verb, name);
+    *kept = copy(item->builder, item->wire.verb, values, count, size);
     if (!field || !own_name || !*kept || !make_room_for_field(item)) {
         leave_out(item);
         return NULL;
@@ -248,7 +248,7 @@ void percept_set_texts(percept_item *item, const char *name, const char *const *
         if (!values[i])
             refuse(item, name, "is NULL");
         else
-            field->texts[i] = copy_text(item->draft, item->wire.verb, values[i]);
+            field->texts[i] = copy_text(item->builder, item->wire.verb, values[i]);
         if (!field->texts[i])
             leave_out(item);
     }

@@ -1,7 +1,7 @@
 /* Items that are being built, kept in the form that goes on the wire. */
 #pragma once
 
-#include "fault.h"
+#include "last_error.h"
 #include "proto/host_link/framing.h"
 #include "proto/host_link/host_link.pb-c.h"
 #include "queue.h"
@@ -9,33 +9,33 @@
 #include <percept/host.h>
 
 enum {
-    DRAFT_MOST_BYTES = 256 << 20
+    FRAME_MAX_BYTES = 256 << 20
 };
 
 /* A zeroed one is empty. */
-struct draft {
+struct frame_builder {
     struct link_arena arena;
     struct queue items; /* HostLink__Item *, each the start of a percept_item */
     size_t bytes;
-    size_t held;        /* how many items a submit has already tried to send */
-    struct fault fault; /* the first; its item is left out */
+    size_t held;             /* how many items a submit has already tried to send */
+    struct last_error error; /* the first; its item is left out */
 };
 
 struct percept_item {
     HostLink__Item wire;
-    struct draft *draft;
+    struct frame_builder *builder;
     size_t field_capacity;
     bool starts_tick; /* the first item added after a submit that left the frame open */
     bool left_out;
 };
 
 /* NULL on failure, which every setter allows. */
-percept_item *percept_draft_item(struct draft *draft, const char *verb);
-void percept_draft_poses(struct draft *draft, size_t count, const uint64_t *ids, const double *at,
-                         const double *facing, const double *visibility);
-void percept_draft_forget_poses(struct draft *draft);
-void percept_draft_reset(struct draft *draft);
-void percept_draft_free(struct draft *draft);
+percept_item *percept_builder_item(struct frame_builder *builder, const char *verb);
+void percept_builder_poses(struct frame_builder *builder, size_t count, const uint64_t *ids,
+                           const double *at, const double *facing, const double *visibility);
+void percept_builder_forget_poses(struct frame_builder *builder);
+void percept_builder_reset(struct frame_builder *builder);
+void percept_builder_free(struct frame_builder *builder);
 
 /* The last field of this name, or NULL. */
 const HostLink__Field *percept_item_field(const HostLink__Item *item, const char *name);
@@ -44,12 +44,12 @@ uint64_t percept_item_id(const HostLink__Item *item, const char *name);
 /* A field's one text; else NULL. */
 const char *percept_item_text(const HostLink__Item *item, const char *name);
 
-static inline size_t draft_count(const struct draft *draft)
+static inline size_t builder_count(const struct frame_builder *builder)
 {
-    return QUEUE_COUNT(&draft->items, HostLink__Item *);
+    return QUEUE_COUNT(&builder->items, HostLink__Item *);
 }
 
-static inline HostLink__Item **draft_items(const struct draft *draft)
+static inline HostLink__Item **builder_items(const struct frame_builder *builder)
 {
-    return queue_front(&draft->items);
+    return queue_front(&builder->items);
 }
