@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 enum {
-    INPUT_MOST_BYTES = 65536
+    INPUT_MAX_BYTES = 65536
 };
 
 /* The other end of the stream only ever gets what the host writes, and nothing reads it. */
@@ -29,7 +29,7 @@ static percept_host *logged_in_host(int stream)
 }
 
 /* Reads all that an event points to, for the sanitizer to check. */
-static size_t touch(const percept_event *event)
+static size_t read_all(const percept_event *event)
 {
     size_t sum = strlen(event->name) + strlen(event->text);
     for (size_t i = 0; i < event->tag_count; i++)
@@ -46,7 +46,7 @@ static size_t touch(const percept_event *event)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     int ends[2];
-    if (size > INPUT_MOST_BYTES || socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) != 0)
+    if (size > INPUT_MAX_BYTES || socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) != 0)
         return 0;
     percept_host *host = logged_in_host(ends[0]);
     if (!percept_queue_append(&host->link.in, data, size))
@@ -57,7 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static volatile size_t sum;
     percept_event event = {.size = sizeof event};
     while (percept_host_next_event(host, &event))
-        sum = sum + touch(&event);
+        sum = sum + read_all(&event);
     percept_link_end(&host->link, PERCEPT_DENIED, "the input has ended");
     percept_host_destroy(host);
     close(ends[1]);

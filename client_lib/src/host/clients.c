@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    RELAY_MOST_BYTES = 65536,
+    RELAY_MAX_BYTES = 65536,
     RELAY_BACKLOG_BYTES = 64 << 20
 };
 
@@ -60,10 +60,10 @@ percept_status percept_host_relay(percept_host *host, uint64_t client, const voi
     percept_status status = percept_host_can_send(host);
     if (status != PERCEPT_OK)
         return status;
-    if (!bytes || size == 0 || size > RELAY_MOST_BYTES)
+    if (!bytes || size == 0 || size > RELAY_MAX_BYTES)
         return percept_fail(&host->error, PERCEPT_INVALID,
                             "client %llu: a relayed packet has 1 to %d bytes",
-                            (unsigned long long)client, RELAY_MOST_BYTES);
+                            (unsigned long long)client, RELAY_MAX_BYTES);
     if (host->link.state != LINK_UP)
         return percept_host_link_error(host);
     if (queue_size(&host->link.out) > RELAY_BACKLOG_BYTES)

@@ -6,7 +6,7 @@ enum {
     FIRST_FIELDS = 4
 };
 
-#define WHOLE_DOUBLE_MOST 9007199254740992.0
+#define WHOLE_DOUBLE_MAX 9007199254740992.0
 
 static void note_error(struct frame_builder *builder, percept_status status, const char *verb,
                        const char *subject, const char *complaint)
@@ -290,7 +290,7 @@ uint64_t percept_item_id(const HostLink__Item *item, const char *name)
     if (field && field->n_ids == 1)
         return field->ids[0];
     double number = field && field->n_numbers == 1 ? field->numbers[0] : 0;
-    bool whole = number >= 0 && number <= WHOLE_DOUBLE_MOST && number == (double)(uint64_t)number;
+    bool whole = number >= 0 && number <= WHOLE_DOUBLE_MAX && number == (double)(uint64_t)number;
     return whole ? (uint64_t)number : 0;
 }
 

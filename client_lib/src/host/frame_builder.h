@@ -1,10 +1,10 @@
 /* Items that are being built, kept in the form that goes on the wire. */
 #pragma once
 
+#include "byte_queue.h"
 #include "last_error.h"
 #include "proto/host_link/framing.h"
 #include "proto/host_link/host_link.pb-c.h"
-#include "queue.h"
 
 #include <percept/host.h>
 
@@ -15,7 +15,7 @@ enum {
 /* A zeroed one is empty. */
 struct frame_builder {
     struct link_arena arena;
-    struct queue items; /* HostLink__Item *, each the start of a percept_item */
+    struct byte_queue items; /* HostLink__Item *, each the start of a percept_item */
     size_t bytes;
     size_t held;             /* how many items a submit has already tried to send */
     struct last_error error; /* the first; its item is left out */

@@ -56,7 +56,7 @@ void percept_host_destroy(percept_host *host)
     percept_builder_free(&host->queries);
     percept_outbox_free(&host->outbox);
     percept_inbox_free(&host->inbox);
-    percept_pairing_free(&host->pairing);
+    percept_mirror_free(&host->mirror);
     percept_recovery_free(&host->recovery);
     percept_queue_free(&host->daemon_options);
     link_arena_free(&host->directory_arena);
@@ -83,12 +83,12 @@ percept_status percept_host_can_send(percept_host *host)
         return percept_host_link_error(host);
     if (host_is_inspector(host))
         return percept_fail(&host->error, PERCEPT_INVALID, "an inspector cannot change a world");
-    if (queue_size(&host->outbox.bytes) > UNANSWERED_MOST_BYTES)
+    if (queue_size(&host->outbox.bytes) > UNANSWERED_MAX_BYTES)
         return percept_fail(&host->error, PERCEPT_BUSY, "1 GiB is in flight: poll first");
     return PERCEPT_OK;
 }
 
-static const char *keep_text(struct inbox *inbox, const char *text)
+static const char *keep_text(struct host_inbox *inbox, const char *text)
 {
     size_t size = strlen(text) + 1;
     char *kept = link_arena_take(&inbox->arena, size);

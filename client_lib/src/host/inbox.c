@@ -77,13 +77,13 @@ bool percept_events_next(struct event_reader *reader, percept_event *event)
     return true;
 }
 
-void percept_inbox_add(struct inbox *inbox, const percept_event *event)
+void percept_inbox_add(struct host_inbox *inbox, const percept_event *event)
 {
     if (!percept_queue_append(&inbox->events, event, sizeof *event))
         inbox->out_of_memory = true;
 }
 
-bool percept_inbox_take(struct inbox *inbox, percept_event *event)
+bool percept_inbox_take(struct host_inbox *inbox, percept_event *event)
 {
     if (queue_size(&inbox->events) == 0)
         return false;
@@ -98,7 +98,7 @@ bool percept_inbox_take(struct inbox *inbox, percept_event *event)
     return true;
 }
 
-void percept_inbox_tidy(struct inbox *inbox)
+void percept_inbox_release_messages(struct host_inbox *inbox)
 {
     if (queue_size(&inbox->events) == 0) {
         link_arena_reset(&inbox->arena);
@@ -106,7 +106,7 @@ void percept_inbox_tidy(struct inbox *inbox)
     }
 }
 
-void percept_inbox_free(struct inbox *inbox)
+void percept_inbox_free(struct host_inbox *inbox)
 {
     link_arena_free(&inbox->arena);
     percept_queue_free(&inbox->events);

@@ -1,9 +1,9 @@
 /* Events that the game has yet to take, and the messages that they point into. */
 #pragma once
 
+#include "byte_queue.h"
 #include "proto/host_link/framing.h"
 #include "proto/host_link/host_link.pb-c.h"
-#include "queue.h"
 
 #include <percept/host.h>
 
@@ -12,10 +12,10 @@ enum {
 };
 
 /* A zeroed one is empty. */
-struct inbox {
+struct host_inbox {
     struct link_arena arena;
     size_t message_bytes;
-    struct queue events;
+    struct byte_queue events;
     bool out_of_memory; /* an event was lost */
 };
 
@@ -33,14 +33,14 @@ bool percept_events_valid(const HostLink__Events *events);
 bool percept_events_next(struct event_reader *reader, percept_event *event);
 
 /* What the event points to must be in the arena, or last as long as the host. */
-void percept_inbox_add(struct inbox *inbox, const percept_event *event);
+void percept_inbox_add(struct host_inbox *inbox, const percept_event *event);
 /* Fills as much of `event` as its size says there is. */
-bool percept_inbox_take(struct inbox *inbox, percept_event *event);
+bool percept_inbox_take(struct host_inbox *inbox, percept_event *event);
 /* Frees the messages, if all events have been taken. */
-void percept_inbox_tidy(struct inbox *inbox);
-void percept_inbox_free(struct inbox *inbox);
+void percept_inbox_release_messages(struct host_inbox *inbox);
+void percept_inbox_free(struct host_inbox *inbox);
 
-static inline bool inbox_is_full(const struct inbox *inbox)
+static inline bool inbox_is_full(const struct host_inbox *inbox)
 {
     size_t waiting = queue_size(&inbox->events);
     return waiting > 0 && waiting + inbox->message_bytes >= INBOX_FULL_BYTES;

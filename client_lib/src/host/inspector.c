@@ -11,7 +11,7 @@ static bool queue_inspect(percept_host *inspector, HostLink__Inspect *inspect,
     message.body_case = HOST_LINK__REQUEST__BODY_INSPECT;
     message.inspect = inspect;
     return percept_outbox_add(&inspector->outbox, &message,
-                              (struct request){.kind = kind, .label = label});
+                              (struct pending_request){.kind = kind, .label = label});
 }
 
 bool percept_inspector_ask(percept_host *inspector, HostLink__Item *query)

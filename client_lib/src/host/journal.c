@@ -6,13 +6,13 @@
 static const char *const removal_verbs[] = {"remove", "remove_occluder", "remove_opening",
                                             "unsubscribe"};
 
-struct removal {
+struct journal_removal {
     int64_t serial;
     const char *verb;
     uint64_t id;
 };
 
-struct standing {
+struct journal_client {
     uint64_t client, entity;
     bool revoked;             /* at any time; a later grant still refuses the tokens from before */
     uint64_t first_issued_us; /* of the first token since, or 0 */
@@ -22,12 +22,12 @@ struct standing {
 
 static size_t client_count(const struct journal *journal)
 {
-    return QUEUE_COUNT(&journal->clients, struct standing);
+    return QUEUE_COUNT(&journal->clients, struct journal_client);
 }
 
-static struct standing *find_or_add(struct journal *journal, uint64_t client)
+static struct journal_client *find_or_add(struct journal *journal, uint64_t client)
 {
-    struct standing *all = queue_front(&journal->clients);
+    struct journal_client *all = queue_front(&journal->clients);
     size_t count = client_count(journal), low = 0;
     for (size_t high = count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -42,27 +42,27 @@ static struct standing *find_or_add(struct journal *journal, uint64_t client)
         return NULL;
     all = queue_front(&journal->clients);
     memmove(all + low + 1, all + low, (count - low) * sizeof *all);
-    all[low] = (struct standing){.client = client};
+    all[low] = (struct journal_client){.client = client};
     return &all[low];
 }
 
-static void revoke_standing(struct standing *standing)
+static void note_revocation(struct journal_client *record)
 {
-    free(standing->grant);
-    *standing = (struct standing){.client = standing->client, .revoked = true};
+    free(record->grant);
+    *record = (struct journal_client){.client = record->client, .revoked = true};
 }
 
-static bool grant_standing(struct standing *standing, const HostLink__Item *item)
+static bool note_grant(struct journal_client *record, const HostLink__Item *item)
 {
     size_t size = host_link__item__get_packed_size(item);
-    uint8_t *grant = realloc(standing->grant, size);
+    uint8_t *grant = realloc(record->grant, size);
     if (!grant)
         return false;
-    standing->grant = grant;
-    standing->grant_size = host_link__item__pack(item, grant);
-    if (standing->first_issued_us == 0)
-        standing->first_issued_us = percept_item_id(item, "issued_us");
-    standing->entity = percept_item_id(item, "entity");
+    record->grant = grant;
+    record->grant_size = host_link__item__pack(item, grant);
+    if (record->first_issued_us == 0)
+        record->first_issued_us = percept_item_id(item, "issued_us");
+    record->entity = percept_item_id(item, "entity");
     return true;
 }
 
@@ -71,21 +71,21 @@ static bool note_client(struct journal *journal, const HostLink__Item *item, boo
     uint64_t client = percept_item_id(item, "id");
     if (client == 0)
         return true;
-    struct standing *standing = find_or_add(journal, client);
-    if (standing && revoking)
-        revoke_standing(standing);
-    return standing && (revoking || grant_standing(standing, item));
+    struct journal_client *record = find_or_add(journal, client);
+    if (record && revoking)
+        note_revocation(record);
+    return record && (revoking || note_grant(record, item));
 }
 
-static bool note_removal(struct journal *journal, struct removal removal)
+static bool note_removal(struct journal *journal, struct journal_removal removal)
 {
     if (removal.id == 0)
         return true;
     /* Removing an entity revokes those who play it. */
-    struct standing *all = queue_front(&journal->clients);
+    struct journal_client *all = queue_front(&journal->clients);
     for (size_t i = 0; removal.verb == removal_verbs[0] && i < client_count(journal); i++)
         if (all[i].entity == removal.id)
-            revoke_standing(&all[i]);
+            note_revocation(&all[i]);
     return percept_queue_append(&journal->removals, &removal, sizeof removal);
 }
 
@@ -96,19 +96,19 @@ bool percept_journal_note(struct journal *journal, const HostLink__Item *item, i
         return note_client(journal, item, revoking);
     for (size_t i = 0; i < sizeof removal_verbs / sizeof removal_verbs[0]; i++)
         if (strcmp(item->verb, removal_verbs[i]) == 0)
-            return note_removal(
-                journal, (struct removal){serial, removal_verbs[i], percept_item_id(item, "id")});
+            return note_removal(journal, (struct journal_removal){serial, removal_verbs[i],
+                                                                  percept_item_id(item, "id")});
     return true;
 }
 
 size_t percept_journal_removals(const struct journal *journal)
 {
-    return QUEUE_COUNT(&journal->removals, struct removal);
+    return QUEUE_COUNT(&journal->removals, struct journal_removal);
 }
 
 void percept_journal_trim(struct journal *journal, int64_t serial)
 {
-    const struct removal *removals = queue_front(&journal->removals);
+    const struct journal_removal *removals = queue_front(&journal->removals);
     size_t done = 0;
     while (done < percept_journal_removals(journal) && removals[done].serial <= serial)
         done++;
@@ -117,14 +117,14 @@ void percept_journal_trim(struct journal *journal, int64_t serial)
 
 void percept_journal_resent(struct journal *journal, int64_t serial)
 {
-    struct removal *removals = queue_front(&journal->removals);
+    struct journal_removal *removals = queue_front(&journal->removals);
     for (size_t i = 0; i < percept_journal_removals(journal); i++)
         removals[i].serial = serial;
 }
 
 void percept_journal_free(struct journal *journal)
 {
-    struct standing *all = queue_front(&journal->clients);
+    struct journal_client *all = queue_front(&journal->clients);
     for (size_t i = 0; i < client_count(journal); i++)
         free(all[i].grant);
     percept_queue_free(&journal->clients);
@@ -133,14 +133,14 @@ void percept_journal_free(struct journal *journal)
 
 void percept_journal_write_removals(const struct journal *journal, struct frame_builder *builder)
 {
-    const struct removal *removals = queue_front(&journal->removals);
+    const struct journal_removal *removals = queue_front(&journal->removals);
     for (size_t i = 0; i < percept_journal_removals(journal); i++)
         percept_set_id(percept_builder_item(builder, removals[i].verb), "id", removals[i].id);
 }
 
 void percept_journal_write_revocations(const struct journal *journal, struct frame_builder *builder)
 {
-    const struct standing *all = queue_front(&journal->clients);
+    const struct journal_client *all = queue_front(&journal->clients);
     for (size_t i = 0; i < client_count(journal); i++) {
         percept_item *item = all[i].revoked ? percept_builder_item(builder, "revoke") : NULL;
         percept_set_id(item, "id", all[i].client);
@@ -151,7 +151,7 @@ void percept_journal_write_revocations(const struct journal *journal, struct fra
 
 void percept_journal_write_grants(const struct journal *journal, struct frame_builder *builder)
 {
-    const struct standing *all = queue_front(&journal->clients);
+    const struct journal_client *all = queue_front(&journal->clients);
     for (size_t i = 0; i < client_count(journal); i++) {
         percept_item *item = all[i].grant ? percept_builder_item(builder, "client") : NULL;
         if (!item)

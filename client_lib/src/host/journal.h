@@ -5,13 +5,13 @@
 #include "frame_builder.h"
 
 enum {
-    JOURNAL_REMOVALS_MOST = 1 << 20
+    JOURNAL_REMOVALS_MAX = 1 << 20
 };
 
 /* A zeroed one is empty. */
 struct journal {
-    struct queue removals; /* in the order of their frames */
-    struct queue clients;  /* in order of id */
+    struct byte_queue removals; /* in the order of their frames */
+    struct byte_queue clients;  /* in order of id */
 };
 
 /* Notes an item of the frame with this serial. False if memory has run out. */

@@ -9,10 +9,10 @@ enum {
     READ_BYTES = 64 << 10,
     ACKNOWLEDGE_AFTER_BYTES = 256 << 10,
     RETRY_FIRST_US = 20000,
-    RETRY_MOST_US = 500000,
-    WAIT_MOST_US = 100000,
+    RETRY_MAX_US = 500000,
+    WAIT_MAX_US = 100000,
     /* A longer gap between two checks is the game's own pause, and not the daemon's silence. */
-    GAP_MOST_US = 150000,
+    GAP_MAX_US = 150000,
     HEARTBEATS_PER_TIMEOUT = 5
 };
 
@@ -33,7 +33,7 @@ void percept_link_drop(struct link *link, const char *cause)
     link->state = LINK_DOWN;
     link->retry_at_us = percept_clock_us() + link->retry_delay_us;
     link->retry_delay_us =
-        2 * link->retry_delay_us < RETRY_MOST_US ? 2 * link->retry_delay_us : RETRY_MOST_US;
+        2 * link->retry_delay_us < RETRY_MAX_US ? 2 * link->retry_delay_us : RETRY_MAX_US;
 }
 
 void percept_link_end(struct link *link, percept_status status, const char *cause)
@@ -94,7 +94,7 @@ void percept_link_flush(struct link *link)
 
 /* --- The handshake --- */
 
-static void note_life(struct link *link)
+static void reset_silence(struct link *link)
 {
     link->checked_us = percept_clock_us();
     link->silence_us = 0;
@@ -110,7 +110,7 @@ static void say_hello(struct link *link)
         return;
     }
     link->state = LINK_AWAITING_CHALLENGE;
-    note_life(link);
+    reset_silence(link);
     link->transcript =
         (struct link_transcript){.role = link->role, .read_only = link->keys.read_only};
     randombytes_buf(link->transcript.hello_nonce, LINK_NONCE_BYTES);
@@ -178,7 +178,7 @@ static bool accept_welcome(struct link *link, const HostLink__Welcome *welcome)
 }
 
 /* Deals with what concerns the link itself. True if the message is for its owner. */
-static bool screen(struct link *link, const HostLink__Response *response)
+static bool handle_link_message(struct link *link, const HostLink__Response *response)
 {
     HostLink__Response__BodyCase body = response->body_case;
     if (body == HOST_LINK__RESPONSE__BODY_GOODBYE) {
@@ -214,7 +214,7 @@ static bool fill(struct link *link, size_t wanted)
             return false;
         }
         link->in.end += (size_t)got;
-        note_life(link);
+        reset_silence(link);
     }
     return true;
 }
@@ -248,7 +248,7 @@ HostLink__Response *percept_link_receive(struct link *link, struct link_arena *a
     while (link_is_open(link)) {
         enum link_state before = link->state;
         HostLink__Response *response = read_response(link, arena, bytes);
-        if (!response || screen(link, response))
+        if (!response || handle_link_message(link, response))
             return response;
         /* A peer that only babbles must not keep a poll past its time. */
         if (link->state == before)
@@ -263,7 +263,7 @@ void percept_link_check(struct link *link)
         return;
     int64_t now_us = percept_clock_us(), gap_us = now_us - link->checked_us;
     link->checked_us = now_us;
-    link->silence_us += gap_us < GAP_MOST_US ? gap_us : GAP_MOST_US;
+    link->silence_us += gap_us < GAP_MAX_US ? gap_us : GAP_MAX_US;
     bool ask = link->state == LINK_UP && !link->heartbeat_sent &&
                link->silence_us >= link->hang_timeout_us / HEARTBEATS_PER_TIMEOUT;
     if (link->silence_us >= link->hang_timeout_us) {
@@ -284,8 +284,8 @@ void percept_link_wait(struct link *link, int64_t deadline_us)
     if (!open && link->retry_at_us < deadline_us)
         deadline_us = link->retry_at_us;
     int64_t wait_us = deadline_us - percept_clock_us();
-    if (wait_us > WAIT_MOST_US)
-        wait_us = WAIT_MOST_US;
+    if (wait_us > WAIT_MAX_US)
+        wait_us = WAIT_MAX_US;
     if (wait_us > 0 && !link->write_failure)
         percept_stream_wait(open ? link->stream : NO_STREAM, queue_size(&link->out) > 0,
                             (int)((wait_us + 999) / 1000));

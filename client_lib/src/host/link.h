@@ -2,12 +2,12 @@
  * hang. It knows nothing of frames, and only percept_link_wait ever waits. */
 #pragma once
 
+#include "byte_queue.h"
 #include "last_error.h"
 #include "proto/host_link/address.h"
 #include "proto/host_link/framing.h"
 #include "proto/host_link/host_link.pb-c.h"
 #include "proto/host_link/keys.h"
-#include "queue.h"
 
 enum {
     LINK_ADDRESS_TEXT_BYTES = 128
@@ -34,7 +34,7 @@ struct link {
     enum link_state state;
     struct last_error error; /* why it is not up */
     intptr_t stream;
-    struct queue in, out;
+    struct byte_queue in, out;
     const char *write_failure;
     struct link_transcript transcript;
     size_t unacknowledged_bytes;

@@ -26,7 +26,8 @@ static percept_status queue_parts(percept_host *host, HostLink__MeshPart whole)
         whole.indices = whole.n_indices > 0 ? whole.indices + part.n_indices : NULL;
         whole.data.data = whole.data.len > 0 ? whole.data.data + part.data.len : NULL;
         part.more = whole.n_numbers + whole.n_indices + whole.data.len > 0;
-        if (!percept_outbox_add(&host->outbox, &message, (struct request){.kind = REQUEST_PLAIN}))
+        if (!percept_outbox_add(&host->outbox, &message,
+                                (struct pending_request){.kind = REQUEST_PLAIN}))
             return fail_no_memory(&host->error);
     } while (part.more);
     return PERCEPT_OK;
@@ -47,7 +48,7 @@ static percept_status upload(percept_host *host, uint64_t mesh, HostLink__MeshKi
         return status;
     if (mesh == 0)
         return refuse(host, mesh, "its id must not be 0");
-    if (bytes > UNANSWERED_MOST_BYTES)
+    if (bytes > UNANSWERED_MAX_BYTES)
         return refuse(host, mesh, "it is larger than 1 GiB; split it into chunks");
     if ((whole.n_numbers > 0 && !whole.numbers) || (whole.n_indices > 0 && !whole.indices) ||
         (whole.data.len > 0 && !whole.data.data))

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #define HANG_TIMEOUT_DEFAULT_S 5.0
-#define HANG_TIMEOUT_LEAST_S 0.25
-#define HANG_TIMEOUT_MOST_S 86400.0
+#define HANG_TIMEOUT_MIN_S 0.25
+#define HANG_TIMEOUT_MAX_S 86400.0
 
 static const char *const own_options[] = {"secret", "secret_file", "hang_timeout_s", "record_file"};
 
@@ -47,7 +47,7 @@ static percept_status read_hang_timeout(percept_host *host, const HostLink__Item
     double seconds = !field                  ? HANG_TIMEOUT_DEFAULT_S
                      : field->n_numbers == 1 ? field->numbers[0]
                                              : 0;
-    if (!(seconds >= HANG_TIMEOUT_LEAST_S && seconds <= HANG_TIMEOUT_MOST_S))
+    if (!(seconds >= HANG_TIMEOUT_MIN_S && seconds <= HANG_TIMEOUT_MAX_S))
         return refuse(host, "hang_timeout_s", "must be a number from 0.25 to 86400");
     host->link.hang_timeout_us = (int64_t)(seconds * 1e6);
     return PERCEPT_OK;

@@ -1,11 +1,11 @@
 #include "outbox.h"
 
 enum {
-    UNWRITTEN_MOST_BYTES = 1 << 20 /* so that a large mesh is not held twice over */
+    UNWRITTEN_MAX_BYTES = 1 << 20 /* so that a large mesh is not held twice over */
 };
 
-bool percept_outbox_add(struct outbox *outbox, const HostLink__Request *message,
-                        struct request request)
+bool percept_outbox_add(struct host_outbox *outbox, const HostLink__Request *message,
+                        struct pending_request request)
 {
     request.size = host_link__request__get_packed_size(message);
     if (!percept_queue_room(&outbox->requests, sizeof request))
@@ -17,27 +17,27 @@ bool percept_outbox_add(struct outbox *outbox, const HostLink__Request *message,
     return percept_queue_append(&outbox->requests, &request, sizeof request);
 }
 
-void percept_outbox_undo(struct outbox *outbox, int64_t serial)
+void percept_outbox_undo(struct host_outbox *outbox, int64_t serial)
 {
-    const struct request *requests = queue_front(&outbox->requests);
+    const struct pending_request *requests = queue_front(&outbox->requests);
     while (outbox_last(outbox) > serial) {
         outbox->bytes.end -= requests[outbox_count(outbox) - 1].size;
         outbox->requests.end -= sizeof *requests;
     }
 }
 
-static void mark_sent(struct outbox *outbox)
+static void mark_sent(struct host_outbox *outbox)
 {
-    const struct request *requests = queue_front(&outbox->requests);
+    const struct pending_request *requests = queue_front(&outbox->requests);
     outbox->sent_bytes += requests[outbox->sent++].size;
 }
 
-void percept_outbox_send(struct outbox *outbox, struct link *link)
+void percept_outbox_send(struct host_outbox *outbox, struct link *link)
 {
-    const struct request *requests = queue_front(&outbox->requests);
+    const struct pending_request *requests = queue_front(&outbox->requests);
     percept_link_flush(link);
     while (link->state == LINK_UP && outbox->sent < outbox_count(outbox) &&
-           outbox->sent < outbox->window && queue_size(&link->out) < UNWRITTEN_MOST_BYTES) {
+           outbox->sent < outbox->window && queue_size(&link->out) < UNWRITTEN_MAX_BYTES) {
         HostLink__Request head = HOST_LINK__REQUEST__INIT;
         if (link->role == HOST_LINK__ROLE__ROLE_HOST)
             head.sequence =
@@ -50,9 +50,9 @@ void percept_outbox_send(struct outbox *outbox, struct link *link)
     }
 }
 
-void percept_outbox_pop(struct outbox *outbox)
+void percept_outbox_pop(struct host_outbox *outbox)
 {
-    const struct request *first = queue_front(&outbox->requests);
+    const struct pending_request *first = queue_front(&outbox->requests);
     if (outbox->sent > 0) {
         outbox->sent--;
         outbox->sent_bytes -= first->size;
@@ -62,7 +62,7 @@ void percept_outbox_pop(struct outbox *outbox)
     outbox->answered++;
 }
 
-bool percept_outbox_resume(struct outbox *outbox, uint64_t received)
+bool percept_outbox_resume(struct host_outbox *outbox, uint64_t received)
 {
     int64_t serial = outbox_serial(outbox, received);
     if (serial < outbox->answered || serial > outbox_last(outbox))
@@ -73,13 +73,13 @@ bool percept_outbox_resume(struct outbox *outbox, uint64_t received)
     return true;
 }
 
-void percept_outbox_renumber(struct outbox *outbox, uint64_t received)
+void percept_outbox_renumber(struct host_outbox *outbox, uint64_t received)
 {
     outbox->offset = (int64_t)(received - (uint64_t)outbox->answered);
     outbox->sent = outbox->sent_bytes = 0;
 }
 
-void percept_outbox_free(struct outbox *outbox)
+void percept_outbox_free(struct host_outbox *outbox)
 {
     percept_queue_free(&outbox->requests);
     percept_queue_free(&outbox->bytes);

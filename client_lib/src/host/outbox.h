@@ -17,7 +17,7 @@ enum request_kind {
     REQUEST_WORLDS   /* an inspector's first */
 };
 
-struct request {
+struct pending_request {
     enum request_kind kind;
     size_t size;
     int64_t time_us;   /* a frame's */
@@ -26,8 +26,8 @@ struct request {
 };
 
 /* A zeroed one is empty. */
-struct outbox {
-    struct queue requests, bytes;
+struct host_outbox {
+    struct byte_queue requests, bytes;
     int64_t answered; /* the serial before the first that is held */
     int64_t offset;
     size_t sent, sent_bytes; /* those at the front that the daemon has been given */
@@ -35,32 +35,32 @@ struct outbox {
 };
 
 /* The caller sets all of `request` but its size. */
-bool percept_outbox_add(struct outbox *outbox, const HostLink__Request *message,
-                        struct request request);
+bool percept_outbox_add(struct host_outbox *outbox, const HostLink__Request *message,
+                        struct pending_request request);
 /* Takes back those after this serial, none of which may have been sent. */
-void percept_outbox_undo(struct outbox *outbox, int64_t serial);
+void percept_outbox_undo(struct host_outbox *outbox, int64_t serial);
 /* Gives the link as many as the window allows, and flushes it. */
-void percept_outbox_send(struct outbox *outbox, struct link *link);
+void percept_outbox_send(struct host_outbox *outbox, struct link *link);
 /* Forgets the first. */
-void percept_outbox_pop(struct outbox *outbox);
+void percept_outbox_pop(struct host_outbox *outbox);
 /* On a new connection: the daemon has all up to this sequence. False if that cannot be. */
-bool percept_outbox_resume(struct outbox *outbox, uint64_t received);
+bool percept_outbox_resume(struct host_outbox *outbox, uint64_t received);
 /* The first that is held will follow this sequence. */
-void percept_outbox_renumber(struct outbox *outbox, uint64_t received);
-void percept_outbox_free(struct outbox *outbox);
+void percept_outbox_renumber(struct host_outbox *outbox, uint64_t received);
+void percept_outbox_free(struct host_outbox *outbox);
 
-static inline size_t outbox_count(const struct outbox *outbox)
+static inline size_t outbox_count(const struct host_outbox *outbox)
 {
-    return QUEUE_COUNT(&outbox->requests, struct request);
+    return QUEUE_COUNT(&outbox->requests, struct pending_request);
 }
 
 /* The serial of the last one added. */
-static inline int64_t outbox_last(const struct outbox *outbox)
+static inline int64_t outbox_last(const struct host_outbox *outbox)
 {
     return outbox->answered + (int64_t)outbox_count(outbox);
 }
 
-static inline int64_t outbox_serial(const struct outbox *outbox, uint64_t sequence)
+static inline int64_t outbox_serial(const struct host_outbox *outbox, uint64_t sequence)
 {
     return (int64_t)(sequence - (uint64_t)outbox->offset);
 }

@@ -150,7 +150,7 @@ void percept_stream_wait(intptr_t stream, bool to_write, int timeout_ms)
 #endif
 
 enum {
-    TRANSFER_MOST_BYTES = 1 << 30 /* Winsock counts in int */
+    TRANSFER_MAX_BYTES = 1 << 30 /* Winsock counts in int */
 };
 
 union socket_address {
@@ -199,7 +199,7 @@ intptr_t percept_stream_open(const struct link_address *address, const char **ca
 
 static int one_transfer(size_t size)
 {
-    return size < TRANSFER_MOST_BYTES ? (int)size : TRANSFER_MOST_BYTES;
+    return size < TRANSFER_MAX_BYTES ? (int)size : TRANSFER_MAX_BYTES;
 }
 
 size_t percept_stream_write(intptr_t stream, const void *bytes, size_t size, const char **cause)

@@ -21,7 +21,7 @@ static void stop_recording(percept_host *host, const char *why)
 /* The first request that is held, as it was sent; or NULL. */
 static const HostLink__Batch *unpack_first_batch(percept_host *host)
 {
-    const struct request *request = queue_front(&host->outbox.requests);
+    const struct pending_request *request = queue_front(&host->outbox.requests);
     const HostLink__Request *message =
         link_unpack(&host_link__request__descriptor, &host->inbox.arena,
                     queue_front(&host->outbox.bytes), request->size);
@@ -35,7 +35,7 @@ static const HostLink__Batch *unpack_first_batch(percept_host *host)
 static void abandon_request(percept_host *host)
 {
     static const char why[] = "the daemon was lost before it answered";
-    const struct request *request = queue_front(&host->outbox.requests);
+    const struct pending_request *request = queue_front(&host->outbox.requests);
     if (host_is_inspector(host)) {
         percept_host_notify(host, PERCEPT_EVENT_REFUSED, "", request->label, why);
     } else if (request->kind == REQUEST_RESTORE) {
@@ -50,7 +50,7 @@ static void abandon_request(percept_host *host)
     percept_outbox_pop(&host->outbox);
 }
 
-static void take_welcome(percept_host *host, const HostLink__Welcome *welcome)
+static void handle_welcome(percept_host *host, const HostLink__Welcome *welcome)
 {
     HostLink__Login *login = &host->link.login;
     if (welcome->window == 0 || welcome->message_bytes < LINK_PART_BYTES) {
@@ -85,8 +85,8 @@ static void take_welcome(percept_host *host, const HostLink__Welcome *welcome)
 /* --- Results --- */
 
 /* `request` is the one that the daemon is working on. A frame is still held. */
-static void take_events(percept_host *host, const HostLink__Events *events,
-                        const struct request *request)
+static void handle_events(percept_host *host, const HostLink__Events *events,
+                          const struct pending_request *request)
 {
     const HostLink__Batch *frame = NULL;
     percept_event event;
@@ -105,12 +105,12 @@ static void take_events(percept_host *host, const HostLink__Events *events,
             percept_recovery_restored(host, host->outbox.answered + 1, event.time_us);
         }
         bool quiet = request->kind == REQUEST_QUIET && !about_mesh;
-        if (percept_pairing_note(&host->pairing, &event, quiet))
+        if (percept_mirror_note(&host->mirror, &event, quiet))
             percept_inbox_add(&host->inbox, &event);
     }
 }
 
-static void take_recording(percept_host *host, ProtobufCBinaryData bytes)
+static void handle_recording(percept_host *host, ProtobufCBinaryData bytes)
 {
     if (host->recording && bytes.len > 0 &&
         (fwrite(bytes.data, 1, bytes.len, host->recording) < bytes.len ||
@@ -119,9 +119,9 @@ static void take_recording(percept_host *host, ProtobufCBinaryData bytes)
 }
 
 /* A result answers the first request that is held, or comes while the daemon is still at it. */
-static void take_result(percept_host *host, const HostLink__Result *result)
+static void handle_result(percept_host *host, const HostLink__Result *result)
 {
-    struct outbox *outbox = &host->outbox;
+    struct host_outbox *outbox = &host->outbox;
     int64_t serial = outbox_serial(outbox, result->sequence);
     if (result->number != host->link.login.acknowledged + 1 ||
         serial > outbox->answered + (outbox->sent > 0) || !percept_events_valid(result->events) ||
@@ -130,44 +130,45 @@ static void take_result(percept_host *host, const HostLink__Result *result)
         return;
     }
     host->link.login.acknowledged = result->number;
-    struct request request = {.kind = REQUEST_PLAIN};
+    struct pending_request request = {.kind = REQUEST_PLAIN};
     if (outbox->sent > 0)
-        request = *(struct request *)queue_front(&outbox->requests);
+        request = *(struct pending_request *)queue_front(&outbox->requests);
     host->meshes_building = result->building;
     host->progress_due += result->progress_follows;
-    take_recording(host, result->recording);
-    take_events(host, result->events, &request);
+    handle_recording(host, result->recording);
+    handle_events(host, result->events, &request);
     if (serial <= outbox->answered)
         request.kind = REQUEST_PLAIN;
     else
         percept_outbox_pop(outbox);
 
     if (result->active)
-        percept_pairing_replace(&host->pairing, result->active);
+        percept_mirror_replace(&host->mirror, result->active);
     /* A recovery settles only after the game's first frame. By then, a sense that ended between the
      * checkpoint and the loss has ended again, and the game need not hear of it twice. */
     if (request.kind == REQUEST_FRAME) {
         host->frames_in_flight--;
-        percept_pairing_settle(&host->pairing, &host->inbox, request.time_us);
+        percept_mirror_reconcile(&host->mirror, &host->inbox, request.time_us);
     } else if (result->active && request.kind != REQUEST_RECOVER) {
-        percept_pairing_settle(&host->pairing, &host->inbox, host->time_us);
+        percept_mirror_reconcile(&host->mirror, &host->inbox, host->time_us);
     }
 }
 
-static void take_answer(percept_host *inspector, const HostLink__Answer *answer)
+static void handle_answer(percept_host *inspector, const HostLink__Answer *answer)
 {
     if (inspector->outbox.sent == 0 || !percept_events_valid(answer->events)) {
         percept_link_drop(&inspector->link, BROKEN);
         return;
     }
-    struct request request = *(struct request *)queue_front(&inspector->outbox.requests);
+    struct pending_request request =
+        *(struct pending_request *)queue_front(&inspector->outbox.requests);
     percept_outbox_pop(&inspector->outbox);
     if (request.kind == REQUEST_WORLDS) {
         percept_inspector_keep_directory(inspector, answer);
     } else if (answer->error[0]) {
         percept_host_notify(inspector, PERCEPT_EVENT_REFUSED, "", request.label, answer->error);
     } else if (request.kind == REQUEST_QUERIES) {
-        take_events(inspector, answer->events, &request);
+        handle_events(inspector, answer->events, &request);
     } else {
         percept_event reply = percept_event_blank(PERCEPT_EVENT_REPLY, 0);
         reply.id = request.label;
@@ -179,7 +180,7 @@ static void take_answer(percept_host *inspector, const HostLink__Answer *answer)
 
 /* --- About clients --- */
 
-static void take_relay(percept_host *host, const HostLink__Relay *relay)
+static void handle_relay(percept_host *host, const HostLink__Relay *relay)
 {
     /* Unlike results these may be lost: they come again until their client acknowledges them. */
     if (relay->n_clients != relay->n_packets || inbox_is_full(&host->inbox))
@@ -193,7 +194,7 @@ static void take_relay(percept_host *host, const HostLink__Relay *relay)
     }
 }
 
-static void take_progress(percept_host *host, const HostLink__Progress *progress)
+static void handle_progress(percept_host *host, const HostLink__Progress *progress)
 {
     host->progress_due -= host->progress_due > 0;
     for (size_t i = 0; i < progress->n_clients && i < progress->n_reached; i++) {
@@ -204,26 +205,26 @@ static void take_progress(percept_host *host, const HostLink__Progress *progress
     }
 }
 
-static void take(percept_host *host, const HostLink__Response *response)
+static void handle_response(percept_host *host, const HostLink__Response *response)
 {
     switch (response->body_case) {
     case HOST_LINK__RESPONSE__BODY_WELCOME:
-        take_welcome(host, response->welcome);
+        handle_welcome(host, response->welcome);
         break;
     case HOST_LINK__RESPONSE__BODY_RESULT:
-        take_result(host, response->result);
+        handle_result(host, response->result);
         break;
     case HOST_LINK__RESPONSE__BODY_ANSWER:
-        take_answer(host, response->answer);
+        handle_answer(host, response->answer);
         break;
     case HOST_LINK__RESPONSE__BODY_CHECKPOINT:
-        percept_recovery_take_part(host, response->checkpoint);
+        percept_recovery_add_part(host, response->checkpoint);
         break;
     case HOST_LINK__RESPONSE__BODY_RELAY:
-        take_relay(host, response->relay);
+        handle_relay(host, response->relay);
         break;
     case HOST_LINK__RESPONSE__BODY_PROGRESS:
-        take_progress(host, response->progress);
+        handle_progress(host, response->progress);
         break;
     default:
         break;
@@ -232,15 +233,15 @@ static void take(percept_host *host, const HostLink__Response *response)
 
 void percept_receive(percept_host *host)
 {
-    struct inbox *inbox = &host->inbox;
+    struct host_inbox *inbox = &host->inbox;
     for (int i = 0; i < MESSAGES_AT_ONCE; i++) {
-        percept_inbox_tidy(inbox);
+        percept_inbox_release_messages(inbox);
         const HostLink__Response *response =
             percept_link_receive(&host->link, &inbox->arena, &inbox->message_bytes);
         if (response)
-            take(host, response);
+            handle_response(host, response);
         /* Going on with a gap in the events would break every promise made of them. */
-        if (inbox->out_of_memory || host->pairing.out_of_memory)
+        if (inbox->out_of_memory || host->mirror.out_of_memory)
             percept_link_end(&host->link, PERCEPT_NO_MEMORY, "out of memory for its events");
         if (!response || host->link.state != LINK_UP)
             return;

@@ -9,9 +9,9 @@ static void end_for_memory(percept_host *host)
     percept_link_end(&host->link, PERCEPT_NO_MEMORY, "out of memory while preparing for its loss");
 }
 
-static void swap(struct queue *a, struct queue *b)
+static void swap(struct byte_queue *a, struct byte_queue *b)
 {
-    struct queue was_a = *a;
+    struct byte_queue was_a = *a;
     *a = *b;
     *b = was_a;
 }
@@ -31,11 +31,11 @@ void percept_recovery_note_frame(percept_host *host, HostLink__Item *const *item
     for (size_t i = 0; i < count; i++)
         if (!percept_journal_note(&recovery->journal, items[i], serial))
             end_for_memory(host);
-    if (percept_journal_removals(&recovery->journal) > JOURNAL_REMOVALS_MOST)
+    if (percept_journal_removals(&recovery->journal) > JOURNAL_REMOVALS_MAX)
         forget_checkpoint(recovery, serial);
 }
 
-static void adopt(struct recovery *recovery, struct queue *checkpoint, int64_t serial,
+static void adopt(struct recovery *recovery, struct byte_queue *checkpoint, int64_t serial,
                   int64_t time_us)
 {
     swap(&recovery->latest, checkpoint);
@@ -44,7 +44,7 @@ static void adopt(struct recovery *recovery, struct queue *checkpoint, int64_t s
     percept_journal_trim(&recovery->journal, serial);
 }
 
-void percept_recovery_take_part(percept_host *host, const HostLink__CheckpointPart *part)
+void percept_recovery_add_part(percept_host *host, const HostLink__CheckpointPart *part)
 {
     struct recovery *recovery = &host->recovery;
     if (part->first) {
@@ -53,7 +53,7 @@ void percept_recovery_take_part(percept_host *host, const HostLink__CheckpointPa
     }
     /* One that does not fit is passed over: the last one and its journal still serve. */
     recovery->is_arriving =
-        recovery->is_arriving && queue_size(&recovery->arriving) < UNANSWERED_MOST_BYTES &&
+        recovery->is_arriving && queue_size(&recovery->arriving) < UNANSWERED_MAX_BYTES &&
         percept_queue_append(&recovery->arriving, part->data.data, part->data.len);
     if (!recovery->is_arriving || part->more)
         return;
@@ -74,7 +74,7 @@ void percept_recovery_restored(percept_host *host, int64_t serial, int64_t time_
         percept_queue_free(&recovery->restoring);
 }
 
-static bool queue_restore(percept_host *host, const struct queue *checkpoint,
+static bool queue_restore(percept_host *host, const struct byte_queue *checkpoint,
                           enum request_kind last_kind)
 {
     HostLink__RestorePart part = HOST_LINK__RESTORE_PART__INIT;
@@ -86,7 +86,7 @@ static bool queue_restore(percept_host *host, const struct queue *checkpoint,
         part.more = left > LINK_PART_BYTES;
         part.data = (ProtobufCBinaryData){part.more ? LINK_PART_BYTES : left,
                                           (uint8_t *)queue_front(checkpoint) + done};
-        struct request request = {.kind = part.more ? REQUEST_PLAIN : last_kind};
+        struct pending_request request = {.kind = part.more ? REQUEST_PLAIN : last_kind};
         if (!percept_outbox_add(&host->outbox, &message, request))
             return false;
     }
@@ -104,13 +104,13 @@ static bool queue_built_frame(percept_host *host, struct frame_builder *builder,
 void percept_recovery_lose_world(percept_host *host)
 {
     /* One event that is still waiting serves for this loss too. */
-    if (host->recovery.stage != RECOVERY_UNTOLD) {
+    if (host->recovery.stage != RECOVERY_UNREPORTED) {
         percept_event lost = percept_event_blank(PERCEPT_EVENT_WORLD_LOST, host->time_us);
         lost.text = "the daemon has lost the world: upload the meshes and run the set-up again";
         percept_inbox_add(&host->inbox, &lost);
     }
-    host->recovery.stage = RECOVERY_UNTOLD;
-    percept_pairing_replace(&host->pairing, NULL);
+    host->recovery.stage = RECOVERY_UNREPORTED;
+    percept_mirror_replace(&host->mirror, NULL);
 
     /* The new world takes logins already, and the game may be slow to set it up. */
     struct frame_builder builder = {0};
@@ -151,7 +151,7 @@ percept_status percept_recovery_prepare(percept_host *host, int64_t time_us)
     struct recovery *recovery = &host->recovery;
     if (recovery->stage == RECOVERY_NONE)
         return PERCEPT_OK;
-    if (recovery->stage == RECOVERY_UNTOLD)
+    if (recovery->stage == RECOVERY_UNREPORTED)
         return percept_fail(&host->error, PERCEPT_BUSY,
                             "the daemon has lost the world: take the events that are waiting");
     int64_t before = outbox_last(&host->outbox);
@@ -174,14 +174,14 @@ percept_status percept_host_restore(percept_host *host, const void *bytes, size_
     percept_status status = percept_host_can_send(host);
     if (status != PERCEPT_OK)
         return status;
-    if (!bytes || size == 0 || size > UNANSWERED_MOST_BYTES)
+    if (!bytes || size == 0 || size > UNANSWERED_MAX_BYTES)
         return percept_fail(&host->error, PERCEPT_INVALID,
                             "restore: a checkpoint has from 1 byte to 1 GiB");
     status = percept_recovery_prepare(host, INT64_MAX);
     if (status != PERCEPT_OK)
         return status;
 
-    struct queue checkpoint = {0};
+    struct byte_queue checkpoint = {0};
     int64_t before = outbox_last(&host->outbox);
     if (percept_queue_append(&checkpoint, bytes, size) &&
         queue_restore(host, &checkpoint, REQUEST_RESTORE)) {

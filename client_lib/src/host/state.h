@@ -7,32 +7,32 @@
 #include "frame_builder.h"
 #include "inbox.h"
 #include "journal.h"
+#include "mirror.h"
 #include "outbox.h"
-#include "pairing.h"
 #include "proto/client_link/token.h"
 
 #include <stdio.h>
 
 enum {
     RELEASE_TEXT_BYTES = 32,
-    UNANSWERED_MOST_BYTES = 1 << 30,
+    UNANSWERED_MAX_BYTES = 1 << 30,
     ENVELOPE_BYTES = 128 /* covers all of a request but its items and a world's name */
 };
 
 enum recovery_stage {
     RECOVERY_NONE,
-    RECOVERY_UNTOLD, /* the game has yet to take its PERCEPT_EVENT_WORLD_LOST */
+    RECOVERY_UNREPORTED, /* the game has yet to take its PERCEPT_EVENT_WORLD_LOST */
     RECOVERY_SETTING_UP
 };
 
 struct recovery {
     enum recovery_stage stage;
     struct journal journal;
-    struct queue latest; /* a whole checkpoint, or empty */
+    struct byte_queue latest; /* a whole checkpoint, or empty */
     int64_t latest_time_us;
-    struct queue arriving;
+    struct byte_queue arriving;
     bool is_arriving;
-    struct queue restoring; /* the game's last restore, until it has succeeded */
+    struct byte_queue restoring; /* the game's last restore, until it has succeeded */
     int64_t restoring_serial;
     int64_t trusted_from; /* a checkpoint from before this serial is of no use */
 };
@@ -40,15 +40,15 @@ struct recovery {
 struct percept_host {
     struct last_error error;
     struct frame_builder options, frame, queries;
-    struct outbox outbox;
+    struct host_outbox outbox;
     struct link link;
-    struct inbox inbox;
-    struct pairing pairing;
+    struct host_inbox inbox;
+    struct mirror mirror;
     struct recovery recovery;
 
     char world[LINK_NAME_BYTES + 1];
     uint8_t match[LINK_MATCH_BYTES], resume_key[LINK_RESUME_KEY_BYTES];
-    struct queue daemon_options; /* HostLink__Field * */
+    struct byte_queue daemon_options; /* HostLink__Field * */
     FILE *recording;
 
     bool welcomed;
@@ -105,7 +105,7 @@ void percept_receive(percept_host *host);
 /* --- recovery.c --- */
 
 void percept_recovery_note_frame(percept_host *host, HostLink__Item *const *items, size_t count);
-void percept_recovery_take_part(percept_host *host, const HostLink__CheckpointPart *part);
+void percept_recovery_add_part(percept_host *host, const HostLink__CheckpointPart *part);
 /* The game's restore with this serial has succeeded. */
 void percept_recovery_restored(percept_host *host, int64_t serial, int64_t time_us);
 /* The daemon has made the world anew, and the outbox is empty. */

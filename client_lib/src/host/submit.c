@@ -87,7 +87,7 @@ static size_t room_for_items(const percept_host *host)
     return host->message_bytes - ENVELOPE_BYTES - LINK_NAME_BYTES;
 }
 
-static bool queue_batch(percept_host *host, HostLink__Batch *batch, struct request request)
+static bool queue_batch(percept_host *host, HostLink__Batch *batch, struct pending_request request)
 {
     HostLink__Request message = HOST_LINK__REQUEST__INIT;
     message.body_case = HOST_LINK__REQUEST__BODY_BATCH;
@@ -96,7 +96,7 @@ static bool queue_batch(percept_host *host, HostLink__Batch *batch, struct reque
 }
 
 static bool queue_frame(percept_host *host, HostLink__Item **items, size_t count,
-                        struct request request)
+                        struct pending_request request)
 {
     HostLink__Batch batch = HOST_LINK__BATCH__INIT;
     batch.is_frame = true;
@@ -128,7 +128,7 @@ bool percept_submit_quietly(percept_host *host, const struct frame_builder *buil
     for (size_t first = 0, count; first < builder_count(builder); first += count ? count : 1) {
         HostLink__Item **items = builder_items(builder) + first;
         count = count_fitting(host, items, builder_count(builder) - first, false);
-        struct request request = {.kind = REQUEST_QUIET, .time_us = time_us};
+        struct pending_request request = {.kind = REQUEST_QUIET, .time_us = time_us};
         if (count > 0 && !queue_frame(host, items, count, request))
             return false;
     }
@@ -158,9 +158,10 @@ static size_t queue_queries(percept_host *host, HostLink__Item **queries, size_t
     batch.queries = queries;
     while (batch.n_queries < count && !((percept_item *)queries[batch.n_queries])->left_out)
         batch.n_queries++;
-    bool queued = host_is_inspector(host)
-                      ? percept_inspector_ask(host, queries[0])
-                      : queue_batch(host, &batch, (struct request){.kind = REQUEST_QUERIES});
+    bool queued =
+        host_is_inspector(host)
+            ? percept_inspector_ask(host, queries[0])
+            : queue_batch(host, &batch, (struct pending_request){.kind = REQUEST_QUERIES});
     for (size_t i = 0; !queued && i < batch.n_queries; i++)
         refuse_query(host, queries[i], "out of memory");
     return batch.n_queries;
@@ -170,7 +171,7 @@ void percept_submit_queries(percept_host *host)
 {
     /* A world that has yet to be set up again would know none of the ids. */
     if (host->link.state != LINK_UP || host->recovery.stage != RECOVERY_NONE ||
-        queue_size(&host->outbox.bytes) > UNANSWERED_MOST_BYTES)
+        queue_size(&host->outbox.bytes) > UNANSWERED_MAX_BYTES)
         return;
     struct frame_builder *builder = &host->queries;
     for (size_t first = 0; first < builder_count(builder);)
@@ -216,7 +217,8 @@ static void queue_open_frame(percept_host *host, int64_t time_us)
         size_t left = builder_count(frame) - first;
         HostLink__Item **items = left > 0 ? builder_items(frame) + first : NULL;
         size_t count = count_fitting(host, items, count_before_removal(items, left), true);
-        struct request request = {.kind = REQUEST_FRAME, .time_us = time_us, .first_item = first};
+        struct pending_request request = {
+            .kind = REQUEST_FRAME, .time_us = time_us, .first_item = first};
         if (left > 0 && count == 0) {
             count = refuse_tick(host, items, left);
         } else if (queue_frame(host, items, count, request)) {

@@ -3,40 +3,40 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-struct game game_create(void)
+struct host_game game_create(void)
 {
-    struct game game = {.host = percept_host_create(), .set_up = add_guard_and_thief};
+    struct host_game game = {.host = percept_host_create(), .set_up = add_guard_and_thief};
     cr_assert(game.host);
     game_option(&game, "hang_timeout_s", PATIENCE_MS / 1000.0);
     return game;
 }
 
-void game_option(struct game *game, const char *name, double value)
+void game_option(struct host_game *game, const char *name, double value)
 {
     percept_set_number(percept_host_options(game->host), name, value);
 }
 
-void game_connect(struct game *game, const char *address, const char *world)
+void game_connect(struct host_game *game, const char *address, const char *world)
 {
     assert_ok(game, percept_host_connect(game->host, address, world, PATIENCE_MS));
 }
 
-struct game game_start(const char *address)
+struct host_game game_start(const char *address)
 {
-    struct game game = game_create();
+    struct host_game game = game_create();
     game_connect(&game, address, "match");
     add_guard_and_thief(&game);
     return game;
 }
 
-void game_end(struct game *game)
+void game_end(struct host_game *game)
 {
     percept_host_destroy(game->host);
     array_free(&game->events);
     arena_free(&game->arena);
 }
 
-void add_guard_and_thief(struct game *game)
+void add_guard_and_thief(struct host_game *game)
 {
     percept_item *profile = percept_host_profile(game->host, "guard");
     percept_set_number(profile, "sight.range_m", 20);
@@ -52,7 +52,7 @@ void add_guard_and_thief(struct game *game)
     percept_set_text(add_enemy(game, THIEF, 8, 0, 0), "name", "thief");
 }
 
-percept_item *add_enemy(struct game *game, uint64_t id, double x, double y, double z)
+percept_item *add_enemy(struct host_game *game, uint64_t id, double x, double y, double z)
 {
     percept_item *enemy = percept_host_entity(game->host, id);
     percept_set_number(enemy, "team", 2);
@@ -60,7 +60,7 @@ percept_item *add_enemy(struct game *game, uint64_t id, double x, double y, doub
     return enemy;
 }
 
-percept_item *add_door(struct game *game, uint64_t id)
+percept_item *add_door(struct host_game *game, uint64_t id)
 {
     percept_item *door = percept_host_occluder(game->host, id);
     percept_set_text(door, "name", "cell_door");
@@ -69,12 +69,12 @@ percept_item *add_door(struct game *game, uint64_t id)
     return door;
 }
 
-void move(struct game *game, uint64_t id, double x, double y, double z)
+void move(struct host_game *game, uint64_t id, double x, double y, double z)
 {
     percept_host_poses(game->host, 1, &id, (const double[]){x, y, z}, NULL, NULL);
 }
 
-percept_item *ask_pair(struct game *game, const char *verb, uint64_t request, uint64_t target)
+percept_item *ask_pair(struct host_game *game, const char *verb, uint64_t request, uint64_t target)
 {
     percept_item *query = percept_host_query(game->host, verb, request);
     percept_set_id(query, "observer", GUARD);
@@ -82,12 +82,12 @@ percept_item *ask_pair(struct game *game, const char *verb, uint64_t request, ui
     return query;
 }
 
-static const void *keep(struct game *game, const void *values, size_t count, size_t size)
+static const void *keep(struct host_game *game, const void *values, size_t count, size_t size)
 {
     return count > 0 ? arena_copy(&game->arena, values, count, size) : NULL;
 }
 
-void game_take_events(struct game *game)
+void game_take_events(struct host_game *game)
 {
     percept_event event = {.size = sizeof event};
     while (percept_host_next_event(game->host, &event)) {
@@ -106,7 +106,7 @@ void game_take_events(struct game *game)
     }
 }
 
-void game_settle(struct game *game)
+void game_settle(struct host_game *game)
 {
     int64_t deadline_ms = now_ms() + PATIENCE_MS;
     percept_status status;
@@ -117,20 +117,20 @@ void game_settle(struct game *game)
     game_take_events(game);
 }
 
-void game_step(struct game *game)
+void game_step(struct host_game *game)
 {
     assert_ok(game, percept_host_submit(game->host, game->time_us));
     game->time_us += TICK_US;
     game_settle(game);
 }
 
-void game_steps(struct game *game, int count)
+void game_steps(struct host_game *game, int count)
 {
     while (count-- > 0)
         game_step(game);
 }
 
-percept_event game_reply(struct game *game, uint64_t request)
+percept_event game_reply(struct host_game *game, uint64_t request)
 {
     game_settle(game);
     for (size_t i = game->events.count; i-- > 0;)
@@ -141,14 +141,14 @@ percept_event game_reply(struct game *game, uint64_t request)
     return (percept_event){0};
 }
 
-bool game_sees(struct game *game, uint64_t target)
+bool game_sees(struct host_game *game, uint64_t target)
 {
     uint64_t request = 1000000 + game->events.count;
     ask_pair(game, "visible", request, target);
     return game_reply(game, request).value > 0;
 }
 
-void game_lose_daemon(struct game *game, struct test_daemon *daemon)
+void game_lose_daemon(struct host_game *game, struct test_daemon *daemon)
 {
     size_t losses = count_events(game, PERCEPT_EVENT_WORLD_LOST);
     test_daemon_kill(daemon);
@@ -158,7 +158,7 @@ void game_lose_daemon(struct game *game, struct test_daemon *daemon)
     cr_assert_eq(count_events(game, PERCEPT_EVENT_WORLD_LOST), losses + 1);
 }
 
-size_t count_events(const struct game *game, percept_event_kind kind)
+size_t count_events(const struct host_game *game, percept_event_kind kind)
 {
     size_t count = 0;
     array_for(event, &game->events)
@@ -166,7 +166,7 @@ size_t count_events(const struct game *game, percept_event_kind kind)
     return count;
 }
 
-percept_event last_event(const struct game *game, percept_event_kind kind)
+percept_event last_event(const struct host_game *game, percept_event_kind kind)
 {
     for (size_t i = game->events.count; i-- > 0;)
         if (game->events.items[i].kind == kind)
@@ -175,7 +175,7 @@ percept_event last_event(const struct game *game, percept_event_kind kind)
     return (percept_event){.text = "", .name = ""};
 }
 
-percept_event refusal_of(const struct game *game, uint64_t id)
+percept_event refusal_of(const struct host_game *game, uint64_t id)
 {
     for (size_t i = game->events.count; i-- > 0;)
         if (game->events.items[i].kind == PERCEPT_EVENT_REFUSED && game->events.items[i].id == id)
@@ -184,14 +184,14 @@ percept_event refusal_of(const struct game *game, uint64_t id)
     return (percept_event){.text = "", .name = ""};
 }
 
-void assert_nothing_refused(const struct game *game)
+void assert_nothing_refused(const struct host_game *game)
 {
     array_for(event, &game->events)
         if (event->kind == PERCEPT_EVENT_REFUSED)
             cr_assert_fail("refused: %s", event->text);
 }
 
-const char *sight_history(struct game *game, uint64_t target)
+const char *sight_history(struct host_game *game, uint64_t target)
 {
     char *history = arena_alloc(&game->arena, game->events.count + 1, 1), *end = history;
     array_for(event, &game->events)
@@ -202,7 +202,7 @@ const char *sight_history(struct game *game, uint64_t target)
     return history;
 }
 
-const char *transcript(struct game *game, size_t first)
+const char *transcript(struct host_game *game, size_t first)
 {
     ARRAY(char) text = {0};
     for (size_t i = first; i < game->events.count; i++) {
@@ -223,21 +223,22 @@ const char *transcript(struct game *game, size_t first)
     return kept;
 }
 
-void upload_wall(struct game *game, uint64_t mesh)
+void upload_wall(struct host_game *game, uint64_t mesh)
 {
     static const double vertices[] = {0, 0, -2, 0, 0, 2, 0, 3, 2, 0, 3, -2};
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
     assert_ok(game, percept_host_upload_triangles(game->host, mesh, vertices, 4, indices, 2));
 }
 
-void place_mesh(struct game *game, uint64_t occluder, uint64_t mesh, double x, double y, double z)
+void place_mesh(struct host_game *game, uint64_t occluder, uint64_t mesh, double x, double y,
+                double z)
 {
     percept_item *item = percept_host_occluder(game->host, occluder);
     percept_set_id(item, "mesh.id", mesh);
     percept_set_vector(item, "mesh.at", x, y, z);
 }
 
-void add_walkers(struct game *game)
+void add_walkers(struct host_game *game)
 {
     int64_t tick = game->time_us / TICK_US;
     for (int i = 0; i < WALKERS; i++) {
@@ -248,7 +249,7 @@ void add_walkers(struct game *game)
         percept_host_sound(game->host, FIRST_WALKER + tick % WALKERS, 75);
 }
 
-void assert_walkers_paired(struct game *game)
+void assert_walkers_paired(struct host_game *game)
 {
     for (uint64_t id = FIRST_WALKER; id < FIRST_WALKER + WALKERS; id++) {
         const char *history = sight_history(game, id);

@@ -21,7 +21,7 @@ static struct sockaddr_un local_address(const char *path)
 }
 
 /* Until either end closes, or the connection's bytes are spent. */
-static void carry(struct proxy *proxy, int host, int daemon)
+static void carry(struct host_proxy *proxy, int host, int daemon)
 {
     proxy->random = proxy->random * 1664525 + 1013904223;
     size_t left = proxy->least_bytes + (proxy->random >> 8) % proxy->least_bytes;
@@ -47,7 +47,7 @@ static void carry(struct proxy *proxy, int host, int daemon)
 
 static void *serve(void *context)
 {
-    struct proxy *proxy = context;
+    struct host_proxy *proxy = context;
     struct sockaddr_un target = local_address(proxy->daemon_path);
     while (!proxy->stopping) {
         if (poll(&(struct pollfd){proxy->listener, POLLIN, 0}, 1, GLANCE_MS) <= 0)
@@ -61,20 +61,20 @@ static void *serve(void *context)
     return NULL;
 }
 
-void proxy_start(struct proxy *proxy, const char *daemon, size_t least_bytes)
+void proxy_start(struct host_proxy *proxy, const char *daemon, size_t least_bytes)
 {
     const char *path = scratch_path("proxy");
-    *proxy = (struct proxy){.address = scratch_format("unix:%s", path),
-                            .daemon_path = daemon + strlen("unix:"),
-                            .least_bytes = least_bytes,
-                            .listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    *proxy = (struct host_proxy){.address = scratch_format("unix:%s", path),
+                                 .daemon_path = daemon + strlen("unix:"),
+                                 .least_bytes = least_bytes,
+                                 .listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)};
     struct sockaddr_un address = local_address(path);
     cr_assert_eq(bind(proxy->listener, (struct sockaddr *)&address, sizeof address), 0);
     cr_assert_eq(listen(proxy->listener, 8), 0);
     cr_assert_eq(pthread_create(&proxy->thread, NULL, serve, proxy), 0);
 }
 
-void proxy_stop(struct proxy *proxy)
+void proxy_stop(struct host_proxy *proxy)
 {
     proxy->stopping = true;
     pthread_join(proxy->thread, NULL);

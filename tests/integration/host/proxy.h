@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-struct proxy {
+struct host_proxy {
     const char *address;
     atomic_int cuts;
     byte_array sent; /* all that went towards the daemon; read it once stopped */
@@ -21,5 +21,5 @@ struct proxy {
 };
 
 /* `daemon` is "unix:PATH". A connection lasts for one to two times `least_bytes`, both ways. */
-void proxy_start(struct proxy *proxy, const char *daemon, size_t least_bytes);
-void proxy_stop(struct proxy *proxy);
+void proxy_start(struct host_proxy *proxy, const char *daemon, size_t least_bytes);
+void proxy_stop(struct host_proxy *proxy);

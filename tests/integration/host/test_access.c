@@ -6,7 +6,7 @@
 static void assert_connect_fails(const char *address, const char *world, const char *option,
                                  const char *value, percept_status expected, const char *cause)
 {
-    struct game game = game_create();
+    struct host_game game = game_create();
     if (option)
         percept_set_text(percept_host_options(game.host), option, value);
     assert_status(&game, percept_host_connect(game.host, address, world, PATIENCE_MS), expected);
@@ -25,7 +25,7 @@ Test(access, a_guard_sees_a_thief_over_tcp_and_over_a_unix_socket)
     const char *addresses[] = {"127.0.0.1:0", socket_address()};
     for (size_t i = 0; i < COUNT_OF(addresses); i++) {
         struct test_daemon daemon = test_daemon_start(WORDS("--host-listen", addresses[i]));
-        struct game game = game_start(daemon.host);
+        struct host_game game = game_start(daemon.host);
         game_steps(&game, 11);
         cr_assert_str_eq(sight_history(&game, THIEF), "+");
         percept_event tracked = last_event(&game, PERCEPT_EVENT_STATE);
@@ -42,7 +42,7 @@ Test(access, a_guard_sees_a_thief_over_tcp_and_over_a_unix_socket)
 Test(access, worlds_are_apart)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game open = game_start(daemon.host), shut = game_create();
+    struct host_game open = game_start(daemon.host), shut = game_create();
     game_connect(&shut, daemon.host, "other");
     add_guard_and_thief(&shut);
     add_door(&shut, 10);
@@ -63,13 +63,13 @@ Test(access, worlds_are_apart)
 Test(access, a_second_host_is_refused_until_the_first_has_left)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game first = game_start(daemon.host);
+    struct host_game first = game_start(daemon.host);
     game_step(&first);
     assert_connect_fails(daemon.host, "match", NULL, NULL, PERCEPT_DENIED, "already has a host");
     cr_assert(game_sees(&first, THIEF));
     game_end(&first);
 
-    struct game second = game_create();
+    struct host_game second = game_create();
     game_connect(&second, daemon.host, "match");
     ask_pair(&second, "visible", 1, THIEF);
     game_step(&second);
@@ -89,7 +89,7 @@ Test(access, only_the_secret_lets_a_host_in)
     char inspector_key[LINK_INSPECTOR_TEXT_BYTES];
     cr_assert_null(link_keys_derive(SECRET, &keys));
     link_keys_inspector_text(&keys, inspector_key);
-    struct game game = game_create();
+    struct host_game game = game_create();
     percept_set_text(percept_host_options(game.host), "secret", inspector_key);
     assert_status(&game, percept_host_connect(game.host, daemon.host, "match", 0), PERCEPT_INVALID);
     assert_contains(percept_host_error(game.host), "may only read");
@@ -112,9 +112,9 @@ Test(access, the_secret_never_crosses_the_wire_even_under_a_misspelt_name)
 {
     struct test_daemon daemon = test_daemon_start(
         WORDS("--host-listen", socket_address(), "--secret-file", scratch_write("secret", SECRET)));
-    struct proxy proxy;
+    struct host_proxy proxy;
     proxy_start(&proxy, daemon.host, 1 << 20);
-    struct game game = game_create();
+    struct host_game game = game_create();
     percept_set_text(percept_host_options(game.host), "secret", SECRET);
     percept_set_text(percept_host_options(game.host), "secrets", SECRET);
     assert_status(&game, percept_host_connect(game.host, proxy.address, "match", PATIENCE_MS),
@@ -149,7 +149,7 @@ Test(access, bad_arguments_are_named)
 
 Test(access, a_game_may_start_before_its_daemon)
 {
-    struct game game = game_create();
+    struct host_game game = game_create();
     assert_status(&game, percept_host_connect(game.host, socket_address(), "match", 0),
                   PERCEPT_DISCONNECTED);
     assert_contains(percept_host_error(game.host), socket_address());

@@ -26,7 +26,7 @@ enum {
 };
 
 /* Gives how many events came. */
-static size_t play_crowd(struct game *game, int frames)
+static size_t play_crowd(struct host_game *game, int frames)
 {
     static uint64_t ids[CROWD];
     static double at[CROWD][3];
@@ -53,7 +53,7 @@ static size_t play_crowd(struct game *game, int frames)
 Test(api, a_steady_frame_allocates_nothing)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game game = game_create();
+    struct host_game game = game_create();
     /* A checkpoint that is larger than any before it does take memory. */
     game_option(&game, "checkpoint_interval_s", 0);
     game_connect(&game, daemon.host, "match");
@@ -74,7 +74,7 @@ Test(api, a_steady_frame_allocates_nothing)
 Test(api, an_event_is_filled_as_far_as_its_size_says)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     ask_pair(&game, "visible", 7, THIEF);
     assert_ok(&game, percept_host_submit(game.host, 0));
     assert_ok(&game, percept_host_poll(game.host, PATIENCE_MS));
@@ -104,7 +104,7 @@ Test(api, an_event_is_filled_as_far_as_its_size_says)
 Test(api, events_wait_for_the_game_across_polls)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     for (int frame = 0; frame < 6; frame++) {
         move(&game, THIEF, frame % 2 ? -8 : 8, 0, 0);
         assert_ok(&game, percept_host_submit(game.host, frame * TICK_US));
@@ -119,7 +119,7 @@ Test(api, events_wait_for_the_game_across_polls)
 Test(api, a_sound_brings_its_level_and_tags)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     move(&game, THIEF, -10, 0, 0);
     percept_set_texts(percept_host_sound(game.host, THIEF, 70), "tags", WORDS("step", "mud"), 2);
     game_step(&game);
@@ -154,7 +154,7 @@ Test(api, a_locale_with_decimal_commas_changes_nothing)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
     use_decimal_commas();
-    struct game game = game_create();
+    struct host_game game = game_create();
     game_option(&game, "hang_timeout_s", 30.5);
     game_connect(&game, daemon.host, "match");
     add_guard_and_thief(&game);
@@ -190,7 +190,7 @@ Test(api, names_agree_with_the_simulation)
 
 Test(api, calls_before_connecting_say_so)
 {
-    struct game game = game_create();
+    struct host_game game = game_create();
     assert_status(&game, percept_host_poll(game.host, PATIENCE_MS), PERCEPT_INVALID);
     assert_status(&game, percept_host_release_mesh(game.host, 1), PERCEPT_INVALID);
     assert_status(&game, percept_host_restore(game.host, "x", 1), PERCEPT_INVALID);

@@ -11,7 +11,7 @@ enum {
 /* The walkers' match as an orderly host sees it. */
 static const char *undisturbed(const struct test_daemon *daemon)
 {
-    struct game game = game_create();
+    struct host_game game = game_create();
     game_connect(&game, daemon->host, "undisturbed");
     add_guard_and_thief(&game);
     for (int i = 0; i < FRAMES; i++) {
@@ -25,7 +25,7 @@ static const char *undisturbed(const struct test_daemon *daemon)
 }
 
 /* Plays the rest of it, polling only when it must. Gives how often the first refusal was `kind`. */
-static int rush(struct game *game, percept_status kind)
+static int rush(struct host_game *game, percept_status kind)
 {
     int count = 0;
     for (; game->time_us < FRAMES * TICK_US; game->time_us += TICK_US) {
@@ -60,7 +60,7 @@ static struct test_daemon start_narrow_daemon(void)
                                    scratch_format("unix:%s", scratch_path("daemon"))));
 }
 
-static void finish(struct game *game, struct test_daemon *daemon)
+static void finish(struct host_game *game, struct test_daemon *daemon)
 {
     cr_assert_str_eq(transcript(game, 0), undisturbed(daemon));
     cr_assert_eq(count_events(game, PERCEPT_EVENT_WORLD_LOST), 0);
@@ -72,7 +72,7 @@ static void finish(struct game *game, struct test_daemon *daemon)
 Test(backlog, a_host_that_does_not_poll_is_told_busy_and_loses_nothing)
 {
     struct test_daemon daemon = start_narrow_daemon();
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     cr_assert_eq(rush(&game, PERCEPT_BUSY), FRAMES / 4 - 1);
     finish(&game, &daemon);
 }
@@ -83,7 +83,7 @@ Test(backlog, a_host_that_takes_no_events_is_told_busy_until_it_does)
         EVENTS = 300000
     };
     struct test_daemon daemon = start_narrow_daemon();
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     /* The library refuses these itself, which is the quickest way to 64 MiB of events. */
     for (uint64_t request = 0; request < EVENTS; request++)
         percept_host_query(game.host, NULL, request);
@@ -100,9 +100,9 @@ Test(backlog, a_host_that_takes_no_events_is_told_busy_until_it_does)
 Test(backlog, a_connection_that_keeps_breaking_leaves_no_gap_and_no_repeat)
 {
     struct test_daemon daemon = start_narrow_daemon();
-    struct proxy proxy;
+    struct host_proxy proxy;
     proxy_start(&proxy, daemon.host, 6000);
-    struct game game = game_create();
+    struct host_game game = game_create();
     game_option(&game, "checkpoint_interval_s", 0);
     game_connect(&game, proxy.address, "match");
     add_guard_and_thief(&game);
@@ -113,9 +113,10 @@ Test(backlog, a_connection_that_keeps_breaking_leaves_no_gap_and_no_repeat)
     finish(&game, &daemon);
 }
 
-static struct game start_with_frame_in_flight(struct test_daemon *daemon, double hang_timeout_s)
+static struct host_game start_with_frame_in_flight(struct test_daemon *daemon,
+                                                   double hang_timeout_s)
 {
-    struct game game = game_create();
+    struct host_game game = game_create();
     game_option(&game, "hang_timeout_s", hang_timeout_s);
     game_connect(&game, daemon->host, "match");
     add_guard_and_thief(&game);
@@ -129,7 +130,7 @@ static struct game start_with_frame_in_flight(struct test_daemon *daemon, double
 Test(backlog, a_hung_daemon_is_reported_and_resumed_when_it_wakes)
 {
     struct test_daemon daemon = start_narrow_daemon();
-    struct game game = start_with_frame_in_flight(&daemon, 0.5);
+    struct host_game game = start_with_frame_in_flight(&daemon, 0.5);
     assert_status(&game, percept_host_poll(game.host, PATIENCE_MS), PERCEPT_DISCONNECTED);
     assert_contains(percept_host_error(game.host), "hang_timeout_s");
     assert_status(&game, percept_host_poll(game.host, 50), PERCEPT_DISCONNECTED);
@@ -141,7 +142,7 @@ Test(backlog, a_hung_daemon_is_reported_and_resumed_when_it_wakes)
 Test(backlog, a_game_that_never_waits_in_poll_still_finds_a_hang)
 {
     struct test_daemon daemon = start_narrow_daemon();
-    struct game game = start_with_frame_in_flight(&daemon, 0.5);
+    struct host_game game = start_with_frame_in_flight(&daemon, 0.5);
     percept_status status = PERCEPT_TIMEOUT;
     for (int tick = 0; tick < 60 && status == PERCEPT_TIMEOUT; tick++) {
         sleep_ms(10);
@@ -156,7 +157,7 @@ Test(backlog, a_game_that_never_waits_in_poll_still_finds_a_hang)
 Test(backlog, time_at_a_breakpoint_is_not_the_daemons_silence)
 {
     struct test_daemon daemon = start_narrow_daemon();
-    struct game game = start_with_frame_in_flight(&daemon, 0.5);
+    struct host_game game = start_with_frame_in_flight(&daemon, 0.5);
     assert_status(&game, percept_host_poll(game.host, 0), PERCEPT_TIMEOUT);
     sleep_ms(1000);
     assert_status(&game, percept_host_poll(game.host, 0), PERCEPT_TIMEOUT);
@@ -171,7 +172,7 @@ Test(backlog, a_removal_does_not_overtake_the_damage_of_an_earlier_tick)
         GRENADE = 3
     };
     struct test_daemon daemon = start_narrow_daemon();
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     add_enemy(&game, GRENADE, -8, 0, 0);
     while (percept_host_submit(game.host, 0) == PERCEPT_OK)
         continue;
@@ -202,7 +203,7 @@ Test(backlog, a_frame_that_stays_open_for_long_arrives_whole)
     static uint64_t ids[CROWD];
     static double at[CROWD][3];
     struct test_daemon daemon = start_narrow_daemon();
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     for (size_t i = 0; i < CROWD; i++)
         add_enemy(&game, ids[i] = 1000 + i, at[i][0] = -50, 0, 0);
     while (percept_host_submit(game.host, 0) == PERCEPT_OK)

@@ -1,13 +1,13 @@
 /* Saved games. */
 #include "game.h"
 
-static percept_event save(struct game *game)
+static percept_event save(struct host_game *game)
 {
     percept_host_query(game->host, "checkpoint", 1);
     return game_reply(game, 1);
 }
 
-static void restore(struct game *game, percept_event saved)
+static void restore(struct host_game *game, percept_event saved)
 {
     assert_ok(game, percept_host_restore(game->host, saved.bytes, saved.byte_count));
     game_settle(game);
@@ -16,7 +16,7 @@ static void restore(struct game *game, percept_event saved)
     game->time_us = saved.time_us + TICK_US;
 }
 
-static void walk(struct game *game, int frames)
+static void walk(struct host_game *game, int frames)
 {
     while (frames-- > 0) {
         add_walkers(game);
@@ -27,7 +27,7 @@ static void walk(struct game *game, int frames)
 Test(checkpoints, in_a_new_daemon_one_gives_the_events_of_the_unbroken_run)
 {
     struct test_daemon first = test_daemon_start(NULL), second = test_daemon_start(NULL);
-    struct game unbroken = game_start(first.host), loaded = game_create();
+    struct host_game unbroken = game_start(first.host), loaded = game_create();
     upload_wall(&unbroken, 7);
     place_mesh(&unbroken, 10, 7, 5, 0, 1);
     walk(&unbroken, 25);
@@ -53,7 +53,7 @@ Test(checkpoints, in_a_new_daemon_one_gives_the_events_of_the_unbroken_run)
 Test(checkpoints, restoring_sets_time_back_and_keeps_senses_paired)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     add_enemy(&game, 3, -8, 0, 0);
     add_enemy(&game, 4, 8, 0, 2);
     game_steps(&game, 3);
@@ -90,7 +90,7 @@ static bool is_in_front(uint32_t seed, uint32_t index)
     return ((seed + 1) * (index + 7) * 2654435761U >> 16) % 3 != 0;
 }
 
-static void scatter(struct game *game, uint32_t seed)
+static void scatter(struct host_game *game, uint32_t seed)
 {
     for (uint32_t i = 0; i < CROWD; i++)
         add_enemy(game, 1000 + i, is_in_front(seed, i) ? 8 : -8, 0, 0);
@@ -100,7 +100,7 @@ static void scatter(struct game *game, uint32_t seed)
 Test(checkpoints, after_a_restore_the_game_knows_exactly_the_saved_senses_of_a_crowd)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     for (uint32_t seed = 0; seed < 9; seed += 3) {
         scatter(&game, seed);
         percept_event saved = save(&game);
@@ -121,7 +121,7 @@ Test(checkpoints, after_a_restore_the_game_knows_exactly_the_saved_senses_of_a_c
 Test(checkpoints, a_damaged_one_or_one_without_its_mesh_changes_nothing)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game walled = game_start(daemon.host), game = game_create();
+    struct host_game walled = game_start(daemon.host), game = game_create();
     upload_wall(&walled, 7);
     place_mesh(&walled, 10, 7, 5, 0, 0);
     game_step(&walled);
@@ -152,7 +152,7 @@ Test(checkpoints, a_damaged_one_or_one_without_its_mesh_changes_nothing)
 Test(checkpoints, need_no_upload_of_a_released_mesh_that_is_still_placed)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     upload_wall(&game, 7);
     place_mesh(&game, 10, 7, 5, 0, 0);
     game_step(&game);

@@ -5,15 +5,15 @@
 #include <jansson.h>
 
 static struct test_daemon daemon_under_test;
-static struct game game;
+static struct host_game game;
 static const char *secret_file;
 
 #define LIVE(...)                                                                                  \
     RUN_PERCEPT(__VA_ARGS__, "--connect", daemon_under_test.host, "--secret-file", secret_file)
 
-static struct game join(const char *world, bool allow_tuning)
+static struct host_game join(const char *world, bool allow_tuning)
 {
-    struct game joined = game_create();
+    struct host_game joined = game_create();
     percept_set_text(percept_host_options(joined.host), "secret", SECRET);
     game_option(&joined, "allow_tuning", allow_tuning);
     game_connect(&joined, daemon_under_test.host, world);
@@ -120,7 +120,7 @@ Test(commands, tune_gives_the_place_of_a_mistake_and_changes_nothing)
 Test(commands, tune_needs_the_hosts_leave_and_the_whole_secret)
 {
     const char *file = scratch_write("near.yaml", "profiles: {guard: {sight: {range_m: 3}}}\n");
-    struct game ranked = join("ranked", false);
+    struct host_game ranked = join("ranked", false);
     assert_says(LIVE("tune", file), 2, "has 2 worlds");
     assert_says(LIVE("tune", file, "--world", "ranked"), 2, "allow_tuning");
 

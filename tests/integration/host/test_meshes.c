@@ -4,7 +4,7 @@
 #include <math.h>
 
 static struct test_daemon daemon_under_test;
-static struct game game;
+static struct host_game game;
 
 static void start(void)
 {

@@ -3,7 +3,7 @@
 #include <jansson.h>
 
 static struct test_daemon daemon_under_test;
-static struct game game;
+static struct host_game game;
 
 enum {
     HIDDEN = 3, /* behind a door */

@@ -5,7 +5,7 @@
 #include <percept/client.h>
 
 static struct test_daemon daemon_under_test;
-static struct game game;
+static struct host_game game;
 
 static void start(double checkpoint_interval_s)
 {
@@ -43,7 +43,7 @@ static percept_event belief_about(uint64_t target)
     return (percept_event){.state = PERCEPT_STATE_UNDETECTED};
 }
 
-static void set_up_with_wall(struct game *self)
+static void set_up_with_wall(struct host_game *self)
 {
     add_guard_and_thief(self);
     upload_wall(self, 7);
@@ -190,7 +190,7 @@ Test(recovery, a_world_that_expired_while_its_host_was_cut_off_is_restored_too)
     daemon_under_test = test_daemon_start(
         WORDS("--config", scratch_write("config.yaml", "limits: {hostless_s: 0}\n"),
               "--host-listen", scratch_format("unix:%s", scratch_path("daemon"))));
-    struct proxy proxy;
+    struct host_proxy proxy;
     proxy_start(&proxy, daemon_under_test.host, 1 << 20);
     game = game_start(proxy.address);
     game_steps(&game, 3);

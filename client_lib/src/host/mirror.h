@@ -5,19 +5,19 @@
 #include "inbox.h"
 
 /* A zeroed one is empty. */
-struct pairing {
-    struct pair *slots; /* open addressing */
+struct mirror {
+    struct mirror_entry *slots; /* open addressing */
     size_t count, capacity;
-    struct queue names; /* char *: each sense's, kept for the life of the host */
-    bool unsettled;
+    struct byte_queue names; /* char *: each sense's, kept for the life of the host */
+    bool diverged;
     bool out_of_memory;
 };
 
 /* Notes an event of the daemon's, and gives whether to tell the game: not if it is `quiet`, nor if
  * it would start or end a sense for the second time. */
-bool percept_pairing_note(struct pairing *pairing, const percept_event *event, bool quiet);
+bool percept_mirror_note(struct mirror *mirror, const percept_event *event, bool quiet);
 /* The daemon now holds just these to be active. NULL is none. */
-void percept_pairing_replace(struct pairing *pairing, const HostLink__Events *active);
+void percept_mirror_replace(struct mirror *mirror, const HostLink__Events *active);
 /* Tells the game of each difference that remains: the ends, and then the starts. */
-void percept_pairing_settle(struct pairing *pairing, struct inbox *inbox, int64_t time_us);
-void percept_pairing_free(struct pairing *pairing);
+void percept_mirror_reconcile(struct mirror *mirror, struct host_inbox *inbox, int64_t time_us);
+void percept_mirror_free(struct mirror *mirror);

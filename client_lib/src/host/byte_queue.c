@@ -1,14 +1,14 @@
-#include "queue.h"
+#include "byte_queue.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     FIRST_BYTES = 256,
-    KEPT_MOST_BYTES = 32 << 20 /* a level that passed through once is not paid for all match */
+    KEPT_MAX_BYTES = 32 << 20 /* a level that passed through once is not paid for all match */
 };
 
-void *percept_queue_room(struct queue *queue, size_t size)
+void *percept_queue_room(struct byte_queue *queue, size_t size)
 {
     if (queue->bytes && size <= queue->capacity - queue->end)
         return queue->bytes + queue->end;
@@ -31,7 +31,7 @@ void *percept_queue_room(struct queue *queue, size_t size)
     return queue->bytes + held;
 }
 
-void *percept_queue_add(struct queue *queue, size_t size)
+void *percept_queue_add(struct byte_queue *queue, size_t size)
 {
     void *room = percept_queue_room(queue, size);
     if (room)
@@ -39,7 +39,7 @@ void *percept_queue_add(struct queue *queue, size_t size)
     return room;
 }
 
-bool percept_queue_append(struct queue *queue, const void *bytes, size_t size)
+bool percept_queue_append(struct byte_queue *queue, const void *bytes, size_t size)
 {
     void *room = percept_queue_add(queue, size);
     if (room && size > 0)
@@ -47,17 +47,17 @@ bool percept_queue_append(struct queue *queue, const void *bytes, size_t size)
     return room != NULL;
 }
 
-void percept_queue_drop(struct queue *queue, size_t size)
+void percept_queue_drop(struct byte_queue *queue, size_t size)
 {
     queue->start += size;
-    if (queue->start == queue->end && queue->capacity > KEPT_MOST_BYTES)
+    if (queue->start == queue->end && queue->capacity > KEPT_MAX_BYTES)
         percept_queue_free(queue);
     else if (queue->start == queue->end)
         queue_clear(queue);
 }
 
-void percept_queue_free(struct queue *queue)
+void percept_queue_free(struct byte_queue *queue)
 {
     free(queue->bytes);
-    *queue = (struct queue){0};
+    *queue = (struct byte_queue){0};
 }
