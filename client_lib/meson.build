@@ -10,8 +10,14 @@ if host_machine.system() == 'windows'
   library_needs += cc.find_library('ws2_32')
 endif
 
+# All that libpercept and libpercept-local share. Each adds its own percept_local_transport.
+library_core = static_library('percept_core', library_sources, c_args: library_args,
+  include_directories: public_include, dependencies: [proto_dep, library_needs],
+  gnu_symbol_visibility: 'hidden', pic: true)
+
 # For our own tools and tests, which also call what the public headers leave out.
-library_code = static_library('percept_code', library_sources, c_args: library_args,
+library_code = static_library('percept_code', 'src/host/no_local.c', c_args: library_args,
+  objects: library_core.extract_all_objects(recursive: false),
   include_directories: public_include, dependencies: [proto_dep, library_needs],
   gnu_symbol_visibility: 'hidden', pic: true)
 percept_dep = declare_dependency(link_with: library_code,

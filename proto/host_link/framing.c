@@ -1,8 +1,9 @@
 #include "proto/host_link/framing.h"
 
+#include "proto/heap.h"
+
 #include <stdalign.h>
 #include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -50,7 +51,7 @@ static struct link_block *add_block(struct link_arena *arena, size_t wanted)
         size = KEPT_BLOCK_BYTES;
     if (size < wanted)
         size = wanted;
-    struct link_block *block = malloc(sizeof *block + size);
+    struct link_block *block = heap_allocate(sizeof *block + size);
     if (!block)
         return NULL;
     *block = (struct link_block){.next = arena->blocks, .size = size};
@@ -113,7 +114,7 @@ void link_arena_free(struct link_arena *arena)
 {
     while (arena->blocks) {
         struct link_block *next = arena->blocks->next;
-        free(arena->blocks);
+        heap_free(arena->blocks);
         arena->blocks = next;
     }
 }

@@ -1,4 +1,5 @@
 /* What a daemon sends to a host that has logged in and has requests of each kind in flight. */
+#include "client_lib/src/host/socket_transport.h"
 #include "client_lib/src/host/state.h"
 
 #include <stdlib.h>
@@ -14,7 +15,10 @@ enum {
 static percept_host *logged_in_host(int stream)
 {
     percept_host *host = percept_host_create();
-    host->link.stream = stream;
+    host->link.transport = percept_socket_transport();
+    if (percept_link_open(&host->link) != PERCEPT_OK)
+        abort();
+    ((struct socket_connection *)host->link.connection)->stream = stream;
     host->link.state = LINK_UP;
     host->welcomed = true;
     host->message_bytes = LINK_PART_BYTES;
@@ -49,7 +53,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size > INPUT_MAX_BYTES || socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) != 0)
         return 0;
     percept_host *host = logged_in_host(ends[0]);
-    if (!percept_queue_append(&host->link.in, data, size))
+    struct socket_connection *connection = host->link.connection;
+    if (!percept_queue_append(&connection->in, data, size))
         abort();
     /* Not poll, which would go on to reconnect. */
     percept_receive(host);

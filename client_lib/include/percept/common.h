@@ -63,6 +63,21 @@ enum {
 /* The library's release, such as "1.0.0". */
 PERCEPT_API const char *percept_version(void);
 
+/* A heap that the game lends. Set `size` to sizeof(percept_allocator). `allocate` returns a block
+ * aligned as malloc's are, or NULL if it has none. Both functions may be called on any thread that
+ * uses Percept or runs its jobs. */
+typedef struct percept_allocator {
+    size_t size;
+    void *context;
+    void *(*allocate)(void *context, size_t size);
+    void (*release)(void *context, void *block);
+} percept_allocator;
+
+/* From now on, this process's hosts, clients and in-process worlds take their memory from
+ * `allocator`, or from the C library if it is NULL. A block always goes back where it came from.
+ * Call it while no other thread is inside Percept. PERCEPT_INVALID if a member is not set. */
+PERCEPT_API percept_status percept_set_allocator(const percept_allocator *allocator);
+
 /* Names as scenarios spell them, such as "fully_aware"; "unknown" for a later release's value. */
 PERCEPT_API const char *percept_status_name(percept_status status);
 PERCEPT_API const char *percept_state_name(percept_state state);

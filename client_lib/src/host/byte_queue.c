@@ -1,6 +1,7 @@
 #include "byte_queue.h"
 
-#include <stdlib.h>
+#include "proto/heap.h"
+
 #include <string.h>
 
 enum {
@@ -19,7 +20,7 @@ void *percept_queue_room(struct byte_queue *queue, size_t size)
     size_t wanted = 2 * held + size;
     if (!queue->bytes || wanted > queue->capacity) {
         size_t capacity = wanted > FIRST_BYTES ? wanted : FIRST_BYTES;
-        uint8_t *bytes = realloc(queue->bytes, capacity);
+        uint8_t *bytes = heap_resize(queue->bytes, queue->end, capacity);
         if (!bytes)
             return NULL;
         queue->bytes = bytes;
@@ -58,6 +59,6 @@ void percept_queue_drop(struct byte_queue *queue, size_t size)
 
 void percept_queue_free(struct byte_queue *queue)
 {
-    free(queue->bytes);
+    heap_free(queue->bytes);
     *queue = (struct byte_queue){0};
 }

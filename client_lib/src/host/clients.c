@@ -66,7 +66,7 @@ percept_status percept_host_relay(percept_host *host, uint64_t client, const voi
                             (unsigned long long)client, RELAY_MAX_BYTES);
     if (host->link.state != LINK_UP)
         return percept_host_link_error(host);
-    if (queue_size(&host->link.out) > RELAY_BACKLOG_BYTES)
+    if (percept_link_backlog(&host->link) > RELAY_BACKLOG_BYTES)
         return percept_fail(&host->error, PERCEPT_BUSY, "64 MiB wait to be written: poll first");
 
     HostLink__Relay relay = HOST_LINK__RELAY__INIT;

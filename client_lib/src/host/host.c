@@ -1,9 +1,9 @@
 /* A host's life: creating, connecting, polling and leaving. */
 #include "platform.h"
+#include "proto/heap.h"
 #include "state.h"
 
 #include <sodium.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -12,7 +12,7 @@ enum {
 
 percept_host *percept_host_create(void)
 {
-    percept_host *host = calloc(1, sizeof *host);
+    percept_host *host = heap_allocate_zeroed(1, sizeof *host);
     if (host && !percept_builder_item(&host->options, "options")) {
         percept_host_destroy(host);
         return NULL;
@@ -61,7 +61,7 @@ void percept_host_destroy(percept_host *host)
     percept_queue_free(&host->daemon_options);
     link_arena_free(&host->directory_arena);
     sodium_memzero(host, sizeof *host);
-    free(host);
+    heap_free(host);
 }
 
 const char *percept_host_error(const percept_host *host)
@@ -108,18 +108,6 @@ void percept_host_notify(percept_host *host, percept_event_kind kind, const char
 
 /* --- Connecting --- */
 
-static percept_status read_address(percept_host *host, const char *address)
-{
-    struct link_address parsed;
-    const char *complaint = link_address_parse(address ? address : "", &parsed);
-    if (complaint)
-        return percept_fail(&host->error, PERCEPT_INVALID, "the address \"%.128s\" %s",
-                            address ? address : "", complaint);
-    host->link.address = parsed;
-    snprintf(host->link.address_text, sizeof host->link.address_text, "%s", address);
-    return PERCEPT_OK;
-}
-
 percept_status percept_host_start(percept_host *host, HostLink__Role role, const char *address,
                                   const char *world)
 {
@@ -134,7 +122,8 @@ percept_status percept_host_start(percept_host *host, HostLink__Role role, const
     bool first = link->state == LINK_UNUSED;
     link->role = role;
     link->login = (HostLink__Login)HOST_LINK__LOGIN__INIT;
-    if (read_address(host, address) != PERCEPT_OK || percept_options_read(host) != PERCEPT_OK) {
+    if (percept_link_set_address(link, address ? address : "", &host->error) != PERCEPT_OK ||
+        percept_options_read(host) != PERCEPT_OK) {
         if (!first)
             percept_link_end(link, host->error.status, "the last call to connect failed");
         return host->error.status;
@@ -147,8 +136,7 @@ percept_status percept_host_start(percept_host *host, HostLink__Role role, const
     link->login.world = host->world;
     link->login.match = (ProtobufCBinaryData){sizeof host->match, host->match};
     link->login.resume_key = (ProtobufCBinaryData){sizeof host->resume_key, host->resume_key};
-    percept_link_start(link);
-    return PERCEPT_OK;
+    return percept_link_open(link) == PERCEPT_OK ? PERCEPT_OK : percept_host_link_error(host);
 }
 
 /* --- Polling --- */
@@ -156,7 +144,7 @@ percept_status percept_host_start(percept_host *host, HostLink__Role role, const
 static void exchange(percept_host *host)
 {
     percept_receive(host);
-    percept_link_check(&host->link);
+    percept_link_service(&host->link);
     percept_submit_queries(host);
     percept_outbox_send(&host->outbox, &host->link);
 }
@@ -185,8 +173,7 @@ percept_status percept_host_poll(percept_host *host, uint32_t timeout_ms)
     }
     if (link->state != LINK_UP)
         return percept_host_link_error(host);
-    return percept_fail(&host->error, PERCEPT_TIMEOUT, "perceptd at %s has yet to answer",
-                        link->address_text);
+    return percept_fail(&host->error, PERCEPT_TIMEOUT, "%s has yet to answer", link->peer);
 }
 
 percept_status percept_host_connect(percept_host *host, const char *address, const char *world,

@@ -76,14 +76,13 @@ static percept_status choose_world(percept_host *inspector)
 {
     const HostLink__Answer *directory = inspector->directory;
     if (directory->n_worlds == 0)
-        return percept_fail(&inspector->error, PERCEPT_DENIED, "perceptd at %s has no world",
-                            inspector->link.address_text);
+        return percept_fail(&inspector->error, PERCEPT_DENIED, "%s has no world",
+                            inspector->link.peer);
     const HostLink__WorldInfo *world = directory->worlds[0];
     if (directory->n_worlds > 1)
         return percept_fail(&inspector->error, PERCEPT_DENIED,
-                            "perceptd at %s has %lu worlds; name one, as in --world %s",
-                            inspector->link.address_text, (unsigned long)directory->n_worlds,
-                            world->name);
+                            "%s has %lu worlds; name one, as in --world %s", inspector->link.peer,
+                            (unsigned long)directory->n_worlds, world->name);
     if (world->match.len != LINK_MATCH_BYTES || !link_name_is_valid(world->name))
         return percept_fail(&inspector->error, PERCEPT_DENIED, "the daemon's answer is malformed");
     snprintf(inspector->world, sizeof inspector->world, "%s", world->name);

@@ -1,6 +1,7 @@
 #include "journal.h"
 
-#include <stdlib.h>
+#include "proto/heap.h"
+
 #include <string.h>
 
 static const char *const removal_verbs[] = {"remove", "remove_occluder", "remove_opening",
@@ -48,14 +49,14 @@ static struct journal_client *find_or_add(struct journal *journal, uint64_t clie
 
 static void note_revocation(struct journal_client *record)
 {
-    free(record->grant);
+    heap_free(record->grant);
     *record = (struct journal_client){.client = record->client, .revoked = true};
 }
 
 static bool note_grant(struct journal_client *record, const HostLink__Item *item)
 {
     size_t size = host_link__item__get_packed_size(item);
-    uint8_t *grant = realloc(record->grant, size);
+    uint8_t *grant = heap_resize(record->grant, 0, size);
     if (!grant)
         return false;
     record->grant = grant;
@@ -126,7 +127,7 @@ void percept_journal_free(struct journal *journal)
 {
     struct journal_client *all = queue_front(&journal->clients);
     for (size_t i = 0; i < client_count(journal); i++)
-        free(all[i].grant);
+        heap_free(all[i].grant);
     percept_queue_free(&journal->clients);
     percept_queue_free(&journal->removals);
 }

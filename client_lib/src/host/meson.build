@@ -1,4 +1,4 @@
 library_sources += files(
-  'clients.c', 'frame_builder.c', 'last_error.c', 'host.c', 'inbox.c', 'inspector.c', 'journal.c', 'link.c',
-  'mesh.c', 'names.c', 'options.c', 'outbox.c', 'mirror.c', 'platform.c', 'byte_queue.c', 'receive.c',
-  'recovery.c', 'submit.c')
+  'allocator.c', 'byte_queue.c', 'clients.c', 'frame_builder.c', 'host.c', 'inbox.c', 'inspector.c',
+  'journal.c', 'last_error.c', 'link.c', 'mesh.c', 'mirror.c', 'names.c', 'options.c', 'outbox.c',
+  'platform.c', 'receive.c', 'recovery.c', 'socket_transport.c', 'submit.c')

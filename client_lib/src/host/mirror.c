@@ -1,6 +1,7 @@
 #include "mirror.h"
 
-#include <stdlib.h>
+#include "proto/heap.h"
+
 #include <string.h>
 
 enum {
@@ -21,10 +22,10 @@ static const char *keep_name(struct mirror *mirror, const char *name)
         if (strcmp(names[i], name) == 0)
             return names[i];
     size_t size = strlen(name) + 1;
-    char *kept = malloc(size);
+    char *kept = heap_allocate(size);
     if (kept && percept_queue_append(&mirror->names, &kept, sizeof kept))
         return memcpy(kept, name, size);
-    free(kept);
+    heap_free(kept);
     return NULL;
 }
 
@@ -55,13 +56,13 @@ static bool make_room(struct mirror *mirror)
         return true;
     struct mirror grown = *mirror;
     grown.capacity = mirror->capacity ? 2 * mirror->capacity : FIRST_SLOTS;
-    grown.slots = calloc(grown.capacity, sizeof *grown.slots);
+    grown.slots = heap_allocate_zeroed(grown.capacity, sizeof *grown.slots);
     if (!grown.slots)
         return false;
     for (size_t i = 0; i < mirror->capacity; i++)
         if (mirror->slots[i].sense)
             *find(&grown, &mirror->slots[i]) = mirror->slots[i];
-    free(mirror->slots);
+    heap_free(mirror->slots);
     *mirror = grown;
     return true;
 }
@@ -160,7 +161,7 @@ void percept_mirror_free(struct mirror *mirror)
 {
     char **names = queue_front(&mirror->names);
     for (size_t i = 0; i < QUEUE_COUNT(&mirror->names, char *); i++)
-        free(names[i]);
+        heap_free(names[i]);
     percept_queue_free(&mirror->names);
-    free(mirror->slots);
+    heap_free(mirror->slots);
 }

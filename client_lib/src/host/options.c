@@ -90,10 +90,12 @@ static percept_status list_daemon_options(percept_host *host, const HostLink__It
         HostLink__Field *field = options->fields[i];
         if (is_own(field->name))
             continue;
-        withhold_text(field);
+        if (host->link.transport == percept_socket_transport())
+            withhold_text(field);
         if (!percept_queue_append(&host->daemon_options, &field, sizeof field))
             return fail_no_memory(&host->error);
     }
+    host->link.options = options;
     host->link.login.options = queue_front(&host->daemon_options);
     host->link.login.n_options = QUEUE_COUNT(&host->daemon_options, HostLink__Field *);
     return PERCEPT_OK;

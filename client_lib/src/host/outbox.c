@@ -37,7 +37,7 @@ void percept_outbox_send(struct host_outbox *outbox, struct link *link)
     const struct pending_request *requests = queue_front(&outbox->requests);
     percept_link_flush(link);
     while (link->state == LINK_UP && outbox->sent < outbox_count(outbox) &&
-           outbox->sent < outbox->window && queue_size(&link->out) < UNWRITTEN_MAX_BYTES) {
+           outbox->sent < outbox->window && percept_link_backlog(link) < UNWRITTEN_MAX_BYTES) {
         HostLink__Request head = HOST_LINK__REQUEST__INIT;
         if (link->role == HOST_LINK__ROLE__ROLE_HOST)
             head.sequence =

@@ -5,6 +5,7 @@
  * plus an offset, since a restarted daemon numbers afresh. */
 #pragma once
 
+#include "byte_queue.h"
 #include "link.h"
 
 enum request_kind {

@@ -27,6 +27,8 @@ static void forget_checkpoint(struct recovery *recovery, int64_t serial)
 void percept_recovery_note_frame(percept_host *host, HostLink__Item *const *items, size_t count)
 {
     struct recovery *recovery = &host->recovery;
+    if (!link_can_reconnect(&host->link))
+        return;
     int64_t serial = outbox_last(&host->outbox);
     for (size_t i = 0; i < count; i++)
         if (!percept_journal_note(&recovery->journal, items[i], serial))

@@ -199,3 +199,54 @@ Test(api, calls_before_connecting_say_so)
     assert_contains(percept_host_error(game.host), "percept_host_connect");
     game_end(&game);
 }
+
+Test(api, the_thin_library_refuses_a_local_world_by_naming_the_other)
+{
+    struct host_game game = game_create();
+    assert_status(&game, percept_host_connect(game.host, "local:", "match", 0), PERCEPT_INVALID);
+    assert_contains(percept_host_error(game.host), "libpercept-local");
+    game_end(&game);
+}
+
+struct lent_heap {
+    size_t allocated, released;
+};
+
+static void *lend(void *context, size_t size)
+{
+    ((struct lent_heap *)context)->allocated++;
+    return real_malloc(size);
+}
+
+static void take_back(void *context, void *block)
+{
+    ((struct lent_heap *)context)->released++;
+    free(block);
+}
+
+Test(api, a_lent_allocator_serves_every_block_and_gets_each_back)
+{
+    struct test_daemon daemon = test_daemon_start(NULL);
+    struct lent_heap heap = {0};
+    percept_allocator allocator = {sizeof allocator, &heap, lend, NULL};
+    cr_assert_eq(percept_set_allocator(&allocator), PERCEPT_INVALID);
+    allocator.release = take_back;
+    cr_assert_eq(percept_set_allocator(&allocator), PERCEPT_OK);
+
+    size_t before = allocations;
+    struct host_game game = {.host = percept_host_create()};
+    assert_ok(&game, percept_host_connect(game.host, daemon.host, "match", PATIENCE_MS));
+    add_guard_and_thief(&game);
+    cr_assert_gt(play_crowd(&game, 3), 0);
+    cr_assert_eq(allocations, before, "the C library's heap was used");
+
+    /* Blocks go back where they came from, even when they grow after a change. */
+    percept_set_allocator(NULL);
+    for (uint64_t id = 100; id < 100 + CROWD; id++)
+        add_enemy(&game, id, 5, 0, 0);
+    cr_assert_gt(play_crowd(&game, 3), 0);
+    percept_host_destroy(game.host);
+    cr_assert_gt(heap.allocated, 0);
+    cr_assert_eq(heap.released, heap.allocated);
+    test_daemon_stop(&daemon);
+}

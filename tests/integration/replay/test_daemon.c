@@ -26,7 +26,7 @@ Test(daemon, streaming_refusals_and_a_restore_all_replay)
     const char *config =
         scratch_write("perceptd.yaml", "profiles: {spare: {}}\nlimits: {entities: 3}\n");
     struct test_daemon daemon = test_daemon_start(WORDS("--record", folder(), "--config", config));
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     percept_set_text(add_enemy(&game, 3, -9, 0, 0), "profile", "spare");
     add_enemy(&game, 4, 9, 0, 0); /* one too many */
     game_steps(&game, 5);
@@ -58,7 +58,7 @@ Test(daemon, streaming_refusals_and_a_restore_all_replay)
 Test(daemon, a_killed_daemons_recording_plays)
 {
     struct test_daemon daemon = test_daemon_start(WORDS("--record", folder()));
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     game_steps(&game, 30);
     struct stat status;
     while (stat(only_recording(), &status) == 0 && status.st_size < 1000)
@@ -72,7 +72,7 @@ Test(daemon, a_full_disk_ends_the_recording_and_not_the_match)
 {
     struct test_daemon daemon = test_daemon_start(WORDS("--record", folder()));
     cr_assert_eq(prlimit(daemon.process.pid, RLIMIT_FSIZE, &(struct rlimit){8000, 8000}, NULL), 0);
-    struct game game = game_start(daemon.host);
+    struct host_game game = game_start(daemon.host);
     while (!strstr(test_daemon_log(&daemon), "the recording stopped"))
         game_steps(&game, 50);
     add_door(&game, 1);
