@@ -56,14 +56,14 @@ static void note_verdict(struct fact *why, const struct sample *sample)
         facts_text(why, "reason", "%s", reason_names[sample->reason]);
 }
 
-static void explain_sample(const struct inquiry *inquiry, struct probe *probe,
+static void explain_sample(const struct inquiry *inquiry, struct sense_context *context,
                            const struct channel *channel, struct fact *why)
 {
-    const struct world *world = probe->world;
-    struct finding finding = senses_judge(probe, channel, inquiry->slot, why);
+    const struct world *world = context->world;
+    struct finding finding = senses_judge(context, channel, inquiry->slot, why);
     note_verdict(why, &finding.sample);
     facts_id(why, "emitter", world_entity(world, finding.emitter)->id);
-    facts_number(why, "pain_factor", probe->pain);
+    facts_number(why, "pain_factor", context->pain);
     bool active = channel_contact(channel, inquiry->slot) != NULL;
     facts_bool(why, "active", active);
     const struct wait *wait = channel_wait(channel, inquiry->slot);
@@ -87,14 +87,15 @@ static void explain_sense(const struct inquiry *inquiry, struct channel *channel
         facts_text(why, "text", "%s", barred);
         return;
     }
-    struct probe probe = senses_probe(senses, senses->main_thread, inquiry->observer, channel);
+    struct sense_context context =
+        senses_context(senses, senses->main_thread, inquiry->observer, channel);
     bool steady = channel_contact(channel, inquiry->slot) != NULL;
     if (!steady && channel->sense->explain_instant &&
-        channel->sense->explain_instant(&probe, inquiry->target, &unsensed, why)) {
+        channel->sense->explain_instant(&context, inquiry->target, &unsensed, why)) {
         note_verdict(why, &unsensed);
         facts_bool(why, "instant", true);
     } else if (channel->sense->gather && inquiry->target) {
-        explain_sample(inquiry, &probe, channel, why);
+        explain_sample(inquiry, &context, channel, why);
     } else {
         facts_bool(why, "sensed", false);
         facts_text(why, "text", inquiry->target ? "it comes only as instants" : "nothing to sense");

@@ -50,8 +50,9 @@ static bool answer_visible(struct sim *sim, const struct item *item, struct sim_
         return false;
     struct channel *channel = senses_channel(&sim->senses, observer, sight_table.prefix);
     if (channel && target->target != observer->target) {
-        struct probe probe = senses_probe(&sim->senses, &sim->main.senses, observer, channel);
-        answer->value = senses_judge(&probe, channel, target->target, NULL).sample.strength;
+        struct sense_context context =
+            senses_context(&sim->senses, &sim->main.senses, observer, channel);
+        answer->value = senses_judge(&context, channel, target->target, NULL).sample.strength;
     }
     return true;
 }

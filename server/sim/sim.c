@@ -139,10 +139,10 @@ static void share_rays(struct sim *sim)
         budget_grant(&sim->budget, &sim->senses);
 }
 
-static void survey(struct sim *sim, struct sim_thread *thread, const uint32_t *observers,
-                   size_t count)
+static void gather_batch(struct sim *sim, struct sim_thread *thread, const uint32_t *observers,
+                         size_t count)
 {
-    senses_survey(&sim->senses, &thread->senses, observers, count);
+    senses_gather_batch(&sim->senses, &thread->senses, observers, count);
 }
 
 /* Asks for what later turns will read, a little in each turn so that the waits overlap the work.
@@ -238,7 +238,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
 
     share_rays(sim);
-    for_each_observer(sim, survey, perceive);
+    for_each_observer(sim, gather_batch, perceive);
     send_squad_reports(sim);
     return end_frame(sim);
 }

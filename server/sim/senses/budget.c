@@ -5,11 +5,12 @@ static int by_target(const void *a, const void *b)
     return ORDER(((const struct wait *)a)->target, ((const struct wait *)b)->target);
 }
 
-static void plan_channel(struct sense_thread *thread, struct probe *probe, struct channel *channel)
+static void plan_channel(struct sense_thread *thread, struct sense_context *context,
+                         struct channel *channel)
 {
-    const struct world *world = probe->world;
+    const struct world *world = context->world;
     bool on_beat = channel->due_us <= world->time_us;
-    channel_gather(thread, probe, channel);
+    channel_gather(thread, context, channel);
     thread->waits.count = 0;
     array_for(slot, &thread->emitters) {
         const struct entity *emitter = world_entity(world, *slot);
@@ -17,7 +18,7 @@ static void plan_channel(struct sense_thread *thread, struct probe *probe, struc
         struct wait wait = old ? *old : (struct wait){emitter->target, .since_us = world->time_us};
         wait.active = channel_contact(channel, emitter->target) != NULL;
         wait.rays = entity_emits(emitter, channel->name)
-                        ? channel->sense->cost(probe, emitter, wait.active)
+                        ? channel->sense->cost(context, emitter, wait.active)
                         : 0;
         if (old || (on_beat && wait.rays > 0))
             array_push(&thread->waits, wait);
@@ -39,9 +40,9 @@ void budget_plan(struct senses *senses, struct sense_thread *thread, uint32_t ob
         if (!channel->runs || !channel->sense->cost ||
             (channel->due_us > senses->world->time_us && channel->waits.count == 0))
             continue;
-        struct probe probe =
-            senses_probe(senses, thread, world_entity(senses->world, observer), channel);
-        plan_channel(thread, &probe, channel);
+        struct sense_context context =
+            senses_context(senses, thread, world_entity(senses->world, observer), channel);
+        plan_channel(thread, &context, channel);
     }
 }
 

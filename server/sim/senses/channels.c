@@ -49,7 +49,7 @@ static void list_channels(const struct senses *senses, const struct entity *obse
                 &perceiver->channels,
                 (struct channel){
                     .runs = perceiver->awake && settings->enabled && senses->list[index]->gather,
-                    .probe = NO_INDEX,
+                    .batch_index = NO_INDEX,
                     .due_us = staggered_us(observer->id, settings->interval_us, world->time_us),
                     .sense = senses->list[index],
                     .settings = settings,
@@ -176,6 +176,6 @@ void sense_thread_free(struct sense_thread *thread)
     array_free(&thread->marks);
     for (size_t i = 0; i < COUNT_OF(thread->caches); i++) {
         cache_free(&thread->caches[i]);
-        array_free(&thread->probes[i]);
+        array_free(&thread->contexts[i]);
     }
 }

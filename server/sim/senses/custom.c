@@ -24,10 +24,10 @@ static const struct setting rows[] = {
 static const struct settings_table table =
     SETTINGS_TABLE(CUSTOM_SENSES, struct custom_settings, rows);
 
-static struct volume detector_of(const struct probe *probe)
+static struct volume detector_of(const struct sense_context *context)
 {
-    const struct custom_settings *custom = probe->settings;
-    return volume_of(probe->observer, probe->observer->at, custom->radius_m, custom->box_m);
+    const struct custom_settings *custom = context->settings;
+    return volume_of(context->observer, context->observer->at, custom->radius_m, custom->box_m);
 }
 
 /* Two points never meet. */
@@ -36,23 +36,24 @@ static bool meet(const struct volume *a, const struct volume *b)
     return a->radius_m + b->radius_m > 0 && volume_gap_m(a, b) <= 0;
 }
 
-static void find_marks(struct probe *probe, const struct volume *detector)
+static void find_marks(struct sense_context *context, const struct volume *detector)
 {
-    const struct trails *trails = &probe->world->trails;
-    probe->spare->count = 0;
-    grid_near(&trails->grid, detector->center, detector->radius_m, probe->spare);
-    array_keep(probe->spare, index, sense_covers(probe->name, trails->marks.items[*index].sense));
+    const struct trails *trails = &context->world->trails;
+    context->spare->count = 0;
+    grid_near(&trails->grid, detector->center, detector->radius_m, context->spare);
+    array_keep(context->spare, index,
+               sense_covers(context->name, trails->marks.items[*index].sense));
 }
 
-static void gather(struct probe *probe, slot_array *emitters)
+static void gather(struct sense_context *context, slot_array *emitters)
 {
-    struct volume detector = detector_of(probe);
-    grid_near(&probe->world->broad_phase.emissions, detector.center, detector.radius_m, emitters);
-    find_marks(probe, &detector);
-    array_for(index, probe->spare)
-        array_push(emitters, probe->world->trails.marks.items[*index].owner);
-    array_for(report, &probe->observer->reports)
-        if (sense_covers(probe->name, report->sense))
+    struct volume detector = detector_of(context);
+    grid_near(&context->world->broad_phase.emissions, detector.center, detector.radius_m, emitters);
+    find_marks(context, &detector);
+    array_for(index, context->spare)
+        array_push(emitters, context->world->trails.marks.items[*index].owner);
+    array_for(report, &context->observer->reports)
+        if (sense_covers(context->name, report->sense))
             array_push(emitters, report->emitter);
 }
 
@@ -74,11 +75,11 @@ static void offer(struct sign *sign, const char *kind, double strength, struct v
     sign->at = at;
 }
 
-static void offer_emissions(const struct probe *probe, const struct volume *detector,
+static void offer_emissions(const struct sense_context *context, const struct volume *detector,
                             const struct entity *emitter, struct sign *sign)
 {
     array_for(emission, &emitter->emissions) {
-        if (!sense_covers(probe->name, emission->sense))
+        if (!sense_covers(context->name, emission->sense))
             continue;
         sign->switched_off |= !emission->enabled;
         if (!emission->enabled)
@@ -91,13 +92,13 @@ static void offer_emissions(const struct probe *probe, const struct volume *dete
 }
 
 /* Among equals the newest counts, so that a hound is led on along the trail. */
-static void offer_trail(struct probe *probe, const struct volume *detector, uint32_t emitter,
-                        struct sign *sign)
+static void offer_trail(struct sense_context *context, const struct volume *detector,
+                        uint32_t emitter, struct sign *sign)
 {
     const struct trail_mark *best = NULL;
-    find_marks(probe, detector);
-    array_for(index, probe->spare) {
-        const struct trail_mark *mark = &probe->world->trails.marks.items[*index];
+    find_marks(context, detector);
+    array_for(index, context->spare) {
+        const struct trail_mark *mark = &context->world->trails.marks.items[*index];
         if (mark->owner == emitter && meet(detector, &(struct volume){mark->at, mark->radius_m}) &&
             (!best || mark->strength > best->strength ||
              (mark->strength == best->strength && mark > best)))
@@ -122,22 +123,22 @@ static void explain(const struct sign *sign, const struct sample *sample, struct
                    sign->switched_off ? "its emission is switched off" : "it does not emit this");
 }
 
-static void judge(struct probe *probe, const struct entity *emitter, bool active,
+static void judge(struct sense_context *context, const struct entity *emitter, bool active,
                   struct sample *sample, struct fact *why)
 {
     (void)active;
-    uint32_t slot = world_slot(probe->world, emitter);
-    struct volume detector = detector_of(probe);
+    uint32_t slot = world_slot(context->world, emitter);
+    struct volume detector = detector_of(context);
     struct sign sign = {.nearest_gap_m = INFINITY};
-    offer_emissions(probe, &detector, emitter, &sign);
-    array_for(report, &probe->observer->reports)
-        if (report->emitter == slot && sense_covers(probe->name, report->sense))
+    offer_emissions(context, &detector, emitter, &sign);
+    array_for(report, &context->observer->reports)
+        if (report->emitter == slot && sense_covers(context->name, report->sense))
             offer(&sign, "the game's report", report->strength,
                   is_set(report->at.x) ? report->at : emitter->at);
-    offer_trail(probe, &detector, slot, &sign);
+    offer_trail(context, &detector, slot, &sign);
     if (sign.kind) {
         sample->position = sign.at;
-        sample_found(sample, probe, sign.strength);
+        sample_found(sample, context, sign.strength);
     } else if (sign.switched_off && !isfinite(sign.nearest_gap_m)) {
         sample->reason = REASON_DISABLED;
     }
@@ -179,10 +180,11 @@ static void deliver(struct senses *senses, const struct entity *observer,
     array_for(channel, &perceiver->channels) {
         if (!detects(channel, pulse->sense))
             continue;
-        struct probe probe = senses_probe(senses, senses->main_thread, observer, channel);
-        struct volume detector = detector_of(&probe);
+        struct sense_context context =
+            senses_context(senses, senses->main_thread, observer, channel);
+        struct volume detector = detector_of(&context);
         struct sample sample = sample_at(is_set(pulse->at.x) ? pulse->at : source->at);
-        sample_found(&sample, &probe, pulse->strength);
+        sample_found(&sample, &context, pulse->strength);
         if (sample.strength > 0 && (!reach || meet(&detector, reach)))
             senses_instant(senses, observer, channel, source, &sample, (struct text_list){0});
     }

@@ -42,10 +42,10 @@ static bool apply_damage(struct senses *senses, const struct item *item, struct 
     if (!channel ||
         (source && (source->target == victim->target || !entity_emits(source, table.prefix))))
         return true;
-    struct probe probe = senses_probe(senses, senses->main_thread, victim, channel);
+    struct sense_context context = senses_context(senses, senses->main_thread, victim, channel);
     struct sample sample = sample_at(is_set(hit.at.x) ? hit.at : source ? source->at : victim->at);
     double harm = lesser(2 * hit.amount / victim->max_health, 1e6);
-    sample_found(&sample, &probe, lesser(1, 0.5 + harm));
+    sample_found(&sample, &context, lesser(1, 0.5 + harm));
     if (sample.strength == 0)
         return true;
     struct impulse *impulse =

@@ -27,12 +27,13 @@ void channel_gather_contacts(struct sense_thread *thread, const struct world *wo
     }
 }
 
-void channel_gather(struct sense_thread *thread, struct probe *probe, const struct channel *channel)
+void channel_gather(struct sense_thread *thread, struct sense_context *context,
+                    const struct channel *channel)
 {
-    const struct world *world = probe->world;
+    const struct world *world = context->world;
     slot_array *emitters = &thread->emitters;
     emitters->count = 0;
-    channel->sense->gather(probe, emitters);
+    channel->sense->gather(context, emitters);
     if (emitters->count == 0 && channel->contacts.count == 0)
         return;
     uint32_t stamp = marks_renew(thread, world);
@@ -40,7 +41,7 @@ void channel_gather(struct sense_thread *thread, struct probe *probe, const stru
     size_t kept = 0;
     array_for(slot, emitters) {
         if (marks[*slot].emitter_stamp == stamp ||
-            !observer_notices(world, probe->observer, world_entity(world, *slot)->target))
+            !observer_notices(world, context->observer, world_entity(world, *slot)->target))
             continue;
         marks[*slot].emitter_stamp = stamp;
         emitters->items[kept++] = *slot;
@@ -51,8 +52,9 @@ void channel_gather(struct sense_thread *thread, struct probe *probe, const stru
 
 static const struct sample unsensed = SAMPLE_UNSENSED;
 
-static void judge(struct probe *probe, const struct sense *sense, const struct entity *emitter,
-                  bool active, struct sample *sample, struct fact *why)
+static void judge(struct sense_context *context, const struct sense *sense,
+                  const struct entity *emitter, bool active, struct sample *sample,
+                  struct fact *why)
 {
     /* Not by way of sample_at: copying a struct that was just written piecemeal stalls the CPU. */
     *sample = unsensed;
@@ -62,7 +64,7 @@ static void judge(struct probe *probe, const struct sense *sense, const struct e
         sample->reason = REASON_DISABLED;
         facts_text(why, "text", "the target's emission is switched off");
     } else {
-        sense->judge(probe, emitter, active, sample, why);
+        sense->judge(context, emitter, active, sample, why);
     }
 }
 
@@ -84,21 +86,21 @@ static void consider(struct finding *best, uint32_t emitter, const struct sample
     best->sample = *sample;
 }
 
-struct finding senses_judge(struct probe *probe, const struct channel *channel, uint32_t target,
-                            struct fact *why)
+struct finding senses_judge(struct sense_context *context, const struct channel *channel,
+                            uint32_t target, struct fact *why)
 {
     const struct contact *contact = channel_contact(channel, target);
-    bool active = contact && !(contact->began && channel->sampled_us == probe->world->time_us);
+    bool active = contact && !(contact->began && channel->sampled_us == context->world->time_us);
     struct finding best = {.target = target};
     for (uint32_t slot = target; slot != NO_INDEX;
-         slot = world_entity(probe->world, slot)->next_emitter) {
+         slot = world_entity(context->world, slot)->next_emitter) {
         struct sample sample;
-        judge(probe, channel->sense, world_entity(probe->world, slot), active, &sample, NULL);
+        judge(context, channel->sense, world_entity(context->world, slot), active, &sample, NULL);
         consider(&best, slot, &sample);
     }
     if (why)
-        judge(probe, channel->sense, world_entity(probe->world, best.emitter), active, &best.sample,
-              why);
+        judge(context, channel->sense, world_entity(context->world, best.emitter), active,
+              &best.sample, why);
     return best;
 }
 
@@ -110,8 +112,8 @@ static bool is_deferred(const struct channel *channel, uint32_t target, bool on_
     return wait ? !wait->granted : !on_beat;
 }
 
-void channel_find(struct sense_thread *thread, struct probe *probe, const struct channel *channel,
-                  bool on_beat)
+void channel_find(struct sense_thread *thread, struct sense_context *context,
+                  const struct channel *channel, bool on_beat)
 {
     size_t held = channel->contacts.count;
     array_reserve(&thread->findings, held + thread->emitters.count);
@@ -123,7 +125,7 @@ void channel_find(struct sense_thread *thread, struct probe *probe, const struct
     size_t count = held;
     bool budgeted = channel->waits.count > 0;
     array_for(slot, &thread->emitters) {
-        const struct entity *emitter = world_entity(probe->world, *slot);
+        const struct entity *emitter = world_entity(context->world, *slot);
         if (budgeted && is_deferred(channel, emitter->target, on_beat))
             continue;
         struct mark *mark = &thread->marks.items[emitter->target];
@@ -132,11 +134,11 @@ void channel_find(struct sense_thread *thread, struct probe *probe, const struct
             struct finding *first = &findings[mark->finding];
             first->judged = true;
             first->emitter = *slot;
-            judge(probe, channel->sense, emitter, mark->finding < held, &first->sample, NULL);
+            judge(context, channel->sense, emitter, mark->finding < held, &first->sample, NULL);
             continue;
         }
         struct sample sample;
-        judge(probe, channel->sense, emitter, known && mark->finding < held, &sample, NULL);
+        judge(context, channel->sense, emitter, known && mark->finding < held, &sample, NULL);
         if (!known) {
             if (sample.strength == 0)
                 continue;

@@ -64,50 +64,51 @@ static struct keenest keenest_ear(const struct world *world)
     return keenest;
 }
 
-static struct hearing_cache *cache_of(const struct probe *probe)
+static struct hearing_cache *cache_of(const struct sense_context *context)
 {
-    if (!probe->thread_cache->data) {
+    if (!context->thread_cache->data) {
         struct hearing_cache fresh = {.router = router_create()};
-        *probe->thread_cache =
+        *context->thread_cache =
             (struct sense_cache){memory_copy(&fresh, 1, sizeof fresh), destroy_cache};
     }
-    struct hearing_cache *cache = probe->thread_cache->data;
-    if (cache->revision != probe->world->revision)
-        cache->keenest = keenest_ear(probe->world);
-    cache->revision = probe->world->revision;
+    struct hearing_cache *cache = context->thread_cache->data;
+    if (cache->revision != context->world->revision)
+        cache->keenest = keenest_ear(context->world);
+    cache->revision = context->world->revision;
     return cache;
 }
 
-static double needed_db(const struct probe *probe)
+static double needed_db(const struct sense_context *context)
 {
-    const struct hearing_settings *hearing = probe->settings;
-    return greater(hearing->threshold_db, probe->observer->ambient_db);
+    const struct hearing_settings *hearing = context->settings;
+    return greater(hearing->threshold_db, context->observer->ambient_db);
 }
 
 /* Judges any sound. The route is empty if the sound is too far away to need one, unless `always`.
  */
-static struct route listen_to(struct probe *probe, const struct sound *sound, bool always,
+static struct route listen_to(struct sense_context *context, const struct sound *sound, bool always,
                               struct sample *sample)
 {
-    const struct hearing_settings *hearing = probe->settings;
-    struct volume zone = volume_of(probe->observer, probe->eye, hearing->range_m, hearing->box_m);
+    const struct hearing_settings *hearing = context->settings;
+    struct volume zone =
+        volume_of(context->observer, context->eye, hearing->range_m, hearing->box_m);
     if (volume_gap_m(&zone, &(struct volume){sound->at}) > 0)
         return (struct route){0};
     sample->reason = REASON_TOO_FAINT;
     bool carries =
-        vec3_distance(sound->at, probe->eye) < carry_m(sound->loudness_db - needed_db(probe));
+        vec3_distance(sound->at, context->eye) < carry_m(sound->loudness_db - needed_db(context));
     if (!carries && !always)
         return (struct route){0};
-    struct hearing_cache *cache = cache_of(probe);
-    struct route route = router_find(cache->router, probe->world, sound, probe->observer,
-                                     cache->keenest.threshold_db, needed_db(probe));
-    ++*probe->rays; /* the legs through openings depend on caches, so they do not count */
+    struct hearing_cache *cache = cache_of(context);
+    struct route route = router_find(cache->router, context->world, sound, context->observer,
+                                     cache->keenest.threshold_db, needed_db(context));
+    ++*context->rays; /* the legs through openings depend on caches, so they do not count */
     sample->level_db = route.level_db;
     sample->position =
-        route.last ? probe->world->occluders.openings.items[route.last->opening].at : sound->at;
-    double excess_db = route.level_db - needed_db(probe);
+        route.last ? context->world->occluders.openings.items[route.last->opening].at : sound->at;
+    double excess_db = route.level_db - needed_db(context);
     if (carries && excess_db > 0)
-        sample_found(sample, probe, lesser(1, excess_db / FULL_STRENGTH_DB));
+        sample_found(sample, context, lesser(1, excess_db / FULL_STRENGTH_DB));
     return route;
 }
 
@@ -133,16 +134,16 @@ static void explain_openings(const struct world *world, const struct route *rout
 }
 
 /* Lists what the straight way meets, and gives the name of the worst, or NULL. */
-static const char *explain_walls(const struct probe *probe, const struct sound *sound,
+static const char *explain_walls(const struct sense_context *context, const struct sound *sound,
                                  struct fact *losses)
 {
-    struct ray_filter filter = sound_filter(probe->world, sound->source, probe->observer);
+    struct ray_filter filter = sound_filter(context->world, sound->source, context->observer);
     ray_hit_array ray_hits = {0};
-    scene_ray_hits(probe->world->scene, sound->at, probe->eye, &filter, &ray_hits);
+    scene_ray_hits(context->world->scene, sound->at, context->eye, &filter, &ray_hits);
     const char *worst = NULL;
     double worst_db = 0;
     array_for(ray_hit, &ray_hits) {
-        const char *name = ray_hit_name(probe->world, ray_hit, losses->arena);
+        const char *name = ray_hit_name(context->world, ray_hit, losses->arena);
         struct fact *loss = facts_map(losses, NULL);
         facts_text(loss, "name", "%s", name);
         facts_number(loss, "loss_db", ray_hit->sound_loss_db);
@@ -156,26 +157,27 @@ static const char *explain_walls(const struct probe *probe, const struct sound *
     return worst;
 }
 
-static void explain_sound(const struct probe *probe, const char *what, const struct sound *sound,
-                          const struct route *route, const struct sample *sample, struct fact *why)
+static void explain_sound(const struct sense_context *context, const char *what,
+                          const struct sound *sound, const struct route *route,
+                          const struct sample *sample, struct fact *why)
 {
     const char *verdict = sample->strength > 0 ? "heard" : "not heard";
     facts_number(why, "loudness_db", sound->loudness_db);
-    facts_number(why, "distance_m", vec3_distance(sound->at, probe->eye));
+    facts_number(why, "distance_m", vec3_distance(sound->at, context->eye));
     if (sample->reason == REASON_OUT_OF_RANGE) {
         facts_text(why, "text", "%s: %s starts %.1f m away, outside the listening zone", verdict,
-                   what, vec3_distance(sound->at, probe->eye));
+                   what, vec3_distance(sound->at, context->eye));
         return;
     }
     facts_number(why, "length_m", route->length_m);
     facts_number(why, "loss_db", route->loss_db);
     facts_number(why, "level_db", route->level_db);
-    facts_number(why, "needed_db", needed_db(probe));
+    facts_number(why, "needed_db", needed_db(context));
     struct fact *points = facts_list(why, "route"), *losses = facts_list(why, "losses");
-    facts_position(points, NULL, probe->world, sound->at);
-    explain_openings(probe->world, route, route->last, points, losses);
-    facts_position(points, NULL, probe->world, probe->eye);
-    const char *wall = route->last ? NULL : explain_walls(probe, sound, losses);
+    facts_position(points, NULL, context->world, sound->at);
+    explain_openings(context->world, route, route->last, points, losses);
+    facts_position(points, NULL, context->world, context->eye);
+    const char *wall = route->last ? NULL : explain_walls(context, sound, losses);
     if (wall)
         facts_text(why, "blocker", "%s", wall);
     const char *way = route->last ? arena_format(why->arena, " by way of %s",
@@ -185,7 +187,7 @@ static void explain_sound(const struct probe *probe, const char *what, const str
     facts_text(why, "text",
                "%s: %s arrives at %.1f dB and needs over %g dB (%g dB, less %.1f dB over %.1f m "
                "and %g dB%s)",
-               verdict, what, route->level_db, needed_db(probe), sound->loudness_db,
+               verdict, what, route->level_db, needed_db(context), sound->loudness_db,
                sound->loudness_db - route->loss_db - route->level_db, route->length_m,
                route->loss_db, way);
 }
@@ -196,14 +198,14 @@ static bool is_idle(const struct world *world, const struct entity *observer)
     return world->broad_phase.hums.count == 0;
 }
 
-static void gather(struct probe *probe, slot_array *emitters)
+static void gather(struct sense_context *context, slot_array *emitters)
 {
-    const struct hearing_settings *hearing = probe->settings;
-    grid_near(&probe->world->broad_phase.hums, probe->eye,
+    const struct hearing_settings *hearing = context->settings;
+    grid_near(&context->world->broad_phase.hums, context->eye,
               volume_reach_m(hearing->range_m, hearing->box_m), emitters);
 }
 
-static void judge(struct probe *probe, const struct entity *emitter, bool active,
+static void judge(struct sense_context *context, const struct entity *emitter, bool active,
                   struct sample *sample, struct fact *why)
 {
     (void)active;
@@ -213,10 +215,10 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
         return;
     }
     struct sound sound = {entity_eye(emitter), emitter->passive_db, emitter,
-                          (uint64_t)world_slot(probe->world, emitter) + 1};
-    struct route route = listen_to(probe, &sound, why != NULL, sample);
+                          (uint64_t)world_slot(context->world, emitter) + 1};
+    struct route route = listen_to(context, &sound, why != NULL, sample);
     if (why)
-        explain_sound(probe, "its steady sound", &sound, &route, sample, why);
+        explain_sound(context, "its steady sound", &sound, &route, sample, why);
 }
 
 static struct hearers *hearers_of(const struct world *world, const struct entity *target)
@@ -226,30 +228,30 @@ static struct hearers *hearers_of(const struct world *world, const struct entity
 
 /* The verdict is the one that was reached then. The route is found again from where the ear is now,
  * and the words say so. */
-static bool explain_instant(struct probe *probe, const struct entity *target, struct sample *sample,
-                            struct fact *why)
+static bool explain_instant(struct sense_context *context, const struct entity *target,
+                            struct sample *sample, struct fact *why)
 {
-    const struct world *world = probe->world;
+    const struct world *world = context->world;
     const struct made_sound *made = target ? &target->last_sound : &world->last_sourceless_sound;
     if (!made->exists || (target && target->hums && made->time_us < world->time_us))
         return false;
     struct sound sound = {made->at, made->loudness_db, target, ONE_OFF_KEY};
     *sample = sample_at(made->at);
-    struct route route = listen_to(probe, &sound, true, sample);
+    struct route route = listen_to(context, &sound, true, sample);
     sample->strength = 0;
     array_for(hearer, &hearers_of(world, target)->all)
-        if (hearer->serial == probe->observer->serial)
+        if (hearer->serial == context->observer->serial)
             sample->strength = hearer->strength;
     double age_s = (double)(world->time_us - made->time_us) / 1e6;
     facts_number(why, "age_s", age_s);
-    explain_sound(probe,
+    explain_sound(context,
                   age_s == 0
                       ? "its sound"
                       : arena_format(why->arena, "its sound was %.2f s ago; made now, it", age_s),
                   &sound, &route, sample, why);
     if (sample->reason == REASON_NONE)
         sample->reason = REASON_TOO_FAINT;
-    router_forget(cache_of(probe)->router, ONE_OFF_KEY);
+    router_forget(cache_of(context)->router, ONE_OFF_KEY);
     return true;
 }
 
@@ -272,8 +274,8 @@ static const struct settings_table sound_table =
     SETTINGS_TABLE("", struct sound_settings, sound_rows);
 
 /* With no probe, logs the sound as it is made. */
-static void log_sound(struct senses *senses, const struct sound *sound, const struct probe *probe,
-                      const struct route *route)
+static void log_sound(struct senses *senses, const struct sound *sound,
+                      const struct sense_context *context, const struct route *route)
 {
     struct sound_view *logged = sound_log_add(&senses->sounds);
     if (!logged)
@@ -284,41 +286,41 @@ static void log_sound(struct senses *senses, const struct sound *sound, const st
                                   sound->loudness_db,
                                   1,
                                   {sound->at}};
-    if (!probe)
+    if (!context)
         return;
-    logged->listener = probe->observer->id;
+    logged->listener = context->observer->id;
     logged->level_db = route->level_db;
     size_t openings = 0;
     for (const struct route_step *step = route->last; step; step = step_before(route, step))
         openings += openings < SOUND_VIEW_POINTS_MAX - 2;
     logged->point_count = openings + 2;
-    logged->points[openings + 1] = probe->eye;
+    logged->points[openings + 1] = context->eye;
     for (const struct route_step *step = route->last; step && openings > 0;
          step = step_before(route, step))
         logged->points[openings--] = senses->world->occluders.openings.items[step->opening].at;
 }
 
-static void hear(struct senses *senses, struct probe *probe, const struct channel *channel,
-                 const struct sound *sound, struct text_list tags)
+static void hear(struct senses *senses, struct sense_context *context,
+                 const struct channel *channel, const struct sound *sound, struct text_list tags)
 {
-    const struct entity *observer = probe->observer, *about = sound->source;
-    if (about && !observer_notices(probe->world, observer, about->target)) {
+    const struct entity *observer = context->observer, *about = sound->source;
+    if (about && !observer_notices(context->world, observer, about->target)) {
         if (about->target == observer->target ||
-            !tags_meet(tags, world_profile(probe->world, observer)->core.notice_tags))
+            !tags_meet(tags, world_profile(context->world, observer)->core.notice_tags))
             return;
         about = NULL;
     }
     struct sample sample = sample_at(sound->at);
-    struct route route = listen_to(probe, sound, false, &sample);
+    struct route route = listen_to(context, sound, false, &sample);
     if (sample.strength == 0)
         return;
-    const struct hearing_settings *hearing = probe->settings;
+    const struct hearing_settings *hearing = context->settings;
     struct impulse *impulse = senses_instant(senses, observer, channel, about, &sample, tags);
     impulse->least = sample.level_db >= hearing->alarm_db ? hearing->alarm_confidence : 0;
-    log_sound(senses, sound, probe, &route);
+    log_sound(senses, sound, context, &route);
     const struct entity *target =
-        sound->source ? world_entity(probe->world, sound->source->target) : NULL;
-    array_push(&hearers_of(probe->world, target)->all,
+        sound->source ? world_entity(context->world, sound->source->target) : NULL;
+    array_push(&hearers_of(context->world, target)->all,
                (struct hearer){observer->serial, sample.strength});
 }
 
@@ -334,9 +336,10 @@ static void broadcast(struct senses *senses, const struct sound *sound, struct t
         struct channel *channel = senses_channel(senses, observer, table.prefix);
         if (!channel)
             continue;
-        struct probe probe = senses_probe(senses, senses->main_thread, observer, channel);
-        router = cache_of(&probe)->router;
-        hear(senses, &probe, channel, sound, tags);
+        struct sense_context context =
+            senses_context(senses, senses->main_thread, observer, channel);
+        router = cache_of(&context)->router;
+        hear(senses, &context, channel, sound, tags);
     }
     if (router)
         router_forget(router, ONE_OFF_KEY);

@@ -12,69 +12,70 @@ int64_t staggered_us(uint64_t id, int64_t interval_us, int64_t from_us)
 }
 
 /* Member by member: copying a struct that was just written piecemeal stalls the CPU. */
-static inline void probe_start(struct probe *probe, const struct senses *senses,
-                               struct sense_thread *thread, const struct entity *observer,
-                               struct channel *channel)
+static inline void context_init(struct sense_context *context, const struct senses *senses,
+                                struct sense_thread *thread, const struct entity *observer,
+                                struct channel *channel)
 {
-    probe->pain =
+    context->pain =
         observer->pains.count > 0 ? pain_factor(senses->world, observer, channel->name) : 1;
-    probe->eye = entity_eye(observer);
-    probe->world = senses->world;
-    probe->observer = observer;
-    probe->name = channel->name;
-    probe->settings = channel->settings;
-    probe->observer_cache = senses->without_caches ? NULL : &channel->cache;
-    probe->thread_cache = &thread->caches[channel->sense_index];
-    probe->spare = &thread->spare;
-    probe->rays = &thread->rays;
-    probe->surveyed = NULL;
-    probe->leads = NULL;
-    probe->lead_count = 0;
+    context->eye = entity_eye(observer);
+    context->world = senses->world;
+    context->observer = observer;
+    context->name = channel->name;
+    context->settings = channel->settings;
+    context->observer_cache = senses->without_caches ? NULL : &channel->cache;
+    context->thread_cache = &thread->caches[channel->sense_index];
+    context->spare = &thread->spare;
+    context->rays = &thread->rays;
+    context->batch_result = NULL;
+    context->candidates = NULL;
+    context->candidate_count = 0;
 }
 
-struct probe senses_probe(const struct senses *senses, struct sense_thread *thread,
-                          const struct entity *observer, struct channel *channel)
+struct sense_context senses_context(const struct senses *senses, struct sense_thread *thread,
+                                    const struct entity *observer, struct channel *channel)
 {
-    struct probe probe;
-    probe_start(&probe, senses, thread, observer, channel);
-    return probe;
+    struct sense_context context;
+    context_init(&context, senses, thread, observer, channel);
+    return context;
 }
 
-static inline bool wants_survey(const struct world *world, const struct channel *channel)
+static inline bool wants_batch(const struct world *world, const struct channel *channel)
 {
-    return channel->runs && channel->sense->survey && channel->due_us <= world->time_us &&
+    return channel->runs && channel->sense->gather_batch && channel->due_us <= world->time_us &&
            channel->waits.count == 0;
 }
 
 void senses_prefetch(const struct senses *senses, uint32_t observer)
 {
     array_for(channel, &senses->perceivers.items[observer].channels)
-        if (wants_survey(senses->world, channel)) {
+        if (wants_batch(senses->world, channel)) {
             __builtin_prefetch(channel->cache.data);
             prefetch_array(&channel->contacts);
         }
     PREFETCH_KEEP();
 }
 
-void senses_survey(struct senses *senses, struct sense_thread *thread, const uint32_t *observers,
-                   size_t count)
+void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
+                         const uint32_t *observers, size_t count)
 {
     const struct world *world = senses->world;
     if (world->settings.ray_budget > 0)
         return;
     for (size_t i = 0; i < count; i++) {
         array_for(channel, &senses->perceivers.items[observers[i]].channels) {
-            if (!wants_survey(world, channel))
+            if (!wants_batch(world, channel))
                 continue;
-            channel->probe = (uint32_t)thread->probes[channel->sense_index].count;
-            probe_start(array_add(&thread->probes[channel->sense_index]), senses, thread,
-                        world_entity(world, observers[i]), channel);
+            channel->batch_index = (uint32_t)thread->contexts[channel->sense_index].count;
+            context_init(array_add(&thread->contexts[channel->sense_index]), senses, thread,
+                         world_entity(world, observers[i]), channel);
         }
     }
     for (size_t index = 0; senses->list[index]; index++) {
-        if (thread->probes[index].count > 0)
-            senses->list[index]->survey(thread->probes[index].items, thread->probes[index].count);
-        thread->probes[index].count = 0;
+        if (thread->contexts[index].count > 0)
+            senses->list[index]->gather_batch(thread->contexts[index].items,
+                                              thread->contexts[index].count);
+        thread->contexts[index].count = 0;
     }
 }
 
@@ -91,23 +92,23 @@ void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t 
             channel->due_us = staggered_us(entity->id, channel->settings->interval_us, now_us + 1);
         if (on_beat)
             channel->sampled_us = now_us;
-        uint32_t surveyed = channel->probe;
-        channel->probe = NO_INDEX;
+        uint32_t batch_index = channel->batch_index;
+        channel->batch_index = NO_INDEX;
         if (channel->sense->is_idle && channel->contacts.count == 0 && channel->waits.count == 0 &&
             channel->sense->is_idle(senses->world, entity))
             continue;
-        struct probe own, *probe = &own;
-        if (surveyed == NO_INDEX)
-            probe_start(probe, senses, thread, entity, channel);
+        struct sense_context own, *context = &own;
+        if (batch_index == NO_INDEX)
+            context_init(context, senses, thread, entity, channel);
         else
-            probe = &thread->probes[channel->sense_index].items[surveyed];
-        if (probe->surveyed)
-            contacts_follow_leads(perceiver, thread, probe, channel);
+            context = &thread->contexts[channel->sense_index].items[batch_index];
+        if (context->batch_result)
+            detections_renew_candidates(perceiver, thread, context, channel);
         else
-            channel_gather(thread, probe, channel);
+            channel_gather(thread, context, channel);
         if (thread->emitters.count > 0) {
-            channel_find(thread, probe, channel, on_beat);
-            contacts_compare(senses, thread, probe, channel);
+            channel_find(thread, context, channel, on_beat);
+            contacts_compare(senses, thread, context, channel);
         }
         array_keep(&channel->waits, wait, !wait->granted);
     }

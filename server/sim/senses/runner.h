@@ -30,7 +30,7 @@ struct wait {
 /* One sense of one observer. */
 struct channel {
     bool runs;                      /* it is enabled, and takes samples */
-    uint32_t probe;                 /* among the thread's, once surveyed; else NO_INDEX */
+    uint32_t batch_index;           /* among the thread's, once surveyed; else NO_INDEX */
     int64_t due_us;                 /* of its next sample */
     int64_t sampled_us;             /* -1 before the first */
     ARRAY(struct contact) contacts; /* by target */
@@ -56,7 +56,7 @@ struct finding {
 
 /* Valid while it carries the thread's present stamp, so that marks never need clearing. */
 struct mark {
-    uint32_t emitter_stamp, target_stamp, lead, finding;
+    uint32_t emitter_stamp, target_stamp, candidate, finding;
 };
 
 /* What one thread works with. */
@@ -70,8 +70,9 @@ struct sense_thread {
     ARRAY(struct wait) waits;
     ARRAY(struct mark) marks; /* by slot */
     uint32_t stamp;
-    struct sense_cache caches[SCHEMA_TABLES_MAX];  /* by sense */
-    ARRAY(struct probe) probes[SCHEMA_TABLES_MAX]; /* by sense: those of the last survey */
+    struct sense_cache caches[SCHEMA_TABLES_MAX]; /* by sense */
+    ARRAY(struct sense_context)
+    contexts[SCHEMA_TABLES_MAX]; /* by sense: those of the last survey */
 };
 
 struct senses {
@@ -89,8 +90,8 @@ void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32
 /* Asks for the memory that its next survey will read first. */
 void senses_prefetch(const struct senses *senses, uint32_t observer);
 /* Does ahead, for these observers together, what their senses can of the samples that are due. */
-void senses_survey(struct senses *senses, struct sense_thread *thread, const uint32_t *observers,
-                   size_t count);
+void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
+                         const uint32_t *observers, size_t count);
 /* Takes the samples that are due. The thread's last survey must have included the observer. */
 void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Ends every sense of one target as `disabled`. */
@@ -101,8 +102,8 @@ void sense_thread_free(struct sense_thread *thread);
 /* For a sense's verbs. The channel is NULL unless the observer is awake and has it enabled. */
 struct channel *senses_channel(const struct senses *senses, const struct entity *observer,
                                const char *name);
-struct probe senses_probe(const struct senses *senses, struct sense_thread *thread,
-                          const struct entity *observer, struct channel *channel);
+struct sense_context senses_context(const struct senses *senses, struct sense_thread *thread,
+                                    const struct entity *observer, struct channel *channel);
 /* Tells the host and beliefs of an instant; a NULL emitter is target 0. Gives the impulse, for the
  * sense to add to. */
 struct impulse *senses_instant(struct senses *senses, const struct entity *observer,
@@ -113,8 +114,8 @@ const slot_array *senses_observers_near(struct senses *senses, struct vec3 cente
 
 /* Judges a target now, over all its emitters, as a sample would. Changes nothing. `why`, if not
  * NULL, gets the explanation for the emitter that counts. */
-struct finding senses_judge(struct probe *probe, const struct channel *channel, uint32_t target,
-                            struct fact *why);
+struct finding senses_judge(struct sense_context *context, const struct channel *channel,
+                            uint32_t target, struct fact *why);
 
 /* Shared by the runner's own files. */
 struct subject subject_of(const struct world *world, const struct entity *observer,
@@ -123,24 +124,25 @@ struct contact *channel_contact(const struct channel *channel, uint32_t target);
 struct wait *channel_wait(const struct channel *channel, uint32_t target);
 /* Fills the thread's `emitters`, once each, with those that the channel must judge. Marks each
  * contact's target with its index. */
-void channel_gather(struct sense_thread *thread, struct probe *probe,
+void channel_gather(struct sense_thread *thread, struct sense_context *context,
                     const struct channel *channel);
 /* Adds its contacts' emitters: they are judged wherever they have gone, to learn why a sense ends.
  */
 void channel_gather_contacts(struct sense_thread *thread, const struct world *world,
                              const struct channel *channel);
 /* Leaves a finding for each contact, at the same index, and then one for each new target. */
-void channel_find(struct sense_thread *thread, struct probe *probe, const struct channel *channel,
-                  bool on_beat);
+void channel_find(struct sense_thread *thread, struct sense_context *context,
+                  const struct channel *channel, bool on_beat);
 /* Voids the thread's marks, and gives the stamp for new ones. */
 uint32_t marks_renew(struct sense_thread *thread, const struct world *world);
 /* In place of channel_gather, after a survey: renews the contacts whose strength it is sure of,
  * which is most, and fills the thread's `emitters` with what is left to judge. */
-void contacts_follow_leads(const struct perceiver *perceiver, struct sense_thread *thread,
-                           const struct probe *probe, const struct channel *channel);
+void detections_renew_candidates(const struct perceiver *perceiver, struct sense_thread *thread,
+                                 const struct sense_context *context,
+                                 const struct channel *channel);
 /* Begins, renews and ends contacts by the thread's findings. */
 void contacts_compare(const struct senses *senses, struct sense_thread *thread,
-                      const struct probe *probe, struct channel *channel);
+                      const struct sense_context *context, struct channel *channel);
 /* Tells the host and beliefs that a contact has ended. The caller takes it off the list. */
 void contact_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
                  const struct channel *channel, const struct contact *contact, enum reason reason);

@@ -38,7 +38,7 @@ struct sense_cache {
 };
 
 /* An emitter that a survey could not rule out. */
-struct lead {
+struct candidate {
     uint32_t emitter;
     /* Above 0 only if `judge` would give just this, at the emitter's `at`, whether active or not;
      * and the emitter stands for itself alone. */
@@ -46,7 +46,7 @@ struct lead {
 };
 
 /* One observer using one sense, on one thread. */
-struct probe {
+struct sense_context {
     const struct world *world;
     const struct entity *observer;
     const char *name;
@@ -55,11 +55,11 @@ struct probe {
     double pain;                        /* the factor that its pains leave */
     struct sense_cache *observer_cache; /* NULL when caches are off */
     struct sense_cache *thread_cache;
-    slot_array *spare;    /* for the sense's own use within one call */
-    uint64_t *rays;       /* add the rays that it casts */
-    const void *surveyed; /* what `survey` left for `judge`; NULL if it did not run */
-    struct lead *leads;
-    size_t lead_count;
+    slot_array *spare;        /* for the sense's own use within one call */
+    uint64_t *rays;           /* add the rays that it casts */
+    const void *batch_result; /* what `survey` left for `judge`; NULL if it did not run */
+    struct candidate *candidates;
+    size_t candidate_count;
 };
 
 struct sample {
@@ -82,23 +82,23 @@ struct sense {
     bool sees;                          /* it makes a summary's `seen` true */
 
     /* Appends at least every emitter that it could begin to sense. NULL if it has only instants. */
-    void (*gather)(struct probe *probe, slot_array *emitters);
+    void (*gather)(struct sense_context *context, slot_array *emitters);
     /* `active`: it sensed this emitter's target last time. `why` is NULL unless asked to explain;
      * then add the numbers, and a one-line "text". */
-    void (*judge)(struct probe *probe, const struct entity *emitter, bool active,
+    void (*judge)(struct sense_context *context, const struct entity *emitter, bool active,
                   struct sample *sample, struct fact *why);
     /* Optional: a quick test that spares `gather`. True only if it could begin to sense nothing. */
     bool (*is_idle)(const struct world *world, const struct entity *observer);
     /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
-    uint32_t (*cost)(struct probe *probe, const struct entity *emitter, bool active);
+    uint32_t (*cost)(struct sense_context *context, const struct entity *emitter, bool active);
     /* Optional: does `gather`'s work faster, for many observers at once, when there is no ray
      * budget. A probe that it marks as `surveyed` has leads: emitters that its observer notices,
      * each once. */
-    void (*survey)(struct probe *probes, size_t count);
+    void (*gather_batch)(struct sense_context *contexts, size_t count);
     /* Optional: explains the last instant from a target, which is NULL for target 0. False if
      * there was none, or if there is something steady to explain instead. */
-    bool (*explain_instant)(struct probe *probe, const struct entity *target, struct sample *sample,
-                            struct fact *why);
+    bool (*explain_instant)(struct sense_context *context, const struct entity *target,
+                            struct sample *sample, struct fact *why);
 
     const struct sense_verb *verbs[3]; /* ends with NULL */
 };
@@ -119,9 +119,10 @@ static inline struct sample sample_at(struct vec3 position)
 }
 
 /* For a sense that has found its emitter: applies pain, which may leave nothing. */
-static inline void sample_found(struct sample *sample, const struct probe *probe, double strength)
+static inline void sample_found(struct sample *sample, const struct sense_context *context,
+                                double strength)
 {
-    sample->strength = strength * probe->pain;
+    sample->strength = strength * context->pain;
     sample->reason = sample->strength > 0 ? REASON_NONE : REASON_TOO_FAINT;
 }
 

@@ -1,22 +1,22 @@
 /* Sight: each body point is tested against range and cone, and only then against geometry. */
 #include "sim/senses/sight.h"
 
-#include "sim/senses/glance.h"
+#include "sim/senses/sight_batch.h"
 
-void sight_gather(struct probe *probe, slot_array *emitters)
+void sight_gather(struct sense_context *context, slot_array *emitters)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     const struct sight_limits *limits = &sight->limits[0];
-    const struct entity *observer = probe->observer;
+    const struct entity *observer = context->observer;
     struct sector sector = {
-        .center = probe->eye,
+        .center = context->eye,
         .axis = observer->facing,
         .radius_m = greater(limits->range_m, limits->peripheral_range_m),
         .cosine = limits->peripheral_range_m > 0
                       ? lesser(limits->cos_half_angle, limits->cos_peripheral)
                       : limits->cos_half_angle,
         .close_m = sight->close_m > 0 ? sight->close_m + fabs(observer->eye_height_m) : 0};
-    broad_phase_within(&probe->world->broad_phase, observer->sought_groups, &sector, emitters);
+    broad_phase_within(&context->world->broad_phase, observer->sought_groups, &sector, emitters);
 }
 
 static bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
@@ -28,14 +28,15 @@ static bool is_cut_off(const struct entity *observer, const struct sight_limits 
     return fabs(vec3_dot(offset, above)) > limits->sin_vertical * distance_m;
 }
 
-static inline void place_point(const struct probe *probe, const struct sight_limits *limits,
-                               bool close, struct look_point *point)
+static inline void place_point(const struct sense_context *context,
+                               const struct sight_limits *limits, bool close,
+                               struct look_point *point)
 {
-    const struct sight_settings *sight = probe->settings;
-    struct vec3 offset = vec3_sub(point->at, probe->eye);
+    const struct sight_settings *sight = context->settings;
+    struct vec3 offset = vec3_sub(point->at, context->eye);
     double distance_m = point->distance_m = vec3_length(offset);
     bool ahead = close || distance_m == 0;
-    point->cosine = ahead ? 1 : vec3_dot(offset, probe->observer->facing) / distance_m;
+    point->cosine = ahead ? 1 : vec3_dot(offset, context->observer->facing) / distance_m;
     point->transmittance = point->value = 0;
     point->weight = 1;
     point->reason = REASON_NONE;
@@ -44,7 +45,7 @@ static inline void place_point(const struct probe *probe, const struct sight_lim
     if (distance_m < sight->near_clip_m || !(in_range || in_peripheral_range))
         point->reason = REASON_OUT_OF_RANGE;
     else if (in_range && point->cosine >= limits->cos_half_angle &&
-             (ahead || !is_cut_off(probe->observer, limits, offset, distance_m)))
+             (ahead || !is_cut_off(context->observer, limits, offset, distance_m)))
         return;
     else if (in_peripheral_range && point->cosine >= limits->cos_peripheral)
         point->weight = sight->peripheral_strength;
@@ -52,47 +53,48 @@ static inline void place_point(const struct probe *probe, const struct sight_lim
         point->reason = REASON_OUT_OF_VIEW;
 }
 
-static bool is_close(const struct probe *probe, const struct vec3 *at)
+static bool is_close(const struct sense_context *context, const struct vec3 *at)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     if (sight->close_m == 0)
         return false;
-    struct vec3 between = vec3_sub(*at, probe->observer->at);
+    struct vec3 between = vec3_sub(*at, context->observer->at);
     return vec3_dot(between, between) <= sight->close_m * sight->close_m &&
-           vec3_dot(between, probe->observer->facing) >= 0;
+           vec3_dot(between, context->observer->facing) >= 0;
 }
 
 /* Everything before the rays. Gives the points that need one in `ends`, and their number. */
-static size_t aim(const struct probe *probe, const struct entity *emitter, bool active,
+static size_t aim(const struct sense_context *context, const struct entity *emitter, bool active,
                   struct look *look, struct vec3 *ends)
 {
-    const struct sight_settings *sight = probe->settings;
-    look->close = is_close(probe, &emitter->at);
+    const struct sight_settings *sight = context->settings;
+    look->close = is_close(context, &emitter->at);
     look->count = emitter->layers & sight->detect_layers ? emitter->points.count : 0;
     size_t rays = 0;
     for (size_t i = 0; i < look->count; i++) {
         struct look_point *point = &look->points[i];
         point->at = ends[rays] = entity_point(emitter, i);
-        place_point(probe, &sight->limits[active], look->close, point);
+        place_point(context, &sight->limits[active], look->close, point);
         rays += point->reason == REASON_NONE;
     }
     return rays;
 }
 
-static uint32_t cost(struct probe *probe, const struct entity *emitter, bool active)
+static uint32_t cost(struct sense_context *context, const struct entity *emitter, bool active)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     struct look look;
     struct vec3 ends[BODY_POINTS_MAX];
-    return sight->line_of_sight ? (uint32_t)aim(probe, emitter, active, &look, ends) : 0;
+    return sight->line_of_sight ? (uint32_t)aim(context, emitter, active, &look, ends) : 0;
 }
 
 /* Gives a share for each of `ends`, which are the look's points that need a ray. */
-static void cast(struct probe *probe, const struct entity *emitter, const struct look *look,
-                 const struct vec3 *ends, size_t count, double *transmittances)
+static void cast(struct sense_context *context, const struct entity *emitter,
+                 const struct look *look, const struct vec3 *ends, size_t count,
+                 double *transmittances)
 {
-    const struct sight_settings *sight = probe->settings;
-    const struct sight_target *found = glance_found(probe, emitter);
+    const struct sight_settings *sight = context->settings;
+    const struct sight_target *found = sight_batch_result(context, emitter);
     if (!sight->line_of_sight || (found && !found->translucent)) {
         unsigned open = found ? found->open : UINT8_MAX;
         for (size_t i = 0, ray = 0; i < look->count; i++)
@@ -101,9 +103,9 @@ static void cast(struct probe *probe, const struct entity *emitter, const struct
         return;
     }
     struct ray_filter filter =
-        sight_filter(probe->world, probe->observer, emitter, sight->obstruct_layers);
-    scene_sight(probe->world->scene, probe->eye, ends, count, &filter, transmittances);
-    *probe->rays += found ? 0 : count;
+        sight_filter(context->world, context->observer, emitter, sight->obstruct_layers);
+    scene_sight(context->world->scene, context->eye, ends, count, &filter, transmittances);
+    *context->rays += found ? 0 : count;
 }
 
 static double value_of(const struct sight_settings *sight, const struct look_point *point)
@@ -113,9 +115,10 @@ static double value_of(const struct sight_settings *sight, const struct look_poi
     return point->transmittance * near * near * central * point->weight;
 }
 
-static double visibility_of(const struct probe *probe, const struct entity *emitter, bool close)
+static double visibility_of(const struct sense_context *context, const struct entity *emitter,
+                            bool close)
 {
-    const struct entity *observer = probe->observer;
+    const struct entity *observer = context->observer;
     const struct pair_override *override =
         observer->overrides.count > 0 ? override_of(observer, emitter->target) : NULL;
     double visibility = emitter->visibility * (override ? override->visibility : 1);
@@ -123,10 +126,10 @@ static double visibility_of(const struct probe *probe, const struct entity *emit
 }
 
 /* 0 if that is not enough to be seen. */
-static double strength_of(const struct probe *probe, double visibility, double mean)
+static double strength_of(const struct sense_context *context, double visibility, double mean)
 {
-    const struct sight_settings *sight = probe->settings;
-    double strength = lesser(1, visibility * mean * probe->pain);
+    const struct sight_settings *sight = context->settings;
+    double strength = lesser(1, visibility * mean * context->pain);
     return strength > 0 && strength >= sight->min_strength ? strength : 0;
 }
 
@@ -139,39 +142,39 @@ static bool is_beyond(const struct sight_limits *limits, const struct look_point
 
 /* The same sums as `judge`, for a body whose open points are each inside the cone, or beyond even
  * the limits for going on. */
-double sight_sure_strength(const struct probe *probe, const struct broad_phase_body *body,
+double sight_sure_strength(const struct sense_context *context, const struct broad_phase_body *body,
                            unsigned open)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     const struct sight_limits *limits = &sight->limits[0];
-    if (probe->observer->overrides.count > 0 || is_close(probe, &body->at))
+    if (context->observer->overrides.count > 0 || is_close(context, &body->at))
         return NAN;
     double sum = 0;
     for (; open; open &= open - 1) {
-        struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], probe->eye);
+        struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], context->eye);
         struct look_point point = {
             .distance_m = vec3_length(offset), .weight = 1, .transmittance = 1};
-        point.cosine = vec3_dot(offset, probe->observer->facing) / point.distance_m;
+        point.cosine = vec3_dot(offset, context->observer->facing) / point.distance_m;
         if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
             point.cosine >= limits->cos_half_angle &&
-            !is_cut_off(probe->observer, limits, offset, point.distance_m))
+            !is_cut_off(context->observer, limits, offset, point.distance_m))
             sum += value_of(sight, &point);
         else if (!is_beyond(&sight->limits[1], &point))
             return NAN;
     }
-    return strength_of(probe, body->visibility, sum / body->sight.count);
+    return strength_of(context, body->visibility, sum / body->sight.count);
 }
 
-static void judge(struct probe *probe, const struct entity *emitter, bool active,
+static void judge(struct sense_context *context, const struct entity *emitter, bool active,
                   struct sample *sample, struct fact *why)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     struct look look;
     struct vec3 ends[BODY_POINTS_MAX];
     double transmittances[BODY_POINTS_MAX], sum = 0;
-    size_t rays = aim(probe, emitter, active, &look, ends);
+    size_t rays = aim(context, emitter, active, &look, ends);
     if (rays > 0)
-        cast(probe, emitter, &look, ends, rays, transmittances);
+        cast(context, emitter, &look, ends, rays, transmittances);
     sample->reason = look.count > 0 ? REASON_OUT_OF_RANGE : REASON_DISABLED;
     for (size_t i = 0, ray = 0; i < look.count; i++) {
         struct look_point *point = &look.points[i];
@@ -187,12 +190,12 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
     if (sum == 0 && !why)
         return;
     look.mean = sum > 0 ? sum / (double)look.count : 0;
-    look.visibility = visibility_of(probe, emitter, look.close);
-    sample->strength = strength_of(probe, look.visibility, look.mean);
+    look.visibility = visibility_of(context, emitter, look.close);
+    sample->strength = strength_of(context, look.visibility, look.mean);
     if (sample->strength > 0)
         sample->reason = REASON_NONE;
     if (why)
-        sight_explain(probe, emitter, active, &look, sample, why);
+        sight_explain(context, emitter, active, &look, sample, why);
 }
 
 const struct sense sight_sense = {.table = &sight_table,
@@ -201,4 +204,4 @@ const struct sense sight_sense = {.table = &sight_table,
                                   .gather = sight_gather,
                                   .judge = judge,
                                   .cost = cost,
-                                  .survey = glance_survey};
+                                  .gather_batch = sight_gather_batch};

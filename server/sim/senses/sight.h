@@ -58,10 +58,10 @@ struct look {
     double mean;
 };
 
-void sight_gather(struct probe *probe, slot_array *emitters);
+void sight_gather(struct sense_context *context, slot_array *emitters);
 /* What `judge` would give, active or not, or NaN if that takes more work to tell. `open` has a bit
  * for each point that nothing hides. */
-double sight_sure_strength(const struct probe *probe, const struct broad_phase_body *body,
+double sight_sure_strength(const struct sense_context *context, const struct broad_phase_body *body,
                            unsigned open);
-void sight_explain(struct probe *probe, const struct entity *emitter, bool active,
+void sight_explain(struct sense_context *context, const struct entity *emitter, bool active,
                    const struct look *look, const struct sample *sample, struct fact *why);

@@ -8,21 +8,22 @@ struct blocker {
 };
 
 /* The nearest of what passes least. */
-static struct blocker find_blocker(const struct probe *probe, const struct entity *emitter,
-                                   struct vec3 point, struct arena *arena)
+static struct blocker find_blocker(const struct sense_context *context,
+                                   const struct entity *emitter, struct vec3 point,
+                                   struct arena *arena)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     struct ray_filter filter =
-        sight_filter(probe->world, probe->observer, emitter, sight->obstruct_layers);
+        sight_filter(context->world, context->observer, emitter, sight->obstruct_layers);
     ray_hit_array ray_hits = {0};
-    scene_ray_hits(probe->world->scene, probe->eye, point, &filter, &ray_hits);
+    scene_ray_hits(context->world->scene, context->eye, point, &filter, &ray_hits);
     struct blocker blocker = {0};
     double least = 1;
     array_for(ray_hit, &ray_hits) {
         if (ray_hit->sight < least) {
             least = ray_hit->sight;
             blocker =
-                (struct blocker){ray_hit_name(probe->world, ray_hit, arena), ray_hit->distance_m};
+                (struct blocker){ray_hit_name(context->world, ray_hit, arena), ray_hit->distance_m};
         }
     }
     array_free(&ray_hits);
@@ -37,11 +38,12 @@ static void note_blocker(struct fact *facts, struct blocker blocker)
     facts_number(facts, "blocker_distance_m", blocker.distance_m);
 }
 
-static struct blocker explain_point(const struct probe *probe, const struct entity *emitter,
-                                    const struct look_point *point, struct fact *facts)
+static struct blocker explain_point(const struct sense_context *context,
+                                    const struct entity *emitter, const struct look_point *point,
+                                    struct fact *facts)
 {
     bool counts = point->reason == REASON_TOO_FAINT; /* as far as a single point can get */
-    facts_position(facts, "position", probe->world, point->at);
+    facts_position(facts, "position", context->world, point->at);
     facts_number(facts, "distance_m", point->distance_m);
     facts_number(facts, "angle_deg", exact_acos_deg(point->cosine));
     if (!counts)
@@ -52,19 +54,19 @@ static struct blocker explain_point(const struct probe *probe, const struct enti
     facts_number(facts, "value", point->value);
     struct blocker blocker = {0};
     if (point->reason >= REASON_OCCLUDED && point->transmittance < 1)
-        blocker = find_blocker(probe, emitter, point->at, facts->arena);
+        blocker = find_blocker(context, emitter, point->at, facts->arena);
     note_blocker(facts, blocker);
     return blocker;
 }
 
-static const char *verdict(const struct probe *probe, const struct look *look,
+static const char *verdict(const struct sense_context *context, const struct look *look,
                            const struct look_point *best, struct blocker blocker,
                            const struct sample *sample, struct arena *arena)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     const char *factors = arena_format(
         arena, "%.3g from distance, angle and cover x visibility %.3g x pain %.3g%s%s%s",
-        look->mean, look->visibility, probe->pain, blocker.name ? ", through \"" : "",
+        look->mean, look->visibility, context->pain, blocker.name ? ", through \"" : "",
         blocker.name ? blocker.name : "", blocker.name ? "\"" : "");
     switch (sample->reason) {
     case REASON_NONE:
@@ -87,10 +89,10 @@ static const char *verdict(const struct probe *probe, const struct look *look,
     }
 }
 
-void sight_explain(struct probe *probe, const struct entity *emitter, bool active,
+void sight_explain(struct sense_context *context, const struct entity *emitter, bool active,
                    const struct look *look, const struct sample *sample, struct fact *why)
 {
-    const struct sight_settings *sight = probe->settings;
+    const struct sight_settings *sight = context->settings;
     if (look->count == 0) {
         facts_text(why, "text", "its layers (%u) are not among detect_layers (%u)", emitter->layers,
                    sight->detect_layers);
@@ -101,7 +103,7 @@ void sight_explain(struct probe *probe, const struct entity *emitter, bool activ
     size_t alike = 0;
     struct fact *points = facts_list(why, "points");
     for (const struct look_point *point = best; point < look->points + look->count; point++) {
-        struct blocker own = explain_point(probe, emitter, point, facts_map(points, NULL));
+        struct blocker own = explain_point(context, emitter, point, facts_map(points, NULL));
         alike = point->reason > best->reason ? 1 : alike + (point->reason == best->reason);
         if (point == best || point->reason > best->reason ||
             (point->reason == best->reason && point->cosine > best->cosine)) {
@@ -113,7 +115,7 @@ void sight_explain(struct probe *probe, const struct entity *emitter, bool activ
     double half_angle_deg = lesser(180, cone_half_angle_deg(sight->half_angle_deg) +
                                             (active ? sight->hysteresis_angle_deg : 0));
     note_blocker(why, blocker);
-    facts_position(why, "eye", probe->world, probe->eye);
+    facts_position(why, "eye", context->world, context->eye);
     facts_number(why, "distance_m", best->distance_m);
     facts_number(why, "range_m", range_m);
     facts_number(why, "angle_deg", angle_deg);
@@ -123,6 +125,6 @@ void sight_explain(struct probe *probe, const struct entity *emitter, bool activ
     facts_number(why, "visibility", look->visibility);
     facts_number(why, "min_strength", sight->min_strength);
     facts_text(why, "text", "%s (%zu of %zu points; %.1f m of %g m, %.0f° of %g°)",
-               verdict(probe, look, best, blocker, sample, why->arena), alike, look->count,
+               verdict(context, look, best, blocker, sample, why->arena), alike, look->count,
                best->distance_m, range_m, angle_deg, half_angle_deg);
 }

@@ -20,33 +20,34 @@ static bool is_idle(const struct world *world, const struct entity *observer)
              observer->sought_groups);
 }
 
-static void gather(struct probe *probe, slot_array *emitters)
+static void gather(struct sense_context *context, slot_array *emitters)
 {
-    const struct entity *observer = probe->observer;
-    const struct broad_phase *index = &probe->world->broad_phase;
+    const struct entity *observer = context->observer;
+    const struct broad_phase *index = &context->world->broad_phase;
     /* A tilted observer takes the others' bodies to lean as its own does. */
     double lean_m = entity_is_upright(observer) ? 0 : index->tallest_m;
     broad_phase_near(index, observer->sought_groups, entity_middle(observer),
                      observer->reach_m + lean_m, emitters);
     array_for(report, &observer->reports)
-        if (strcmp(report->sense, probe->name) == 0)
+        if (strcmp(report->sense, context->name) == 0)
             array_push(emitters, report->emitter);
 }
 
-static const struct report *reported(const struct probe *probe, const struct entity *emitter)
+static const struct report *reported(const struct sense_context *context,
+                                     const struct entity *emitter)
 {
-    array_for(report, &probe->observer->reports)
-        if (report->emitter == world_slot(probe->world, emitter) &&
-            strcmp(report->sense, probe->name) == 0)
+    array_for(report, &context->observer->reports)
+        if (report->emitter == world_slot(context->world, emitter) &&
+            strcmp(report->sense, context->name) == 0)
             return report;
     return NULL;
 }
 
-static void judge(struct probe *probe, const struct entity *emitter, bool active,
+static void judge(struct sense_context *context, const struct entity *emitter, bool active,
                   struct sample *sample, struct fact *why)
 {
     (void)active;
-    const struct entity *observer = probe->observer;
+    const struct entity *observer = context->observer;
     struct vec3 offset = vec3_sub(emitter->at, observer->at);
     double rise_m = vec3_dot(offset, observer->up),
            radii_m = observer->radius_m + emitter->radius_m;
@@ -54,10 +55,10 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
     double other_top_m = rise_m + emitter->height_m * vec3_dot(emitter->up, observer->up);
     double low_m = greater(0, lesser(rise_m, other_top_m));
     double high_m = lesser(observer->height_m, greater(rise_m, other_top_m));
-    const struct report *report = reported(probe, emitter);
+    const struct report *report = reported(context, emitter);
     bool touches = report || (vec3_dot(across, across) < radii_m * radii_m && low_m <= high_m);
     if (touches) {
-        sample_found(sample, probe, 1);
+        sample_found(sample, context, 1);
         struct vec3 axis = vec3_along(observer->at, observer->up, (low_m + high_m) / 2);
         sample->contact =
             report && is_set(report->at.x)
@@ -72,7 +73,7 @@ static void judge(struct probe *probe, const struct entity *emitter, bool active
     if (touches)
         facts_text(why, "text", "%s%s",
                    report ? "the game reports a contact" : "the bodies overlap",
-                   probe->pain > 0 ? "" : ", but pain leaves nothing of it");
+                   context->pain > 0 ? "" : ", but pain leaves nothing of it");
     else
         facts_text(why, "text", "the bodies are %.2f m apart", gap_m);
 }

@@ -137,10 +137,10 @@ void stage_restore(struct stage *stage)
         cr_assert_fail("%s", error.message);
 }
 
-static void gather_everyone(struct probe *probe, slot_array *emitters)
+static void gather_everyone(struct sense_context *context, slot_array *emitters)
 {
-    for (uint32_t slot = (uint32_t)probe->world->entities.count; slot-- > 0;)
-        if (entity_lives(world_entity(probe->world, slot)))
+    for (uint32_t slot = (uint32_t)context->world->entities.count; slot-- > 0;)
+        if (entity_lives(world_entity(context->world, slot)))
             array_push(emitters, slot);
 }
 
@@ -152,7 +152,7 @@ const struct sense *const *brute_force_senses(void)
         brutes[i] = *built_in_senses[i];
         brutes[i].gather = brutes[i].gather ? gather_everyone : NULL;
         brutes[i].is_idle = NULL;
-        brutes[i].survey = NULL;
+        brutes[i].gather_batch = NULL;
         list[i] = &brutes[i];
     }
     return list;

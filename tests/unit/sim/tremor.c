@@ -15,22 +15,22 @@ static const struct setting rows[] = {
 
 static const struct settings_table table = SETTINGS_TABLE("tremor", struct tremor_settings, rows);
 
-static void gather(struct probe *probe, slot_array *emitters)
+static void gather(struct sense_context *context, slot_array *emitters)
 {
-    const struct tremor_settings *tremor = probe->settings;
-    const struct entity *observer = probe->observer;
-    broad_phase_near(&probe->world->broad_phase, observer->sought_groups, observer->at,
+    const struct tremor_settings *tremor = context->settings;
+    const struct entity *observer = context->observer;
+    broad_phase_near(&context->world->broad_phase, observer->sought_groups, observer->at,
                      tremor->range_m, emitters);
 }
 
-static void judge(struct probe *probe, const struct entity *emitter, bool active,
+static void judge(struct sense_context *context, const struct entity *emitter, bool active,
                   struct sample *sample, struct fact *why)
 {
     (void)active;
-    const struct tremor_settings *tremor = probe->settings;
-    double distance_m = vec3_distance(probe->observer->at, emitter->at);
+    const struct tremor_settings *tremor = context->settings;
+    double distance_m = vec3_distance(context->observer->at, emitter->at);
     if (distance_m < tremor->range_m)
-        sample_found(sample, probe, 1 - distance_m / tremor->range_m);
+        sample_found(sample, context, 1 - distance_m / tremor->range_m);
     facts_text(why, "text", "%.1f m of %g m", distance_m, tremor->range_m);
 }
 

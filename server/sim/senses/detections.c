@@ -151,12 +151,12 @@ static int by_target(const void *a, const void *b)
 }
 
 static void contact_renew(const struct senses *senses, struct sense_thread *thread,
-                          const struct probe *probe, const struct channel *channel,
+                          const struct sense_context *context, const struct channel *channel,
                           struct contact *contact, const struct finding *finding)
 {
-    const struct world *world = probe->world;
+    const struct world *world = context->world;
     const struct perceiver *perceiver =
-        &senses->perceivers.items[world_slot(world, probe->observer)];
+        &senses->perceivers.items[world_slot(world, context->observer)];
     contact->began = contact->strength == 0;
     contact->strength = finding->sample.strength;
     contact->emitter = world_entity(world, finding->emitter)->id;
@@ -166,21 +166,21 @@ static void contact_renew(const struct senses *senses, struct sense_thread *thre
     if (contact->told)
         return;
     /* It is offered again each sample, since it may grow strong enough for a subscription. */
-    observation->subject = subject_of(world, probe->observer, contact->target);
-    contact->told = announce(thread->outbox, probe->observer, channel->name, observation->subject,
+    observation->subject = subject_of(world, context->observer, contact->target);
+    contact->told = announce(thread->outbox, context->observer, channel->name, observation->subject,
                              (struct event){.phase = PHASE_ACTIVE, .emitter = contact->emitter},
                              &finding->sample, (struct text_list){0});
 }
 
-void contacts_follow_leads(const struct perceiver *perceiver, struct sense_thread *thread,
-                           const struct probe *probe, const struct channel *channel)
+void detections_renew_candidates(const struct perceiver *perceiver, struct sense_thread *thread,
+                                 const struct sense_context *context, const struct channel *channel)
 {
-    const struct world *world = probe->world;
+    const struct world *world = context->world;
     uint32_t stamp = marks_renew(thread, world);
     struct mark *marks = thread->marks.items;
-    for (uint32_t i = 0; i < probe->lead_count; i++) {
-        marks[probe->leads[i].emitter].emitter_stamp = stamp;
-        marks[probe->leads[i].emitter].lead = i;
+    for (uint32_t i = 0; i < context->candidate_count; i++) {
+        marks[context->candidates[i].emitter].emitter_stamp = stamp;
+        marks[context->candidates[i].emitter].candidate = i;
     }
     size_t renewed = 0, all_contacts = 0;
     array_for(each, &perceiver->channels)
@@ -188,13 +188,13 @@ void contacts_follow_leads(const struct perceiver *perceiver, struct sense_threa
     bool only_sense = all_contacts == channel->contacts.count;
     array_for(contact, &channel->contacts) {
         struct mark *mark = &marks[contact->target];
-        if (mark->emitter_stamp != stamp || probe->leads[mark->lead].strength == 0 ||
+        if (mark->emitter_stamp != stamp || context->candidates[mark->candidate].strength == 0 ||
             !contact->told)
             continue;
         const struct broad_phase_body *body =
             &world->broad_phase.sight_bodies.items[contact->target];
         contact->began = false;
-        contact->strength = probe->leads[mark->lead].strength;
+        contact->strength = context->candidates[mark->candidate].strength;
         contact->emitter = body->sight.owners[0];
         struct observation *observation =
             only_sense ? observe_alone(thread, channel, contact->target, contact->strength)
@@ -204,12 +204,12 @@ void contacts_follow_leads(const struct perceiver *perceiver, struct sense_threa
         renewed++;
     }
     thread->emitters.count = 0;
-    if (renewed == probe->lead_count && renewed == channel->contacts.count)
+    if (renewed == context->candidate_count && renewed == channel->contacts.count)
         return;
-    uint32_t *emitters = array_reserve(&thread->emitters, probe->lead_count);
+    uint32_t *emitters = array_reserve(&thread->emitters, context->candidate_count);
     size_t count = 0;
-    for (size_t i = 0; i < probe->lead_count; i++) {
-        emitters[count] = probe->leads[i].emitter;
+    for (size_t i = 0; i < context->candidate_count; i++) {
+        emitters[count] = context->candidates[i].emitter;
         count += marks[emitters[count]].target_stamp != stamp;
     }
     thread->emitters.count = count;
@@ -217,7 +217,7 @@ void contacts_follow_leads(const struct perceiver *perceiver, struct sense_threa
 }
 
 void contacts_compare(const struct senses *senses, struct sense_thread *thread,
-                      const struct probe *probe, struct channel *channel)
+                      const struct sense_context *context, struct channel *channel)
 {
     size_t held = channel->contacts.count, count = thread->findings.count;
     struct finding *findings = thread->findings.items;
@@ -231,12 +231,12 @@ void contacts_compare(const struct senses *senses, struct sense_thread *thread,
         struct contact contact =
             is_old ? channel->contacts.items[old++] : (struct contact){.target = finding->target};
         if (finding->judged && finding->sample.strength == 0) {
-            contact_end(senses, thread, world_slot(probe->world, probe->observer), channel,
+            contact_end(senses, thread, world_slot(context->world, context->observer), channel,
                         &contact, finding->sample.reason);
             continue;
         }
         if (finding->judged)
-            contact_renew(senses, thread, probe, channel, &contact, finding);
+            contact_renew(senses, thread, context, channel, &contact, finding);
         array_push(&thread->contacts, contact);
     }
     channel->contacts.count = 0;

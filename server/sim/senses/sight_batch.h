@@ -5,6 +5,7 @@
 #include "sim/senses/sight.h"
 
 /* Sight's `survey`. */
-void glance_survey(struct probe *probes, size_t count);
+void sight_gather_batch(struct sense_context *contexts, size_t count);
 /* What the survey found for all of this emitter's points, or NULL. */
-const struct sight_target *glance_found(const struct probe *probe, const struct entity *emitter);
+const struct sight_target *sight_batch_result(const struct sense_context *context,
+                                              const struct entity *emitter);
