@@ -64,17 +64,18 @@ static void explain_sample(const struct inquiry *inquiry, struct sense_context *
     note_verdict(why, &finding.sample);
     facts_id(why, "emitter", world_entity(world, finding.emitter)->id);
     facts_number(why, "pain_factor", context->pain);
-    bool active = channel_contact(channel, inquiry->slot) != NULL;
+    bool active = channel_detection(channel, inquiry->slot) != NULL;
     facts_bool(why, "active", active);
-    const struct wait *wait = channel_wait(channel, inquiry->slot);
-    if (wait)
-        facts_number(why, "deferred_s", seconds(world->time_us - wait->since_us));
+    const struct deferred_pair *deferred = channel_deferred_pair(channel, inquiry->slot);
+    if (deferred)
+        facts_number(why, "deferred_s", seconds(world->time_us - deferred->since_us));
     else if (channel->sampled_us >= 0)
         facts_number(why, "sample_age_s", seconds(world->time_us - channel->sampled_us));
     struct fact *text = facts_find(why, "text");
     if (text && active != (finding.sample.strength > 0))
-        text->text = arena_format(why->arena, "%s; it will %s at its next sample%s", text->text,
-                                  active ? "end" : "begin", wait ? ", which waits for rays" : "");
+        text->text =
+            arena_format(why->arena, "%s; it will %s at its next sample%s", text->text,
+                         active ? "end" : "begin", deferred ? ", which waits for rays" : "");
 }
 
 static void explain_sense(const struct inquiry *inquiry, struct channel *channel, struct fact *why)
@@ -89,7 +90,7 @@ static void explain_sense(const struct inquiry *inquiry, struct channel *channel
     }
     struct sense_context context =
         senses_context(senses, senses->main_thread, inquiry->observer, channel);
-    bool steady = channel_contact(channel, inquiry->slot) != NULL;
+    bool steady = channel_detection(channel, inquiry->slot) != NULL;
     if (!steady && channel->sense->explain_instant &&
         channel->sense->explain_instant(&context, inquiry->target, &unsensed, why)) {
         note_verdict(why, &unsensed);

@@ -58,10 +58,10 @@ static bool apply(struct sim *sim, const struct action *action, const struct ite
     if (action->command)
         return action->command->apply(sim, item, error);
     bool good = action->sense->apply(&sim->senses, item, error);
-    array_for(impulse, &sim->senses.impulses)
-        mind_feel(&sim->minds.items[impulse->observer], impulse, sim->world.time_us,
-                  &sim->main.outbox);
-    sim->senses.impulses.count = 0;
+    array_for(stimulus, &sim->senses.stimuli)
+        mind_apply_stimulus(&sim->minds.items[stimulus->observer], stimulus, sim->world.time_us,
+                            &sim->main.outbox);
+    sim->senses.stimuli.count = 0;
     return good;
 }
 

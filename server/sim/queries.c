@@ -244,13 +244,13 @@ static void list_active_senses(struct sim *sim, uint32_t observer)
 {
     const struct mind *mind = &sim->minds.items[observer];
     array_for(channel, &sim->senses.perceivers.items[observer].channels) {
-        array_for(contact, &channel->contacts) {
-            uint32_t index = mind_find(mind, contact->target);
-            if (!contact->told || index == NO_INDEX)
+        array_for(detection, &channel->detections) {
+            uint32_t index = mind_find(mind, detection->target);
+            if (!detection->told || index == NO_INDEX)
                 continue;
             struct event event =
-                belief_event(mind, index, EVENT_SENSE, contact->strength, sim->world.time_us);
-            event.emitter = contact->emitter;
+                belief_event(mind, index, EVENT_SENSE, detection->strength, sim->world.time_us);
+            event.emitter = detection->emitter;
             event.text = channel->name;
             array_push(&sim->main.outbox.events, event);
         }

@@ -184,7 +184,7 @@ static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observ
         array_push(&thread->reporters, observer);
     thread->beliefs += mind->beliefs.count;
     array_for(channel, &sim->senses.perceivers.items[observer].channels)
-        thread->active_senses += channel->contacts.count;
+        thread->active_senses += channel->detections.count;
 }
 
 static void send_squad_reports(struct sim *sim)

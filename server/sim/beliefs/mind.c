@@ -307,22 +307,22 @@ static void jump_to(struct mind *mind, size_t index, double confidence, int64_t 
     settle(mind, index, outbox);
 }
 
-void mind_feel(struct mind *mind, const struct impulse *impulse, int64_t time_us,
-               struct outbox *outbox)
+void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int64_t time_us,
+                         struct outbox *outbox)
 {
-    size_t index = find_or_add(mind, &impulse->subject, &impulse->position, time_us);
+    size_t index = find_or_add(mind, &stimulus->subject, &stimulus->position, time_us);
     struct belief *belief = &mind->beliefs.items[index];
     double confidence = mind_confidence(mind, index, time_us);
-    confidence += impulse->gain * greater(0, impulse->cap - confidence);
-    keep_contact(belief, time_us + impulse->contact_us, impulse->precise, !impulse->hearsay);
+    confidence += stimulus->gain * greater(0, stimulus->cap - confidence);
+    keep_contact(belief, time_us + stimulus->contact_us, stimulus->precise, !stimulus->hearsay);
     if (!belief->precise)
-        belief->position = impulse->position;
-    if (impulse->hurts) {
-        belief->harm = belief_harm(belief, time_us) + impulse->harm;
+        belief->position = stimulus->position;
+    if (stimulus->hurts) {
+        belief->harm = belief_harm(belief, time_us) + stimulus->harm;
         belief->harm_us = time_us;
         belief->has_hurt = true;
     }
-    jump_to(mind, index, greater(confidence, impulse->least), time_us, outbox);
+    jump_to(mind, index, greater(confidence, stimulus->least), time_us, outbox);
 }
 
 static size_t take_hint(struct mind *mind, const struct hint *hint, int64_t time_us)

@@ -54,8 +54,8 @@ void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us);
 /* Takes in samples. The rules run at the next advance. */
 void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
                   int64_t time_us);
-void mind_feel(struct mind *mind, const struct impulse *impulse, int64_t time_us,
-               struct outbox *outbox);
+void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int64_t time_us,
+                         struct outbox *outbox);
 /* Ends a frame: runs the rules, then updates threat and awareness. */
 void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox);
 

@@ -58,23 +58,23 @@ static void receive(const struct world *world, const struct squad_report *report
     const struct entity *receiver = world_entity(world, report->receiver);
     if (!world_is_awake(world, receiver) || !observer_notices(world, receiver, report->target))
         return;
-    struct impulse impulse = {.subject = subject_of(world, receiver, report->target),
-                              .position = report->position,
-                              .least = report->confidence,
-                              .contact_us = REPORT_CONTACT_US,
-                              .hearsay = true};
+    struct stimulus stimulus = {.subject = subject_of(world, receiver, report->target),
+                                .position = report->position,
+                                .least = report->confidence,
+                                .contact_us = REPORT_CONTACT_US,
+                                .hearsay = true};
     struct event event = {.kind = EVENT_SENSE,
                           .phase = PHASE_INSTANT,
                           .time_us = world->time_us,
                           .observer = receiver->id,
-                          .target = impulse.subject.id,
+                          .target = stimulus.subject.id,
                           .emitter = world_entity(world, report->sender)->id,
                           .text = SQUAD_SENSE,
                           .value = report->confidence,
                           .position = report->position};
     outbox_offer(outbox, &event,
-                 (struct audience){report->receiver, report->target, impulse.subject.relation});
-    mind_feel(mind, &impulse, world->time_us, outbox);
+                 (struct audience){report->receiver, report->target, stimulus.subject.relation});
+    mind_apply_stimulus(mind, &stimulus, world->time_us, outbox);
 }
 
 void squads_deliver(struct squads *squads, const struct world *world, struct outbox *outbox,

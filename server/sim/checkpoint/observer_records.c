@@ -144,40 +144,40 @@ static bool may_sense(const struct loader *loader, uint32_t target)
            inconsistent(loader, "a contact that cannot be");
 }
 
-static const struct column contact_columns[] = {
-    COLUMN("target", struct contact, target, U32, SLOT),
-    COLUMN("told", struct contact, told, BOOL, ANY),
-    COLUMN("began", struct contact, began, BOOL, ANY),
-    COLUMN("emitter", struct contact, emitter, U64, ANY),
-    COLUMN("strength", struct contact, strength, DOUBLE, UNIT),
+static const struct column detection_columns[] = {
+    COLUMN("target", struct detection, target, U32, SLOT),
+    COLUMN("told", struct detection, told, BOOL, ANY),
+    COLUMN("began", struct detection, began, BOOL, ANY),
+    COLUMN("emitter", struct detection, emitter, U64, ANY),
+    COLUMN("strength", struct detection, strength, DOUBLE, UNIT),
 };
 
-static bool load_contact(struct loader *loader, void *record)
+static bool load_detection(struct loader *loader, void *record)
 {
-    const struct contact *contact = record;
-    if (!may_sense(loader, contact->target) ||
-        !is_next_target(loader, LAST_TARGET(&loader->channel->contacts), contact->target))
+    const struct detection *detection = record;
+    if (!may_sense(loader, detection->target) ||
+        !is_next_target(loader, LAST_TARGET(&loader->channel->detections), detection->target))
         return false;
-    if (mind_find(loader->mind, contact->target) == NO_INDEX)
+    if (mind_find(loader->mind, detection->target) == NO_INDEX)
         return inconsistent(loader, "a contact with no belief");
-    array_push(&loader->channel->contacts, *contact);
+    array_push(&loader->channel->detections, *detection);
     return true;
 }
 
-static const struct column wait_columns[] = {
-    COLUMN("target", struct wait, target, U32, SLOT),
-    COLUMN("rays", struct wait, rays, U32, 0, UINT32_MAX),
-    COLUMN("frames", struct wait, frames, U32, 0, WAIT_FRAMES_MAX),
-    COLUMN("since_us", struct wait, since_us, I64, MOMENT),
+static const struct column deferred_columns[] = {
+    COLUMN("target", struct deferred_pair, target, U32, SLOT),
+    COLUMN("rays", struct deferred_pair, rays, U32, 0, UINT32_MAX),
+    COLUMN("frames", struct deferred_pair, frames, U32, 0, DEFERRED_FRAMES_MAX),
+    COLUMN("since_us", struct deferred_pair, since_us, I64, MOMENT),
 };
 
-static bool load_wait(struct loader *loader, void *record)
+static bool load_deferred(struct loader *loader, void *record)
 {
-    const struct wait *wait = record;
-    if (!may_sense(loader, wait->target) ||
-        !is_next_target(loader, LAST_TARGET(&loader->channel->waits), wait->target))
+    const struct deferred_pair *deferred = record;
+    if (!may_sense(loader, deferred->target) ||
+        !is_next_target(loader, LAST_TARGET(&loader->channel->deferred_pairs), deferred->target))
         return false;
-    array_push(&loader->channel->waits, *wait);
+    array_push(&loader->channel->deferred_pairs, *deferred);
     loader->sim->budget.deferred_pairs++;
     return true;
 }
@@ -241,10 +241,10 @@ static const struct record_kind bound_kind =
     RECORD_KIND("evidence", struct bound, bound_columns, load_bound);
 static const struct record_kind channel_kind =
     RECORD_KIND("channel", struct channel, channel_columns, load_channel);
-static const struct record_kind contact_kind =
-    RECORD_KIND("contact", struct contact, contact_columns, load_contact);
-static const struct record_kind wait_kind =
-    RECORD_KIND("wait", struct wait, wait_columns, load_wait);
+static const struct record_kind detection_kind =
+    RECORD_KIND("contact", struct detection, detection_columns, load_detection);
+static const struct record_kind deferred_kind =
+    RECORD_KIND("wait", struct deferred_pair, deferred_columns, load_deferred);
 static const struct record_kind sensor_kind =
     RECORD_KIND("sensor", struct stored_sensor, sensor_columns, load_sensor);
 static const struct record_kind squad_kind =
@@ -262,10 +262,10 @@ static void save_observer(const struct sim *sim, uint32_t slot, struct archive_w
     array_for(channel, &sim->senses.perceivers.items[slot].channels) {
         if (channel->runs)
             archive_write(writer, &channel_kind.type, channel);
-        array_for(contact, &channel->contacts)
-            archive_write(writer, &contact_kind.type, contact);
-        array_for(wait, &channel->waits)
-            archive_write(writer, &wait_kind.type, wait);
+        array_for(detection, &channel->detections)
+            archive_write(writer, &detection_kind.type, detection);
+        array_for(deferred, &channel->deferred_pairs)
+            archive_write(writer, &deferred_kind.type, deferred);
     }
     array_for(sensor, &sim->sensors.items[slot].all) {
         const struct field ids = {"ids", FIELD_IDS, sensor->ids.count, .ids = sensor->ids.items};
@@ -281,6 +281,6 @@ void save_observers(const struct sim *sim, struct archive_writer *writer)
         archive_write(writer, &squad_kind.type, report);
 }
 
-const struct record_kind *const observer_records[] = {&belief_kind, &contact_kind, &channel_kind,
-                                                      &mind_kind,   &bound_kind,   &wait_kind,
-                                                      &sensor_kind, &squad_kind,   NULL};
+const struct record_kind *const observer_records[] = {&belief_kind, &detection_kind, &channel_kind,
+                                                      &mind_kind,   &bound_kind,     &deferred_kind,
+                                                      &sensor_kind, &squad_kind,     NULL};

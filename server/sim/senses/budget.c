@@ -2,7 +2,8 @@
 
 static int by_target(const void *a, const void *b)
 {
-    return ORDER(((const struct wait *)a)->target, ((const struct wait *)b)->target);
+    return ORDER(((const struct deferred_pair *)a)->target,
+                 ((const struct deferred_pair *)b)->target);
 }
 
 static void plan_channel(struct sense_thread *thread, struct sense_context *context,
@@ -11,26 +12,27 @@ static void plan_channel(struct sense_thread *thread, struct sense_context *cont
     const struct world *world = context->world;
     bool on_beat = channel->due_us <= world->time_us;
     channel_gather(thread, context, channel);
-    thread->waits.count = 0;
+    thread->deferred_pairs.count = 0;
     array_for(slot, &thread->emitters) {
         const struct entity *emitter = world_entity(world, *slot);
-        const struct wait *old = channel_wait(channel, emitter->target);
-        struct wait wait = old ? *old : (struct wait){emitter->target, .since_us = world->time_us};
-        wait.active = channel_contact(channel, emitter->target) != NULL;
-        wait.rays = entity_emits(emitter, channel->name)
-                        ? channel->sense->cost(context, emitter, wait.active)
-                        : 0;
-        if (old || (on_beat && wait.rays > 0))
-            array_push(&thread->waits, wait);
+        const struct deferred_pair *old = channel_deferred_pair(channel, emitter->target);
+        struct deferred_pair deferred =
+            old ? *old : (struct deferred_pair){emitter->target, .since_us = world->time_us};
+        deferred.active = channel_detection(channel, emitter->target) != NULL;
+        deferred.rays = entity_emits(emitter, channel->name)
+                            ? channel->sense->cost(context, emitter, deferred.active)
+                            : 0;
+        if (old || (on_beat && deferred.rays > 0))
+            array_push(&thread->deferred_pairs, deferred);
     }
-    array_sort(&thread->waits, by_target);
-    channel->waits.count = 0;
-    array_for(wait, &thread->waits) {
-        size_t count = channel->waits.count;
-        if (count > 0 && channel->waits.items[count - 1].target == wait->target)
-            channel->waits.items[count - 1].rays += wait->rays;
+    array_sort(&thread->deferred_pairs, by_target);
+    channel->deferred_pairs.count = 0;
+    array_for(deferred, &thread->deferred_pairs) {
+        size_t count = channel->deferred_pairs.count;
+        if (count > 0 && channel->deferred_pairs.items[count - 1].target == deferred->target)
+            channel->deferred_pairs.items[count - 1].rays += deferred->rays;
         else
-            array_push(&channel->waits, *wait);
+            array_push(&channel->deferred_pairs, *deferred);
     }
 }
 
@@ -38,7 +40,7 @@ void budget_plan(struct senses *senses, struct sense_thread *thread, uint32_t ob
 {
     array_for(channel, &senses->perceivers.items[observer].channels) {
         if (!channel->runs || !channel->sense->cost ||
-            (channel->due_us > senses->world->time_us && channel->waits.count == 0))
+            (channel->due_us > senses->world->time_us && channel->deferred_pairs.count == 0))
             continue;
         struct sense_context context =
             senses_context(senses, thread, world_entity(senses->world, observer), channel);
@@ -46,9 +48,9 @@ void budget_plan(struct senses *senses, struct sense_thread *thread, uint32_t ob
     }
 }
 
-static size_t urgency(const struct wait *wait)
+static size_t urgency(const struct deferred_pair *deferred)
 {
-    return ((size_t)wait->frames + 1) * (wait->active ? 3 : 2);
+    return ((size_t)deferred->frames + 1) * (deferred->active ? 3 : 2);
 }
 
 /* The least urgency that gets any rays, and in `left` how many are left for it. */
@@ -57,9 +59,9 @@ static size_t find_cutoff(struct budget *budget, const struct senses *senses, ui
     budget->rays_by_urgency.count = 0;
     array_for(observer, &senses->world->observers) {
         array_for(channel, &senses->perceivers.items[*observer].channels) {
-            array_for(wait, &channel->waits) {
-                array_extend(&budget->rays_by_urgency, urgency(wait) + 1);
-                budget->rays_by_urgency.items[urgency(wait)] += wait->rays;
+            array_for(deferred, &channel->deferred_pairs) {
+                array_extend(&budget->rays_by_urgency, urgency(deferred) + 1);
+                budget->rays_by_urgency.items[urgency(deferred)] += deferred->rays;
             }
         }
     }
@@ -80,18 +82,18 @@ void budget_grant(struct budget *budget, struct senses *senses)
     budget->longest_wait_us = 0;
     array_for(observer, &world->observers) {
         array_for(channel, &senses->perceivers.items[*observer].channels) {
-            array_for(wait, &channel->waits) {
-                wait->granted = wait->rays == 0 || urgency(wait) > cutoff;
-                if (urgency(wait) == cutoff && (wait->rays <= left || left == whole)) {
-                    wait->granted = true;
-                    left -= wait->rays < left ? wait->rays : left;
+            array_for(deferred, &channel->deferred_pairs) {
+                deferred->granted = deferred->rays == 0 || urgency(deferred) > cutoff;
+                if (urgency(deferred) == cutoff && (deferred->rays <= left || left == whole)) {
+                    deferred->granted = true;
+                    left -= deferred->rays < left ? deferred->rays : left;
                 }
-                if (wait->granted)
+                if (deferred->granted)
                     continue;
-                wait->frames += wait->frames < WAIT_FRAMES_MAX;
+                deferred->frames += deferred->frames < DEFERRED_FRAMES_MAX;
                 budget->deferred_pairs++;
-                if (world->time_us - wait->since_us > budget->longest_wait_us)
-                    budget->longest_wait_us = world->time_us - wait->since_us;
+                if (world->time_us - deferred->since_us > budget->longest_wait_us)
+                    budget->longest_wait_us = world->time_us - deferred->since_us;
             }
         }
     }

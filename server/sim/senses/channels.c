@@ -10,19 +10,20 @@ static void cache_free(struct sense_cache *cache)
 
 static void channel_free(struct channel *channel)
 {
-    array_free(&channel->contacts);
-    array_free(&channel->waits);
+    array_free(&channel->detections);
+    array_free(&channel->deferred_pairs);
     cache_free(&channel->cache);
 }
 
 static void end_all(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
                     struct channel *channel, enum reason reason)
 {
-    array_for(contact, &channel->contacts) {
-        bool removed = world_entity(senses->world, contact->target)->removed;
-        contact_end(senses, thread, observer, channel, contact, removed ? REASON_REMOVED : reason);
+    array_for(detection, &channel->detections) {
+        bool removed = world_entity(senses->world, detection->target)->removed;
+        detection_end(senses, thread, observer, channel, detection,
+                      removed ? REASON_REMOVED : reason);
     }
-    channel->contacts.count = channel->waits.count = 0;
+    channel->detections.count = channel->deferred_pairs.count = 0;
 }
 
 static struct channel *channel_named(const struct perceiver *perceiver, const char *name)
@@ -68,21 +69,21 @@ static void rebuild(struct senses *senses, struct sense_thread *thread, uint32_t
     if (entity_observes(entity))
         list_channels(senses, entity, &fresh);
     array_for(old, &perceiver->channels) {
-        const struct channel *heir = channel_named(&fresh, old->name);
-        if (!heir || !heir->runs)
+        const struct channel *successor = channel_named(&fresh, old->name);
+        if (!successor || !successor->runs)
             end_all(senses, thread, observer, old,
                     entity->removed ? REASON_REMOVED : REASON_DISABLED);
     }
     array_for(old, &perceiver->channels) {
-        struct channel *heir = channel_named(&fresh, old->name);
-        if (!heir || !heir->runs || !old->runs) {
+        struct channel *successor = channel_named(&fresh, old->name);
+        if (!successor || !successor->runs || !old->runs) {
             channel_free(old);
             continue;
         }
-        old->settings = heir->settings;
-        old->name = heir->name;
-        old->due_us = old->due_us < heir->due_us ? old->due_us : heir->due_us;
-        *heir = *old;
+        old->settings = successor->settings;
+        old->name = successor->name;
+        old->due_us = old->due_us < successor->due_us ? old->due_us : successor->due_us;
+        *successor = *old;
     }
     array_free(&perceiver->channels);
     *perceiver = fresh;
@@ -100,12 +101,12 @@ static enum reason bar_to(const struct world *world, const struct entity *observ
 }
 
 static bool survives(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
-                     const struct channel *channel, const struct contact *contact)
+                     const struct channel *channel, const struct detection *detection)
 {
     enum reason reason =
-        bar_to(senses->world, world_entity(senses->world, observer), contact->target);
+        bar_to(senses->world, world_entity(senses->world, observer), detection->target);
     if (reason != REASON_NONE)
-        contact_end(senses, thread, observer, channel, contact, reason);
+        detection_end(senses, thread, observer, channel, detection, reason);
     return reason == REASON_NONE;
 }
 
@@ -115,22 +116,22 @@ void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32
     if (entity->changed)
         rebuild(senses, thread, observer);
     array_for(channel, &senses->perceivers.items[observer].channels) {
-        array_keep(&channel->contacts, contact,
-                   survives(senses, thread, observer, channel, contact));
-        array_keep(&channel->waits, wait,
-                   bar_to(senses->world, entity, wait->target) == REASON_NONE);
+        array_keep(&channel->detections, detection,
+                   survives(senses, thread, observer, channel, detection));
+        array_keep(&channel->deferred_pairs, deferred,
+                   bar_to(senses->world, entity, deferred->target) == REASON_NONE);
     }
 }
 
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target)
 {
     array_for(channel, &senses->perceivers.items[observer].channels) {
-        const struct contact *contact = channel_contact(channel, target);
-        if (!contact)
+        const struct detection *detection = channel_detection(channel, target);
+        if (!detection)
             continue;
-        size_t at = (size_t)(contact - channel->contacts.items);
-        contact_end(senses, senses->main_thread, observer, channel, contact, REASON_DISABLED);
-        array_remove(&channel->contacts, at);
+        size_t at = (size_t)(detection - channel->detections.items);
+        detection_end(senses, senses->main_thread, observer, channel, detection, REASON_DISABLED);
+        array_remove(&channel->detections, at);
     }
 }
 
@@ -161,7 +162,7 @@ void senses_free(struct senses *senses)
         array_free(&perceiver->channels);
     }
     array_free(&senses->perceivers);
-    array_free(&senses->impulses);
+    array_free(&senses->stimuli);
     array_free(&senses->sounds.recent);
 }
 
@@ -171,8 +172,8 @@ void sense_thread_free(struct sense_thread *thread)
     array_free(&thread->emitters);
     array_free(&thread->spare);
     array_free(&thread->findings);
-    array_free(&thread->contacts);
-    array_free(&thread->waits);
+    array_free(&thread->detections);
+    array_free(&thread->deferred_pairs);
     array_free(&thread->marks);
     for (size_t i = 0; i < COUNT_OF(thread->caches); i++) {
         cache_free(&thread->caches[i]);

@@ -48,12 +48,12 @@ static bool apply_damage(struct senses *senses, const struct item *item, struct 
     sample_found(&sample, &context, lesser(1, 0.5 + harm));
     if (sample.strength == 0)
         return true;
-    struct impulse *impulse =
+    struct stimulus *stimulus =
         senses_instant(senses, victim, channel, source, &sample, (struct text_list){0});
-    impulse->gain = sample.strength;
-    impulse->cap = 1;
-    impulse->hurts = true;
-    impulse->harm = harm;
+    stimulus->gain = sample.strength;
+    stimulus->cap = 1;
+    stimulus->hurts = true;
+    stimulus->harm = harm;
     return true;
 }
 

@@ -18,15 +18,16 @@ static void *find_target(void *items, size_t count, size_t size, uint32_t target
     return NULL;
 }
 
-struct contact *channel_contact(const struct channel *channel, uint32_t target)
+struct detection *channel_detection(const struct channel *channel, uint32_t target)
 {
-    return find_target(channel->contacts.items, channel->contacts.count, sizeof(struct contact),
-                       target);
+    return find_target(channel->detections.items, channel->detections.count,
+                       sizeof(struct detection), target);
 }
 
-struct wait *channel_wait(const struct channel *channel, uint32_t target)
+struct deferred_pair *channel_deferred_pair(const struct channel *channel, uint32_t target)
 {
-    return find_target(channel->waits.items, channel->waits.count, sizeof(struct wait), target);
+    return find_target(channel->deferred_pairs.items, channel->deferred_pairs.count,
+                       sizeof(struct deferred_pair), target);
 }
 
 struct subject subject_of(const struct world *world, const struct entity *observer, uint32_t target)
@@ -63,9 +64,9 @@ static struct observation *observe(const struct perceiver *perceiver, struct sen
     array_for(each, &perceiver->channels) {
         double share = strength;
         if (each != channel) {
-            const struct contact *contact =
-                each->contacts.count > 0 ? channel_contact(each, target) : NULL;
-            share = contact ? contact->strength : 0;
+            const struct detection *detection =
+                each->detections.count > 0 ? channel_detection(each, target) : NULL;
+            share = detection ? detection->strength : 0;
         }
         if (share > 0)
             add_share(observation, each, share);
@@ -83,19 +84,20 @@ static inline struct observation *observe_alone(struct sense_thread *thread,
     return observation;
 }
 
-void contact_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
-                 const struct channel *channel, const struct contact *contact, enum reason reason)
+void detection_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
+                   const struct channel *channel, const struct detection *detection,
+                   enum reason reason)
 {
     const struct world *world = senses->world;
-    observe(&senses->perceivers.items[observer], thread, channel, contact->target, 0)->grace_us =
+    observe(&senses->perceivers.items[observer], thread, channel, detection->target, 0)->grace_us =
         channel->settings->grace_us;
-    if (contact->told)
+    if (detection->told)
         array_push(&thread->outbox->events,
                    (struct event){.kind = EVENT_SENSE,
                                   .time_us = world->time_us,
                                   .observer = world_entity(world, observer)->id,
-                                  .target = world_entity(world, contact->target)->id,
-                                  .emitter = contact->emitter,
+                                  .target = world_entity(world, detection->target)->id,
+                                  .emitter = detection->emitter,
                                   .text = channel->name,
                                   .phase = PHASE_INACTIVE,
                                   .reason = (uint8_t)reason});
@@ -125,24 +127,24 @@ static bool announce(struct outbox *outbox, const struct entity *observer, const
     return true;
 }
 
-struct impulse *senses_instant(struct senses *senses, const struct entity *observer,
-                               const struct channel *channel, const struct entity *emitter,
-                               const struct sample *sample, struct text_list tags)
+struct stimulus *senses_instant(struct senses *senses, const struct entity *observer,
+                                const struct channel *channel, const struct entity *emitter,
+                                const struct sample *sample, struct text_list tags)
 {
     struct subject subject =
         subject_of(senses->world, observer, emitter ? emitter->target : NOBODY);
     announce(senses->main_thread->outbox, observer, channel->name, subject,
              (struct event){.phase = PHASE_INSTANT, .emitter = emitter ? emitter->id : 0}, sample,
              tags);
-    array_push(&senses->impulses,
-               (struct impulse){.observer = world_slot(senses->world, observer),
-                                .subject = subject,
-                                .position = sample->position,
-                                .gain = channel->settings->pulse_gain * sample->strength,
-                                .cap = channel->settings->pulse_cap,
-                                .contact_us = channel->settings->grace_us,
-                                .precise = channel->sense->precise});
-    return &senses->impulses.items[senses->impulses.count - 1];
+    array_push(&senses->stimuli,
+               (struct stimulus){.observer = world_slot(senses->world, observer),
+                                 .subject = subject,
+                                 .position = sample->position,
+                                 .gain = channel->settings->pulse_gain * sample->strength,
+                                 .cap = channel->settings->pulse_cap,
+                                 .contact_us = channel->settings->grace_us,
+                                 .precise = channel->sense->precise});
+    return &senses->stimuli.items[senses->stimuli.count - 1];
 }
 
 static int by_target(const void *a, const void *b)
@@ -150,26 +152,27 @@ static int by_target(const void *a, const void *b)
     return ORDER(((const struct finding *)a)->target, ((const struct finding *)b)->target);
 }
 
-static void contact_renew(const struct senses *senses, struct sense_thread *thread,
-                          const struct sense_context *context, const struct channel *channel,
-                          struct contact *contact, const struct finding *finding)
+static void detection_renew(const struct senses *senses, struct sense_thread *thread,
+                            const struct sense_context *context, const struct channel *channel,
+                            struct detection *detection, const struct finding *finding)
 {
     const struct world *world = context->world;
     const struct perceiver *perceiver =
         &senses->perceivers.items[world_slot(world, context->observer)];
-    contact->began = contact->strength == 0;
-    contact->strength = finding->sample.strength;
-    contact->emitter = world_entity(world, finding->emitter)->id;
+    detection->began = detection->strength == 0;
+    detection->strength = finding->sample.strength;
+    detection->emitter = world_entity(world, finding->emitter)->id;
     struct observation *observation =
-        observe(perceiver, thread, channel, contact->target, contact->strength);
+        observe(perceiver, thread, channel, detection->target, detection->strength);
     observation->position = finding->sample.position;
-    if (contact->told)
+    if (detection->told)
         return;
     /* It is offered again each sample, since it may grow strong enough for a subscription. */
-    observation->subject = subject_of(world, context->observer, contact->target);
-    contact->told = announce(thread->outbox, context->observer, channel->name, observation->subject,
-                             (struct event){.phase = PHASE_ACTIVE, .emitter = contact->emitter},
-                             &finding->sample, (struct text_list){0});
+    observation->subject = subject_of(world, context->observer, detection->target);
+    detection->told =
+        announce(thread->outbox, context->observer, channel->name, observation->subject,
+                 (struct event){.phase = PHASE_ACTIVE, .emitter = detection->emitter},
+                 &finding->sample, (struct text_list){0});
 }
 
 void detections_renew_candidates(const struct perceiver *perceiver, struct sense_thread *thread,
@@ -177,34 +180,35 @@ void detections_renew_candidates(const struct perceiver *perceiver, struct sense
 {
     const struct world *world = context->world;
     uint32_t stamp = marks_renew(thread, world);
-    struct mark *marks = thread->marks.items;
+    struct slot_mark *marks = thread->marks.items;
     for (uint32_t i = 0; i < context->candidate_count; i++) {
         marks[context->candidates[i].emitter].emitter_stamp = stamp;
         marks[context->candidates[i].emitter].candidate = i;
     }
-    size_t renewed = 0, all_contacts = 0;
+    size_t renewed = 0, all_detections = 0;
     array_for(each, &perceiver->channels)
-        all_contacts += each->contacts.count;
-    bool only_sense = all_contacts == channel->contacts.count;
-    array_for(contact, &channel->contacts) {
-        struct mark *mark = &marks[contact->target];
+        all_detections += each->detections.count;
+    bool only_sense = all_detections == channel->detections.count;
+    array_for(detection, &channel->detections) {
+        struct slot_mark *mark = &marks[detection->target];
         if (mark->emitter_stamp != stamp || context->candidates[mark->candidate].strength == 0 ||
-            !contact->told)
+            !detection->told)
             continue;
         const struct broad_phase_body *body =
-            &world->broad_phase.sight_bodies.items[contact->target];
-        contact->began = false;
-        contact->strength = context->candidates[mark->candidate].strength;
-        contact->emitter = body->sight.owners[0];
+            &world->broad_phase.sight_bodies.items[detection->target];
+        detection->began = false;
+        detection->strength = context->candidates[mark->candidate].strength;
+        detection->emitter = body->sight.owners[0];
         struct observation *observation =
-            only_sense ? observe_alone(thread, channel, contact->target, contact->strength)
-                       : observe(perceiver, thread, channel, contact->target, contact->strength);
+            only_sense
+                ? observe_alone(thread, channel, detection->target, detection->strength)
+                : observe(perceiver, thread, channel, detection->target, detection->strength);
         observation->position = body->at;
         mark->target_stamp = stamp;
         renewed++;
     }
     thread->emitters.count = 0;
-    if (renewed == context->candidate_count && renewed == channel->contacts.count)
+    if (renewed == context->candidate_count && renewed == channel->detections.count)
         return;
     uint32_t *emitters = array_reserve(&thread->emitters, context->candidate_count);
     size_t count = 0;
@@ -213,32 +217,32 @@ void detections_renew_candidates(const struct perceiver *perceiver, struct sense
         count += marks[emitters[count]].target_stamp != stamp;
     }
     thread->emitters.count = count;
-    channel_gather_contacts(thread, world, channel);
+    channel_gather_detections(thread, world, channel);
 }
 
-void contacts_compare(const struct senses *senses, struct sense_thread *thread,
-                      const struct sense_context *context, struct channel *channel)
+void detections_compare(const struct senses *senses, struct sense_thread *thread,
+                        const struct sense_context *context, struct channel *channel)
 {
-    size_t held = channel->contacts.count, count = thread->findings.count;
+    size_t held = channel->detections.count, count = thread->findings.count;
     struct finding *findings = thread->findings.items;
     if (count > held + 1)
         qsort(findings + held, count - held, sizeof *findings, by_target);
-    thread->contacts.count = 0;
+    thread->detections.count = 0;
     for (size_t old = 0, fresh = held; old < held || fresh < count;) {
         bool is_old =
             fresh == count || (old < held && findings[old].target < findings[fresh].target);
         const struct finding *finding = &findings[is_old ? old : fresh++];
-        struct contact contact =
-            is_old ? channel->contacts.items[old++] : (struct contact){.target = finding->target};
+        struct detection detection = is_old ? channel->detections.items[old++]
+                                            : (struct detection){.target = finding->target};
         if (finding->judged && finding->sample.strength == 0) {
-            contact_end(senses, thread, world_slot(context->world, context->observer), channel,
-                        &contact, finding->sample.reason);
+            detection_end(senses, thread, world_slot(context->world, context->observer), channel,
+                          &detection, finding->sample.reason);
             continue;
         }
         if (finding->judged)
-            contact_renew(senses, thread, context, channel, &contact, finding);
-        array_push(&thread->contacts, contact);
+            detection_renew(senses, thread, context, channel, &detection, finding);
+        array_push(&thread->detections, detection);
     }
-    channel->contacts.count = 0;
-    array_append(&channel->contacts, thread->contacts.items, thread->contacts.count);
+    channel->detections.count = 0;
+    array_append(&channel->detections, thread->detections.items, thread->detections.count);
 }

@@ -23,7 +23,7 @@ struct observation {
 };
 
 /* Something that happens at one instant. */
-struct impulse {
+struct stimulus {
     uint32_t observer;
     struct subject subject;
     struct vec3 position;
@@ -37,4 +37,4 @@ struct impulse {
 };
 
 typedef ARRAY(struct observation) observation_array;
-typedef ARRAY(struct impulse) impulse_array;
+typedef ARRAY(struct stimulus) stimulus_array;

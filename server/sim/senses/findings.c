@@ -11,12 +11,12 @@ uint32_t marks_renew(struct sense_thread *thread, const struct world *world)
     return thread->stamp;
 }
 
-void channel_gather_contacts(struct sense_thread *thread, const struct world *world,
-                             const struct channel *channel)
+void channel_gather_detections(struct sense_thread *thread, const struct world *world,
+                               const struct channel *channel)
 {
-    struct mark *marks = thread->marks.items;
-    for (uint32_t i = 0; i < channel->contacts.count; i++) {
-        uint32_t slot = channel->contacts.items[i].target;
+    struct slot_mark *marks = thread->marks.items;
+    for (uint32_t i = 0; i < channel->detections.count; i++) {
+        uint32_t slot = channel->detections.items[i].target;
         if (marks[slot].target_stamp == thread->stamp) /* it has been renewed already */
             continue;
         marks[slot].target_stamp = thread->stamp;
@@ -34,10 +34,10 @@ void channel_gather(struct sense_thread *thread, struct sense_context *context,
     slot_array *emitters = &thread->emitters;
     emitters->count = 0;
     channel->sense->gather(context, emitters);
-    if (emitters->count == 0 && channel->contacts.count == 0)
+    if (emitters->count == 0 && channel->detections.count == 0)
         return;
     uint32_t stamp = marks_renew(thread, world);
-    struct mark *marks = thread->marks.items;
+    struct slot_mark *marks = thread->marks.items;
     size_t kept = 0;
     array_for(slot, emitters) {
         if (marks[*slot].emitter_stamp == stamp ||
@@ -47,7 +47,7 @@ void channel_gather(struct sense_thread *thread, struct sense_context *context,
         emitters->items[kept++] = *slot;
     }
     emitters->count = kept;
-    channel_gather_contacts(thread, world, channel);
+    channel_gather_detections(thread, world, channel);
 }
 
 static const struct sample unsensed = SAMPLE_UNSENSED;
@@ -89,8 +89,9 @@ static void consider(struct finding *best, uint32_t emitter, const struct sample
 struct finding senses_judge(struct sense_context *context, const struct channel *channel,
                             uint32_t target, struct fact *why)
 {
-    const struct contact *contact = channel_contact(channel, target);
-    bool active = contact && !(contact->began && channel->sampled_us == context->world->time_us);
+    const struct detection *detection = channel_detection(channel, target);
+    bool active =
+        detection && !(detection->began && channel->sampled_us == context->world->time_us);
     struct finding best = {.target = target};
     for (uint32_t slot = target; slot != NO_INDEX;
          slot = world_entity(context->world, slot)->next_emitter) {
@@ -108,27 +109,27 @@ struct finding senses_judge(struct sense_context *context, const struct channel 
  * left waiting are judged. */
 static bool is_deferred(const struct channel *channel, uint32_t target, bool on_beat)
 {
-    const struct wait *wait = channel_wait(channel, target);
-    return wait ? !wait->granted : !on_beat;
+    const struct deferred_pair *deferred = channel_deferred_pair(channel, target);
+    return deferred ? !deferred->granted : !on_beat;
 }
 
 void channel_find(struct sense_thread *thread, struct sense_context *context,
                   const struct channel *channel, bool on_beat)
 {
-    size_t held = channel->contacts.count;
+    size_t held = channel->detections.count;
     array_reserve(&thread->findings, held + thread->emitters.count);
     struct finding *findings = thread->findings.items;
     for (size_t i = 0; i < held; i++) {
-        findings[i].target = channel->contacts.items[i].target;
+        findings[i].target = channel->detections.items[i].target;
         findings[i].judged = false;
     }
     size_t count = held;
-    bool budgeted = channel->waits.count > 0;
+    bool budgeted = channel->deferred_pairs.count > 0;
     array_for(slot, &thread->emitters) {
         const struct entity *emitter = world_entity(context->world, *slot);
         if (budgeted && is_deferred(channel, emitter->target, on_beat))
             continue;
-        struct mark *mark = &thread->marks.items[emitter->target];
+        struct slot_mark *mark = &thread->marks.items[emitter->target];
         bool known = mark->target_stamp == thread->stamp;
         if (known && !findings[mark->finding].judged) {
             struct finding *first = &findings[mark->finding];

@@ -315,8 +315,8 @@ static void hear(struct senses *senses, struct sense_context *context,
     if (sample.strength == 0)
         return;
     const struct hearing_settings *hearing = context->settings;
-    struct impulse *impulse = senses_instant(senses, observer, channel, about, &sample, tags);
-    impulse->least = sample.level_db >= hearing->alarm_db ? hearing->alarm_confidence : 0;
+    struct stimulus *stimulus = senses_instant(senses, observer, channel, about, &sample, tags);
+    stimulus->least = sample.level_db >= hearing->alarm_db ? hearing->alarm_confidence : 0;
     log_sound(senses, sound, context, &route);
     const struct entity *target =
         sound->source ? world_entity(context->world, sound->source->target) : NULL;

@@ -43,7 +43,7 @@ struct sense_context senses_context(const struct senses *senses, struct sense_th
 static inline bool wants_batch(const struct world *world, const struct channel *channel)
 {
     return channel->runs && channel->sense->gather_batch && channel->due_us <= world->time_us &&
-           channel->waits.count == 0;
+           channel->deferred_pairs.count == 0;
 }
 
 void senses_prefetch(const struct senses *senses, uint32_t observer)
@@ -51,7 +51,7 @@ void senses_prefetch(const struct senses *senses, uint32_t observer)
     array_for(channel, &senses->perceivers.items[observer].channels)
         if (wants_batch(senses->world, channel)) {
             __builtin_prefetch(channel->cache.data);
-            prefetch_array(&channel->contacts);
+            prefetch_array(&channel->detections);
         }
     PREFETCH_KEEP();
 }
@@ -86,7 +86,7 @@ void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t 
     int64_t now_us = senses->world->time_us;
     array_for(channel, &perceiver->channels) {
         bool on_beat = channel->due_us <= now_us;
-        if (!channel->runs || (!on_beat && channel->waits.count == 0))
+        if (!channel->runs || (!on_beat && channel->deferred_pairs.count == 0))
             continue;
         if (on_beat && channel->settings->interval_us > 0)
             channel->due_us = staggered_us(entity->id, channel->settings->interval_us, now_us + 1);
@@ -94,8 +94,8 @@ void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t 
             channel->sampled_us = now_us;
         uint32_t batch_index = channel->batch_index;
         channel->batch_index = NO_INDEX;
-        if (channel->sense->is_idle && channel->contacts.count == 0 && channel->waits.count == 0 &&
-            channel->sense->is_idle(senses->world, entity))
+        if (channel->sense->is_idle && channel->detections.count == 0 &&
+            channel->deferred_pairs.count == 0 && channel->sense->is_idle(senses->world, entity))
             continue;
         struct sense_context own, *context = &own;
         if (batch_index == NO_INDEX)
@@ -108,8 +108,8 @@ void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t 
             channel_gather(thread, context, channel);
         if (thread->emitters.count > 0) {
             channel_find(thread, context, channel, on_beat);
-            contacts_compare(senses, thread, context, channel);
+            detections_compare(senses, thread, context, channel);
         }
-        array_keep(&channel->waits, wait, !wait->granted);
+        array_keep(&channel->deferred_pairs, deferred, !deferred->granted);
     }
 }

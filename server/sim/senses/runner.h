@@ -8,7 +8,7 @@
 #include "sim/senses/sound_log.h"
 #include "sim/world/outbox.h"
 
-struct contact {
+struct detection {
     uint32_t target;
     bool told;  /* the host has its `active`, and is owed the `inactive` */
     bool began; /* in the latest sample */
@@ -17,11 +17,11 @@ struct contact {
 };
 
 enum {
-    WAIT_FRAMES_MAX = 1 << 20 /* a pair that has waited longer grows no more urgent */
+    DEFERRED_FRAMES_MAX = 1 << 20 /* a pair that has waited longer grows no more urgent */
 };
 
 /* A pair that needs rays, under a ray budget. */
-struct wait {
+struct deferred_pair {
     uint32_t target, rays, frames;
     bool active, granted;
     int64_t since_us;
@@ -29,12 +29,12 @@ struct wait {
 
 /* One sense of one observer. */
 struct channel {
-    bool runs;                      /* it is enabled, and takes samples */
-    uint32_t batch_index;           /* among the thread's, once surveyed; else NO_INDEX */
-    int64_t due_us;                 /* of its next sample */
-    int64_t sampled_us;             /* -1 before the first */
-    ARRAY(struct contact) contacts; /* by target */
-    ARRAY(struct wait) waits;       /* by target */
+    bool runs;                          /* it is enabled, and takes samples */
+    uint32_t batch_index;               /* among the thread's, once surveyed; else NO_INDEX */
+    int64_t due_us;                     /* of its next sample */
+    int64_t sampled_us;                 /* -1 before the first */
+    ARRAY(struct detection) detections; /* by target */
+    ARRAY(struct deferred_pair) deferred_pairs; /* by target */
     const struct sense *sense;
     const struct sense_settings *settings;
     const char *name;
@@ -55,7 +55,7 @@ struct finding {
 };
 
 /* Valid while it carries the thread's present stamp, so that marks never need clearing. */
-struct mark {
+struct slot_mark {
     uint32_t emitter_stamp, target_stamp, candidate, finding;
 };
 
@@ -66,9 +66,9 @@ struct sense_thread {
     uint64_t rays;
     slot_array emitters, spare;
     ARRAY(struct finding) findings;
-    ARRAY(struct contact) contacts;
-    ARRAY(struct wait) waits;
-    ARRAY(struct mark) marks; /* by slot */
+    ARRAY(struct detection) detections;
+    ARRAY(struct deferred_pair) deferred_pairs;
+    ARRAY(struct slot_mark) marks; /* by slot */
     uint32_t stamp;
     struct sense_cache caches[SCHEMA_TABLES_MAX]; /* by sense */
     ARRAY(struct sense_context)
@@ -81,7 +81,7 @@ struct senses {
     bool without_caches;
     ARRAY(struct perceiver) perceivers; /* by slot */
     struct sense_thread *main_thread;   /* for instants and questions */
-    impulse_array impulses;             /* the caller takes them after each item */
+    stimulus_array stimuli;             /* the caller takes them after each item */
     struct sound_log sounds;
 };
 
@@ -106,9 +106,9 @@ struct sense_context senses_context(const struct senses *senses, struct sense_th
                                     const struct entity *observer, struct channel *channel);
 /* Tells the host and beliefs of an instant; a NULL emitter is target 0. Gives the impulse, for the
  * sense to add to. */
-struct impulse *senses_instant(struct senses *senses, const struct entity *observer,
-                               const struct channel *channel, const struct entity *emitter,
-                               const struct sample *sample, struct text_list tags);
+struct stimulus *senses_instant(struct senses *senses, const struct entity *observer,
+                                const struct channel *channel, const struct entity *emitter,
+                                const struct sample *sample, struct text_list tags);
 /* The awake observers with any part near a point, by slot. They last until the next call. */
 const slot_array *senses_observers_near(struct senses *senses, struct vec3 center, double radius_m);
 
@@ -120,16 +120,16 @@ struct finding senses_judge(struct sense_context *context, const struct channel 
 /* Shared by the runner's own files. */
 struct subject subject_of(const struct world *world, const struct entity *observer,
                           uint32_t target);
-struct contact *channel_contact(const struct channel *channel, uint32_t target);
-struct wait *channel_wait(const struct channel *channel, uint32_t target);
+struct detection *channel_detection(const struct channel *channel, uint32_t target);
+struct deferred_pair *channel_deferred_pair(const struct channel *channel, uint32_t target);
 /* Fills the thread's `emitters`, once each, with those that the channel must judge. Marks each
  * contact's target with its index. */
 void channel_gather(struct sense_thread *thread, struct sense_context *context,
                     const struct channel *channel);
 /* Adds its contacts' emitters: they are judged wherever they have gone, to learn why a sense ends.
  */
-void channel_gather_contacts(struct sense_thread *thread, const struct world *world,
-                             const struct channel *channel);
+void channel_gather_detections(struct sense_thread *thread, const struct world *world,
+                               const struct channel *channel);
 /* Leaves a finding for each contact, at the same index, and then one for each new target. */
 void channel_find(struct sense_thread *thread, struct sense_context *context,
                   const struct channel *channel, bool on_beat);
@@ -141,10 +141,11 @@ void detections_renew_candidates(const struct perceiver *perceiver, struct sense
                                  const struct sense_context *context,
                                  const struct channel *channel);
 /* Begins, renews and ends contacts by the thread's findings. */
-void contacts_compare(const struct senses *senses, struct sense_thread *thread,
-                      const struct sense_context *context, struct channel *channel);
+void detections_compare(const struct senses *senses, struct sense_thread *thread,
+                        const struct sense_context *context, struct channel *channel);
 /* Tells the host and beliefs that a contact has ended. The caller takes it off the list. */
-void contact_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
-                 const struct channel *channel, const struct contact *contact, enum reason reason);
+void detection_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
+                   const struct channel *channel, const struct detection *detection,
+                   enum reason reason);
 /* The first time, at or after `from_us`, on the observer's own beat. */
 int64_t staggered_us(uint64_t id, int64_t interval_us, int64_t from_us);
