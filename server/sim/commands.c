@@ -42,7 +42,7 @@ static const struct settings_table forget_table = SETTINGS_TABLE("", struct comm
 
 /* Reads a command, and finds the mind and the subject that it names. */
 static bool address(struct sim *sim, const struct command_verb *verb, const struct item *item,
-                    struct command *command, struct mind **mind, struct hint *hint,
+                    struct command *command, struct mind **mind, struct command_target *about,
                     struct error *error)
 {
     const struct world *world = &sim->world;
@@ -55,14 +55,15 @@ static bool address(struct sim *sim, const struct command_verb *verb, const stru
         return error_set(error, "the target is the observer itself, or stands for it");
     *mind = &sim->minds.items[world_slot(world, observer)];
     bool moves = is_set(command->at.x);
-    *hint = (struct hint){subject_of(world, observer, target ? target->target : NOBODY),
-                          moves || !target ? command->at : target->at, moves};
+    *about = (struct command_target){subject_of(world, observer, target ? target->target : NOBODY),
+                                     moves || !target ? command->at : target->at, moves};
     return true;
 }
 
-static bool can_place(const struct mind *mind, const struct hint *hint, struct error *error)
+static bool can_place(const struct mind *mind, const struct command_target *about,
+                      struct error *error)
 {
-    return is_set(hint->position.x) || mind_find(mind, hint->subject.slot) != NO_INDEX ||
+    return is_set(about->position.x) || mind_find(mind, about->subject.slot) != NO_INDEX ||
            error_set(error, "a new belief about target 0 needs at");
 }
 
@@ -70,11 +71,11 @@ static bool apply_confidence(struct sim *sim, const struct item *item, struct er
 {
     struct command command;
     struct mind *mind;
-    struct hint hint;
-    if (!address(sim, &confidence_verb, item, &command, &mind, &hint, error) ||
-        !can_place(mind, &hint, error))
+    struct command_target about;
+    if (!address(sim, &confidence_verb, item, &command, &mind, &about, error) ||
+        !can_place(mind, &about, error))
         return false;
-    mind_set_confidence(mind, &hint, command.value, sim->world.time_us, &sim->main.outbox);
+    mind_set_confidence(mind, &about, command.value, sim->world.time_us, &sim->main.outbox);
     return true;
 }
 
@@ -86,15 +87,15 @@ static bool apply_evidence(struct sim *sim, const struct item *item, struct erro
 {
     struct command command;
     struct mind *mind;
-    struct hint hint;
-    if (!address(sim, &evidence_verb, item, &command, &mind, &hint, error) ||
-        !can_place(mind, &hint, error))
+    struct command_target about;
+    if (!address(sim, &evidence_verb, item, &command, &mind, &about, error) ||
+        !can_place(mind, &about, error))
         return false;
     if (command.duration_us > 0 && !is_set(command.floor) && !is_set(command.ceiling))
         return error_set(error, "it needs a floor or a ceiling");
-    struct bound bound = {hint.subject.slot, (char *)command.tag, command.floor, command.ceiling,
+    struct bound bound = {about.subject.slot, (char *)command.tag, command.floor, command.ceiling,
                           sim->world.time_us + command.duration_us};
-    if (!mind_set_bound(mind, &hint, bound, sim->world.time_us, &sim->main.outbox))
+    if (!mind_set_bound(mind, &about, bound, sim->world.time_us, &sim->main.outbox))
         return error_set(error,
                          "the observer already holds %d pieces of evidence, which is the limit",
                          BOUNDS_MAX);
@@ -111,12 +112,12 @@ static bool apply_forget(struct sim *sim, const struct item *item, struct error 
 {
     struct command command;
     struct mind *mind;
-    struct hint hint;
-    if (!address(sim, &forget_verb, item, &command, &mind, &hint, error))
+    struct command_target about;
+    if (!address(sim, &forget_verb, item, &command, &mind, &about, error))
         return false;
-    senses_forget(&sim->senses, mind->slot, hint.subject.slot);
+    senses_forget(&sim->senses, mind->slot, about.subject.slot);
     sim_take_observations(sim, &sim->main.senses, mind->slot);
-    uint32_t index = mind_find(mind, hint.subject.slot);
+    uint32_t index = mind_find(mind, about.subject.slot);
     if (index != NO_INDEX)
         mind_expire(mind, index, sim->world.time_us, &sim->main.outbox);
     return true;

@@ -25,7 +25,7 @@ static bool reconsider(const struct world *world, struct mind *mind, size_t inde
         return false;
     belief->noticed = subject.noticed;
     belief->relation = subject.relation;
-    mind_stir(mind, index, world->time_us);
+    mind_wake_belief(mind, index, world->time_us);
     return true;
 }
 
@@ -63,7 +63,7 @@ static void reconcile(struct sim *sim, uint32_t slot)
             mind_expire(mind, index, world->time_us, outbox);
     }
     if (!entity_observes(entity)) {
-        mind_conclude(mind, world->time_us, outbox);
+        mind_end_frame(mind, world->time_us, outbox);
         mind_free(mind);
     }
 }

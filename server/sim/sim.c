@@ -177,7 +177,7 @@ static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observ
     if (next != NO_INDEX)
         mind_prefetch(&sim->minds.items[next]);
     sim_take_observations(sim, &thread->senses, observer);
-    mind_conclude(mind, sim->world.time_us, &thread->outbox);
+    mind_end_frame(mind, sim->world.time_us, &thread->outbox);
     if (sim->sensors.items[observer].all.count > 0)
         sensors_update(&sim->sensors.items[observer], entity, &thread->sensors, &thread->outbox);
     if (mind->reports_now)

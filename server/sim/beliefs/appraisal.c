@@ -199,7 +199,7 @@ static float soonest_review(const struct mind *mind)
     return soonest;
 }
 
-void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox)
+void mind_end_frame(struct mind *mind, int64_t time_us, struct outbox *outbox)
 {
     mind_advance(mind, time_us, outbox);
     if (mind->review_at > mind->drift)

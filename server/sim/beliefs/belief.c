@@ -72,43 +72,43 @@ static double leak_per_s(const struct belief_settings *settings, enum state stat
                                                : settings->suspected_half_life_s);
 }
 
-struct course belief_course(const struct belief_settings *settings, enum state state,
-                            enum contact_kind contact)
+struct belief_dynamics belief_dynamics_for(const struct belief_settings *settings, enum state state,
+                                           enum contact_kind contact)
 {
     double leak = leak_per_s(settings, state, contact), release = settings->release_ratio;
     double again = settings->reacquire_gain;
     switch (state) {
     case STATE_UNDETECTED:
-        return (struct course){1, leak, settings->suspect, contact ? NOT_BELOW : FADED};
+        return (struct belief_dynamics){1, leak, settings->suspect, contact ? NOT_BELOW : FADED};
     case STATE_SUSPECTED:
-        return (struct course){1, leak, settings->detect, release * settings->suspect};
+        return (struct belief_dynamics){1, leak, settings->detect, release * settings->suspect};
     case STATE_DETECTED:
-        return (struct course){1, leak, settings->track, release * settings->detect};
+        return (struct belief_dynamics){1, leak, settings->track, release * settings->detect};
     case STATE_TRACKED:
-        return (struct course){1, leak, NOT_ABOVE, release * settings->track};
+        return (struct belief_dynamics){1, leak, NOT_ABOVE, release * settings->track};
     case STATE_LOST:
-        return contact ? (struct course){again, leak, settings->detect, NOT_BELOW}
-                       : (struct course){again, leak, NOT_ABOVE, settings->suspect};
+        return contact ? (struct belief_dynamics){again, leak, settings->detect, NOT_BELOW}
+                       : (struct belief_dynamics){again, leak, NOT_ABOVE, settings->suspect};
     default:
-        return contact ? (struct course){again, leak, settings->suspect, NOT_BELOW}
-                       : (struct course){again, leak, NOT_ABOVE, settings->expire};
+        return contact ? (struct belief_dynamics){again, leak, settings->suspect, NOT_BELOW}
+                       : (struct belief_dynamics){again, leak, NOT_ABOVE, settings->expire};
     }
 }
 
-static const struct course *course_of(const struct belief *belief,
-                                      const struct belief_settings *settings,
-                                      const struct bounds *bounds, int64_t time_us)
+static const struct belief_dynamics *dynamics_of(const struct belief *belief,
+                                                 const struct belief_settings *settings,
+                                                 const struct bounds *bounds, int64_t time_us)
 {
     enum contact_kind contact = has_precise_contact(belief, time_us)          ? CONTACT_PRECISE
                                 : belief_has_contact(belief, bounds, time_us) ? CONTACT_ROUGH
                                                                               : CONTACT_NONE;
-    return &settings->courses[belief->state][contact];
+    return &settings->dynamics[belief->state][contact];
 }
 
-static inline bool steer(struct belief *belief, const struct course *course, double confidence,
-                         int64_t time_us)
+static inline bool set_curve(struct belief *belief, const struct belief_dynamics *dynamics,
+                             double confidence, int64_t time_us)
 {
-    double rise = belief->rate * course->gain, speed = rise + course->leak_per_s;
+    double rise = belief->rate * dynamics->gain, speed = rise + dynamics->leak_per_s;
     double limit = rise > 0 ? rise / speed : 0;
     /* Left alone, the same curve gives the same bits at every frame rate. */
     if (speed == belief->speed_per_s && limit == belief->limit)
@@ -119,10 +119,10 @@ static inline bool steer(struct belief *belief, const struct course *course, dou
     return true;
 }
 
-bool belief_steer(struct belief *belief, const struct belief_settings *settings,
-                  const struct bounds *bounds, double confidence, int64_t time_us)
+bool belief_update_curve(struct belief *belief, const struct belief_settings *settings,
+                         const struct bounds *bounds, double confidence, int64_t time_us)
 {
-    return steer(belief, course_of(belief, settings, bounds, time_us), confidence, time_us);
+    return set_curve(belief, dynamics_of(belief, settings, bounds, time_us), confidence, time_us);
 }
 
 static int64_t later_by(int64_t time_us, double seconds)
@@ -155,7 +155,7 @@ static void keep_sooner(int64_t *wake_us, int64_t candidate_us, int64_t time_us)
 
 __attribute__((always_inline)) static inline int64_t
 next_wake_us(const struct belief *belief, const struct belief_settings *settings,
-             const struct course *course, const struct bounds *bounds, double confidence,
+             const struct belief_dynamics *dynamics, const struct bounds *bounds, double confidence,
              int64_t time_us, bool roughly)
 {
     int64_t wake_us = bounds->until_us;
@@ -163,7 +163,7 @@ next_wake_us(const struct belief *belief, const struct belief_settings *settings
         keep_sooner(&wake_us, belief->entered_us + settings->track_after_us, time_us);
     if (belief->state == STATE_LOST)
         keep_sooner(&wake_us, belief->entered_us + settings->min_lost_us, time_us);
-    double above = course->above, below = course->below;
+    double above = dynamics->above, below = dynamics->below;
     bool rises = confidence < above && belief->limit > above && bounds->ceiling >= above;
     bool falls = belief->limit < below && confidence > below &&
                  lesser(bounds->floor, bounds->ceiling) <= below;
@@ -178,10 +178,11 @@ int64_t belief_next_wake_us(const struct belief *belief, const struct belief_set
                             const struct bounds *bounds, double confidence, int64_t time_us,
                             bool roughly)
 {
-    struct course course = *course_of(belief, settings, bounds, time_us);
+    struct belief_dynamics dynamics = *dynamics_of(belief, settings, bounds, time_us);
     if (belief->target == 0 && belief->state == STATE_SUSPECTED)
-        course.above = NOT_ABOVE;
-    int64_t wake_us = next_wake_us(belief, settings, &course, bounds, confidence, time_us, roughly);
+        dynamics.above = NOT_ABOVE;
+    int64_t wake_us =
+        next_wake_us(belief, settings, &dynamics, bounds, confidence, time_us, roughly);
     if (!belief->active)
         keep_sooner(&wake_us, belief->contact_us, time_us);
     if (!belief->precise)
@@ -189,14 +190,14 @@ int64_t belief_next_wake_us(const struct belief *belief, const struct belief_set
     return wake_us;
 }
 
-bool belief_glide(struct belief *belief, const struct belief_settings *settings, int64_t time_us,
-                  int64_t *wake_us)
+bool belief_update_rate(struct belief *belief, const struct belief_settings *settings,
+                        int64_t time_us, int64_t *wake_us)
 {
-    const struct course *course = &settings->courses[belief->state][CONTACT_PRECISE];
+    const struct belief_dynamics *dynamics = &settings->dynamics[belief->state][CONTACT_PRECISE];
     double confidence = belief_confidence(belief, &NO_BOUNDS, time_us);
-    if (!(confidence < course->above && confidence > course->below))
+    if (!(confidence < dynamics->above && confidence > dynamics->below))
         return false;
-    if (steer(belief, course, confidence, time_us))
-        *wake_us = next_wake_us(belief, settings, course, &NO_BOUNDS, confidence, time_us, true);
+    if (set_curve(belief, dynamics, confidence, time_us))
+        *wake_us = next_wake_us(belief, settings, dynamics, &NO_BOUNDS, confidence, time_us, true);
     return true;
 }

@@ -13,7 +13,7 @@ enum contact_kind {
 };
 
 /* How confidence moves in one state with one kind of contact. */
-struct course {
+struct belief_dynamics {
     double gain, leak_per_s;
     double above, below; /* the confidences at which a rule could next hold; 2 and -1 for none */
 };
@@ -27,7 +27,7 @@ struct belief_settings {
     double fastest_decay_per_s;
     /* By level, never falling, and then one that is never reached. */
     double awareness_thresholds[AWARENESS_FULLY_AWARE + 2];
-    struct course courses[STATE_EXPIRED][CONTACT_PRECISE + 1];
+    struct belief_dynamics dynamics[STATE_EXPIRED][CONTACT_PRECISE + 1];
 };
 
 extern const struct settings_table belief_table;
@@ -69,8 +69,8 @@ struct bounds {
 
 #define NO_BOUNDS ((struct bounds){.ceiling = 1, .until_us = NEVER_US})
 
-struct course belief_course(const struct belief_settings *settings, enum state state,
-                            enum contact_kind contact);
+struct belief_dynamics belief_dynamics_for(const struct belief_settings *settings, enum state state,
+                                           enum contact_kind contact);
 /* The state that the first rule which holds leads to; the present one if none does. */
 enum state belief_next_state(const struct belief *belief, const struct belief_settings *settings,
                              const struct bounds *bounds, double confidence, int64_t time_us);
@@ -78,8 +78,8 @@ enum state belief_next_state(const struct belief *belief, const struct belief_se
 bool belief_has_faded(const struct belief *belief, const struct bounds *bounds, double confidence,
                       int64_t time_us);
 /* Starts a new curve from here if its state or senses call for one. Says whether they did. */
-bool belief_steer(struct belief *belief, const struct belief_settings *settings,
-                  const struct bounds *bounds, double confidence, int64_t time_us);
+bool belief_update_curve(struct belief *belief, const struct belief_settings *settings,
+                         const struct bounds *bounds, double confidence, int64_t time_us);
 /* The next time after `time_us` at which a rule may hold. If `roughly`, perhaps an earlier one:
  * that spares a logarithm for a curve that the next sample will probably replace. */
 int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
@@ -88,8 +88,8 @@ int64_t belief_next_wake_us(const struct belief *belief, const struct belief_set
 
 /* Does what those would do about a new `rate`, for a belief that keeps precise contact, has no
  * evidence and is not due to wake. False, with no change, if a rule might hold after all. */
-bool belief_glide(struct belief *belief, const struct belief_settings *settings, int64_t time_us,
-                  int64_t *wake_us);
+bool belief_update_rate(struct belief *belief, const struct belief_settings *settings,
+                        int64_t time_us, int64_t *wake_us);
 
 static inline double belief_confidence(const struct belief *belief, const struct bounds *bounds,
                                        int64_t time_us)

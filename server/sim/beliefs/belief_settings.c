@@ -46,7 +46,7 @@ static bool finish(void *untyped, struct error *error)
     belief->awareness_thresholds[COUNT_OF(thresholds)] = INFINITY;
     for (enum state state = STATE_UNDETECTED; state < STATE_EXPIRED; state++)
         for (enum contact_kind contact = CONTACT_NONE; contact <= CONTACT_PRECISE; contact++)
-            belief->courses[state][contact] = belief_course(belief, state, contact);
+            belief->dynamics[state][contact] = belief_dynamics_for(belief, state, contact);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #include "base/id_map.h"
 
 /* How long a confidence that the game sets counts as contact. */
-#define HINT_CONTACT_US 2000000
+#define COMMAND_CONTACT_US 2000000
 
 /* The index at which the target's belief is or would be. The search has no branch to mispredict. */
 static size_t place_of(const struct mind *mind, uint32_t target)
@@ -113,7 +113,7 @@ struct audience belief_audience(const struct mind *mind, size_t index, unsigned 
 }
 
 /* A host that follows only threat must see it end with the belief. */
-static void calm(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
+static void clear_threat(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
 {
     unsigned before = mind->beliefs.items[index].threat;
     if (before == THREAT_NONE)
@@ -126,7 +126,7 @@ static void calm(struct mind *mind, size_t index, int64_t time_us, struct outbox
 
 static void drop(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
 {
-    calm(mind, index, time_us, outbox);
+    clear_threat(mind, index, time_us, outbox);
     drop_bounds(mind, mind->keys.items[index].target, NEVER_US);
     mind->level_counts[mind->beliefs.items[index].counted]--;
     array_remove(&mind->keys, index);
@@ -139,7 +139,7 @@ static void enter(struct mind *mind, size_t index, enum state state, double conf
 {
     struct belief *belief = &mind->beliefs.items[index];
     if (state == STATE_EXPIRED)
-        calm(mind, index, time_us, outbox);
+        clear_threat(mind, index, time_us, outbox);
     belief->state = (uint8_t)state;
     belief->entered_us = time_us;
     struct event event = belief_event(mind, index, EVENT_STATE, confidence, time_us);
@@ -152,8 +152,8 @@ static void enter(struct mind *mind, size_t index, enum state state, double conf
 }
 
 /* Lets evidence that has run out go, leaving confidence where it held it. */
-static double release(struct belief *belief, struct bounds *bounds, struct bounds remaining,
-                      int64_t time_us)
+static double expire_bounds(struct belief *belief, struct bounds *bounds, struct bounds remaining,
+                            int64_t time_us)
 {
     belief_restart(belief, belief_confidence(belief, bounds, time_us), time_us);
     *bounds = remaining;
@@ -162,7 +162,7 @@ static double release(struct belief *belief, struct bounds *bounds, struct bound
 }
 
 /* Applies the rules to a belief at its wake, which may be the end of it. */
-static void settle(struct mind *mind, size_t index, struct outbox *outbox)
+static void apply_rules(struct mind *mind, size_t index, struct outbox *outbox)
 {
     struct belief_key *key = &mind->keys.items[index];
     struct belief *belief = &mind->beliefs.items[index];
@@ -171,7 +171,7 @@ static void settle(struct mind *mind, size_t index, struct outbox *outbox)
     double confidence = belief_confidence(belief, &bounds, time_us);
     if (bounds.until_us <= time_us) {
         drop_bounds(mind, key->target, time_us);
-        confidence = release(belief, &bounds, mind_bounds(mind, index), time_us);
+        confidence = expire_bounds(belief, &bounds, mind_bounds(mind, index), time_us);
         belief->bounded = bounds.any;
     }
     for (enum state next; (next = belief_next_state(belief, mind->settings, &bounds, confidence,
@@ -183,9 +183,9 @@ static void settle(struct mind *mind, size_t index, struct outbox *outbox)
     }
     if (!belief->precise && time_us >= belief->precise_us)
         belief->closing_mps = 0;
-    bool steered = belief_steer(belief, mind->settings, &bounds, confidence, time_us);
+    bool curve_changed = belief_update_curve(belief, mind->settings, &bounds, confidence, time_us);
     key->wake_us = belief_next_wake_us(belief, mind->settings, &bounds, confidence, time_us,
-                                       steered && belief->active);
+                                       curve_changed && belief->active);
     key->review_at = mind->review_at = 0;
 }
 
@@ -197,7 +197,7 @@ void mind_advance(struct mind *mind, int64_t time_us, struct outbox *outbox)
     for (size_t index = 0; index < mind->keys.count;) {
         int64_t own_us = mind->keys.items[index].wake_us;
         if (own_us <= time_us) {
-            settle(mind, index, outbox);
+            apply_rules(mind, index, outbox);
             continue;
         }
         wake_us = own_us < wake_us ? own_us : wake_us;
@@ -213,19 +213,19 @@ bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int
     for (*time_us = mind->keys.items[index].wake_us; *time_us != NEVER_US;) {
         double confidence =
             bounds.until_us <= *time_us
-                ? release(&belief, &bounds, bounds_after(mind, index, *time_us), *time_us)
+                ? expire_bounds(&belief, &bounds, bounds_after(mind, index, *time_us), *time_us)
                 : belief_confidence(&belief, &bounds, *time_us);
         *state = belief_next_state(&belief, mind->settings, &bounds, confidence, *time_us);
         if (*state != belief.state)
             return true;
-        belief_steer(&belief, mind->settings, &bounds, confidence, *time_us);
+        belief_update_curve(&belief, mind->settings, &bounds, confidence, *time_us);
         *time_us =
             belief_next_wake_us(&belief, mind->settings, &bounds, confidence, *time_us, false);
     }
     return false;
 }
 
-void mind_stir(struct mind *mind, size_t index, int64_t time_us)
+void mind_wake_belief(struct mind *mind, size_t index, int64_t time_us)
 {
     mind->keys.items[index].wake_us = mind->wake_us = time_us;
 }
@@ -246,8 +246,8 @@ static void keep_contact(struct belief *belief, int64_t until_us, bool precise, 
 }
 
 /* Closing speed is measured only between precise samples that follow one another. */
-static void follow(const struct mind *mind, struct belief *belief, struct vec3 position,
-                   int64_t time_us)
+static void track_position(const struct mind *mind, struct belief *belief, struct vec3 position,
+                           int64_t time_us)
 {
     if (belief->observed_us >= 0 && belief->observed_us < time_us) {
         double nearer_m =
@@ -259,13 +259,13 @@ static void follow(const struct mind *mind, struct belief *belief, struct vec3 p
 }
 
 /* The usual sample: a precise sense goes on sensing, at another strength. */
-static bool goes_on(struct mind *mind, size_t index, const struct observation *seen,
-                    int64_t time_us)
+static bool try_update_rate(struct mind *mind, size_t index, const struct observation *seen,
+                            int64_t time_us)
 {
     struct belief *belief = &mind->beliefs.items[index];
     struct belief_key *key = &mind->keys.items[index];
     if (!belief->precise || !seen->any_precise || belief->bounded || key->wake_us <= time_us ||
-        !belief_glide(belief, mind->settings, time_us, &key->wake_us))
+        !belief_update_rate(belief, mind->settings, time_us, &key->wake_us))
         return false;
     mind->wake_us = key->wake_us < mind->wake_us ? key->wake_us : mind->wake_us;
     return true;
@@ -280,7 +280,7 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
         if (!seen->sensed)
             keep_contact(belief, time_us + seen->grace_us, seen->precise, true);
         else if (seen->precise)
-            follow(mind, belief, seen->position, time_us);
+            track_position(mind, belief, seen->position, time_us);
         else if (!seen->any_precise)
             belief->position = seen->position;
         if (!seen->any_precise)
@@ -288,8 +288,8 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
         bool differs = belief->rate != seen->rate || belief->active != seen->any_active ||
                        belief->precise != seen->any_precise;
         belief->rate = seen->rate;
-        if (differs && !goes_on(mind, index, seen, time_us))
-            mind_stir(mind, index, time_us);
+        if (differs && !try_update_rate(mind, index, seen, time_us))
+            mind_wake_belief(mind, index, time_us);
         belief->active = seen->any_active;
         belief->precise = seen->any_precise;
         belief->seen = seen->seen;
@@ -297,14 +297,14 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
     }
 }
 
-static void jump_to(struct mind *mind, size_t index, double confidence, int64_t time_us,
-                    struct outbox *outbox)
+static void set_confidence(struct mind *mind, size_t index, double confidence, int64_t time_us,
+                           struct outbox *outbox)
 {
     struct bounds bounds = mind_bounds(mind, index);
     belief_restart(&mind->beliefs.items[index], clamp(confidence, bounds.floor, bounds.ceiling),
                    time_us);
-    mind_stir(mind, index, time_us);
-    settle(mind, index, outbox);
+    mind_wake_belief(mind, index, time_us);
+    apply_rules(mind, index, outbox);
 }
 
 void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int64_t time_us,
@@ -322,29 +322,29 @@ void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int
         belief->harm_us = time_us;
         belief->has_hurt = true;
     }
-    jump_to(mind, index, greater(confidence, stimulus->least), time_us, outbox);
+    set_confidence(mind, index, greater(confidence, stimulus->least), time_us, outbox);
 }
 
-static size_t take_hint(struct mind *mind, const struct hint *hint, int64_t time_us)
+static size_t find_or_place(struct mind *mind, const struct command_target *about, int64_t time_us)
 {
-    size_t index = find_or_add(mind, &hint->subject, &hint->position, time_us);
-    if (hint->moves) {
-        mind->beliefs.items[index].position = hint->position;
+    size_t index = find_or_add(mind, &about->subject, &about->position, time_us);
+    if (about->moves) {
+        mind->beliefs.items[index].position = about->position;
         mind->beliefs.items[index].observed_us = -1;
     }
     return index;
 }
 
-void mind_set_confidence(struct mind *mind, const struct hint *hint, double confidence,
+void mind_set_confidence(struct mind *mind, const struct command_target *about, double confidence,
                          int64_t time_us, struct outbox *outbox)
 {
-    size_t index = take_hint(mind, hint, time_us);
-    keep_contact(&mind->beliefs.items[index], time_us + HINT_CONTACT_US, false, true);
-    jump_to(mind, index, confidence, time_us, outbox);
+    size_t index = find_or_place(mind, about, time_us);
+    keep_contact(&mind->beliefs.items[index], time_us + COMMAND_CONTACT_US, false, true);
+    set_confidence(mind, index, confidence, time_us, outbox);
 }
 
-bool mind_set_bound(struct mind *mind, const struct hint *hint, struct bound bound, int64_t time_us,
-                    struct outbox *outbox)
+bool mind_set_bound(struct mind *mind, const struct command_target *about, struct bound bound,
+                    int64_t time_us, struct outbox *outbox)
 {
     struct bound *replaced = NULL;
     array_for(old, &mind->bounds)
@@ -352,7 +352,7 @@ bool mind_set_bound(struct mind *mind, const struct hint *hint, struct bound bou
             replaced = old;
     if (!replaced && mind->bounds.count == BOUNDS_MAX)
         return false;
-    size_t index = take_hint(mind, hint, time_us);
+    size_t index = find_or_place(mind, about, time_us);
     double confidence = mind_confidence(mind, index, time_us);
     if (replaced)
         replaced->until_us = time_us;
@@ -365,7 +365,7 @@ bool mind_set_bound(struct mind *mind, const struct hint *hint, struct bound bou
     array_for(held, &mind->bounds)
         bounded |= held->target == bound.target;
     mind->beliefs.items[index].bounded = bounded;
-    jump_to(mind, index, confidence, time_us, outbox);
+    set_confidence(mind, index, confidence, time_us, outbox);
     return true;
 }
 

@@ -57,25 +57,25 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
 void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int64_t time_us,
                          struct outbox *outbox);
 /* Ends a frame: runs the rules, then updates threat and awareness. */
-void mind_conclude(struct mind *mind, int64_t time_us, struct outbox *outbox);
+void mind_end_frame(struct mind *mind, int64_t time_us, struct outbox *outbox);
 
 /* The game's commands. `position` is where a new belief starts; `moves` applies it to an old one.
  */
-struct hint {
+struct command_target {
     struct subject subject;
     struct vec3 position;
     bool moves;
 };
 
-void mind_set_confidence(struct mind *mind, const struct hint *hint, double confidence,
+void mind_set_confidence(struct mind *mind, const struct command_target *about, double confidence,
                          int64_t time_us, struct outbox *outbox);
 /* Replaces the bound with the same target and tag, which it copies. False, with no change, if there
  * is no room. */
-bool mind_set_bound(struct mind *mind, const struct hint *hint, struct bound bound, int64_t time_us,
-                    struct outbox *outbox);
+bool mind_set_bound(struct mind *mind, const struct command_target *about, struct bound bound,
+                    int64_t time_us, struct outbox *outbox);
 void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox);
 /* Has the rules and levels of one belief looked at again. */
-void mind_stir(struct mind *mind, size_t index, int64_t time_us);
+void mind_wake_belief(struct mind *mind, size_t index, int64_t time_us);
 void mind_free(struct mind *mind);
 
 /* The index of a belief, or NO_INDEX. */
