@@ -35,14 +35,14 @@ static const struct setting rows[] = {
 static const struct settings_table table = SETTINGS_TABLE("hearing", struct hearing_settings, rows);
 
 /* The bounds on what any ear in the world can hear. */
-struct keenest {
+struct hearing_bounds {
     double threshold_db, reach_m;
 };
 
 struct hearing_cache {
     struct router *router;
     uint64_t revision;
-    struct keenest keenest;
+    struct hearing_bounds bounds;
 };
 
 static void destroy_cache(void *untyped)
@@ -52,16 +52,15 @@ static void destroy_cache(void *untyped)
     memory_free(cache);
 }
 
-static struct keenest keenest_ear(const struct world *world)
+static struct hearing_bounds hearing_bounds_of(const struct world *world)
 {
-    struct keenest keenest = {INFINITY, 0};
+    struct hearing_bounds bounds = {INFINITY, 0};
     array_for(profile, &world->profiles.all) {
         const struct hearing_settings *hearing = profile_section(profile->resolved, &table);
-        keenest.threshold_db = lesser(keenest.threshold_db, hearing->threshold_db);
-        keenest.reach_m =
-            greater(keenest.reach_m, volume_reach_m(hearing->range_m, hearing->box_m));
+        bounds.threshold_db = lesser(bounds.threshold_db, hearing->threshold_db);
+        bounds.reach_m = greater(bounds.reach_m, volume_reach_m(hearing->range_m, hearing->box_m));
     }
-    return keenest;
+    return bounds;
 }
 
 static struct hearing_cache *cache_of(const struct sense_context *context)
@@ -73,7 +72,7 @@ static struct hearing_cache *cache_of(const struct sense_context *context)
     }
     struct hearing_cache *cache = context->thread_cache->data;
     if (cache->revision != context->world->revision)
-        cache->keenest = keenest_ear(context->world);
+        cache->bounds = hearing_bounds_of(context->world);
     cache->revision = context->world->revision;
     return cache;
 }
@@ -101,7 +100,7 @@ static struct route listen_to(struct sense_context *context, const struct sound 
         return (struct route){0};
     struct hearing_cache *cache = cache_of(context);
     struct route route = router_find(cache->router, context->world, sound, context->observer,
-                                     cache->keenest.threshold_db, needed_db(context));
+                                     cache->bounds.threshold_db, needed_db(context));
     ++*context->rays; /* the legs through openings depend on caches, so they do not count */
     sample->level_db = route.level_db;
     sample->position =
@@ -195,13 +194,13 @@ static void explain_sound(const struct sense_context *context, const char *what,
 static bool is_idle(const struct world *world, const struct entity *observer)
 {
     (void)observer;
-    return world->broad_phase.hums.count == 0;
+    return world->broad_phase.steady_sounds.count == 0;
 }
 
 static void gather(struct sense_context *context, slot_array *emitters)
 {
     const struct hearing_settings *hearing = context->settings;
-    grid_near(&context->world->broad_phase.hums, context->eye,
+    grid_near(&context->world->broad_phase.steady_sounds, context->eye,
               volume_reach_m(hearing->range_m, hearing->box_m), emitters);
 }
 
@@ -209,7 +208,7 @@ static void judge(struct sense_context *context, const struct entity *emitter, b
                   struct sample *sample, struct fact *why)
 {
     (void)active;
-    if (!emitter->hums) {
+    if (!emitter->has_steady_sound) {
         sample->reason = REASON_TOO_FAINT;
         facts_text(why, "text", "it makes no steady sound");
         return;
@@ -233,7 +232,7 @@ static bool explain_instant(struct sense_context *context, const struct entity *
 {
     const struct world *world = context->world;
     const struct made_sound *made = target ? &target->last_sound : &world->last_sourceless_sound;
-    if (!made->exists || (target && target->hums && made->time_us < world->time_us))
+    if (!made->exists || (target && target->has_steady_sound && made->time_us < world->time_us))
         return false;
     struct sound sound = {made->at, made->loudness_db, target, ONE_OFF_KEY};
     *sample = sample_at(made->at);
@@ -326,10 +325,10 @@ static void hear(struct senses *senses, struct sense_context *context,
 
 static void broadcast(struct senses *senses, const struct sound *sound, struct text_list tags)
 {
-    struct keenest keenest = keenest_ear(senses->world);
+    struct hearing_bounds bounds = hearing_bounds_of(senses->world);
     const slot_array *near = senses_observers_near(
         senses, sound->at,
-        lesser(keenest.reach_m, carry_m(sound->loudness_db - keenest.threshold_db)));
+        lesser(bounds.reach_m, carry_m(sound->loudness_db - bounds.threshold_db)));
     struct router *router = NULL;
     array_for(slot, near) {
         const struct entity *observer = world_entity(senses->world, *slot);

@@ -12,7 +12,7 @@ static uint32_t add_interest_group(struct interest_index *interest_index)
     array_extend(&interest_index->interest_groups, interest_index->group_count + 1);
     struct interest_group *interest_group =
         &interest_index->interest_groups.items[interest_index->group_count];
-    interest_group->mentions.count = 0;
+    interest_group->entries.count = 0;
     interest_group->beliefs.count = 0;
     return interest_index->group_count++;
 }
@@ -73,14 +73,14 @@ static void list_observers(struct interest_index *interest_index,
         array_sort(&interest_index->observers, by_id);
 }
 
-static struct mention *mention_of(struct interest_group *interest_group,
-                                  const struct observer_view *observer)
+static struct interest_entry *entry_of(struct interest_group *interest_group,
+                                       const struct observer_view *observer)
 {
-    size_t count = interest_group->mentions.count;
-    if (count == 0 || interest_group->mentions.items[count - 1].observer != observer)
-        array_push(&interest_group->mentions,
-                   (struct mention){observer, (uint32_t)interest_group->beliefs.count, 0});
-    return &interest_group->mentions.items[interest_group->mentions.count - 1];
+    size_t count = interest_group->entries.count;
+    if (count == 0 || interest_group->entries.items[count - 1].observer != observer)
+        array_push(&interest_group->entries,
+                   (struct interest_entry){observer, (uint32_t)interest_group->beliefs.count, 0});
+    return &interest_group->entries.items[interest_group->entries.count - 1];
 }
 
 static void file_belief(struct interest_index *interest_index, const struct observer_view *observer,
@@ -97,7 +97,7 @@ static void file_belief(struct interest_index *interest_index, const struct obse
             continue;
         struct interest_group *interest_group =
             &interest_index->interest_groups.items[interest_groups[i]];
-        mention_of(interest_group, observer)->count++;
+        entry_of(interest_group, observer)->count++;
         array_push(&interest_group->beliefs, (uint32_t)interest_index->beliefs.count);
         wanted = true;
     }
@@ -112,8 +112,8 @@ void interest_index_fill(struct interest_index *interest_index, const struct wor
     list_observers(interest_index, world_view);
     array_for(observer, &interest_index->observers) {
         if (interest_index->everyone != NO_INDEX)
-            mention_of(&interest_index->interest_groups.items[interest_index->everyone],
-                       &observer->view);
+            entry_of(&interest_index->interest_groups.items[interest_index->everyone],
+                     &observer->view);
         if (observer->view.belief_count == 0)
             continue;
         world_view_beliefs(world_view, observer->slot, SUMMARY_STATES, &interest_index->scratch);
@@ -125,7 +125,7 @@ void interest_index_fill(struct interest_index *interest_index, const struct wor
 void interest_index_free(struct interest_index *interest_index)
 {
     array_for(interest_group, &interest_index->interest_groups) {
-        array_free(&interest_group->mentions);
+        array_free(&interest_group->entries);
         array_free(&interest_group->beliefs);
     }
     array_free(&interest_index->interest_groups);

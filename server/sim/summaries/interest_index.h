@@ -12,7 +12,7 @@ enum disclosure {
 };
 
 /* One observer's part of a topic. */
-struct mention {
+struct interest_entry {
     const struct observer_view *observer;
     uint32_t first, count; /* in the topic's `beliefs` */
 };
@@ -20,7 +20,7 @@ struct mention {
 /* The beliefs about one target, one team or everyone. */
 struct interest_group {
     /* By observer id. The topic of everyone has each observer, even with no beliefs. */
-    ARRAY(struct mention) mentions;
+    ARRAY(struct interest_entry) entries;
     ARRAY(uint32_t) beliefs; /* indices of the digest's */
 };
 

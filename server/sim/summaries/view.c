@@ -68,17 +68,17 @@ static void store_summary(struct view_entry *entry, const struct summary *summar
 
 /* Here and below, `mention` is NULL if the client may now know nothing of the observer. */
 static bool update_summary(const struct pass *pass, struct view_entry *entry,
-                           const struct mention *mention)
+                           const struct interest_entry *interest)
 {
     if (!is_due(entry->made_us, entry->interval_us, pass->time_us))
         return false;
     struct belief_view targets[SUMMARY_TARGETS_MAX];
     struct summary summary = {.targets = targets};
     bool changed = entry->summary.count > 0;
-    if (mention && mention->count > 0) {
-        const struct replication_settings *settings = mention->observer->replication;
-        summary_make(&summary, mention->observer, pass->interest_index->beliefs.items,
-                     pass->interest_group->beliefs.items + mention->first, mention->count,
+    if (interest && interest->count > 0) {
+        const struct replication_settings *settings = interest->observer->replication;
+        summary_make(&summary, interest->observer, pass->interest_index->beliefs.items,
+                     pass->interest_group->beliefs.items + interest->first, interest->count,
                      pass->view->viewpoint);
         bool repeats =
             !settings->skip_unchanged && summary.count > 0 && pass->time_us > entry->made_us;
@@ -96,10 +96,10 @@ static bool has_moved(const struct view_pose *pose, const struct observer_view *
 }
 
 static bool update_pose(const struct pass *pass, struct view_entry *entry,
-                        const struct mention *mention)
+                        const struct interest_entry *interest)
 {
     const struct view_terms *terms = &pass->view->terms;
-    if (!mention || !terms->poses || terms->disclosure != DISCLOSURE_ALL) {
+    if (!interest || !terms->poses || terms->disclosure != DISCLOSURE_ALL) {
         if (!entry->pose)
             return false;
         memory_free(entry->pose);
@@ -109,24 +109,24 @@ static bool update_pose(const struct pass *pass, struct view_entry *entry,
     if (!entry->pose)
         entry->pose = memory_alloc(1, sizeof *entry->pose);
     else if (!is_due(entry->pose->made_us, entry->interval_us, pass->time_us) ||
-             !has_moved(entry->pose, mention->observer))
+             !has_moved(entry->pose, interest->observer))
         return false;
-    const struct entity_view *entity = &mention->observer->entity;
+    const struct entity_view *entity = &interest->observer->entity;
     *entry->pose = (struct view_pose){pass->time_us, entity->at, entity->facing};
     return true;
 }
 
 /* Gives whether the entry is still needed. An empty one is, while it holds back the next. */
 static bool update_entry(const struct pass *pass, struct view_entry *entry,
-                         const struct mention *mention)
+                         const struct interest_entry *interest)
 {
-    if (mention) {
-        entry->interval_us = mention->observer->replication->interval_us;
-        if (view_admits(pass->view, mention->observer) != OMISSION_NONE)
-            mention = NULL;
+    if (interest) {
+        entry->interval_us = interest->observer->replication->interval_us;
+        if (view_admits(pass->view, interest->observer) != OMISSION_NONE)
+            interest = NULL;
     }
-    bool changed = update_summary(pass, entry, mention);
-    changed |= update_pose(pass, entry, mention);
+    bool changed = update_summary(pass, entry, interest);
+    changed |= update_pose(pass, entry, interest);
     if (changed)
         pass->sink(pass->context, entry);
     if (entry->summary.count > 0 || entry->pose ||
@@ -145,22 +145,22 @@ void view_update(struct view *view, const struct interest_index *interest_index,
             ? NULL
             : &interest_index->interest_groups.items[view->interest_group];
     const struct pass pass = {view, interest_index, interest_group, time_us, sink, context};
-    size_t mentions = interest_group ? interest_group->mentions.count : 0;
-    for (size_t kept = 0, next = 0; kept < view->entries.count || next < mentions;) {
-        const struct mention *mention =
-            next < mentions ? &interest_group->mentions.items[next] : NULL;
+    size_t entries = interest_group ? interest_group->entries.count : 0;
+    for (size_t kept = 0, next = 0; kept < view->entries.count || next < entries;) {
+        const struct interest_entry *interest =
+            next < entries ? &interest_group->entries.items[next] : NULL;
         struct view_entry *entry = kept < view->entries.count ? &view->entries.items[kept] : NULL;
-        if (mention && (!entry || mention->observer->entity.id < entry->observer)) {
-            struct view_entry fresh = {.observer = mention->observer->entity.id, .made_us = -1};
-            if (update_entry(&pass, &fresh, mention)) {
+        if (interest && (!entry || interest->observer->entity.id < entry->observer)) {
+            struct view_entry fresh = {.observer = interest->observer->entity.id, .made_us = -1};
+            if (update_entry(&pass, &fresh, interest)) {
                 *array_insert(&view->entries, kept) = fresh;
                 kept++;
             }
             next++;
         } else if (entry) {
-            bool paired = mention && mention->observer->entity.id == entry->observer;
+            bool paired = interest && interest->observer->entity.id == entry->observer;
             next += paired;
-            if (update_entry(&pass, entry, paired ? mention : NULL))
+            if (update_entry(&pass, entry, paired ? interest : NULL))
                 kept++;
             else
                 array_remove(&view->entries, kept);

@@ -27,26 +27,26 @@ static enum omission rank_belief(struct inquiry *inquiry)
     const struct interest_group *interest_group =
         &inquiry->interest_index.interest_groups.items[inquiry->view.interest_group];
     const struct belief_view *beliefs = inquiry->interest_index.beliefs.items;
-    array_for(mention, &interest_group->mentions) {
-        if (mention->observer->entity.id != inquiry->observer.entity.id)
+    array_for(interest, &interest_group->entries) {
+        if (interest->observer->entity.id != inquiry->observer.entity.id)
             continue;
-        const uint32_t *disclosed = interest_group->beliefs.items + mention->first;
+        const uint32_t *disclosed = interest_group->beliefs.items + interest->first;
         bool is_disclosed = false;
-        for (size_t i = 0; i < mention->count; i++)
+        for (size_t i = 0; i < interest->count; i++)
             is_disclosed |= beliefs[disclosed[i]].target == inquiry->belief.target;
         if (!is_disclosed)
             break;
         struct belief_view targets[SUMMARY_TARGETS_MAX];
         struct summary summary = {.targets = targets};
-        summary_make(&summary, mention->observer, beliefs, disclosed, mention->count,
+        summary_make(&summary, interest->observer, beliefs, disclosed, interest->count,
                      inquiry->view.viewpoint);
         const struct belief_view *kept = summary_find(&summary, inquiry->belief.target);
         if (kept) {
             inquiry->rank = (size_t)(kept - targets) + 1;
             return OMISSION_NONE;
         }
-        enum omission omission = summary_relevance(mention->observer->replication, &inquiry->belief,
-                                                   inquiry->view.viewpoint);
+        enum omission omission = summary_relevance(interest->observer->replication,
+                                                   &inquiry->belief, inquiry->view.viewpoint);
         return omission == OMISSION_NONE ? OMISSION_RANK : omission;
     }
     return OMISSION_DISCLOSURE;

@@ -64,7 +64,7 @@ static void for_each_grid(struct broad_phase *broad_phase, void (*act)(struct gr
 {
     for (size_t group = 0; group < COUNT_OF(broad_phase->bodies); group++)
         act(&broad_phase->bodies[group]);
-    act(&broad_phase->hums);
+    act(&broad_phase->steady_sounds);
     act(&broad_phase->emissions);
 }
 
@@ -115,8 +115,8 @@ void broad_phase_build(struct world *world)
         grid_add(&broad_phase->bodies[entity->group], slot, entity_middle(entity), entity->reach_m);
         tallest_m = greater(tallest_m, entity->height_m);
         widest_m = greater(widest_m, entity->radius_m);
-        if (entity->hums)
-            grid_add(&broad_phase->hums, slot, entity_eye(entity), 0);
+        if (entity->has_steady_sound)
+            grid_add(&broad_phase->steady_sounds, slot, entity_eye(entity), 0);
         if (entity->emits)
             grid_add(&broad_phase->emissions, slot, entity->at, emission_reach_m(entity));
     }

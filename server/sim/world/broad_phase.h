@@ -27,7 +27,7 @@ struct broad_phase_body {
 
 struct broad_phase {
     struct grid bodies[MIXED_GROUP + 1];
-    struct grid hums;                     /* entities with passive_db */
+    struct grid steady_sounds;            /* entities with passive_db */
     struct grid emissions;                /* entities that emit a custom sense */
     struct occupancy_grid occupancy_grid; /* of the sought groups */
     double tallest_m;

@@ -121,7 +121,7 @@ void entity_derive(struct entity *entity)
     for (size_t i = 0; i < entity->points.count; i++)
         entity->reach_m =
             greater(entity->reach_m, vec3_distance(entity->points.offsets[i], middle));
-    entity->hums = is_set(entity->passive_db);
+    entity->has_steady_sound = is_set(entity->passive_db);
     entity->muted = entity->emits = false;
     array_for(emission, &entity->emissions)
         *(emission->enabled ? &entity->emits : &entity->muted) = true;

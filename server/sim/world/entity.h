@@ -62,14 +62,14 @@ struct entity {
     uint32_t layers;
     uint64_t id; /* 0 in a free slot */
     uint32_t team;
-    uint8_t group;         /* in the index */
-    uint8_t sought_groups; /* a bit for each group that may hold something that it notices */
-    bool noticeable;       /* it has a tag that some profile notices */
-    bool muted;            /* some emission is switched off */
-    double reach_m;        /* no part of it is further than this from its middle */
-    bool hums, emits;      /* it has passive_db; it has an emission switched on */
-    bool removed;          /* in this frame; its slot is freed when the frame ends */
-    bool changed;          /* in this frame, in a way that may change who notices whom */
+    uint8_t group;                /* in the index */
+    uint8_t sought_groups;        /* a bit for each group that may hold something that it notices */
+    bool noticeable;              /* it has a tag that some profile notices */
+    bool muted;                   /* some emission is switched off */
+    double reach_m;               /* no part of it is further than this from its middle */
+    bool has_steady_sound, emits; /* it has passive_db; it has an emission switched on */
+    bool removed;                 /* in this frame; its slot is freed when the frame ends */
+    bool changed;                 /* in this frame, in a way that may change who notices whom */
     bool dormant;
     bool owns_occluders, is_represented; /* now or in the past: they spare a search */
     bool has_side_points;                /* some body point is not straight above `at` */
