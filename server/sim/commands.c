@@ -1,7 +1,7 @@
 /* The verbs with which the game tells an observer what to believe. */
 #include "sim/state.h"
 
-struct command {
+struct belief_command {
     uint64_t observer, target;
     struct vec3 at;
     double value, floor, ceiling;
@@ -9,13 +9,13 @@ struct command {
     int64_t duration_us;
 };
 
-#define ROW(...) SETTING(struct command, __VA_ARGS__)
+#define ROW(...) SETTING(struct belief_command, __VA_ARGS__)
 #define PAIR_ROWS                                                                                  \
-    REQUIRED_ID(struct command, observer, "The observer."),                                        \
+    REQUIRED_ID(struct belief_command, observer, "The observer."),                                 \
         ROW(target, ID, 0, 0, 0, "The target; 0 is \"something over there\".",                     \
             .flags = SETTING_REQUIRED)
 #define AT_ROW                                                                                     \
-    OPTIONAL_AT(struct command,                                                                    \
+    OPTIONAL_AT(struct belief_command,                                                             \
                 "Where it believes the target is; else a new belief takes the truth.")
 
 static const struct setting confidence_rows[] = {
@@ -23,11 +23,11 @@ static const struct setting confidence_rows[] = {
 
 static const struct setting evidence_rows[] = {
     PAIR_ROWS,
-    REQUIRED_NAME(struct command, tag, "Its name; evidence with the same one is replaced."),
+    REQUIRED_NAME(struct belief_command, tag, "Its name; evidence with the same one is replaced."),
     ROW(floor, NUMBER, 0, 0, 1, "The least confidence while it lasts.", .flags = SETTING_OPTIONAL),
     ROW(ceiling, NUMBER, 0, 0, 1, "The most confidence while it lasts, which beats any floor.",
         .flags = SETTING_OPTIONAL),
-    SETTING_AS("duration_s", struct command, duration_us, SECONDS, 0, 0, SECONDS_LIMIT,
+    SETTING_AS("duration_s", struct belief_command, duration_us, SECONDS, 0, 0, SECONDS_LIMIT,
                "How long it lasts; 0 withdraws it.", .flags = SETTING_REQUIRED),
     AT_ROW,
 };
@@ -35,15 +35,16 @@ static const struct setting evidence_rows[] = {
 static const struct setting forget_rows[] = {PAIR_ROWS};
 
 static const struct settings_table confidence_table =
-    SETTINGS_TABLE("", struct command, confidence_rows);
+    SETTINGS_TABLE("", struct belief_command, confidence_rows);
 static const struct settings_table evidence_table =
-    SETTINGS_TABLE("", struct command, evidence_rows);
-static const struct settings_table forget_table = SETTINGS_TABLE("", struct command, forget_rows);
+    SETTINGS_TABLE("", struct belief_command, evidence_rows);
+static const struct settings_table forget_table =
+    SETTINGS_TABLE("", struct belief_command, forget_rows);
 
 /* Reads a command, and finds the mind and the subject that it names. */
 static bool address(struct sim *sim, const struct command_verb *verb, const struct item *item,
-                    struct command *command, struct mind **mind, struct command_target *about,
-                    struct error *error)
+                    struct belief_command *command, struct mind **mind,
+                    struct command_target *about, struct error *error)
 {
     const struct world *world = &sim->world;
     struct entity *observer, *target = NULL;
@@ -69,7 +70,7 @@ static bool can_place(const struct mind *mind, const struct command_target *abou
 
 static bool apply_confidence(struct sim *sim, const struct item *item, struct error *error)
 {
-    struct command command;
+    struct belief_command command;
     struct mind *mind;
     struct command_target about;
     if (!address(sim, &confidence_verb, item, &command, &mind, &about, error) ||
@@ -85,7 +86,7 @@ const struct command_verb confidence_verb = {
 
 static bool apply_evidence(struct sim *sim, const struct item *item, struct error *error)
 {
-    struct command command;
+    struct belief_command command;
     struct mind *mind;
     struct command_target about;
     if (!address(sim, &evidence_verb, item, &command, &mind, &about, error) ||
@@ -110,7 +111,7 @@ const struct command_verb evidence_verb = {
 
 static bool apply_forget(struct sim *sim, const struct item *item, struct error *error)
 {
-    struct command command;
+    struct belief_command command;
     struct mind *mind;
     struct command_target about;
     if (!address(sim, &forget_verb, item, &command, &mind, &about, error))

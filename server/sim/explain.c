@@ -2,19 +2,19 @@
  * code with which it senses; this adds what the runner and the belief make of that. */
 #include "sim/state.h"
 
-struct pair {
+struct explained_pair {
     uint64_t observer, target;
 };
 
 static const struct setting rows[] = {
-    REQUIRED_ID(struct pair, observer, "The observer."),
-    SETTING(struct pair, target, ID, 0, 0, 0, "The target; 0 is \"something over there\".",
-            .flags = SETTING_REQUIRED),
+    REQUIRED_ID(struct explained_pair, observer, "The observer."),
+    SETTING(struct explained_pair, target, ID, 0, 0, 0,
+            "The target; 0 is \"something over there\".", .flags = SETTING_REQUIRED),
 };
 
-static const struct settings_table table = SETTINGS_TABLE("", struct pair, rows);
+static const struct settings_table table = SETTINGS_TABLE("", struct explained_pair, rows);
 
-struct inquiry {
+struct pair_inquiry {
     struct sim *sim;
     const struct entity *observer;
     const struct entity *target; /* NULL for target 0 */
@@ -27,7 +27,7 @@ static double seconds(int64_t microseconds)
 }
 
 /* What stops the sense before it looks at all, with the reason; or NULL. */
-static const char *hindrance(const struct inquiry *inquiry, const struct channel *channel,
+static const char *hindrance(const struct pair_inquiry *inquiry, const struct channel *channel,
                              enum reason *reason, struct arena *arena)
 {
     const struct world *world = &inquiry->sim->world;
@@ -48,7 +48,7 @@ static const char *hindrance(const struct inquiry *inquiry, const struct channel
     return NULL;
 }
 
-static void note_verdict(struct fact *why, const struct sample *sample)
+static void note_verdict(struct fact *why, const struct sense_sample *sample)
 {
     facts_bool(why, "sensed", sample->strength > 0);
     facts_number(why, "strength", sample->strength);
@@ -56,7 +56,7 @@ static void note_verdict(struct fact *why, const struct sample *sample)
         facts_text(why, "reason", "%s", reason_names[sample->reason]);
 }
 
-static void explain_sample(const struct inquiry *inquiry, struct sense_context *context,
+static void explain_sample(const struct pair_inquiry *inquiry, struct sense_context *context,
                            const struct channel *channel, struct fact *why)
 {
     const struct world *world = context->world;
@@ -78,10 +78,11 @@ static void explain_sample(const struct inquiry *inquiry, struct sense_context *
                          active ? "end" : "begin", deferred ? ", which waits for rays" : "");
 }
 
-static void explain_sense(const struct inquiry *inquiry, struct channel *channel, struct fact *why)
+static void explain_sense(const struct pair_inquiry *inquiry, struct channel *channel,
+                          struct fact *why)
 {
     struct senses *senses = &inquiry->sim->senses;
-    struct sample unsensed = {0};
+    struct sense_sample unsensed = {0};
     const char *barred = hindrance(inquiry, channel, &unsensed.reason, why->arena);
     if (barred) {
         note_verdict(why, &unsensed);
@@ -103,7 +104,7 @@ static void explain_sense(const struct inquiry *inquiry, struct channel *channel
     }
 }
 
-static const char *explain_belief(const struct inquiry *inquiry, struct fact *root)
+static const char *explain_belief(const struct pair_inquiry *inquiry, struct fact *root)
 {
     const struct world *world = &inquiry->sim->world;
     const struct mind *mind = &inquiry->sim->minds.items[world_slot(world, inquiry->observer)];
@@ -118,7 +119,7 @@ static const char *explain_belief(const struct inquiry *inquiry, struct fact *ro
                relation_names[relation_of(world, inquiry->observer, inquiry->slot)]);
     if (index == NO_INDEX)
         return "undetected: it has no belief about this target";
-    struct bounds bounds = mind_bounds(mind, index);
+    struct confidence_bounds bounds = mind_bounds(mind, index);
     facts_position(root, "position", world, belief->position);
     facts_text(root, "threat", "%s", threat_names[belief->threat]);
     facts_number(root, "threat_value", belief_threat(mind, belief, confidence, world->time_us));
@@ -147,14 +148,14 @@ static bool answer_explain(struct sim *sim, const struct item *item, struct sim_
                            struct error *error)
 {
     const struct world *world = &sim->world;
-    struct pair pair;
+    struct explained_pair pair;
     struct entity *observer, *named = NULL;
     if (!world_read(world, &explain_query.schema, item, &pair, error) ||
         !world_find_observer(world, "observer", pair.observer, &observer, error) ||
         (pair.target != 0 && !world_find(world, "target", pair.target, &named, error)))
         return false;
-    struct inquiry inquiry = {sim, observer, named ? world_entity(world, named->target) : NULL,
-                              named ? named->target : NOBODY};
+    struct pair_inquiry inquiry = {sim, observer, named ? world_entity(world, named->target) : NULL,
+                                   named ? named->target : NOBODY};
     struct fact *root = answer->facts = facts_root(&sim->answer_arena);
     facts_id(root, "observer", observer->id);
     facts_id(root, "target", inquiry.target ? inquiry.target->id : 0);

@@ -10,7 +10,7 @@ enum {
 
 void sim_say(struct sim *sim, enum event_kind kind, size_t item, const char *message)
 {
-    struct outbox *outbox = &sim->main.outbox;
+    struct event_outbox *outbox = &sim->main.outbox;
     struct event_extra *extra = outbox_extra(outbox);
     extra->item = item;
     array_push(&outbox->events, (struct event){.kind = (uint8_t)kind,

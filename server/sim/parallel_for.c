@@ -10,14 +10,15 @@ enum {
     ORDERED_OBSERVERS_LEAST = 2048
 };
 
-struct job {
+struct observer_job {
     struct sim *sim;
     batch_task prepare;
     observer_task task;
     size_t share; /* the observers that a thread takes at a time */
 };
 
-static void run_batch(const struct job *job, const uint32_t *observers, size_t count, size_t worker)
+static void run_batch(const struct observer_job *job, const uint32_t *observers, size_t count,
+                      size_t worker)
 {
     struct sim *sim = job->sim;
     struct sim_thread *thread = &sim->threads[worker];
@@ -36,7 +37,7 @@ static void run_batch(const struct job *job, const uint32_t *observers, size_t c
 
 static void run_share(void *context, size_t index, size_t worker)
 {
-    const struct job *job = context;
+    const struct observer_job *job = context;
     const slot_array *order = &job->sim->order;
     size_t first = index * job->share;
     size_t end = first + job->share < order->count ? first + job->share : order->count;
@@ -66,10 +67,10 @@ void for_each_observer(struct sim *sim, batch_task prepare, observer_task task)
     array_extend(&sim->spans, sim->world.entities.count);
     if (sim->thread_count > 1 && count > BATCH_OBSERVERS) {
         size_t batches = count / (sim->thread_count * SHARES_PER_THREAD * BATCH_OBSERVERS) + 1;
-        struct job job = {sim, prepare, task, batches * BATCH_OBSERVERS};
+        struct observer_job job = {sim, prepare, task, batches * BATCH_OBSERVERS};
         sim->workers->run(sim->workers, run_share, &job, (count + job.share - 1) / job.share);
     } else if (count > 0) {
-        run_share(&(struct job){sim, prepare, task, count}, 0, 0);
+        run_share(&(struct observer_job){sim, prepare, task, count}, 0, 0);
     }
     collect_events(sim);
 }

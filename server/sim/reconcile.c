@@ -20,7 +20,7 @@ static bool reconsider(const struct world *world, struct mind *mind, size_t inde
     if (!entity_observes(observer) || (target && target->removed))
         return false;
     struct belief *belief = &mind->beliefs.items[index];
-    struct subject subject = subject_of(world, observer, slot);
+    struct evidence_subject subject = subject_of(world, observer, slot);
     if (belief->noticed && !subject.noticed)
         return false;
     belief->noticed = subject.noticed;
@@ -47,7 +47,7 @@ static void reconcile(struct sim *sim, uint32_t slot)
     const struct world *world = &sim->world;
     const struct entity *entity = world_entity(world, slot);
     struct mind *mind = &sim->minds.items[slot];
-    struct outbox *outbox = &sim->main.outbox;
+    struct event_outbox *outbox = &sim->main.outbox;
     if (!mind->settings && !entity_observes(entity))
         return;
     senses_reconcile(&sim->senses, &sim->main.senses, slot);

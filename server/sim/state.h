@@ -40,7 +40,7 @@ struct event_span {
 };
 
 struct sim_thread {
-    struct outbox outbox;
+    struct event_outbox outbox;
     struct sense_thread senses;
     struct sensor_scratch sensors;
     slot_array reporters; /* minds with something for their squads */
@@ -51,7 +51,7 @@ struct sim_thread {
 struct sim {
     struct world world;
     struct senses senses;
-    struct budget budget;
+    struct ray_budget budget;
     ARRAY(struct sensor_set) sensors; /* by slot */
     mind_array minds;                 /* by slot */
     struct squads squads;

@@ -84,8 +84,8 @@ static void count_awareness(struct mind *mind, struct belief *belief)
 }
 
 /* Says whether the belief is one that the squad should hear of, and notes when a report is due. */
-static bool plan_report(struct mind *mind, struct belief *belief, const struct bounds *bounds,
-                        int64_t time_us)
+static bool plan_report(struct mind *mind, struct belief *belief,
+                        const struct confidence_bounds *bounds, int64_t time_us)
 {
     if (mind->report_interval_us < 0 || !belief_is_hostile(belief) ||
         (belief->state != STATE_DETECTED && belief->state != STATE_TRACKED) ||
@@ -119,10 +119,10 @@ static double slack_of(const struct belief *belief, double release, const double
 
 /* Says whether the belief is idle. */
 static bool review(struct mind *mind, size_t index, const double *thresholds, int64_t time_us,
-                   struct outbox *outbox)
+                   struct event_outbox *outbox)
 {
     struct belief *belief = &mind->beliefs.items[index];
-    struct bounds bounds = belief->bounded ? mind_bounds(mind, index) : NO_BOUNDS;
+    struct confidence_bounds bounds = belief->bounded ? mind_bounds(mind, index) : NO_BOUNDS;
     double release = mind->settings->release_ratio, most_threat;
     double confidence = belief_confidence(belief, &bounds, time_us);
     double threat = threat_of(mind, belief, confidence, time_us, &most_threat);
@@ -132,9 +132,8 @@ static bool review(struct mind *mind, size_t index, const double *thresholds, in
     belief->threat = (uint8_t)next_level(before, threat, threat_thresholds, release);
     if (belief->threat != before) {
         struct event event = belief_event(mind, index, EVENT_THREAT, confidence, time_us);
-        outbox_offer(
-            outbox, &event,
-            belief_audience(mind, index, before > belief->threat ? before : belief->threat));
+        outbox_offer(outbox, &event,
+                     belief_scope(mind, index, before > belief->threat ? before : belief->threat));
     }
     bool idle = !plan_report(mind, belief, &bounds, time_us) && !belief->active;
     double slack =
@@ -144,7 +143,7 @@ static bool review(struct mind *mind, size_t index, const double *thresholds, in
     return idle;
 }
 
-static void update_awareness(struct mind *mind, int64_t time_us, struct outbox *outbox)
+static void update_awareness(struct mind *mind, int64_t time_us, struct event_outbox *outbox)
 {
     unsigned level = TOP_LEVEL, before = mind->awareness;
     while (level > 0 && mind->level_counts[level] == 0)
@@ -158,7 +157,7 @@ static void update_awareness(struct mind *mind, int64_t time_us, struct outbox *
                           .awareness = mind->awareness};
     outbox_offer(
         outbox, &event,
-        (struct audience){.observer = mind->slot, .level = level > before ? level : before});
+        (struct event_scope){.observer = mind->slot, .level = level > before ? level : before});
 }
 
 /* A bit for each belief from `first` on. A branch for each would often be mispredicted. */
@@ -199,7 +198,7 @@ static float soonest_review(const struct mind *mind)
     return soonest;
 }
 
-void mind_end_frame(struct mind *mind, int64_t time_us, struct outbox *outbox)
+void mind_end_frame(struct mind *mind, int64_t time_us, struct event_outbox *outbox)
 {
     mind_advance(mind, time_us, outbox);
     if (mind->review_at > mind->drift)

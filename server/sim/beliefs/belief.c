@@ -13,7 +13,8 @@ static bool has_precise_contact(const struct belief *belief, int64_t time_us)
 
 /* The table of rules in docs/model.md, in its order. */
 enum state belief_next_state(const struct belief *belief, const struct belief_settings *settings,
-                             const struct bounds *bounds, double confidence, int64_t time_us)
+                             const struct confidence_bounds *bounds, double confidence,
+                             int64_t time_us)
 {
     bool contact = belief_has_contact(belief, bounds, time_us);
     bool precise = has_precise_contact(belief, time_us);
@@ -53,8 +54,8 @@ enum state belief_next_state(const struct belief *belief, const struct belief_se
     }
 }
 
-bool belief_has_faded(const struct belief *belief, const struct bounds *bounds, double confidence,
-                      int64_t time_us)
+bool belief_has_faded(const struct belief *belief, const struct confidence_bounds *bounds,
+                      double confidence, int64_t time_us)
 {
     return belief->state == STATE_UNDETECTED && confidence <= FADED && !bounds->any &&
            !belief_has_contact(belief, bounds, time_us);
@@ -97,7 +98,8 @@ struct belief_dynamics belief_dynamics_for(const struct belief_settings *setting
 
 static const struct belief_dynamics *dynamics_of(const struct belief *belief,
                                                  const struct belief_settings *settings,
-                                                 const struct bounds *bounds, int64_t time_us)
+                                                 const struct confidence_bounds *bounds,
+                                                 int64_t time_us)
 {
     enum contact_kind contact = has_precise_contact(belief, time_us)          ? CONTACT_PRECISE
                                 : belief_has_contact(belief, bounds, time_us) ? CONTACT_ROUGH
@@ -120,7 +122,7 @@ static inline bool set_curve(struct belief *belief, const struct belief_dynamics
 }
 
 bool belief_update_curve(struct belief *belief, const struct belief_settings *settings,
-                         const struct bounds *bounds, double confidence, int64_t time_us)
+                         const struct confidence_bounds *bounds, double confidence, int64_t time_us)
 {
     return set_curve(belief, dynamics_of(belief, settings, bounds, time_us), confidence, time_us);
 }
@@ -155,8 +157,8 @@ static void keep_sooner(int64_t *wake_us, int64_t candidate_us, int64_t time_us)
 
 __attribute__((always_inline)) static inline int64_t
 next_wake_us(const struct belief *belief, const struct belief_settings *settings,
-             const struct belief_dynamics *dynamics, const struct bounds *bounds, double confidence,
-             int64_t time_us, bool roughly)
+             const struct belief_dynamics *dynamics, const struct confidence_bounds *bounds,
+             double confidence, int64_t time_us, bool roughly)
 {
     int64_t wake_us = bounds->until_us;
     if (belief->state == STATE_DETECTED)
@@ -175,8 +177,8 @@ next_wake_us(const struct belief *belief, const struct belief_settings *settings
 }
 
 int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
-                            const struct bounds *bounds, double confidence, int64_t time_us,
-                            bool roughly)
+                            const struct confidence_bounds *bounds, double confidence,
+                            int64_t time_us, bool roughly)
 {
     struct belief_dynamics dynamics = *dynamics_of(belief, settings, bounds, time_us);
     if (belief->target == 0 && belief->state == STATE_SUSPECTED)

@@ -61,38 +61,40 @@ struct belief {
 };
 
 /* What evidence does to a belief. */
-struct bounds {
+struct confidence_bounds {
     double floor, ceiling;
     bool any, has_floor;
     int64_t until_us; /* when the first piece runs out */
 };
 
-#define NO_BOUNDS ((struct bounds){.ceiling = 1, .until_us = NEVER_US})
+#define NO_BOUNDS ((struct confidence_bounds){.ceiling = 1, .until_us = NEVER_US})
 
 struct belief_dynamics belief_dynamics_for(const struct belief_settings *settings, enum state state,
                                            enum contact_kind contact);
 /* The state that the first rule which holds leads to; the present one if none does. */
 enum state belief_next_state(const struct belief *belief, const struct belief_settings *settings,
-                             const struct bounds *bounds, double confidence, int64_t time_us);
+                             const struct confidence_bounds *bounds, double confidence,
+                             int64_t time_us);
 /* Whether nothing is left of an undetected belief. */
-bool belief_has_faded(const struct belief *belief, const struct bounds *bounds, double confidence,
-                      int64_t time_us);
+bool belief_has_faded(const struct belief *belief, const struct confidence_bounds *bounds,
+                      double confidence, int64_t time_us);
 /* Starts a new curve from here if its state or senses call for one. Says whether they did. */
 bool belief_update_curve(struct belief *belief, const struct belief_settings *settings,
-                         const struct bounds *bounds, double confidence, int64_t time_us);
+                         const struct confidence_bounds *bounds, double confidence,
+                         int64_t time_us);
 /* The next time after `time_us` at which a rule may hold. If `roughly`, perhaps an earlier one:
  * that spares a logarithm for a curve that the next sample will probably replace. */
 int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
-                            const struct bounds *bounds, double confidence, int64_t time_us,
-                            bool roughly);
+                            const struct confidence_bounds *bounds, double confidence,
+                            int64_t time_us, bool roughly);
 
 /* Does what those would do about a new `rate`, for a belief that keeps precise contact, has no
  * evidence and is not due to wake. False, with no change, if a rule might hold after all. */
 bool belief_update_rate(struct belief *belief, const struct belief_settings *settings,
                         int64_t time_us, int64_t *wake_us);
 
-static inline double belief_confidence(const struct belief *belief, const struct bounds *bounds,
-                                       int64_t time_us)
+static inline double belief_confidence(const struct belief *belief,
+                                       const struct confidence_bounds *bounds, int64_t time_us)
 {
     double confidence = belief->start;
     if (time_us != belief->start_us && belief->speed_per_s > 0) {
@@ -113,8 +115,8 @@ static inline bool belief_is_hostile(const struct belief *belief)
     return belief->relation == RELATION_ENEMY || belief->has_hurt;
 }
 
-static inline bool belief_has_contact(const struct belief *belief, const struct bounds *bounds,
-                                      int64_t time_us)
+static inline bool belief_has_contact(const struct belief *belief,
+                                      const struct confidence_bounds *bounds, int64_t time_us)
 {
     return belief->active || time_us < belief->contact_us || bounds->has_floor;
 }

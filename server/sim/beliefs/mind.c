@@ -27,8 +27,8 @@ uint32_t mind_find(const struct mind *mind, uint32_t target)
 }
 
 __attribute__((noinline)) static void add(struct mind *mind, size_t index,
-                                          const struct subject *subject, struct vec3 position,
-                                          int64_t time_us)
+                                          const struct evidence_subject *subject,
+                                          struct vec3 position, int64_t time_us)
 {
     *array_insert(&mind->keys, index) = (struct belief_key){subject->slot, 0, time_us};
     *array_insert(&mind->beliefs, index) = (struct belief){.target = subject->id,
@@ -42,7 +42,7 @@ __attribute__((noinline)) static void add(struct mind *mind, size_t index,
     mind->level_counts[AWARENESS_UNAWARE]++;
 }
 
-static inline size_t find_or_add(struct mind *mind, const struct subject *subject,
+static inline size_t find_or_add(struct mind *mind, const struct evidence_subject *subject,
                                  const struct vec3 *position, int64_t time_us)
 {
     size_t index = place_of(mind, subject->slot);
@@ -52,9 +52,10 @@ static inline size_t find_or_add(struct mind *mind, const struct subject *subjec
 }
 
 /* Of the pieces that last beyond `after_us`. */
-static struct bounds bounds_after(const struct mind *mind, size_t index, int64_t after_us)
+static struct confidence_bounds bounds_after(const struct mind *mind, size_t index,
+                                             int64_t after_us)
 {
-    struct bounds bounds = NO_BOUNDS;
+    struct confidence_bounds bounds = NO_BOUNDS;
     if (!mind->beliefs.items[index].bounded)
         return bounds;
     array_for(bound, &mind->bounds) {
@@ -70,15 +71,15 @@ static struct bounds bounds_after(const struct mind *mind, size_t index, int64_t
     return bounds;
 }
 
-struct bounds mind_bounds(const struct mind *mind, size_t index)
+struct confidence_bounds mind_bounds(const struct mind *mind, size_t index)
 {
-    static const struct bounds none = {.ceiling = 1, .until_us = NEVER_US};
+    static const struct confidence_bounds none = {.ceiling = 1, .until_us = NEVER_US};
     return mind->beliefs.items[index].bounded ? bounds_after(mind, index, -1) : none;
 }
 
 double mind_confidence(const struct mind *mind, size_t index, int64_t time_us)
 {
-    struct bounds bounds = mind_bounds(mind, index);
+    struct confidence_bounds bounds = mind_bounds(mind, index);
     return belief_confidence(&mind->beliefs.items[index], &bounds, time_us);
 }
 
@@ -106,14 +107,15 @@ struct event belief_event(const struct mind *mind, size_t index, enum event_kind
                           .threat = belief->threat};
 }
 
-struct audience belief_audience(const struct mind *mind, size_t index, unsigned level)
+struct event_scope belief_scope(const struct mind *mind, size_t index, unsigned level)
 {
-    return (struct audience){mind->slot, mind->keys.items[index].target,
-                             mind->beliefs.items[index].relation, level};
+    return (struct event_scope){mind->slot, mind->keys.items[index].target,
+                                mind->beliefs.items[index].relation, level};
 }
 
 /* A host that follows only threat must see it end with the belief. */
-static void clear_threat(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
+static void clear_threat(struct mind *mind, size_t index, int64_t time_us,
+                         struct event_outbox *outbox)
 {
     unsigned before = mind->beliefs.items[index].threat;
     if (before == THREAT_NONE)
@@ -121,10 +123,10 @@ static void clear_threat(struct mind *mind, size_t index, int64_t time_us, struc
     mind->beliefs.items[index].threat = THREAT_NONE;
     struct event event =
         belief_event(mind, index, EVENT_THREAT, mind_confidence(mind, index, time_us), time_us);
-    outbox_offer(outbox, &event, belief_audience(mind, index, before));
+    outbox_offer(outbox, &event, belief_scope(mind, index, before));
 }
 
-static void drop(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
+static void drop(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox)
 {
     clear_threat(mind, index, time_us, outbox);
     drop_bounds(mind, mind->keys.items[index].target, NEVER_US);
@@ -135,7 +137,7 @@ static void drop(struct mind *mind, size_t index, int64_t time_us, struct outbox
 }
 
 static void enter(struct mind *mind, size_t index, enum state state, double confidence,
-                  int64_t time_us, struct outbox *outbox)
+                  int64_t time_us, struct event_outbox *outbox)
 {
     struct belief *belief = &mind->beliefs.items[index];
     if (state == STATE_EXPIRED)
@@ -145,15 +147,15 @@ static void enter(struct mind *mind, size_t index, enum state state, double conf
     struct event event = belief_event(mind, index, EVENT_STATE, confidence, time_us);
     bool is_last = state == STATE_EXPIRED || state == STATE_UNDETECTED;
     bool wanted =
-        (is_last && belief->told) || outbox_wants(outbox, &event, belief_audience(mind, index, 0));
+        (is_last && belief->told) || outbox_wants(outbox, &event, belief_scope(mind, index, 0));
     if (wanted)
         array_push(&outbox->events, event);
     belief->told = !is_last && (belief->told || wanted);
 }
 
 /* Lets evidence that has run out go, leaving confidence where it held it. */
-static double expire_bounds(struct belief *belief, struct bounds *bounds, struct bounds remaining,
-                            int64_t time_us)
+static double expire_bounds(struct belief *belief, struct confidence_bounds *bounds,
+                            struct confidence_bounds remaining, int64_t time_us)
 {
     belief_restart(belief, belief_confidence(belief, bounds, time_us), time_us);
     *bounds = remaining;
@@ -162,12 +164,12 @@ static double expire_bounds(struct belief *belief, struct bounds *bounds, struct
 }
 
 /* Applies the rules to a belief at its wake, which may be the end of it. */
-static void apply_rules(struct mind *mind, size_t index, struct outbox *outbox)
+static void apply_rules(struct mind *mind, size_t index, struct event_outbox *outbox)
 {
     struct belief_key *key = &mind->keys.items[index];
     struct belief *belief = &mind->beliefs.items[index];
     int64_t time_us = key->wake_us;
-    struct bounds bounds = mind_bounds(mind, index);
+    struct confidence_bounds bounds = mind_bounds(mind, index);
     double confidence = belief_confidence(belief, &bounds, time_us);
     if (bounds.until_us <= time_us) {
         drop_bounds(mind, key->target, time_us);
@@ -189,7 +191,7 @@ static void apply_rules(struct mind *mind, size_t index, struct outbox *outbox)
     key->review_at = mind->review_at = 0;
 }
 
-void mind_advance(struct mind *mind, int64_t time_us, struct outbox *outbox)
+void mind_advance(struct mind *mind, int64_t time_us, struct event_outbox *outbox)
 {
     if (mind->wake_us > time_us)
         return;
@@ -209,7 +211,7 @@ void mind_advance(struct mind *mind, int64_t time_us, struct outbox *outbox)
 bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int64_t *time_us)
 {
     struct belief belief = mind->beliefs.items[index];
-    struct bounds bounds = mind_bounds(mind, index);
+    struct confidence_bounds bounds = mind_bounds(mind, index);
     for (*time_us = mind->keys.items[index].wake_us; *time_us != NEVER_US;) {
         double confidence =
             bounds.until_us <= *time_us
@@ -298,9 +300,9 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
 }
 
 static void set_confidence(struct mind *mind, size_t index, double confidence, int64_t time_us,
-                           struct outbox *outbox)
+                           struct event_outbox *outbox)
 {
-    struct bounds bounds = mind_bounds(mind, index);
+    struct confidence_bounds bounds = mind_bounds(mind, index);
     belief_restart(&mind->beliefs.items[index], clamp(confidence, bounds.floor, bounds.ceiling),
                    time_us);
     mind_wake_belief(mind, index, time_us);
@@ -308,7 +310,7 @@ static void set_confidence(struct mind *mind, size_t index, double confidence, i
 }
 
 void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int64_t time_us,
-                         struct outbox *outbox)
+                         struct event_outbox *outbox)
 {
     size_t index = find_or_add(mind, &stimulus->subject, &stimulus->position, time_us);
     struct belief *belief = &mind->beliefs.items[index];
@@ -336,7 +338,7 @@ static size_t find_or_place(struct mind *mind, const struct command_target *abou
 }
 
 void mind_set_confidence(struct mind *mind, const struct command_target *about, double confidence,
-                         int64_t time_us, struct outbox *outbox)
+                         int64_t time_us, struct event_outbox *outbox)
 {
     size_t index = find_or_place(mind, about, time_us);
     keep_contact(&mind->beliefs.items[index], time_us + COMMAND_CONTACT_US, false, true);
@@ -344,7 +346,7 @@ void mind_set_confidence(struct mind *mind, const struct command_target *about, 
 }
 
 bool mind_set_bound(struct mind *mind, const struct command_target *about, struct bound bound,
-                    int64_t time_us, struct outbox *outbox)
+                    int64_t time_us, struct event_outbox *outbox)
 {
     struct bound *replaced = NULL;
     array_for(old, &mind->bounds)
@@ -369,7 +371,7 @@ bool mind_set_bound(struct mind *mind, const struct command_target *about, struc
     return true;
 }
 
-void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox)
+void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox)
 {
     /* To the host, an undetected target is already gone. */
     if (mind->beliefs.items[index].state != STATE_UNDETECTED)

@@ -46,7 +46,7 @@ struct mind {
 };
 
 /* Runs the state rules up to and including `time_us`, each change at its own time. */
-void mind_advance(struct mind *mind, int64_t time_us, struct outbox *outbox);
+void mind_advance(struct mind *mind, int64_t time_us, struct event_outbox *outbox);
 /* Asks for the beliefs that this frame will probably look at. */
 void mind_prefetch(const struct mind *mind);
 /* Tells it where its own feet are, each frame. */
@@ -55,32 +55,32 @@ void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us);
 void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
                   int64_t time_us);
 void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int64_t time_us,
-                         struct outbox *outbox);
+                         struct event_outbox *outbox);
 /* Ends a frame: runs the rules, then updates threat and awareness. */
-void mind_end_frame(struct mind *mind, int64_t time_us, struct outbox *outbox);
+void mind_end_frame(struct mind *mind, int64_t time_us, struct event_outbox *outbox);
 
 /* The game's commands. `position` is where a new belief starts; `moves` applies it to an old one.
  */
 struct command_target {
-    struct subject subject;
+    struct evidence_subject subject;
     struct vec3 position;
     bool moves;
 };
 
 void mind_set_confidence(struct mind *mind, const struct command_target *about, double confidence,
-                         int64_t time_us, struct outbox *outbox);
+                         int64_t time_us, struct event_outbox *outbox);
 /* Replaces the bound with the same target and tag, which it copies. False, with no change, if there
  * is no room. */
 bool mind_set_bound(struct mind *mind, const struct command_target *about, struct bound bound,
-                    int64_t time_us, struct outbox *outbox);
-void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct outbox *outbox);
+                    int64_t time_us, struct event_outbox *outbox);
+void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox);
 /* Has the rules and levels of one belief looked at again. */
 void mind_wake_belief(struct mind *mind, size_t index, int64_t time_us);
 void mind_free(struct mind *mind);
 
 /* The index of a belief, or NO_INDEX. */
 uint32_t mind_find(const struct mind *mind, uint32_t target);
-struct bounds mind_bounds(const struct mind *mind, size_t index);
+struct confidence_bounds mind_bounds(const struct mind *mind, size_t index);
 double mind_confidence(const struct mind *mind, size_t index, int64_t time_us);
 /* A belief's next state and its time, if the senses stay as they are. False if there is none. */
 bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int64_t *time_us);
@@ -88,7 +88,7 @@ bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int
 /* Shared by the mind's own files. */
 struct event belief_event(const struct mind *mind, size_t index, enum event_kind kind,
                           double confidence, int64_t time_us);
-struct audience belief_audience(const struct mind *mind, size_t index, unsigned level);
+struct event_scope belief_scope(const struct mind *mind, size_t index, unsigned level);
 double belief_harm(const struct belief *belief, int64_t time_us);
 /* From 0 to 1. */
 double belief_threat(const struct mind *mind, const struct belief *belief, double confidence,

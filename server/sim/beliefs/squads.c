@@ -53,7 +53,7 @@ void squads_send(struct squads *squads, const struct world *world, struct mind *
 }
 
 static void receive(const struct world *world, const struct squad_report *report,
-                    struct outbox *outbox, struct mind *mind)
+                    struct event_outbox *outbox, struct mind *mind)
 {
     const struct entity *receiver = world_entity(world, report->receiver);
     if (!world_is_awake(world, receiver) || !observer_notices(world, receiver, report->target))
@@ -73,11 +73,11 @@ static void receive(const struct world *world, const struct squad_report *report
                           .value = report->confidence,
                           .position = report->position};
     outbox_offer(outbox, &event,
-                 (struct audience){report->receiver, report->target, stimulus.subject.relation});
+                 (struct event_scope){report->receiver, report->target, stimulus.subject.relation});
     mind_apply_stimulus(mind, &stimulus, world->time_us, outbox);
 }
 
-void squads_deliver(struct squads *squads, const struct world *world, struct outbox *outbox,
+void squads_deliver(struct squads *squads, const struct world *world, struct event_outbox *outbox,
                     struct mind *minds)
 {
     if (world->relations_changed)

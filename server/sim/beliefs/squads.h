@@ -28,6 +28,6 @@ extern const struct settings_table squad_table;
 /* Sends what a mind has due to the mates in range. The world is asked only where they stand. */
 void squads_send(struct squads *squads, const struct world *world, struct mind *mind);
 /* Drops reports that have lost their sender, and turns those that are due into instants. */
-void squads_deliver(struct squads *squads, const struct world *world, struct outbox *outbox,
+void squads_deliver(struct squads *squads, const struct world *world, struct event_outbox *outbox,
                     struct mind *minds);
 void squads_free(struct squads *squads);

@@ -7,14 +7,14 @@ enum {
 
 static const char magic[] = "percept-sim";
 
-struct header {
+struct checkpoint_header {
     uint32_t version, coordinates, ray_budget;
     int64_t time_us;
     uint64_t frame_count, last_serial;
     bool warned_misplaced;
 };
 
-#define ROW(name, member, ...) COLUMN(name, struct header, member, __VA_ARGS__)
+#define ROW(name, member, ...) COLUMN(name, struct checkpoint_header, member, __VA_ARGS__)
 
 static const struct column header_columns[] = {
     ROW("version", version, U32, 0, UINT32_MAX),
@@ -35,9 +35,9 @@ void sim_save(const struct sim *sim, byte_array *bytes)
     struct archive_writer writer = {.bytes = bytes};
     array_append(bytes, magic, sizeof magic);
     archive_write(&writer, &header_type,
-                  &(struct header){FORMAT_VERSION, world->coordinates, world->settings.ray_budget,
-                                   world->time_us, sim->frame_count, world->last_serial,
-                                   sim->warned_misplaced});
+                  &(struct checkpoint_header){
+                      FORMAT_VERSION, world->coordinates, world->settings.ray_budget,
+                      world->time_us, sim->frame_count, world->last_serial, sim->warned_misplaced});
     save_definitions(world, &writer);
     save_entities(world, &writer);
     save_level(world, &writer);
@@ -46,14 +46,15 @@ void sim_save(const struct sim *sim, byte_array *bytes)
     archive_write(&writer, &end_type, NULL);
 }
 
-bool loaded_entity(const struct loader *loader, uint32_t slot)
+bool loaded_entity(const struct checkpoint_loader *loader, uint32_t slot)
 {
     const struct world *world = &loader->sim->world;
     return (slot < world->entities.count && entity_lives(world_entity(world, slot))) ||
            inconsistent(loader, "a record about an entity that is not there");
 }
 
-bool load_item(struct loader *loader, const struct world_verb *verb, struct field_list fields)
+bool load_item(struct checkpoint_loader *loader, const struct world_verb *verb,
+               struct field_list fields)
 {
     if (fields.count > ITEM_FIELDS_MAX)
         return inconsistent(loader, "too many fields in one item");
@@ -61,10 +62,10 @@ bool load_item(struct loader *loader, const struct world_verb *verb, struct fiel
     return verb->apply(&loader->sim->world, &item, loader->error);
 }
 
-static bool load_header(struct loader *loader, struct archive_reader *reader)
+static bool load_header(struct checkpoint_loader *loader, struct archive_reader *reader)
 {
     struct sim *sim = loader->sim;
-    struct header header = {0};
+    struct checkpoint_header header = {0};
     const char *name = archive_next(reader);
     if (!name || strcmp(name, header_type.name) != 0)
         return inconsistent(loader, "no header");
@@ -96,7 +97,7 @@ static const struct record_kind *find_kind(const struct record_kind *const *cons
 }
 
 /* Loads records of the kinds listed, up to and including one of type `last`. */
-static bool load_part(struct loader *loader, struct archive_reader *reader,
+static bool load_part(struct checkpoint_loader *loader, struct archive_reader *reader,
                       const struct record_kind *const *const *lists, const struct record_type *last)
 {
     byte_array record = {0};
@@ -116,7 +117,7 @@ static bool load_part(struct loader *loader, struct archive_reader *reader,
     return good && archive_read(reader, last, NULL, loader->error);
 }
 
-static bool load(struct loader *loader, struct archive_reader *reader)
+static bool load(struct checkpoint_loader *loader, struct archive_reader *reader)
 {
     static const struct record_kind *const *const world_part[] = {entity_records, level_records,
                                                                   NULL};
@@ -139,7 +140,7 @@ struct sim *sim_load(const struct sim_options *options, const void *bytes, size_
     }
     const unsigned char *start = bytes;
     struct archive_reader reader = {.next = start + sizeof magic, .end = start + size};
-    struct loader loader = {sim_create(options), models, model_count, error};
+    struct checkpoint_loader loader = {sim_create(options), models, model_count, error};
     bool good = load(&loader, &reader);
     archive_close(&reader);
     if (good)

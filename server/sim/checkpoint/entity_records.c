@@ -38,7 +38,7 @@ static bool is_unit(struct vec3 direction)
     return fabs(vec3_dot(direction, direction) - 1) < 1e-6;
 }
 
-static bool store_lists(struct loader *loader, struct stored_entity *stored)
+static bool store_lists(struct checkpoint_loader *loader, struct stored_entity *stored)
 {
     for (size_t i = 0; i < stored->lists.count; i++) {
         const struct field *field = &stored->lists.fields[i];
@@ -53,7 +53,7 @@ static bool store_lists(struct loader *loader, struct stored_entity *stored)
     return true;
 }
 
-static bool load_entity(struct loader *loader, void *record)
+static bool load_entity(struct checkpoint_loader *loader, void *record)
 {
     struct world *world = &loader->sim->world;
     struct stored_entity *stored = record;
@@ -86,7 +86,7 @@ static bool load_entity(struct loader *loader, void *record)
 static const struct record_kind entity_kind =
     RECORD_KIND("entity", struct stored_entity, entity_columns, load_entity);
 
-bool check_entities(struct loader *loader)
+bool check_entities(struct checkpoint_loader *loader)
 {
     struct world *world = &loader->sim->world;
     array_for(entity, &world->entities) {
@@ -103,23 +103,23 @@ bool check_entities(struct loader *loader)
 }
 
 /* Something that belongs to the entity in `slot`. */
-struct part {
+struct entity_part {
     uint32_t slot;
     const char *name;
     union {
         struct emission emission;
         struct pair_override override;
         struct pain pain;
-        struct report report;
+        struct held_report report;
         struct trail_mark mark;
     };
 };
 
-#define PART(key, member, ...) COLUMN(key, struct part, member, __VA_ARGS__)
+#define PART(key, member, ...) COLUMN(key, struct entity_part, member, __VA_ARGS__)
 #define PART_COLUMNS PART("slot", slot, U32, SLOT), PART("name", name, TEXT, ANY)
 
 /* NULL, with the error set, if there is none. */
-static struct entity *owner_of(struct loader *loader, struct part *part)
+static struct entity *owner_of(struct checkpoint_loader *loader, struct entity_part *part)
 {
     part->name = part->name ? part->name : "";
     return loaded_entity(loader, part->slot) ? world_entity(&loader->sim->world, part->slot) : NULL;
@@ -133,9 +133,9 @@ static const struct column emission_columns[] = {
     PART("box_m", emission.box_m, VEC3, 0, 2e4, true),
 };
 
-static bool load_emission(struct loader *loader, void *record)
+static bool load_emission(struct checkpoint_loader *loader, void *record)
 {
-    struct part *part = record;
+    struct entity_part *part = record;
     struct entity *owner = owner_of(loader, part);
     if (!owner)
         return false;
@@ -154,9 +154,9 @@ static const struct column override_columns[] = {
     PART("visibility", override.visibility, DOUBLE, 0, VISIBILITY_MAX),
 };
 
-static bool load_override(struct loader *loader, void *record)
+static bool load_override(struct checkpoint_loader *loader, void *record)
 {
-    struct part *part = record;
+    struct entity_part *part = record;
     struct entity *owner = owner_of(loader, part);
     if (!owner || !loaded_entity(loader, part->override.target))
         return false;
@@ -171,9 +171,9 @@ static const struct column pain_columns[] = {
     PART("since_us", pain.since_us, I64, MOMENT),
 };
 
-static bool load_pain(struct loader *loader, void *record)
+static bool load_pain(struct checkpoint_loader *loader, void *record)
 {
-    struct part *part = record;
+    struct entity_part *part = record;
     struct entity *owner = owner_of(loader, part);
     if (!owner || !pain_type_find(&loader->sim->world, part->name, &part->pain.type, loader->error))
         return false;
@@ -190,9 +190,9 @@ static const struct column report_columns[] = {
     PART("at", report.at, VEC3, PLACE, true),
 };
 
-static bool load_report(struct loader *loader, void *record)
+static bool load_report(struct checkpoint_loader *loader, void *record)
 {
-    struct part *part = record;
+    struct entity_part *part = record;
     struct entity *owner = owner_of(loader, part);
     part->report.sense = (char *)part->name;
     return owner && loaded_entity(loader, part->report.emitter) &&
@@ -207,10 +207,10 @@ static const struct column mark_columns[] = {
     PART("until_us", mark.until_us, I64, MOMENT),
 };
 
-static bool load_mark(struct loader *loader, void *record)
+static bool load_mark(struct checkpoint_loader *loader, void *record)
 {
     struct trails *trails = &loader->sim->world.trails;
-    struct part *part = record;
+    struct entity_part *part = record;
     if (!owner_of(loader, part))
         return false;
     part->mark.owner = part->slot;
@@ -230,7 +230,7 @@ static const struct column subscription_columns[] = {
     COLUMN("names_observers", struct stored_subscription, names_observers, BOOL, ANY),
 };
 
-static bool load_subscription(struct loader *loader, void *record)
+static bool load_subscription(struct checkpoint_loader *loader, void *record)
 {
     struct world *world = &loader->sim->world;
     const struct stored_subscription *stored = record;
@@ -250,7 +250,7 @@ static const struct column naming_columns[] = {
     COLUMN("subscription", struct stored_naming, subscription, U64, ANY),
 };
 
-static bool load_naming(struct loader *loader, void *record)
+static bool load_naming(struct checkpoint_loader *loader, void *record)
 {
     struct world *world = &loader->sim->world;
     const struct stored_naming *stored = record;
@@ -265,15 +265,15 @@ static bool load_naming(struct loader *loader, void *record)
 }
 
 static const struct record_kind emission_kind =
-    RECORD_KIND("emission", struct part, emission_columns, load_emission);
+    RECORD_KIND("emission", struct entity_part, emission_columns, load_emission);
 static const struct record_kind override_kind =
-    RECORD_KIND("override", struct part, override_columns, load_override);
+    RECORD_KIND("override", struct entity_part, override_columns, load_override);
 static const struct record_kind pain_kind =
-    RECORD_KIND("pain", struct part, pain_columns, load_pain);
+    RECORD_KIND("pain", struct entity_part, pain_columns, load_pain);
 static const struct record_kind report_kind =
-    RECORD_KIND("report", struct part, report_columns, load_report);
+    RECORD_KIND("report", struct entity_part, report_columns, load_report);
 static const struct record_kind mark_kind =
-    RECORD_KIND("trail_mark", struct part, mark_columns, load_mark);
+    RECORD_KIND("trail_mark", struct entity_part, mark_columns, load_mark);
 static const struct record_kind subscription_kind = RECORD_KIND(
     "subscription", struct stored_subscription, subscription_columns, load_subscription);
 static const struct record_kind naming_kind =
@@ -297,16 +297,17 @@ static void save_parts(const struct world *world, uint32_t slot, struct archive_
     const struct entity *entity = world_entity(world, slot);
     array_for(emission, &entity->emissions)
         archive_write(writer, &emission_kind.type,
-                      &(struct part){slot, emission->sense, .emission = *emission});
+                      &(struct entity_part){slot, emission->sense, .emission = *emission});
     array_for(override, &entity->overrides)
-        archive_write(writer, &override_kind.type, &(struct part){slot, .override = *override});
+        archive_write(writer, &override_kind.type,
+                      &(struct entity_part){slot, .override = *override});
     array_for(pain, &entity->pains)
         archive_write(
             writer, &pain_kind.type,
-            &(struct part){slot, world->pain_types.items[pain->type].name, .pain = *pain});
+            &(struct entity_part){slot, world->pain_types.items[pain->type].name, .pain = *pain});
     array_for(report, &entity->reports)
         archive_write(writer, &report_kind.type,
-                      &(struct part){slot, report->sense, .report = *report});
+                      &(struct entity_part){slot, report->sense, .report = *report});
     array_for(subscription, &entity->subscriptions)
         archive_write(writer, &naming_kind.type,
                       &(struct stored_naming){slot, (*subscription)->id});
@@ -327,7 +328,7 @@ void save_entities(const struct world *world, struct archive_writer *writer)
         save_parts(world, slot, writer);
     array_for(mark, &world->trails.marks)
         archive_write(writer, &mark_kind.type,
-                      &(struct part){mark->owner, mark->sense, .mark = *mark});
+                      &(struct entity_part){mark->owner, mark->sense, .mark = *mark});
 }
 
 const struct record_kind *const entity_records[] = {

@@ -13,7 +13,7 @@ static const struct column definition_columns[] = {
     COLUMN("fields", struct stored_definition, fields, FIELDS, ANY),
 };
 
-static bool load_definition(struct loader *loader, void *record)
+static bool load_definition(struct checkpoint_loader *loader, void *record)
 {
     static const struct world_verb *const verbs[] = {&material_verb, &level_material_verb,
                                                      &profile_verb, &pain_type_verb, &teams_verb};
@@ -125,7 +125,7 @@ static bool is_sound(const struct shape *shape)
     return fabs(squared - 1) < 1e-6 && least >= (shape->kind == SHAPE_MESH ? 1e-6 : 1e-9);
 }
 
-static bool load_occluder(struct loader *loader, void *record)
+static bool load_occluder(struct checkpoint_loader *loader, void *record)
 {
     struct world *world = &loader->sim->world;
     struct stored_occluder *stored = record;
@@ -159,7 +159,7 @@ static const struct column opening_columns[] = {
     COLUMN("at", struct opening, at, VEC3, PLACE),
 };
 
-static bool load_opening(struct loader *loader, void *record)
+static bool load_opening(struct checkpoint_loader *loader, void *record)
 {
     struct world *world = &loader->sim->world;
     const struct opening *opening = record;

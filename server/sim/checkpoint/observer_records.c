@@ -2,14 +2,15 @@
  * records, and each "channel" by its contacts and waits. */
 #include "sim/checkpoint/records.h"
 
-static bool is_observer(const struct loader *loader, uint32_t slot)
+static bool is_observer(const struct checkpoint_loader *loader, uint32_t slot)
 {
     return loaded_entity(loader, slot) && (loader->sim->minds.items[slot].settings ||
                                            inconsistent(loader, "an observer with no profile"));
 }
 
 /* Lists are kept by target: `previous` is that of the last entry, or NULL. */
-static bool is_next_target(const struct loader *loader, const uint32_t *previous, uint32_t target)
+static bool is_next_target(const struct checkpoint_loader *loader, const uint32_t *previous,
+                           uint32_t target)
 {
     return !previous || *previous < target || inconsistent(loader, "targets out of order");
 }
@@ -21,7 +22,7 @@ static const struct column mind_columns[] = {
     COLUMN("awareness", struct mind, awareness, U8, 0, AWARENESS_FULLY_AWARE),
 };
 
-static bool load_mind(struct loader *loader, void *record)
+static bool load_mind(struct checkpoint_loader *loader, void *record)
 {
     const struct mind *stored = record;
     if (!is_observer(loader, stored->slot))
@@ -70,7 +71,7 @@ static const struct column belief_columns[] = {
     ROW("harm_us", harm_us, I64, MOMENT),
 };
 
-static bool load_belief(struct loader *loader, void *record)
+static bool load_belief(struct checkpoint_loader *loader, void *record)
 {
     const struct world *world = &loader->sim->world;
     struct stored_belief *stored = record;
@@ -97,7 +98,7 @@ static const struct column bound_columns[] = {
     COLUMN("until_us", struct bound, until_us, I64, MOMENT),
 };
 
-static bool load_bound(struct loader *loader, void *record)
+static bool load_bound(struct checkpoint_loader *loader, void *record)
 {
     struct bound *bound = record;
     struct mind *mind = loader->mind;
@@ -117,7 +118,7 @@ static const struct column channel_columns[] = {
     COLUMN("sampled_us", struct channel, sampled_us, I64, MOMENT),
 };
 
-static bool load_channel(struct loader *loader, void *record)
+static bool load_channel(struct checkpoint_loader *loader, void *record)
 {
     const struct channel *stored = record;
     const struct sim *sim = loader->sim;
@@ -134,7 +135,7 @@ static bool load_channel(struct loader *loader, void *record)
 }
 
 /* Whether the channel in hand could be sensing that target. */
-static bool may_sense(const struct loader *loader, uint32_t target)
+static bool may_sense(const struct checkpoint_loader *loader, uint32_t target)
 {
     const struct world *world = &loader->sim->world;
     if (!loaded_entity(loader, target))
@@ -152,7 +153,7 @@ static const struct column detection_columns[] = {
     COLUMN("strength", struct detection, strength, DOUBLE, UNIT),
 };
 
-static bool load_detection(struct loader *loader, void *record)
+static bool load_detection(struct checkpoint_loader *loader, void *record)
 {
     const struct detection *detection = record;
     if (!may_sense(loader, detection->target) ||
@@ -171,7 +172,7 @@ static const struct column deferred_columns[] = {
     COLUMN("since_us", struct deferred_pair, since_us, I64, MOMENT),
 };
 
-static bool load_deferred(struct loader *loader, void *record)
+static bool load_deferred(struct checkpoint_loader *loader, void *record)
 {
     const struct deferred_pair *deferred = record;
     if (!may_sense(loader, deferred->target) ||
@@ -195,7 +196,7 @@ static const struct column sensor_columns[] = {
     COLUMN("ids", struct stored_sensor, ids, FIELDS, ANY),
 };
 
-static bool load_sensor(struct loader *loader, void *record)
+static bool load_sensor(struct checkpoint_loader *loader, void *record)
 {
     const struct stored_sensor *stored = record;
     const struct field *ids = stored->ids.fields;
@@ -223,7 +224,7 @@ static const struct column squad_columns[] = {
     COLUMN("position", struct squad_report, position, VEC3, PLACE),
 };
 
-static bool load_squad_report(struct loader *loader, void *record)
+static bool load_squad_report(struct checkpoint_loader *loader, void *record)
 {
     const struct squad_report *report = record;
     if (!is_observer(loader, report->sender) || !is_observer(loader, report->receiver) ||

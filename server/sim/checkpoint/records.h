@@ -6,7 +6,7 @@
 #include "base/archive.h"
 #include "sim/state.h"
 
-struct loader {
+struct checkpoint_loader {
     struct sim *sim;
     struct model *const *models;
     size_t model_count;
@@ -20,7 +20,7 @@ struct record_kind {
     struct record_type type;
     size_t size;
     /* `record` starts zeroed, and has been read. */
-    bool (*load)(struct loader *loader, void *record);
+    bool (*load)(struct checkpoint_loader *loader, void *record);
 };
 
 #define RECORD_KIND(name, owner, columns, load)                                                    \
@@ -47,11 +47,12 @@ void save_level(const struct world *world, struct archive_writer *writer);
 void save_observers(const struct sim *sim, struct archive_writer *writer);
 
 /* Checks what could not be checked one entity at a time. */
-bool check_entities(struct loader *loader);
+bool check_entities(struct checkpoint_loader *loader);
 
 /* Whether the slot holds a living entity; if not, says so. */
-bool loaded_entity(const struct loader *loader, uint32_t slot);
+bool loaded_entity(const struct checkpoint_loader *loader, uint32_t slot);
 /* Refuses a record that does not fit those before it. */
 #define inconsistent(loader, what) error_set((loader)->error, "it has %s", what)
 /* Applies stored fields as an item of that verb. */
-bool load_item(struct loader *loader, const struct world_verb *verb, struct field_list fields);
+bool load_item(struct checkpoint_loader *loader, const struct world_verb *verb,
+               struct field_list fields);

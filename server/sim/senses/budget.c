@@ -54,7 +54,7 @@ static size_t urgency(const struct deferred_pair *deferred)
 }
 
 /* The least urgency that gets any rays, and in `left` how many are left for it. */
-static size_t find_cutoff(struct budget *budget, const struct senses *senses, uint64_t *left)
+static size_t find_cutoff(struct ray_budget *budget, const struct senses *senses, uint64_t *left)
 {
     budget->rays_by_urgency.count = 0;
     array_for(observer, &senses->world->observers) {
@@ -71,7 +71,7 @@ static size_t find_cutoff(struct budget *budget, const struct senses *senses, ui
     return cutoff > 0 ? cutoff - 1 : 0;
 }
 
-void budget_grant(struct budget *budget, struct senses *senses)
+void budget_grant(struct ray_budget *budget, struct senses *senses)
 {
     const struct world *world = senses->world;
     /* With the budget lifted, what still waits is let through. */

@@ -108,7 +108,7 @@ static void offer_trail(struct sense_context *context, const struct volume *dete
         offer(sign, "its trail", best->strength, best->at);
 }
 
-static void explain(const struct sign *sign, const struct sample *sample, struct fact *why)
+static void explain(const struct sign *sign, const struct sense_sample *sample, struct fact *why)
 {
     if (isfinite(sign->nearest_gap_m))
         facts_number(why, "gap_m", sign->nearest_gap_m);
@@ -124,7 +124,7 @@ static void explain(const struct sign *sign, const struct sample *sample, struct
 }
 
 static void judge(struct sense_context *context, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why)
+                  struct sense_sample *sample, struct fact *why)
 {
     (void)active;
     uint32_t slot = world_slot(context->world, emitter);
@@ -183,7 +183,7 @@ static void deliver(struct senses *senses, const struct entity *observer,
         struct sense_context context =
             senses_context(senses, senses->main_thread, observer, channel);
         struct volume detector = detector_of(&context);
-        struct sample sample = sample_at(is_set(pulse->at.x) ? pulse->at : source->at);
+        struct sense_sample sample = sample_at(is_set(pulse->at.x) ? pulse->at : source->at);
         sample_found(&sample, &context, pulse->strength);
         if (sample.strength > 0 && (!reach || meet(&detector, reach)))
             senses_instant(senses, observer, channel, source, &sample, (struct text_list){0});
@@ -272,8 +272,8 @@ static bool apply_report(struct senses *senses, const struct item *item, struct 
         deliver(senses, observer, target, pulse, NULL);
         return true;
     }
-    struct report held = {(char *)pulse->sense, world_slot(world, target), pulse->strength,
-                          pulse->at};
+    struct held_report held = {(char *)pulse->sense, world_slot(world, target), pulse->strength,
+                               pulse->at};
     if (report.phase == PHASE_INACTIVE)
         report_release(world, observer, held.sense, held.emitter);
     else if (!report_hold(world, observer, held, error))

@@ -30,11 +30,12 @@ struct deferred_pair *channel_deferred_pair(const struct channel *channel, uint3
                        sizeof(struct deferred_pair), target);
 }
 
-struct subject subject_of(const struct world *world, const struct entity *observer, uint32_t target)
+struct evidence_subject subject_of(const struct world *world, const struct entity *observer,
+                                   uint32_t target)
 {
-    return (struct subject){target == NOBODY ? 0 : world_entity(world, target)->id, target,
-                            (uint8_t)relation_of(world, observer, target),
-                            observer_notices(world, observer, target)};
+    return (struct evidence_subject){target == NOBODY ? 0 : world_entity(world, target)->id, target,
+                                     (uint8_t)relation_of(world, observer, target),
+                                     observer_notices(world, observer, target)};
 }
 
 static inline void add_share(struct observation *observation, const struct channel *channel,
@@ -103,9 +104,9 @@ void detection_end(const struct senses *senses, struct sense_thread *thread, uin
                                   .reason = (uint8_t)reason});
 }
 
-static bool announce(struct outbox *outbox, const struct entity *observer, const char *name,
-                     struct subject subject, struct event event, const struct sample *sample,
-                     struct text_list tags)
+static bool announce(struct event_outbox *outbox, const struct entity *observer, const char *name,
+                     struct evidence_subject subject, struct event event,
+                     const struct sense_sample *sample, struct text_list tags)
 {
     event.kind = EVENT_SENSE;
     event.time_us = outbox->world->time_us;
@@ -118,9 +119,9 @@ static bool announce(struct outbox *outbox, const struct entity *observer, const
         .level_db = sample->level_db, .contact = sample->contact, .tags = tags};
     bool has_extra = is_set(extra.level_db) || is_set(extra.contact.x) || tags.count > 0;
     event.extra = has_extra ? &extra : NULL;
-    struct audience audience = {world_slot(outbox->world, observer), subject.slot,
+    struct event_scope scope = {world_slot(outbox->world, observer), subject.slot,
                                 subject.relation};
-    if (!outbox_wants(outbox, &event, audience))
+    if (!outbox_wants(outbox, &event, scope))
         return false;
     event.extra = has_extra ? arena_copy(&outbox->arena, &extra, 1, sizeof extra) : NULL;
     array_push(&outbox->events, event);
@@ -129,9 +130,9 @@ static bool announce(struct outbox *outbox, const struct entity *observer, const
 
 struct stimulus *senses_instant(struct senses *senses, const struct entity *observer,
                                 const struct channel *channel, const struct entity *emitter,
-                                const struct sample *sample, struct text_list tags)
+                                const struct sense_sample *sample, struct text_list tags)
 {
-    struct subject subject =
+    struct evidence_subject subject =
         subject_of(senses->world, observer, emitter ? emitter->target : NOBODY);
     announce(senses->main_thread->outbox, observer, channel->name, subject,
              (struct event){.phase = PHASE_INSTANT, .emitter = emitter ? emitter->id : 0}, sample,

@@ -4,7 +4,7 @@
 #include "sim/world/event.h"
 
 /* Whom the evidence is about. */
-struct subject {
+struct evidence_subject {
     uint64_t id;
     uint32_t slot;    /* or NOBODY */
     uint8_t relation; /* enum relation */
@@ -13,7 +13,7 @@ struct subject {
 
 /* One sense's sample of a target that it senses, or has just stopped sensing. */
 struct observation {
-    struct subject subject; /* only `slot`, unless the sense has just begun */
+    struct evidence_subject subject; /* only `slot`, unless the sense has just begun */
     bool sensed, precise;
     /* Over all the observer's senses of this target, from now on. */
     bool any_active, any_precise, seen;
@@ -25,7 +25,7 @@ struct observation {
 /* Something that happens at one instant. */
 struct stimulus {
     uint32_t observer;
-    struct subject subject;
+    struct evidence_subject subject;
     struct vec3 position;
     double gain, cap; /* c rises by gain x (cap - c) */
     double least;     /* and then to at least this */

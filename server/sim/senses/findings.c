@@ -50,10 +50,10 @@ void channel_gather(struct sense_thread *thread, struct sense_context *context,
     channel_gather_detections(thread, world, channel);
 }
 
-static const struct sample unsensed = SAMPLE_UNSENSED;
+static const struct sense_sample unsensed = SAMPLE_UNSENSED;
 
 static void judge(struct sense_context *context, const struct sense *sense,
-                  const struct entity *emitter, bool active, struct sample *sample,
+                  const struct entity *emitter, bool active, struct sense_sample *sample,
                   struct fact *why)
 {
     /* Not by way of sample_at: copying a struct that was just written piecemeal stalls the CPU. */
@@ -69,10 +69,10 @@ static void judge(struct sense_context *context, const struct sense *sense,
 }
 
 /* A total order, so that the result does not depend on which emitter came first. */
-static void consider(struct finding *best, uint32_t emitter, const struct sample *sample)
+static void consider(struct finding *best, uint32_t emitter, const struct sense_sample *sample)
 {
     if (best->judged) {
-        const struct sample *held = &best->sample;
+        const struct sense_sample *held = &best->sample;
         int order = ORDER(sample->strength, held->strength);
         if (order == 0 && sample->strength == 0)
             order = ORDER(sample->reason % REASON_DISABLED, held->reason % REASON_DISABLED);
@@ -95,7 +95,7 @@ struct finding senses_judge(struct sense_context *context, const struct channel 
     struct finding best = {.target = target};
     for (uint32_t slot = target; slot != NO_INDEX;
          slot = world_entity(context->world, slot)->next_emitter) {
-        struct sample sample;
+        struct sense_sample sample;
         judge(context, channel->sense, world_entity(context->world, slot), active, &sample, NULL);
         consider(&best, slot, &sample);
     }
@@ -138,7 +138,7 @@ void channel_find(struct sense_thread *thread, struct sense_context *context,
             judge(context, channel->sense, emitter, mark->finding < held, &first->sample, NULL);
             continue;
         }
-        struct sample sample;
+        struct sense_sample sample;
         judge(context, channel->sense, emitter, known && mark->finding < held, &sample, NULL);
         if (!known) {
             if (sample.strength == 0)

@@ -86,7 +86,7 @@ static double needed_db(const struct sense_context *context)
 /* Judges any sound. The route is empty if the sound is too far away to need one, unless `always`.
  */
 static struct route listen_to(struct sense_context *context, const struct sound *sound, bool always,
-                              struct sample *sample)
+                              struct sense_sample *sample)
 {
     const struct hearing_settings *hearing = context->settings;
     struct volume zone =
@@ -158,7 +158,7 @@ static const char *explain_walls(const struct sense_context *context, const stru
 
 static void explain_sound(const struct sense_context *context, const char *what,
                           const struct sound *sound, const struct route *route,
-                          const struct sample *sample, struct fact *why)
+                          const struct sense_sample *sample, struct fact *why)
 {
     const char *verdict = sample->strength > 0 ? "heard" : "not heard";
     facts_number(why, "loudness_db", sound->loudness_db);
@@ -205,7 +205,7 @@ static void gather(struct sense_context *context, slot_array *emitters)
 }
 
 static void judge(struct sense_context *context, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why)
+                  struct sense_sample *sample, struct fact *why)
 {
     (void)active;
     if (!emitter->has_steady_sound) {
@@ -228,7 +228,7 @@ static struct hearers *hearers_of(const struct world *world, const struct entity
 /* The verdict is the one that was reached then. The route is found again from where the ear is now,
  * and the words say so. */
 static bool explain_instant(struct sense_context *context, const struct entity *target,
-                            struct sample *sample, struct fact *why)
+                            struct sense_sample *sample, struct fact *why)
 {
     const struct world *world = context->world;
     const struct made_sound *made = target ? &target->last_sound : &world->last_sourceless_sound;
@@ -309,7 +309,7 @@ static void hear(struct senses *senses, struct sense_context *context,
             return;
         about = NULL;
     }
-    struct sample sample = sample_at(sound->at);
+    struct sense_sample sample = sample_at(sound->at);
     struct route route = listen_to(context, sound, false, &sample);
     if (sample.strength == 0)
         return;

@@ -51,7 +51,7 @@ struct perceiver {
 struct finding {
     uint32_t target, emitter;
     bool judged;
-    struct sample sample;
+    struct sense_sample sample;
 };
 
 /* Valid while it carries the thread's present stamp, so that marks never need clearing. */
@@ -61,7 +61,7 @@ struct slot_mark {
 
 /* What one thread works with. */
 struct sense_thread {
-    struct outbox *outbox;
+    struct event_outbox *outbox;
     observation_array observations; /* the caller takes them after each observer */
     uint64_t rays;
     slot_array emitters, spare;
@@ -108,7 +108,7 @@ struct sense_context senses_context(const struct senses *senses, struct sense_th
  * sense to add to. */
 struct stimulus *senses_instant(struct senses *senses, const struct entity *observer,
                                 const struct channel *channel, const struct entity *emitter,
-                                const struct sample *sample, struct text_list tags);
+                                const struct sense_sample *sample, struct text_list tags);
 /* The awake observers with any part near a point, by slot. They last until the next call. */
 const slot_array *senses_observers_near(struct senses *senses, struct vec3 center, double radius_m);
 
@@ -118,8 +118,8 @@ struct finding senses_judge(struct sense_context *context, const struct channel 
                             uint32_t target, struct fact *why);
 
 /* Shared by the runner's own files. */
-struct subject subject_of(const struct world *world, const struct entity *observer,
-                          uint32_t target);
+struct evidence_subject subject_of(const struct world *world, const struct entity *observer,
+                                   uint32_t target);
 struct detection *channel_detection(const struct channel *channel, uint32_t target);
 struct deferred_pair *channel_deferred_pair(const struct channel *channel, uint32_t target);
 /* Fills the thread's `emitters`, once each, with those that the channel must judge. Marks each

@@ -62,7 +62,7 @@ struct sense_context {
     size_t candidate_count;
 };
 
-struct sample {
+struct sense_sample {
     double strength;      /* above 0 if sensed, pain included */
     enum reason reason;   /* if not */
     struct vec3 position; /* starts as the emitter's `at` */
@@ -86,7 +86,7 @@ struct sense {
     /* `active`: it sensed this emitter's target last time. `why` is NULL unless asked to explain;
      * then add the numbers, and a one-line "text". */
     void (*judge)(struct sense_context *context, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why);
+                  struct sense_sample *sample, struct fact *why);
     /* Optional: a quick test that spares `gather`. True only if it could begin to sense nothing. */
     bool (*is_idle)(const struct world *world, const struct entity *observer);
     /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
@@ -98,7 +98,7 @@ struct sense {
     /* Optional: explains the last instant from a target, which is NULL for target 0. False if
      * there was none, or if there is something steady to explain instead. */
     bool (*explain_instant)(struct sense_context *context, const struct entity *target,
-                            struct sample *sample, struct fact *why);
+                            struct sense_sample *sample, struct fact *why);
 
     const struct sense_verb *verbs[3]; /* ends with NULL */
 };
@@ -111,15 +111,15 @@ extern const struct sense *const built_in_senses[];
         .reason = REASON_OUT_OF_RANGE, .level_db = NAN, .contact = { NAN, NAN, NAN }               \
     }
 
-static inline struct sample sample_at(struct vec3 position)
+static inline struct sense_sample sample_at(struct vec3 position)
 {
-    struct sample sample = SAMPLE_UNSENSED;
+    struct sense_sample sample = SAMPLE_UNSENSED;
     sample.position = position;
     return sample;
 }
 
 /* For a sense that has found its emitter: applies pain, which may leave nothing. */
-static inline void sample_found(struct sample *sample, const struct sense_context *context,
+static inline void sample_found(struct sense_sample *sample, const struct sense_context *context,
                                 double strength)
 {
     sample->strength = strength * context->pain;

@@ -100,7 +100,7 @@ double sensor_measure(const struct world *world, const struct entity *observer,
 
 /* Raises an event if the value has changed. */
 static void store(struct sensor *sensor, const struct entity *observer, double value,
-                  const uint64_t *ids, struct outbox *outbox)
+                  const uint64_t *ids, struct event_outbox *outbox)
 {
     bool is_list = sensor->settings->output == OUTPUT_TARGETS;
     size_t count = is_list ? (size_t)value : 0;
@@ -123,11 +123,11 @@ static void store(struct sensor *sensor, const struct entity *observer, double v
                           .text = sensor->key,
                           .value = value,
                           .extra = extra};
-    outbox_offer(outbox, &event, (struct audience){world_slot(outbox->world, observer), NOBODY});
+    outbox_offer(outbox, &event, (struct event_scope){world_slot(outbox->world, observer), NOBODY});
 }
 
 void sensors_update(struct sensor_set *sensors, const struct entity *observer,
-                    struct sensor_scratch *scratch, struct outbox *outbox)
+                    struct sensor_scratch *scratch, struct event_outbox *outbox)
 {
     int64_t now_us = outbox->world->time_us;
     array_for(sensor, &sensors->all) {
@@ -169,7 +169,7 @@ static bool same_meaning(const struct sensor_settings *a, const struct sensor_se
 }
 
 void sensors_reconcile(struct sensor_set *sensors, const struct entity *observer,
-                       struct outbox *outbox)
+                       struct event_outbox *outbox)
 {
     struct sensor_set fresh = {0};
     if (world_is_awake(outbox->world, observer))

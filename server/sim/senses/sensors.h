@@ -44,10 +44,10 @@ extern const struct settings_table sensor_table;
 
 /* Follows a change to the observer. A sensor that stops goes back to 0, so that none is stale. */
 void sensors_reconcile(struct sensor_set *sensors, const struct entity *observer,
-                       struct outbox *outbox);
+                       struct event_outbox *outbox);
 /* Polls those that are due. */
 void sensors_update(struct sensor_set *sensors, const struct entity *observer,
-                    struct sensor_scratch *scratch, struct outbox *outbox);
+                    struct sensor_scratch *scratch, struct event_outbox *outbox);
 /* The value now. Leaves the targets found, ascending, in the scratch's `ids`. */
 double sensor_measure(const struct world *world, const struct entity *observer,
                       const struct sensor_settings *settings, struct sensor_scratch *scratch);

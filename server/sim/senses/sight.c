@@ -30,7 +30,7 @@ static bool is_cut_off(const struct entity *observer, const struct sight_limits 
 
 static inline void place_point(const struct sense_context *context,
                                const struct sight_limits *limits, bool close,
-                               struct look_point *point)
+                               struct sight_point *point)
 {
     const struct sight_settings *sight = context->settings;
     struct vec3 offset = vec3_sub(point->at, context->eye);
@@ -65,16 +65,16 @@ static bool is_close(const struct sense_context *context, const struct vec3 *at)
 
 /* Everything before the rays. Gives the points that need one in `ends`, and their number. */
 static size_t aim(const struct sense_context *context, const struct entity *emitter, bool active,
-                  struct look *look, struct vec3 *ends)
+                  struct sight_test *test, struct vec3 *ends)
 {
     const struct sight_settings *sight = context->settings;
-    look->close = is_close(context, &emitter->at);
-    look->count = emitter->layers & sight->detect_layers ? emitter->points.count : 0;
+    test->close = is_close(context, &emitter->at);
+    test->count = emitter->layers & sight->detect_layers ? emitter->points.count : 0;
     size_t rays = 0;
-    for (size_t i = 0; i < look->count; i++) {
-        struct look_point *point = &look->points[i];
+    for (size_t i = 0; i < test->count; i++) {
+        struct sight_point *point = &test->points[i];
         point->at = ends[rays] = entity_point(emitter, i);
-        place_point(context, &sight->limits[active], look->close, point);
+        place_point(context, &sight->limits[active], test->close, point);
         rays += point->reason == REASON_NONE;
     }
     return rays;
@@ -83,22 +83,22 @@ static size_t aim(const struct sense_context *context, const struct entity *emit
 static uint32_t cost(struct sense_context *context, const struct entity *emitter, bool active)
 {
     const struct sight_settings *sight = context->settings;
-    struct look look;
+    struct sight_test test;
     struct vec3 ends[BODY_POINTS_MAX];
-    return sight->line_of_sight ? (uint32_t)aim(context, emitter, active, &look, ends) : 0;
+    return sight->line_of_sight ? (uint32_t)aim(context, emitter, active, &test, ends) : 0;
 }
 
 /* Gives a share for each of `ends`, which are the look's points that need a ray. */
 static void cast(struct sense_context *context, const struct entity *emitter,
-                 const struct look *look, const struct vec3 *ends, size_t count,
+                 const struct sight_test *test, const struct vec3 *ends, size_t count,
                  double *transmittances)
 {
     const struct sight_settings *sight = context->settings;
     const struct sight_target *found = sight_batch_result(context, emitter);
     if (!sight->line_of_sight || (found && !found->translucent)) {
         unsigned open = found ? found->open : UINT8_MAX;
-        for (size_t i = 0, ray = 0; i < look->count; i++)
-            if (look->points[i].reason == REASON_NONE)
+        for (size_t i = 0, ray = 0; i < test->count; i++)
+            if (test->points[i].reason == REASON_NONE)
                 transmittances[ray++] = open >> i & 1;
         return;
     }
@@ -108,7 +108,7 @@ static void cast(struct sense_context *context, const struct entity *emitter,
     *context->rays += found ? 0 : count;
 }
 
-static double value_of(const struct sight_settings *sight, const struct look_point *point)
+static double value_of(const struct sight_settings *sight, const struct sight_point *point)
 {
     double near = 1 - sight->distance_falloff * lesser(1, point->distance_m * sight->per_range_m);
     double central = 1 - sight->angle_falloff * clamp((1 - point->cosine) * sight->per_edge, 0, 1);
@@ -133,7 +133,7 @@ static double strength_of(const struct sense_context *context, double visibility
     return strength > 0 && strength >= sight->min_strength ? strength : 0;
 }
 
-static bool is_beyond(const struct sight_limits *limits, const struct look_point *point)
+static bool is_beyond(const struct sight_limits *limits, const struct sight_point *point)
 {
     return (point->distance_m > limits->range_m || point->cosine < limits->cos_half_angle) &&
            (point->distance_m > limits->peripheral_range_m ||
@@ -152,7 +152,7 @@ double sight_sure_strength(const struct sense_context *context, const struct bro
     double sum = 0;
     for (; open; open &= open - 1) {
         struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], context->eye);
-        struct look_point point = {
+        struct sight_point point = {
             .distance_m = vec3_length(offset), .weight = 1, .transmittance = 1};
         point.cosine = vec3_dot(offset, context->observer->facing) / point.distance_m;
         if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
@@ -166,18 +166,18 @@ double sight_sure_strength(const struct sense_context *context, const struct bro
 }
 
 static void judge(struct sense_context *context, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why)
+                  struct sense_sample *sample, struct fact *why)
 {
     const struct sight_settings *sight = context->settings;
-    struct look look;
+    struct sight_test test;
     struct vec3 ends[BODY_POINTS_MAX];
     double transmittances[BODY_POINTS_MAX], sum = 0;
-    size_t rays = aim(context, emitter, active, &look, ends);
+    size_t rays = aim(context, emitter, active, &test, ends);
     if (rays > 0)
-        cast(context, emitter, &look, ends, rays, transmittances);
-    sample->reason = look.count > 0 ? REASON_OUT_OF_RANGE : REASON_DISABLED;
-    for (size_t i = 0, ray = 0; i < look.count; i++) {
-        struct look_point *point = &look.points[i];
+        cast(context, emitter, &test, ends, rays, transmittances);
+    sample->reason = test.count > 0 ? REASON_OUT_OF_RANGE : REASON_DISABLED;
+    for (size_t i = 0, ray = 0; i < test.count; i++) {
+        struct sight_point *point = &test.points[i];
         if (point->reason == REASON_NONE && ray < rays) {
             point->transmittance = transmittances[ray++];
             point->reason = point->transmittance > 0 ? REASON_TOO_FAINT : REASON_OCCLUDED;
@@ -189,13 +189,13 @@ static void judge(struct sense_context *context, const struct entity *emitter, b
     }
     if (sum == 0 && !why)
         return;
-    look.mean = sum > 0 ? sum / (double)look.count : 0;
-    look.visibility = visibility_of(context, emitter, look.close);
-    sample->strength = strength_of(context, look.visibility, look.mean);
+    test.mean = sum > 0 ? sum / (double)test.count : 0;
+    test.visibility = visibility_of(context, emitter, test.close);
+    sample->strength = strength_of(context, test.visibility, test.mean);
     if (sample->strength > 0)
         sample->reason = REASON_NONE;
     if (why)
-        sight_explain(context, emitter, active, &look, sample, why);
+        sight_explain(context, emitter, active, &test, sample, why);
 }
 
 const struct sense sight_sense = {.table = &sight_table,

@@ -44,11 +44,11 @@ static inline struct ray_filter sight_filter(const struct world *world,
 }
 
 /* One look at one emitter, with every number that went into it. */
-struct look {
+struct sight_test {
     double visibility;
     bool close;
     size_t count;
-    struct look_point {
+    struct sight_point {
         struct vec3 at;
         double distance_m, cosine;
         double weight; /* 1 in the cone, less in the periphery */
@@ -64,4 +64,5 @@ void sight_gather(struct sense_context *context, slot_array *emitters);
 double sight_sure_strength(const struct sense_context *context, const struct broad_phase_body *body,
                            unsigned open);
 void sight_explain(struct sense_context *context, const struct entity *emitter, bool active,
-                   const struct look *look, const struct sample *sample, struct fact *why);
+                   const struct sight_test *test, const struct sense_sample *sample,
+                   struct fact *why);

@@ -39,7 +39,7 @@ static void note_blocker(struct fact *facts, struct blocker blocker)
 }
 
 static struct blocker explain_point(const struct sense_context *context,
-                                    const struct entity *emitter, const struct look_point *point,
+                                    const struct entity *emitter, const struct sight_point *point,
                                     struct fact *facts)
 {
     bool counts = point->reason == REASON_TOO_FAINT; /* as far as a single point can get */
@@ -59,14 +59,14 @@ static struct blocker explain_point(const struct sense_context *context,
     return blocker;
 }
 
-static const char *verdict(const struct sense_context *context, const struct look *look,
-                           const struct look_point *best, struct blocker blocker,
-                           const struct sample *sample, struct arena *arena)
+static const char *verdict(const struct sense_context *context, const struct sight_test *test,
+                           const struct sight_point *best, struct blocker blocker,
+                           const struct sense_sample *sample, struct arena *arena)
 {
     const struct sight_settings *sight = context->settings;
     const char *factors = arena_format(
         arena, "%.3g from distance, angle and cover x visibility %.3g x pain %.3g%s%s%s",
-        look->mean, look->visibility, context->pain, blocker.name ? ", through \"" : "",
+        test->mean, test->visibility, context->pain, blocker.name ? ", through \"" : "",
         blocker.name ? blocker.name : "", blocker.name ? "\"" : "");
     switch (sample->reason) {
     case REASON_NONE:
@@ -90,19 +90,20 @@ static const char *verdict(const struct sense_context *context, const struct loo
 }
 
 void sight_explain(struct sense_context *context, const struct entity *emitter, bool active,
-                   const struct look *look, const struct sample *sample, struct fact *why)
+                   const struct sight_test *test, const struct sense_sample *sample,
+                   struct fact *why)
 {
     const struct sight_settings *sight = context->settings;
-    if (look->count == 0) {
+    if (test->count == 0) {
         facts_text(why, "text", "its layers (%u) are not among detect_layers (%u)", emitter->layers,
                    sight->detect_layers);
         return;
     }
-    const struct look_point *best = &look->points[0];
+    const struct sight_point *best = &test->points[0];
     struct blocker blocker = {0};
     size_t alike = 0;
     struct fact *points = facts_list(why, "points");
-    for (const struct look_point *point = best; point < look->points + look->count; point++) {
+    for (const struct sight_point *point = best; point < test->points + test->count; point++) {
         struct blocker own = explain_point(context, emitter, point, facts_map(points, NULL));
         alike = point->reason > best->reason ? 1 : alike + (point->reason == best->reason);
         if (point == best || point->reason > best->reason ||
@@ -120,11 +121,11 @@ void sight_explain(struct sense_context *context, const struct entity *emitter, 
     facts_number(why, "range_m", range_m);
     facts_number(why, "angle_deg", angle_deg);
     facts_number(why, "half_angle_deg", half_angle_deg);
-    facts_bool(why, "close", look->close);
-    facts_number(why, "mean_value", look->mean);
-    facts_number(why, "visibility", look->visibility);
+    facts_bool(why, "close", test->close);
+    facts_number(why, "mean_value", test->mean);
+    facts_number(why, "visibility", test->visibility);
     facts_number(why, "min_strength", sight->min_strength);
     facts_text(why, "text", "%s (%zu of %zu points; %.1f m of %g m, %.0f° of %g°)",
-               verdict(context, look, best, blocker, sample, why->arena), alike, look->count,
+               verdict(context, test, best, blocker, sample, why->arena), alike, test->count,
                best->distance_m, range_m, angle_deg, half_angle_deg);
 }

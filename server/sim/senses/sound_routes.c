@@ -5,7 +5,7 @@
 typedef ARRAY(struct route_step) step_array;
 
 /* What the search in hand knows of an opening. */
-struct visit {
+struct opening_visit {
     uint64_t search;
     double settled_loss_db;                 /* the least among the shorter routes to it */
     double queued_length_m, queued_loss_db; /* the shortest route queued to it */
@@ -18,7 +18,7 @@ struct router {
     size_t floods_used;
 
     uint64_t search;
-    ARRAY(struct visit) visits;
+    ARRAY(struct opening_visit) visits;
     step_array queue; /* a heap, the shortest first */
     slot_array near;
 
@@ -28,7 +28,7 @@ struct router {
     ARRAY(uint64_t *) walled_off;
 };
 
-struct search {
+struct route_search {
     struct router *router;
     const struct world *world;
     const struct sound *sound;
@@ -97,20 +97,20 @@ double opening_loss_db(const struct world *world, const struct opening *opening)
            world->materials.all.items[door->shape.material].material.sound_loss_db;
 }
 
-static const struct opening *opening_at(const struct search *search, uint32_t index)
+static const struct opening *opening_at(const struct route_search *search, uint32_t index)
 {
     return &search->world->occluders.openings.items[index];
 }
 
 /* The slot of something on a leg that ends at an opening, whose own door does not count. */
-static uint32_t leg_obstacle(const struct search *search, struct vec3 from, uint32_t to,
+static uint32_t leg_obstacle(const struct route_search *search, struct vec3 from, uint32_t to,
                              struct ray_filter filter)
 {
     filter.slots[1] = id_map_find(&search->world->occluders.slots, opening_at(search, to)->door);
     return scene_sound_obstacle(search->world->scene, from, opening_at(search, to)->at, &filter);
 }
 
-static bool openings_connect(const struct search *search, uint32_t from, uint32_t to)
+static bool openings_connect(const struct route_search *search, uint32_t from, uint32_t to)
 {
     const struct occluders *occluders = &search->world->occluders;
     struct router *router = search->router;
@@ -162,16 +162,17 @@ static struct route_step dequeue(step_array *queue)
     return first;
 }
 
-static struct visit *visit_of(struct router *router, uint32_t opening)
+static struct opening_visit *visit_of(struct router *router, uint32_t opening)
 {
-    struct visit *visit = &router->visits.items[opening];
+    struct opening_visit *visit = &router->visits.items[opening];
     if (visit->search != router->search)
-        *visit = (struct visit){router->search, INFINITY, INFINITY, INFINITY};
+        *visit = (struct opening_visit){router->search, INFINITY, INFINITY, INFINITY};
     return visit;
 }
 
 /* Queues each next step that can still be heard, from the sound itself if `from` is NULL. */
-static void spread(const struct search *search, const struct route_step *from, uint32_t from_index)
+static void spread(const struct route_search *search, const struct route_step *from,
+                   uint32_t from_index)
 {
     struct router *router = search->router;
     const struct sound *sound = search->sound;
@@ -184,7 +185,7 @@ static void spread(const struct search *search, const struct route_step *from, u
     router->near.count = 0;
     grid_near(&search->world->occluders.opening_grid, origin, reach_m, &router->near);
     array_for(next, &router->near) {
-        struct visit *visit = visit_of(router, *next);
+        struct opening_visit *visit = visit_of(router, *next);
         if (start.loss_db + OPENING_LOSS_DB >= visit->settled_loss_db)
             continue;
         const struct opening *opening = opening_at(search, *next);
@@ -206,7 +207,7 @@ static void spread(const struct search *search, const struct route_step *from, u
     }
 }
 
-static void flood(const struct search *search, step_array *steps)
+static void flood(const struct route_search *search, step_array *steps)
 {
     struct router *router = search->router;
     router->search++;
@@ -215,7 +216,7 @@ static void flood(const struct search *search, step_array *steps)
     spread(search, NULL, NO_INDEX);
     while (router->queue.count > 0) {
         struct route_step step = dequeue(&router->queue);
-        struct visit *visit = visit_of(router, step.opening);
+        struct opening_visit *visit = visit_of(router, step.opening);
         if (step.loss_db >= visit->settled_loss_db)
             continue;
         visit->settled_loss_db = step.loss_db;
@@ -225,7 +226,7 @@ static void flood(const struct search *search, step_array *steps)
     }
 }
 
-static const step_array *flood_of(const struct search *search)
+static const step_array *flood_of(const struct route_search *search)
 {
     struct router *router = search->router;
     if (router->occluders_revision != search->world->occluders.revision)
@@ -258,7 +259,7 @@ struct route router_find(struct router *router, const struct world *world,
     if (best.loss_db <= OPENING_LOSS_DB || world->occluders.openings.count == 0)
         return best;
 
-    struct search search = {router, world, sound, quietest_db};
+    struct route_search search = {router, world, sound, quietest_db};
     const step_array *steps = flood_of(&search);
     double to_beat = carry_m(sound->loudness_db - greater(best.level_db, needed_db));
     array_for(step, steps) {

@@ -33,8 +33,8 @@ static void gather(struct sense_context *context, slot_array *emitters)
             array_push(emitters, report->emitter);
 }
 
-static const struct report *reported(const struct sense_context *context,
-                                     const struct entity *emitter)
+static const struct held_report *reported(const struct sense_context *context,
+                                          const struct entity *emitter)
 {
     array_for(report, &context->observer->reports)
         if (report->emitter == world_slot(context->world, emitter) &&
@@ -44,7 +44,7 @@ static const struct report *reported(const struct sense_context *context,
 }
 
 static void judge(struct sense_context *context, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why)
+                  struct sense_sample *sample, struct fact *why)
 {
     (void)active;
     const struct entity *observer = context->observer;
@@ -55,7 +55,7 @@ static void judge(struct sense_context *context, const struct entity *emitter, b
     double other_top_m = rise_m + emitter->height_m * vec3_dot(emitter->up, observer->up);
     double low_m = greater(0, lesser(rise_m, other_top_m));
     double high_m = lesser(observer->height_m, greater(rise_m, other_top_m));
-    const struct report *report = reported(context, emitter);
+    const struct held_report *report = reported(context, emitter);
     bool touches = report || (vec3_dot(across, across) < radii_m * radii_m && low_m <= high_m);
     if (touches) {
         sample_found(sample, context, 1);

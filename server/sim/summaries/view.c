@@ -3,7 +3,7 @@
 #define POSE_TURN_COSINE 0.9993908270190958 /* 2 degrees */
 
 /* What one update of one view shares. */
-struct pass {
+struct view_pass {
     struct view *view;
     const struct interest_index *interest_index;
     const struct interest_group *interest_group;
@@ -67,7 +67,7 @@ static void store_summary(struct view_entry *entry, const struct summary *summar
 }
 
 /* Here and below, `mention` is NULL if the client may now know nothing of the observer. */
-static bool update_summary(const struct pass *pass, struct view_entry *entry,
+static bool update_summary(const struct view_pass *pass, struct view_entry *entry,
                            const struct interest_entry *interest)
 {
     if (!is_due(entry->made_us, entry->interval_us, pass->time_us))
@@ -95,7 +95,7 @@ static bool has_moved(const struct view_pose *pose, const struct observer_view *
            vec3_dot(pose->facing, observer->entity.facing) < POSE_TURN_COSINE;
 }
 
-static bool update_pose(const struct pass *pass, struct view_entry *entry,
+static bool update_pose(const struct view_pass *pass, struct view_entry *entry,
                         const struct interest_entry *interest)
 {
     const struct view_terms *terms = &pass->view->terms;
@@ -117,7 +117,7 @@ static bool update_pose(const struct pass *pass, struct view_entry *entry,
 }
 
 /* Gives whether the entry is still needed. An empty one is, while it holds back the next. */
-static bool update_entry(const struct pass *pass, struct view_entry *entry,
+static bool update_entry(const struct view_pass *pass, struct view_entry *entry,
                          const struct interest_entry *interest)
 {
     if (interest) {
@@ -144,7 +144,7 @@ void view_update(struct view *view, const struct interest_index *interest_index,
         view->interest_group == NO_INDEX
             ? NULL
             : &interest_index->interest_groups.items[view->interest_group];
-    const struct pass pass = {view, interest_index, interest_group, time_us, sink, context};
+    const struct view_pass pass = {view, interest_index, interest_group, time_us, sink, context};
     size_t entries = interest_group ? interest_group->entries.count : 0;
     for (size_t kept = 0, next = 0; kept < view->entries.count || next < entries;) {
         const struct interest_entry *interest =

@@ -14,7 +14,7 @@ static const char *const omission_names[] = {
     [OMISSION_RANK] = "max_targets",
 };
 
-struct inquiry {
+struct view_inquiry {
     struct view view; /* a copy of the terms, with no entries */
     struct interest_index interest_index;
     struct observer_view observer;
@@ -22,7 +22,7 @@ struct inquiry {
     size_t rank;
 };
 
-static enum omission rank_belief(struct inquiry *inquiry)
+static enum omission rank_belief(struct view_inquiry *inquiry)
 {
     const struct interest_group *interest_group =
         &inquiry->interest_index.interest_groups.items[inquiry->view.interest_group];
@@ -52,7 +52,7 @@ static enum omission rank_belief(struct inquiry *inquiry)
     return OMISSION_DISCLOSURE;
 }
 
-static enum omission inquire(struct inquiry *inquiry, const struct world_view *world_view,
+static enum omission inquire(struct view_inquiry *inquiry, const struct world_view *world_view,
                              uint64_t observer, uint64_t target)
 {
     uint32_t slot = world_view_find(world_view, observer);
@@ -77,7 +77,7 @@ static enum omission inquire(struct inquiry *inquiry, const struct world_view *w
     return rank_belief(inquiry);
 }
 
-static const char *describe(const struct inquiry *inquiry, enum omission omission,
+static const char *describe(const struct view_inquiry *inquiry, enum omission omission,
                             struct arena *arena)
 {
     const struct replication_settings *settings = inquiry->observer.replication;
@@ -119,7 +119,7 @@ static const char *describe(const struct inquiry *inquiry, enum omission omissio
 enum omission view_explain(const struct view *view, const struct world_view *world_view,
                            uint64_t observer, uint64_t target, struct fact *facts)
 {
-    struct inquiry inquiry = {.view.terms = view->terms};
+    struct view_inquiry inquiry = {.view.terms = view->terms};
     enum omission omission = inquire(&inquiry, world_view, observer, target);
     facts_bool(facts, "sent", omission == OMISSION_NONE);
     facts_text(facts, "reason", "%s", omission_names[omission]);

@@ -237,16 +237,18 @@ static bool apply_poses(struct world *world, const struct item *item, struct err
 const struct world_verb poses_verb = {
     {"poses", "Moves many entities at once: see percept_host_poses."}, STAGE_CHANGE, apply_poses};
 
-struct removal {
+struct entity_removal {
     uint64_t id;
 };
 
-static const struct setting removal_rows[] = {REQUIRED_ID(struct removal, id, "The entity.")};
-static const struct settings_table removal_table = SETTINGS_TABLE("", struct removal, removal_rows);
+static const struct setting removal_rows[] = {
+    REQUIRED_ID(struct entity_removal, id, "The entity.")};
+static const struct settings_table removal_table =
+    SETTINGS_TABLE("", struct entity_removal, removal_rows);
 
 static bool apply_remove(struct world *world, const struct item *item, struct error *error)
 {
-    struct removal removal;
+    struct entity_removal removal;
     struct entity *entity;
     if (!world_read(world, &remove_verb.schema, item, &removal, error) ||
         !world_find(world, "id", removal.id, &entity, error))

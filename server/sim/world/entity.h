@@ -37,7 +37,7 @@ struct pair_override {
 };
 
 /* A detection that the host computes, held until it says otherwise. */
-struct report {
+struct held_report {
     char *sense;
     uint32_t emitter;
     double strength;
@@ -77,7 +77,7 @@ struct entity {
     uint32_t next_emitter; /* a list, from a target, of the others that stand for it */
     ARRAY(struct pair_override) overrides; /* by target */
     ARRAY(struct pain) pains;
-    ARRAY(struct report) reports;
+    ARRAY(struct held_report) reports;
 
     struct body_points points;
     ARRAY(struct subscription *) subscriptions; /* that name it */

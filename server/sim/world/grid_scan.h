@@ -18,7 +18,7 @@ enum {
     RUNS_AHEAD = 4     /* written at once whether they are needed or not, to spare a branch */
 };
 
-struct query {
+struct grid_query {
     float x, y, z, radius_m;
     float axis[3], per_cosine_squared, sine, cone_margin_m, close_m;
 };
@@ -39,7 +39,7 @@ SIMD_INLINE f32x8 f32x8_dot(f32x8 x, f32x8 y, f32x8 z, f32x8 by_x, f32x8 by_y, f
     return f32x8_mul_add(x, by_x, f32x8_mul_add(y, by_y, f32x8_mul(z, by_z)));
 }
 
-SIMD_INLINE unsigned reaching(const float *entries, size_t stride, const struct query *query,
+SIMD_INLINE unsigned reaching(const float *entries, size_t stride, const struct grid_query *query,
                               bool is_cone)
 {
     f32x8 x = f32x8_sub(f32x8_load(entries), f32x8_all(query->x));
@@ -63,7 +63,7 @@ SIMD_INLINE unsigned reaching(const float *entries, size_t stride, const struct 
     return f32x8_below(squared, f32x8_min(widest, f32x8_mul(reach, reach)));
 }
 
-SIMD_INLINE void test_runs(const struct grid *grid, const struct query *query, bool is_cone,
+SIMD_INLINE void test_runs(const struct grid *grid, const struct grid_query *query, bool is_cone,
                            const struct runs *runs, size_t run_count, slot_array *slots)
 {
     size_t count = slots->count, stride = grid->count + SIMD_WIDTH;
@@ -95,7 +95,7 @@ SIMD_INLINE size_t add_runs(struct runs *runs, size_t place, int32_t start, int3
 /* For what is rare: a very large query, a row that wraps round, and the entries too large for a
  * cell. */
 __attribute__((noinline)) SIMD_FUNCTION static void take_all(const struct grid *grid,
-                                                             struct query query, bool is_cone,
+                                                             struct grid_query query, bool is_cone,
                                                              int32_t start, int32_t end,
                                                              slot_array *slots)
 {
@@ -105,26 +105,27 @@ __attribute__((noinline)) SIMD_FUNCTION static void take_all(const struct grid *
 }
 
 /* The cells from `low` to `high` along one axis, each at most once. */
-struct span {
+struct cell_span {
     int32_t first, count;
 };
 
-SIMD_INLINE struct span span_of(const struct grid *grid, int axis, int32_t low, int32_t high)
+SIMD_INLINE struct cell_span span_of(const struct grid *grid, int axis, int32_t low, int32_t high)
 {
     low = low > grid->first_cell[axis] ? low : grid->first_cell[axis];
     high = high < grid->last_cell[axis] ? high : grid->last_cell[axis];
     int32_t count = high - low + 1, side = grid->sides[axis];
-    return (struct span){(low - grid->first_cell[axis]) & (side - 1), count < side ? count : side};
+    return (struct cell_span){(low - grid->first_cell[axis]) & (side - 1),
+                              count < side ? count : side};
 }
 
 /* `reach` is how far the query goes towards -x, -z, +x and +z. */
-SIMD_INLINE void take_cells(const struct grid *grid, const struct query *query, bool is_cone,
+SIMD_INLINE void take_cells(const struct grid *grid, const struct grid_query *query, bool is_cone,
                             f32x4 reach, slot_array *slots)
 {
     f32x4_mask cells = cells_at((f32x4){query->x, query->z, query->x, query->z} +
                                 (reach + grid->reach_m) * (f32x4){-1, -1, 1, 1});
-    struct span columns = span_of(grid, 0, cells[0], cells[2]);
-    struct span rows = span_of(grid, 1, cells[1], cells[3]);
+    struct cell_span columns = span_of(grid, 0, cells[0], cells[2]);
+    struct cell_span rows = span_of(grid, 1, cells[1], cells[3]);
     int32_t width = grid->sides[0], all = width * grid->sides[1];
     int32_t beyond = columns.first + columns.count, wrapped = beyond > width ? beyond - width : 0;
     const int32_t *starts = grid->cell_starts.items;
@@ -151,7 +152,7 @@ SIMD_INLINE void take_cells(const struct grid *grid, const struct query *query, 
         test_runs(grid, query, is_cone, &runs, count, slots);
 }
 
-SIMD_INLINE void narrow_to_cone(struct query *query, const struct sector *sector)
+SIMD_INLINE void narrow_to_cone(struct grid_query *query, const struct sector *sector)
 {
     query->axis[0] = (float)sector->axis.x;
     query->axis[1] = (float)sector->axis.y;
@@ -163,7 +164,7 @@ SIMD_INLINE void narrow_to_cone(struct query *query, const struct sector *sector
 }
 
 /* In each of the four ways: all of its radius if that way is inside it, else its rim's. */
-SIMD_INLINE f32x4 cone_reach(const struct query *query, float cosine)
+SIMD_INLINE f32x4 cone_reach(const struct grid_query *query, float cosine)
 {
     float x = query->axis[0], z = query->axis[2];
     f32x4 towards = {-x, -z, x, z}, off = f32x4_max(1 - towards * towards, f32x4_all(0));
@@ -176,7 +177,7 @@ SIMD_INLINE f32x4 cone_reach(const struct query *query, float cosine)
     return f32x4_min(reach, f32x4_all(query->radius_m));
 }
 
-SIMD_INLINE void take_few(const struct grid *grid, const struct query *query, bool is_cone,
+SIMD_INLINE void take_few(const struct grid *grid, const struct grid_query *query, bool is_cone,
                           slot_array *slots)
 {
     size_t count = slots->count, all = grid->count, stride = all + SIMD_WIDTH;
@@ -191,10 +192,11 @@ SIMD_INLINE void take_few(const struct grid *grid, const struct query *query, bo
 
 SIMD_INLINE void scan(const struct grid *grid, const struct sector *sector, slot_array *slots)
 {
-    struct query query = {.x = (float)sector->center.x,
-                          .y = (float)sector->center.y,
-                          .z = (float)sector->center.z,
-                          .radius_m = (float)lesser(sector->radius_m, 1e6) * 1.00001F + MARGIN_M};
+    struct grid_query query = {.x = (float)sector->center.x,
+                               .y = (float)sector->center.y,
+                               .z = (float)sector->center.z,
+                               .radius_m =
+                                   (float)lesser(sector->radius_m, 1e6) * 1.00001F + MARGIN_M};
     bool is_cone = sector->cosine > WIDEST_COSINE, few = grid->count <= FEW_ENTRIES;
     if (is_cone)
         narrow_to_cone(&query, sector);

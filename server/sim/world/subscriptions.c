@@ -160,46 +160,46 @@ static bool selects_sense(const struct subscription *subscription, const struct 
 }
 
 static bool selects_target(const struct world *world, const struct subscription *subscription,
-                           const struct event *event, struct audience audience)
+                           const struct event *event, struct event_scope scope)
 {
     const char *tag = subscription->tag;
-    if (!(subscription->affiliation >> audience.relation & 1))
+    if (!(subscription->affiliation >> scope.relation & 1))
         return false;
     return !tag || !tag[0] || (event->extra && tags_have(event->extra->tags, tag)) ||
-           (audience.target != NOBODY &&
-            tags_have(world_entity(world, audience.target)->tags, tag));
+           (scope.target != NOBODY && tags_have(world_entity(world, scope.target)->tags, tag));
 }
 
 static bool selects(const struct world *world, const struct subscription *subscription,
-                    const struct event *event, struct audience audience)
+                    const struct event *event, struct event_scope scope)
 {
     if (!(subscription->kinds >> (event->kind - EVENT_SENSE) & 1))
         return false;
     if (event->kind == EVENT_SENSOR)
         return true;
     if (event->kind == EVENT_AWARENESS)
-        return audience.level >= subscription->min_awareness;
-    if ((event->kind == EVENT_THREAT && audience.level < subscription->min_threat) ||
+        return scope.level >= subscription->min_awareness;
+    if ((event->kind == EVENT_THREAT && scope.level < subscription->min_threat) ||
         (event->kind == EVENT_SENSE && !selects_sense(subscription, event)))
         return false;
-    return selects_target(world, subscription, event, audience);
+    return selects_target(world, subscription, event, scope);
 }
 
-bool outbox_wants(const struct outbox *outbox, const struct event *event, struct audience audience)
+bool outbox_wants(const struct event_outbox *outbox, const struct event *event,
+                  struct event_scope scope)
 {
     const struct world *world = outbox->world;
     if (world->subscriptions.all.count == 0)
         return true;
     array_for(subscription, &world->subscriptions.general)
-        if (selects(world, *subscription, event, audience))
+        if (selects(world, *subscription, event, scope))
             return true;
-    array_for(subscription, &world_entity(world, audience.observer)->subscriptions)
-        if (selects(world, *subscription, event, audience))
+    array_for(subscription, &world_entity(world, scope.observer)->subscriptions)
+        if (selects(world, *subscription, event, scope))
             return true;
     return false;
 }
 
-struct event_extra *outbox_extra(struct outbox *outbox)
+struct event_extra *outbox_extra(struct event_outbox *outbox)
 {
     const struct event_extra nothing = {.level_db = NAN, .contact = {NAN, NAN, NAN}};
     return arena_copy(&outbox->arena, &nothing, 1, sizeof nothing);

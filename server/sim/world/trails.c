@@ -46,8 +46,8 @@ const struct world_verb trail_verb = {
     STAGE_CHANGE,
     apply_trail};
 
-static struct report *find_report(const struct entity *observer, const char *sense,
-                                  uint32_t emitter)
+static struct held_report *find_report(const struct entity *observer, const char *sense,
+                                       uint32_t emitter)
 {
     array_for(report, &observer->reports)
         if (report->emitter == emitter && strcmp(report->sense, sense) == 0)
@@ -55,10 +55,10 @@ static struct report *find_report(const struct entity *observer, const char *sen
     return NULL;
 }
 
-bool report_hold(struct world *world, struct entity *observer, struct report report,
+bool report_hold(struct world *world, struct entity *observer, struct held_report report,
                  struct error *error)
 {
-    struct report *held = find_report(observer, report.sense, report.emitter);
+    struct held_report *held = find_report(observer, report.sense, report.emitter);
     if (held) {
         report.sense = held->sense;
         *held = report;
@@ -75,7 +75,7 @@ bool report_hold(struct world *world, struct entity *observer, struct report rep
 void report_release(struct world *world, struct entity *observer, const char *sense,
                     uint32_t emitter)
 {
-    struct report *held = find_report(observer, sense, emitter);
+    struct held_report *held = find_report(observer, sense, emitter);
     if (!held)
         return;
     size_t at = (size_t)(held - observer->reports.items);
@@ -116,7 +116,8 @@ static bool apply_contact(struct world *world, const struct item *item, struct e
     for (size_t i = 0; i < 2; i++) {
         uint32_t other = world_slot(world, bodies[1 - i]);
         if (contact.touching)
-            report_hold(world, bodies[i], (struct report){"touch", other, 1, contact.at}, error);
+            report_hold(world, bodies[i], (struct held_report){"touch", other, 1, contact.at},
+                        error);
         else
             report_release(world, bodies[i], "touch", other);
     }

@@ -24,7 +24,7 @@ struct trails {
 };
 
 /* Adds or replaces the report of that sense and emitter, copying its name. */
-bool report_hold(struct world *world, struct entity *observer, struct report report,
+bool report_hold(struct world *world, struct entity *observer, struct held_report report,
                  struct error *error);
 void report_release(struct world *world, struct entity *observer, const char *sense,
                     uint32_t emitter);

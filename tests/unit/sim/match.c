@@ -23,7 +23,7 @@ struct dice {
     double x, z, unit;
 };
 
-static struct dice roll(struct match *match)
+static struct dice roll(struct sim_match *match)
 {
     struct dice dice;
     dice.a = 1 + pick(&match->random, MATCH_ENTITIES);
@@ -37,7 +37,7 @@ static struct dice roll(struct match *match)
 
 static const char *const profiles[] = {"guard", "hound", "camera", "sleeper", ""};
 
-static void spawn(struct match *match, struct stage *stage, unsigned id)
+static void spawn(struct sim_match *match, struct sim_stage *stage, unsigned id)
 {
     struct dice dice = roll(match);
     match->walkers[id].alive = true;
@@ -52,7 +52,7 @@ static void spawn(struct match *match, struct stage *stage, unsigned id)
              id);
 }
 
-static void set_up(struct match *match, struct stage *stage)
+static void set_up(struct sim_match *match, struct sim_stage *stage)
 {
     double interval_s = match->flags & MATCH_EVERY_FRAME ? 0 : 0.12;
     give(stage,
@@ -84,7 +84,7 @@ static void set_up(struct match *match, struct stage *stage)
         give(stage, "world ray_budget=60");
 }
 
-static void walk(struct match *match, struct stage *stage)
+static void walk(struct sim_match *match, struct sim_stage *stage)
 {
     uint64_t *ids = arena_alloc(&stage->arena, MATCH_ENTITIES, sizeof *ids);
     struct vec3 *at = arena_alloc(&stage->arena, MATCH_ENTITIES, sizeof *at);
@@ -108,7 +108,7 @@ static void walk(struct match *match, struct stage *stage)
                (struct item){"poses", .poses = {count, ids, (double *)at, (double *)facing}});
 }
 
-static void change_the_world(struct match *match, struct stage *stage, struct dice dice)
+static void change_the_world(struct sim_match *match, struct sim_stage *stage, struct dice dice)
 {
     static const char *const relations[] = {"ally", "enemy", "neutral", "default"};
     unsigned a = dice.a, b = dice.b, few = dice.few;
@@ -168,7 +168,7 @@ static void change_the_world(struct match *match, struct stage *stage, struct di
     }
 }
 
-static void act(struct match *match, struct stage *stage, struct dice dice)
+static void act(struct sim_match *match, struct sim_stage *stage, struct dice dice)
 {
     unsigned a = dice.a, b = dice.b, few = dice.few;
     switch (pick(&match->random, 9)) {
@@ -204,7 +204,7 @@ static void act(struct match *match, struct stage *stage, struct dice dice)
     }
 }
 
-static void change_subscriptions(struct stage *stage, struct dice dice)
+static void change_subscriptions(struct sim_stage *stage, struct dice dice)
 {
     static const char *const filters[] = {
         "min_strength=0.3",  "senses=sight,scent affiliation=enemy",
@@ -216,7 +216,7 @@ static void change_subscriptions(struct stage *stage, struct dice dice)
         give(stage, "subscribe id=%u %s", 1 + dice.a % 2, filters[dice.b % COUNT_OF(filters)]);
 }
 
-void match_step(struct match *match, struct stage *stage)
+void match_step(struct sim_match *match, struct sim_stage *stage)
 {
     if (match->frame == 0)
         set_up(match, stage);
@@ -230,7 +230,7 @@ void match_step(struct match *match, struct stage *stage)
     try_step(stage, (double)match->frame++ / MATCH_HZ);
 }
 
-void match_end(struct match *match, struct stage *stage)
+void match_end(struct sim_match *match, struct sim_stage *stage)
 {
     for (unsigned id = 1; id <= MATCH_ENTITIES; id++)
         give(stage, "remove id=%u", id);

@@ -15,7 +15,7 @@ enum match_flag {
     MATCH_EVERY_FRAME = 4 /* no sense has an interval */
 };
 
-struct match {
+struct sim_match {
     uint64_t random;
     unsigned flags, frame;
     struct {
@@ -29,6 +29,6 @@ unsigned pick(uint64_t *random, unsigned count);
 double between(uint64_t *random, double least, double most);
 
 /* Plays the next frame. Some of its items are meant to be refused. */
-void match_step(struct match *match, struct stage *stage);
+void match_step(struct sim_match *match, struct sim_stage *stage);
 /* Removes every entity. */
-void match_end(struct match *match, struct stage *stage);
+void match_end(struct sim_match *match, struct sim_stage *stage);

@@ -10,12 +10,12 @@ enum {
     WORDS_MAX = 64
 };
 
-struct stage stage_open(struct sim_options options)
+struct sim_stage stage_open(struct sim_options options)
 {
-    return (struct stage){sim_create(&options), options};
+    return (struct sim_stage){sim_create(&options), options};
 }
 
-void stage_close(struct stage *stage)
+void stage_close(struct sim_stage *stage)
 {
     sim_destroy(stage->sim);
     arena_free(&stage->arena);
@@ -56,7 +56,7 @@ struct item parse_item(struct arena *arena, const char *line)
     return item;
 }
 
-void give(struct stage *stage, const char *format, ...)
+void give(struct sim_stage *stage, const char *format, ...)
 {
     char line[LINE_BYTES];
     va_list arguments;
@@ -66,7 +66,7 @@ void give(struct stage *stage, const char *format, ...)
     array_push(&stage->items, parse_item(&stage->arena, line));
 }
 
-void try_step(struct stage *stage, double time_s)
+void try_step(struct sim_stage *stage, double time_s)
 {
     struct frame frame = {llround(time_s * 1e6), stage->items.items, stage->items.count};
     stage->result = sim_step(stage->sim, &frame);
@@ -76,7 +76,7 @@ void try_step(struct stage *stage, double time_s)
     stage->hash = events_hash(stage->hash, stage->result.events, stage->result.event_count);
 }
 
-void step(struct stage *stage, double time_s)
+void step(struct sim_stage *stage, double time_s)
 {
     try_step(stage, time_s);
     const struct event *refusal = first_event(stage, EVENT_REFUSED);
@@ -84,7 +84,7 @@ void step(struct stage *stage, double time_s)
         cr_assert_fail("refused: %s", refusal->text);
 }
 
-struct sim_answer ask(struct stage *stage, const char *format, ...)
+struct sim_answer ask(struct sim_stage *stage, const char *format, ...)
 {
     char line[LINE_BYTES];
     va_list arguments;
@@ -99,7 +99,7 @@ struct sim_answer ask(struct stage *stage, const char *format, ...)
     return answer;
 }
 
-size_t count_events(const struct stage *stage, enum event_kind kind)
+size_t count_events(const struct sim_stage *stage, enum event_kind kind)
 {
     size_t count = 0;
     for (size_t i = 0; i < stage->result.event_count; i++)
@@ -107,7 +107,7 @@ size_t count_events(const struct stage *stage, enum event_kind kind)
     return count;
 }
 
-const struct event *first_event(const struct stage *stage, enum event_kind kind)
+const struct event *first_event(const struct sim_stage *stage, enum event_kind kind)
 {
     for (size_t i = 0; i < stage->result.event_count; i++)
         if (stage->result.events[i].kind == kind)
@@ -124,7 +124,7 @@ const struct fact *fact_at(const struct fact *root, const char *path)
     return root;
 }
 
-void stage_restore(struct stage *stage)
+void stage_restore(struct sim_stage *stage)
 {
     byte_array bytes = {0};
     struct error error;

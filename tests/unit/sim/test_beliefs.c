@@ -14,8 +14,8 @@ static unsigned level_after(unsigned level, double value, const double threshold
 /* A level that was not looked at is right only if looking would not have moved it. */
 Test(beliefs, idle_ones_have_the_levels_that_a_look_each_frame_would_give)
 {
-    struct match match = {3};
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_match match = {3};
+    struct sim_stage stage = stage_open((struct sim_options){0});
     size_t skipped = 0;
     while (match.frame < 400) {
         match_step(&match, &stage);
@@ -26,7 +26,7 @@ Test(beliefs, idle_ones_have_the_levels_that_a_look_each_frame_would_give)
                 const struct belief_settings *settings = mind->settings;
                 double confidence = mind_confidence(mind, i, now_us);
                 double threat = belief_threat(mind, belief, confidence, now_us);
-                struct bounds bounds = mind_bounds(mind, i);
+                struct confidence_bounds bounds = mind_bounds(mind, i);
                 if (level_after(belief->threat, threat, (double[]){0.1, 0.3, 0.55, 0.8}) !=
                         belief->threat ||
                     level_after(belief->awareness, confidence,
@@ -45,7 +45,7 @@ Test(beliefs, idle_ones_have_the_levels_that_a_look_each_frame_would_give)
 
 static size_t state_times(double hz, int64_t *times_us)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=guard " PLAIN_SIGHT);
     give(&stage, "entity id=1 team=1 profile=guard");
     give(&stage, "entity id=2 team=2 at=10,0,0");
@@ -81,7 +81,7 @@ Test(beliefs, change_state_at_the_same_microsecond_at_any_frame_rate)
 
 Test(beliefs, weigh_threat_by_what_was_observed)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=guard " PLAIN_SIGHT);
     give(&stage, "entity id=1 team=1 profile=guard max_health=200");
     give(&stage, "entity id=2 team=2 at=15,0,0");
@@ -99,7 +99,7 @@ Test(beliefs, weigh_threat_by_what_was_observed)
 /* The target is sensed in every way, slips behind a wall, and takes one of two ways from there. */
 static uint64_t hide(double side, const char *subscription)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=guard senses.scent.radius_m=2 sensors.near.radius_m=3");
     give(&stage, "material name=rock sound_loss_db=80");
     give(&stage, "occluder id=1 material=rock box.center=5,0,0 box.size=1,100,100");
@@ -137,7 +137,7 @@ Test(beliefs, are_the_same_for_two_hidden_paths)
 
 Test(beliefs, keep_an_ally_who_did_harm_through_unrelated_changes)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=guard " PLAIN_SIGHT);
     give(&stage, "entity id=1 team=1 profile=guard");
     give(&stage, "entity id=2 team=1 at=5,0,0");
@@ -153,7 +153,7 @@ Test(beliefs, keep_an_ally_who_did_harm_through_unrelated_changes)
 
 Test(beliefs, forecast_their_next_state)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=guard " PLAIN_SIGHT);
     give(&stage, "entity id=1 team=1 profile=guard");
     give(&stage, "entity id=2 team=2 at=10,0,0");

@@ -8,7 +8,7 @@ Test(new_sense, needs_only_its_file_and_a_list_entry)
     const struct sense *list[SCHEMA_TABLES_MAX] = {&tremor_sense};
     for (size_t i = 0; built_in_senses[i]; i++)
         list[i + 1] = built_in_senses[i];
-    struct stage stage = stage_open((struct sim_options){.senses = list});
+    struct sim_stage stage = stage_open((struct sim_options){.senses = list});
     give(&stage, "profile name=worm sight.enabled=0 tremor.range_m=8");
     give(&stage, "pain_type name=numb effects.tremor=1");
     give(&stage, "entity id=1 team=1 profile=worm");

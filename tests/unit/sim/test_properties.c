@@ -16,55 +16,55 @@ static uint64_t key_of(uint64_t observer, uint64_t target, const char *sense)
     return text_hash(id_mix(observer << 32 | target), sense) | 1;
 }
 
-struct ledger {
+struct pairing_log {
     struct id_map open;
     size_t ends_by_sense[COUNT_OF(lasting_senses)], ends_by_reason[REASON_DISABLED + 1];
 };
 
-static void enter_events(struct ledger *ledger, const struct stage *stage)
+static void enter_events(struct pairing_log *log, const struct sim_stage *stage)
 {
     for (size_t i = 0; i < stage->result.event_count; i++) {
         const struct event *event = &stage->result.events[i];
         if (event->kind != EVENT_SENSE || event->phase == PHASE_INSTANT)
             continue;
         uint64_t key = key_of(event->observer, event->target, event->text);
-        if ((id_map_find(&ledger->open, key) != NO_INDEX) != (event->phase == PHASE_INACTIVE))
+        if ((id_map_find(&log->open, key) != NO_INDEX) != (event->phase == PHASE_INACTIVE))
             cr_assert_fail("a second %s of %s at %lld us", phase_names[event->phase], event->text,
                            (long long)event->time_us);
         if (event->phase == PHASE_ACTIVE) {
-            id_map_put(&ledger->open, key, 1);
+            id_map_put(&log->open, key, 1);
             continue;
         }
-        id_map_remove(&ledger->open, key);
-        ledger->ends_by_reason[event->reason]++;
+        id_map_remove(&log->open, key);
+        log->ends_by_reason[event->reason]++;
         for (size_t sense = 0; sense < COUNT_OF(lasting_senses); sense++)
-            ledger->ends_by_sense[sense] += strcmp(event->text, lasting_senses[sense]) == 0;
+            log->ends_by_sense[sense] += strcmp(event->text, lasting_senses[sense]) == 0;
     }
 }
 
 static void check_pairing(unsigned flags)
 {
-    struct ledger ledger = {0};
+    struct pairing_log log = {0};
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        struct match match = {seed, flags};
-        struct stage stage = stage_open((struct sim_options){0});
+        struct sim_match match = {seed, flags};
+        struct sim_stage stage = stage_open((struct sim_options){0});
         while (match.frame < FRAMES) {
             match_step(&match, &stage);
-            enter_events(&ledger, &stage);
+            enter_events(&log, &stage);
         }
-        cr_assert_eq(sim_active_senses(stage.sim).event_count, ledger.open.count);
+        cr_assert_eq(sim_active_senses(stage.sim).event_count, log.open.count);
         match_end(&match, &stage);
-        enter_events(&ledger, &stage);
-        cr_assert_eq(ledger.open.count, 0, "seed %d left an active open", (int)seed);
+        enter_events(&log, &stage);
+        cr_assert_eq(log.open.count, 0, "seed %d left an active open", (int)seed);
         cr_assert_eq(stage.result.stats.beliefs, 0);
         stage_close(&stage);
     }
-    cr_assert_eq(ledger.ends_by_reason[REASON_NONE], 0);
+    cr_assert_eq(log.ends_by_reason[REASON_NONE], 0);
     for (size_t reason = REASON_OUT_OF_RANGE; reason <= REASON_DISABLED; reason++)
-        cr_assert_gt(ledger.ends_by_reason[reason], 0, "never %s", reason_names[reason]);
+        cr_assert_gt(log.ends_by_reason[reason], 0, "never %s", reason_names[reason]);
     for (size_t sense = 0; sense < COUNT_OF(lasting_senses); sense++)
-        cr_assert_gt(ledger.ends_by_sense[sense], 0, "never %s", lasting_senses[sense]);
-    id_map_free(&ledger.open);
+        cr_assert_gt(log.ends_by_sense[sense], 0, "never %s", lasting_senses[sense]);
+    id_map_free(&log.open);
 }
 
 Test(pairing, holds_for_every_sense)
@@ -84,10 +84,10 @@ Test(pairing, holds_under_a_ray_budget)
 
 /* The hash of a whole match, with something done to the simulation after each frame. */
 static uint64_t play(uint64_t seed, unsigned flags, struct sim_options options,
-                     void (*meddle)(struct stage *stage, unsigned frame))
+                     void (*meddle)(struct sim_stage *stage, unsigned frame))
 {
-    struct match match = {seed, flags};
-    struct stage stage = stage_open(options);
+    struct sim_match match = {seed, flags};
+    struct sim_stage stage = stage_open(options);
     while (match.frame < FRAMES) {
         match_step(&match, &stage);
         if (meddle)
@@ -97,7 +97,8 @@ static uint64_t play(uint64_t seed, unsigned flags, struct sim_options options,
     return stage.hash;
 }
 
-static void check_same_events(struct sim_options options, void (*meddle)(struct stage *, unsigned))
+static void check_same_events(struct sim_options options,
+                              void (*meddle)(struct sim_stage *, unsigned))
 {
     static const unsigned flags[SEEDS] = {0, MATCH_SUBSCRIPTIONS, MATCH_BUDGET, MATCH_EVERY_FRAME};
     for (uint64_t seed = 0; seed < SEEDS; seed++)
@@ -122,7 +123,7 @@ Test(same_events, on_three_threads)
     pool_destroy(workers);
 }
 
-static void restore_often(struct stage *stage, unsigned frame)
+static void restore_often(struct sim_stage *stage, unsigned frame)
 {
     if (frame % 7 == 1)
         stage_restore(stage);
@@ -133,7 +134,7 @@ Test(same_events, through_checkpoints)
     check_same_events((struct sim_options){0}, restore_often);
 }
 
-static void pester(struct stage *stage, unsigned frame)
+static void pester(struct sim_stage *stage, unsigned frame)
 {
     static const char *const verbs[] = {"explain", "visible"};
     for (unsigned observer = 1 + frame % 5; observer <= MATCH_ENTITIES; observer += 5) {
@@ -161,8 +162,8 @@ Test(same_events, as_on_every_other_machine)
 }
 
 /* Checks one pair's explanation against the events, and gives how many senses were active. */
-static size_t check_explanation(struct stage *stage, const struct ledger *ledger, uint64_t observer,
-                                uint64_t named)
+static size_t check_explanation(struct sim_stage *stage, const struct pairing_log *log,
+                                uint64_t observer, uint64_t named)
 {
     const struct field pair[] = {IDS_FIELD("observer", observer), IDS_FIELD("target", named)};
     struct sim_answer answer;
@@ -173,7 +174,7 @@ static size_t check_explanation(struct stage *stage, const struct ledger *ledger
     size_t active = 0;
     for (const struct fact *why = facts_find(answer.facts, "senses")->first; why; why = why->next) {
         bool sensed = facts_find(why, "sensed")->number != 0 && !facts_find(why, "instant");
-        if (sensed != (id_map_find(&ledger->open, key_of(observer, target, why->key)) != NO_INDEX))
+        if (sensed != (id_map_find(&log->open, key_of(observer, target, why->key)) != NO_INDEX))
             cr_assert_fail("the events disagree with: %s", facts_find(why, "text")->text);
         active += sensed;
         for (size_t i = 0; sensed && i < stage->result.event_count; i++) {
@@ -189,18 +190,18 @@ static size_t check_explanation(struct stage *stage, const struct ledger *ledger
 
 Test(explain, always_agrees_with_the_senses)
 {
-    struct match match = {7, MATCH_EVERY_FRAME};
-    struct stage stage = stage_open((struct sim_options){0});
-    struct ledger ledger = {0};
+    struct sim_match match = {7, MATCH_EVERY_FRAME};
+    struct sim_stage stage = stage_open((struct sim_options){0});
+    struct pairing_log log = {0};
     size_t active = 0;
     while (match.frame < FRAMES) {
         match_step(&match, &stage);
-        enter_events(&ledger, &stage);
+        enter_events(&log, &stage);
         for (uint64_t observer = 1 + match.frame % 24; observer <= MATCH_ENTITIES; observer += 24)
             for (uint64_t target = 1; target <= MATCH_ENTITIES; target++)
-                active += check_explanation(&stage, &ledger, observer, target);
+                active += check_explanation(&stage, &log, observer, target);
     }
     cr_assert_gt(active, 500);
-    id_map_free(&ledger.open);
+    id_map_free(&log.open);
     stage_close(&stage);
 }

@@ -2,9 +2,9 @@
 #include "sim/state.h"
 #include "unit/sim/match.h"
 
-static struct stage small_world(const struct world_limits *limits)
+static struct sim_stage small_world(const struct world_limits *limits)
 {
-    struct stage stage = stage_open((struct sim_options){.limits = limits});
+    struct sim_stage stage = stage_open((struct sim_options){.limits = limits});
     give(&stage, "profile name=guard senses.scent.radius_m=1 " PLAIN_SIGHT);
     give(&stage, "profile name=captain extends=guard belief.suspect=0.3");
     give(&stage, "pain_type name=flash effects.sight=1");
@@ -66,7 +66,7 @@ static const char *const cases[][2] = {
 
 static byte_array checkpoint_after(const char *line, const char *message)
 {
-    struct stage stage = small_world(NULL);
+    struct sim_stage stage = small_world(NULL);
     give(&stage, "entity id=2 at=6,0,0");
     if (line)
         give(&stage, "%s", line);
@@ -99,7 +99,7 @@ Test(refusals, name_the_cause_and_change_nothing)
 
 Test(refusals, name_a_cycle_of_new_profiles)
 {
-    struct stage stage = small_world(NULL);
+    struct sim_stage stage = small_world(NULL);
     give(&stage, "profile name=a extends=b");
     give(&stage, "profile name=b extends=c");
     give(&stage, "profile name=c extends=a");
@@ -112,7 +112,7 @@ Test(refusals, name_a_cycle_of_new_profiles)
 
 Test(refusals, leave_the_good_rows_of_poses)
 {
-    struct stage stage = small_world(NULL);
+    struct sim_stage stage = small_world(NULL);
     const uint64_t ids[] = {9, 2, 1};
     const double at[] = {0, 0, 0, 50, 0, 0, INFINITY, 0, 0};
     array_push(&stage.items, (struct item){"poses", .poses = {3, ids, at}});
@@ -123,14 +123,14 @@ Test(refusals, leave_the_good_rows_of_poses)
     stage_close(&stage);
 }
 
-static void pose_at(struct stage *stage, double time_s, size_t count, const uint64_t *ids)
+static void pose_at(struct sim_stage *stage, double time_s, size_t count, const uint64_t *ids)
 {
     static const double at[] = {10, 0, 0, 20, 0, 0, 30, 0, 0};
     array_push(&stage->items, (struct item){"poses", .poses = {count, ids, at}});
     try_step(stage, time_s);
 }
 
-static double x_of(struct stage *stage, uint64_t id)
+static double x_of(struct sim_stage *stage, uint64_t id)
 {
     struct entity *entity;
     struct error error;
@@ -140,7 +140,7 @@ static double x_of(struct stage *stage, uint64_t id)
 
 Test(poses, follow_ids_when_rows_and_slots_change)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     for (int id = 1; id <= 3; id++)
         give(&stage, "entity id=%d", id);
     pose_at(&stage, 0, 3, (uint64_t[]){1, 2, 3});
@@ -163,7 +163,7 @@ Test(poses, follow_ids_when_rows_and_slots_change)
 
 Test(refusals, hold_time_still_when_it_runs_backwards)
 {
-    struct stage stage = small_world(NULL);
+    struct sim_stage stage = small_world(NULL);
     give(&stage, "remove id=2");
     try_step(&stage, 0.5);
     cr_assert(strstr(first_event(&stage, EVENT_REFUSED)->text, "time cannot run backwards"));
@@ -176,7 +176,7 @@ Test(refusals, name_the_limit)
     struct world_limits limits;
     settings_reset(&world_limits_table, &limits);
     limits.entities = 3;
-    struct stage stage = small_world(&limits);
+    struct sim_stage stage = small_world(&limits);
     give(&stage, "entity id=4");
     give(&stage, "remove id=3");
     give(&stage, "entity id=5");
@@ -193,7 +193,7 @@ Test(refusals, never_let_in_what_a_checkpoint_could_not_restore)
     settings_reset(&world_limits_table, &limits);
     limits.entities = 20;
     limits.overrides = 3;
-    struct stage stage = small_world(&limits);
+    struct sim_stage stage = small_world(&limits);
     give(&stage, "teams team=1 other=2 relation=ally");
     give(&stage, "teams team=1 other=3 relation=ally");
     for (int id = 10; id < 27; id++)
@@ -215,8 +215,8 @@ Test(refusals, never_let_in_what_a_checkpoint_could_not_restore)
 
 Test(refusals, stop_a_damaged_checkpoint_from_doing_harm)
 {
-    struct match match = {5, MATCH_SUBSCRIPTIONS | MATCH_BUDGET};
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_match match = {5, MATCH_SUBSCRIPTIONS | MATCH_BUDGET};
+    struct sim_stage stage = stage_open((struct sim_options){0});
     while (match.frame < 40)
         match_step(&match, &stage);
     byte_array bytes = {0};

@@ -1,9 +1,9 @@
 /* What the senses cost, and what they say of themselves. */
 #include "unit/sim/match.h"
 
-static struct stage guard_and_target(const char *profile)
+static struct sim_stage guard_and_target(const char *profile)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=guard " PLAIN_SIGHT " %s", profile);
     give(&stage, "entity id=1 team=1 profile=guard");
     give(&stage, "entity id=2 team=2 at=8,0,0 passive_db=70");
@@ -12,7 +12,8 @@ static struct stage guard_and_target(const char *profile)
 
 Test(rays, none_are_cast_by_a_dormant_observer)
 {
-    struct stage stage = guard_and_target("sensors.shot.radius_m=20 sensors.shot.line_of_sight=1");
+    struct sim_stage stage =
+        guard_and_target("sensors.shot.radius_m=20 sensors.shot.line_of_sight=1");
     step(&stage, 0);
     cr_assert_geq(stage.result.stats.rays, 3);
     give(&stage, "entity id=1 dormant=1");
@@ -26,7 +27,7 @@ Test(rays, none_are_cast_by_a_dormant_observer)
 
 Test(rays, none_are_cast_by_an_on_demand_observer_that_nothing_names)
 {
-    struct stage stage = guard_and_target("on_demand=1");
+    struct sim_stage stage = guard_and_target("on_demand=1");
     give(&stage, "subscribe id=1");
     step(&stage, 0);
     cr_assert_eq(stage.result.stats.rays, 0);
@@ -41,7 +42,7 @@ Test(rays, none_are_cast_by_an_on_demand_observer_that_nothing_names)
 }
 
 /* Counts the frames until all 1,000 pairs have given an event of that phase. */
-static int frames_until_all(struct stage *stage, enum phase phase, int *frame)
+static int frames_until_all(struct sim_stage *stage, enum phase phase, int *frame)
 {
     int first = *frame;
     for (size_t events = 0; events < 1000; ++*frame) {
@@ -61,7 +62,7 @@ static int frames_until_all(struct stage *stage, enum phase phase, int *frame)
 
 static void check_budget(int observers)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "world ray_budget=100");
     give(&stage, "profile name=guard " PLAIN_SIGHT);
     for (int i = 1; i <= observers; i++)
@@ -91,7 +92,7 @@ Test(ray_budget, checks_a_thousand_pairs_within_twenty_frames)
 
 Test(ray_budget, lets_a_pair_through_that_is_larger_than_the_budget)
 {
-    struct stage stage = guard_and_target("hearing.enabled=0");
+    struct sim_stage stage = guard_and_target("hearing.enabled=0");
     give(&stage, "world ray_budget=1");
     step(&stage, 0);
     cr_assert_eq(count_events(&stage, EVENT_SENSE), 1);
@@ -101,7 +102,7 @@ Test(ray_budget, lets_a_pair_through_that_is_larger_than_the_budget)
 /* A row of 10 m rooms, whose doorways are at alternate ends so that sound must zigzag. */
 static uint64_t rays_for_a_sound(int rooms, double *level_db)
 {
-    struct stage stage = stage_open((struct sim_options){0});
+    struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=guard sight.enabled=0");
     give(&stage, "material name=default sound_loss_db=60");
     for (int i = 1; i <= rooms; i++) {
@@ -159,7 +160,7 @@ static double loudest_of_all_routes(const struct maze *maze, int from, unsigned 
     return best_db;
 }
 
-static void build_maze(struct stage *stage, struct maze *maze, uint64_t *random)
+static void build_maze(struct sim_stage *stage, struct maze *maze, uint64_t *random)
 {
     give(stage, "profile name=guard sight.enabled=0 touch.enabled=0 hearing.threshold_db=0");
     give(stage, "material name=default sound_loss_db=200");
@@ -193,7 +194,7 @@ Test(hearing, takes_the_loudest_of_all_routes)
 {
     int routed = 0;
     for (uint64_t seed = 1; seed <= 150; seed++) {
-        struct stage stage = stage_open((struct sim_options){0});
+        struct sim_stage stage = stage_open((struct sim_options){0});
         struct maze maze;
         uint64_t random = seed;
         build_maze(&stage, &maze, &random);
@@ -216,7 +217,7 @@ Test(hearing, takes_the_loudest_of_all_routes)
 
 Test(explain, names_the_blocker_with_the_numbers)
 {
-    struct stage stage = guard_and_target("");
+    struct sim_stage stage = guard_and_target("");
     give(&stage, "occluder id=1 name=cell_door box.center=5,1.25,0 box.size=0.1,2.5,2");
     give(&stage, "sound source=2 loudness_db=60");
     step(&stage, 0);
@@ -235,7 +236,7 @@ Test(explain, names_the_blocker_with_the_numbers)
 
 Test(explain, does_not_claim_an_old_sound_that_the_ear_has_since_come_near_to)
 {
-    struct stage stage = guard_and_target("");
+    struct sim_stage stage = guard_and_target("");
     give(&stage, "entity id=2 passive_db=");
     give(&stage, "sound source=2 loudness_db=45");
     step(&stage, 0);
@@ -257,7 +258,7 @@ Test(explain, does_not_claim_an_old_sound_that_the_ear_has_since_come_near_to)
 
 Test(pain, that_has_faded_stays_gone_when_its_rate_is_edited)
 {
-    struct stage stage = guard_and_target("");
+    struct sim_stage stage = guard_and_target("");
     give(&stage, "pain_type name=flash effects.sight=1");
     give(&stage, "pain id=1 name=flash");
     step(&stage, 0);
@@ -269,7 +270,7 @@ Test(pain, that_has_faded_stays_gone_when_its_rate_is_edited)
 
 Test(subscriptions, tell_that_a_threat_ends_with_its_belief)
 {
-    struct stage stage = guard_and_target("");
+    struct sim_stage stage = guard_and_target("");
     give(&stage, "subscribe id=1 kinds=threat min_threat=high");
     give(&stage, "damage victim=1 source=2 amount=50");
     step(&stage, 0);
@@ -283,7 +284,7 @@ Test(subscriptions, tell_that_a_threat_ends_with_its_belief)
 
 Test(subscriptions, tell_of_a_sense_once_it_is_strong_enough)
 {
-    struct stage stage = guard_and_target("hearing.enabled=0");
+    struct sim_stage stage = guard_and_target("hearing.enabled=0");
     give(&stage, "entity id=2 visibility=0.2");
     give(&stage, "subscribe id=1 kinds=sense min_strength=0.5");
     step(&stage, 0);

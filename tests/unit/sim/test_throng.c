@@ -13,7 +13,7 @@ enum {
 
 struct throng {
     struct random random;
-    struct stage stage;
+    struct sim_stage stage;
     struct vec3 middle, at[THRONG], stride[THRONG];
     double field_m;
     model_array models;
@@ -38,7 +38,7 @@ static void place_town(struct throng *throng, unsigned id)
         add_instance(&level, V(i * 3, 0, 0), UNTURNED, V(i ? -1 : 1, 1, 1), NULL);
     struct model *model = finish(&level);
     array_push(&throng->models, model);
-    struct stage *stage = &throng->stage;
+    struct sim_stage *stage = &throng->stage;
     give(stage, "occluder id=%u mesh.id=1 mesh.at=%f,%f,%f material=%s", id, throng->middle.x,
          throng->middle.y, throng->middle.z, id == 1 ? "default" : "glass");
     stage->items.items[stage->items.count - 1].model = model;
@@ -71,7 +71,7 @@ static void spawn(struct throng *throng, unsigned index)
 
 static void change_something(struct throng *throng)
 {
-    struct stage *stage = &throng->stage;
+    struct sim_stage *stage = &throng->stage;
     unsigned id = 1 + below(throng, THRONG), other = 1 + below(throng, THRONG);
     struct vec3 way = random_point(&throng->random, 1);
     switch (below(throng, 12)) {

@@ -24,7 +24,7 @@ static void gather(struct sense_context *context, slot_array *emitters)
 }
 
 static void judge(struct sense_context *context, const struct entity *emitter, bool active,
-                  struct sample *sample, struct fact *why)
+                  struct sense_sample *sample, struct fact *why)
 {
     (void)active;
     const struct tremor_settings *tremor = context->settings;
