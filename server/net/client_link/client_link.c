@@ -14,28 +14,29 @@ uint64_t link_now_ms(const struct client_link *link)
     return uv_now(link->loop) + 1;
 }
 
-bool link_allows(struct client_link *link, struct allowance *allowance)
+bool link_allows(struct client_link *link, struct token_bucket *token_bucket)
 {
     uint64_t now_ms = link_now_ms(link);
     int64_t per_s = link->limits.messages_per_s;
-    int64_t earned = (int64_t)lesser((double)(now_ms - allowance->checked_ms), 1000) * per_s;
-    allowance->checked_ms = now_ms;
-    if (allowance->spent_thousandths > 0)
-        allowance->spent_thousandths = (int64_t)greater(0, allowance->spent_thousandths - earned);
-    if (allowance->spent_thousandths + MESSAGE > per_s * MESSAGE) {
+    int64_t earned = (int64_t)lesser((double)(now_ms - token_bucket->checked_ms), 1000) * per_s;
+    token_bucket->checked_ms = now_ms;
+    if (token_bucket->spent_thousandths > 0)
+        token_bucket->spent_thousandths =
+            (int64_t)greater(0, token_bucket->spent_thousandths - earned);
+    if (token_bucket->spent_thousandths + MESSAGE > per_s * MESSAGE) {
         link->counters.over_rate++;
         return false;
     }
-    allowance->spent_thousandths += MESSAGE;
+    token_bucket->spent_thousandths += MESSAGE;
     return true;
 }
 
-void link_count_packet(struct client_link *link, struct allowance *allowance, size_t size)
+void link_count_packet(struct client_link *link, struct token_bucket *token_bucket, size_t size)
 {
     link->counters.packets++;
     link->counters.packet_bytes += size;
-    if (allowance->spent_thousandths > -PACKET_WINDOW * MESSAGE)
-        allowance->spent_thousandths -= MESSAGE;
+    if (token_bucket->spent_thousandths > -PACKET_WINDOW * MESSAGE)
+        token_bucket->spent_thousandths -= MESSAGE;
 }
 
 static void on_event(void *link, const ENetEvent *event)

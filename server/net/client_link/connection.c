@@ -216,7 +216,7 @@ static void take_packet(struct client_link *link, struct connection *connection,
                         const ENetPacket *packet)
 {
     if (connection->state < CONNECTION_GREETING || connection->state == CONNECTION_CLOSING ||
-        !link_allows(link, &connection->allowance))
+        !link_allows(link, &connection->token_bucket))
         return;
     if (connection->state == CONNECTION_GREETING)
         take_hello(link, connection, packet);

@@ -98,9 +98,9 @@ static void send_due(struct client_world *world, struct recipient *recipient)
             unsigned char *copy = arena_copy(&world->relayed_bytes, message.bytes, message.size, 1);
             array_push(&world->relayed,
                        (struct client_relayed){recipient->client, copy, message.size});
-            link_count_packet(link, &recipient->allowance, message.size);
+            link_count_packet(link, &recipient->token_bucket, message.size);
         } else {
-            link_count_packet(link, &recipient->connection->allowance,
+            link_count_packet(link, &recipient->connection->token_bucket,
                               message.size + PACKET_SEAL_BYTES);
             connection_send(link, recipient->connection, &message);
         }
@@ -202,7 +202,7 @@ void client_world_relay(struct client_world *world, uint64_t client, const void 
 {
     struct client_link *link = world->link;
     struct recipient *recipient = find(world, client);
-    if (!recipient || !recipient->relay || !link_allows(link, &recipient->allowance))
+    if (!recipient || !recipient->relay || !link_allows(link, &recipient->token_bucket))
         return;
     struct wish wish;
     Percept__Link__Ack *ack =

@@ -7,7 +7,7 @@
 #include "net/client_link/port.h"
 
 /* A token bucket of messages. A zeroed one is full. */
-struct allowance {
+struct token_bucket {
     int64_t spent_thousandths; /* below 0 while acknowledgements are owed */
     uint64_t checked_ms;
 };
@@ -28,7 +28,7 @@ struct connection {
     ENetPeer *peer;
     uint64_t session;  /* never used twice; the low bits are its index */
     uint64_t since_ms; /* when it opened, was last heard while live, or began to close */
-    struct allowance allowance;
+    struct token_bucket token_bucket;
     struct seal seal;
     struct token_claims claims;
     struct client_world *world; /* from joining on */
@@ -41,7 +41,7 @@ struct recipient {
     struct connection *connection; /* or NULL */
     bool relay;
     uint64_t leaves_ms; /* for a revoked one that is being told to clear its replica; else 0 */
-    struct allowance allowance;
+    struct token_bucket token_bucket;
     struct delivery delivery;
 };
 
@@ -95,9 +95,9 @@ struct client_link {
 /* Never 0. */
 uint64_t link_now_ms(const struct client_link *link);
 /* Counts a message against a client's rate; false if it is over. */
-bool link_allows(struct client_link *link, struct allowance *allowance);
+bool link_allows(struct client_link *link, struct token_bucket *token_bucket);
 /* Counts a packet of summaries, which earns the client one acknowledgement. */
-void link_count_packet(struct client_link *link, struct allowance *allowance, size_t size);
+void link_count_packet(struct client_link *link, struct token_bucket *token_bucket, size_t size);
 
 /* --- connection.c --- */
 
