@@ -9,7 +9,7 @@
 struct subject {
     percept_client *client;
     struct delivery delivery;
-    struct roster roster;
+    struct grant_table table;
     uint64_t now_ms;
 };
 
@@ -38,11 +38,11 @@ static void take_update(struct subject *subject, const uint8_t *bytes, size_t si
 
 static void take_ack(struct subject *subject, const uint8_t *bytes, size_t size)
 {
-    struct wish wish;
+    struct spectate_request asked;
     Percept__Link__Ack *ack = percept__link__ack__unpack(NULL, size, bytes);
     if (!ack)
         return;
-    if (wish_read(ack->spectate, &wish))
+    if (spectate_request_read(ack->spectate, &asked))
         delivery_take_ack(&subject->delivery, ack, subject->now_ms);
     percept__link__ack__free_unpacked(ack, NULL);
 }
@@ -89,14 +89,14 @@ static void take_token(struct subject *subject, const uint8_t *bytes, size_t siz
     token_open(zeros, bytes, size, &claims, token.key);
 }
 
-static void take_roster(struct subject *subject, const uint8_t *bytes, size_t size)
+static void take_grant_table(struct subject *subject, const uint8_t *bytes, size_t size)
 {
     struct error error;
     byte_array saved = {0};
-    roster_load(&subject->roster, zeros, bytes, size, &error);
-    roster_apply(&subject->roster, &(struct grant){1}, 1);
-    roster_save(&subject->roster, zeros, &saved);
-    if (!roster_load(&subject->roster, zeros, saved.items, saved.count, &error))
+    grant_table_load(&subject->table, zeros, bytes, size, &error);
+    grant_table_apply(&subject->table, &(struct grant){1}, 1);
+    grant_table_save(&subject->table, zeros, &saved);
+    if (!grant_table_load(&subject->table, zeros, saved.items, saved.count, &error))
         abort();
     array_free(&saved);
 }
@@ -104,7 +104,7 @@ static void take_roster(struct subject *subject, const uint8_t *bytes, size_t si
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static void (*const steps[])(struct subject *, const uint8_t *, size_t) = {
-        take_update, take_ack, deliver, take_datagram, take_token, take_roster};
+        take_update, take_ack, deliver, take_datagram, take_token, take_grant_table};
     struct subject subject = {.client = percept_client_create(on_changed, NULL)};
     delivery_restart(&subject.delivery, 0);
     while (size >= 2) {
@@ -119,6 +119,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     percept_client_destroy(subject.client);
     delivery_clear(&subject.delivery);
-    roster_free(&subject.roster);
+    grant_table_free(&subject.table);
     return 0;
 }

@@ -172,7 +172,7 @@ struct client_world *client_world_attach(struct client_link *link,
     world->options = *options;
     world->options.name = world->name;
     world->options.match = world->match;
-    world->limits = world->audience.limits = link->limits;
+    world->limits = world->clients.limits = link->limits;
     world->stamp = (struct delivery_world){.epoch = options->epoch, .units_per_m = 1};
     if (uv_mutex_init(&world->lock) != 0)
         abort();
@@ -194,10 +194,10 @@ void client_world_detach(struct client_world *world)
             connection_refuse(link, &link->connections[i], REFUSAL_NO_WORLD);
     port_flush(&link->port);
     recipients_free(world);
-    audience_free(&world->audience);
+    client_set_free(&world->clients);
     array_free(&world->requests);
     array_free(&world->inbox);
-    id_map_free(&world->wishes);
+    id_map_free(&world->spectate_requests);
     bulletin_free(&world->outbox);
     bulletin_free(&world->bulletin);
     uv_mutex_destroy(&world->lock);

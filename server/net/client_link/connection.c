@@ -166,13 +166,13 @@ static enum refusal find_world(const struct client_link *link, const struct toke
 }
 
 static void join(struct client_link *link, struct connection *connection,
-                 const Percept__Link__Ack *ack, const struct wish *wish)
+                 const Percept__Link__Ack *ack, const struct spectate_request *asked)
 {
     const struct token_claims *claims = &connection->claims;
     struct client_world *world = NULL;
     enum refusal refusal =
         token_stamp(0) >= claims->expires_us ? REFUSAL_EXPIRED : find_world(link, claims, &world);
-    const struct request request = {REQUEST_JOIN, claims->client, connection->session, *wish,
+    const struct request request = {REQUEST_JOIN, claims->client, connection->session, *asked,
                                     *claims};
     if (refusal == REFUSAL_NONE && !mailbox_post(world, &request))
         refusal = REFUSAL_FULL;
@@ -198,15 +198,15 @@ static void take_sealed(struct client_link *link, struct connection *connection,
     }
     if (is_proof)
         connection->state = CONNECTION_JOINING;
-    struct wish wish;
+    struct spectate_request asked;
     Percept__Link__Ack *ack = percept__link__ack__unpack(NULL, message.size, message.bytes);
-    if (!ack || !wish_read(ack->spectate, &wish)) {
+    if (!ack || !spectate_request_read(ack->spectate, &asked)) {
         refuse_malformed(link, connection);
     } else if (is_proof) {
-        join(link, connection, ack, &wish);
+        join(link, connection, ack, &asked);
     } else if (connection->state == CONNECTION_LIVE) {
         connection->since_ms = link_now_ms(link);
-        recipients_take_ack(connection, ack, &wish);
+        recipients_take_ack(connection, ack, &asked);
     }
     if (ack)
         percept__link__ack__free_unpacked(ack, NULL);

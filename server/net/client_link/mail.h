@@ -7,7 +7,7 @@
 #include "proto/client_link/token.h"
 
 /* What a spectator has asked for. */
-struct wish {
+struct spectate_request {
     bool has_viewpoint, poses;
     struct vec3 viewpoint; /* in the world's coordinates */
 };
@@ -17,11 +17,11 @@ struct request {
     enum {
         REQUEST_JOIN,
         REQUEST_LEAVE,
-        REQUEST_WISH
+        REQUEST_SPECTATE
     } kind;
     uint64_t client, session;
-    struct wish wish;           /* join, wish */
-    struct token_claims claims; /* join */
+    struct spectate_request asked; /* join, asked */
+    struct token_claims claims;    /* join */
 };
 
 typedef ARRAY(struct request) request_array;

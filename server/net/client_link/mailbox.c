@@ -6,15 +6,15 @@ enum {
     PATIENCE_MS = 100 /* a running game's next frame takes the requests well before this */
 };
 
-bool wish_read(const Percept__Link__Spectate *spectate, struct wish *wish)
+bool spectate_request_read(const Percept__Link__Spectate *spectate, struct spectate_request *asked)
 {
-    *wish = (struct wish){.poses = spectate && spectate->poses};
+    *asked = (struct spectate_request){.poses = spectate && spectate->poses};
     if (!spectate || spectate->n_viewpoint == 0)
         return true;
     if (spectate->n_viewpoint != 3 || !vec3_is_finite(vec3_from(spectate->viewpoint)))
         return false;
-    wish->has_viewpoint = true;
-    wish->viewpoint = vec3_from(spectate->viewpoint);
+    asked->has_viewpoint = true;
+    asked->viewpoint = vec3_from(spectate->viewpoint);
     return true;
 }
 
@@ -22,14 +22,14 @@ static bool add_request(struct client_world *world, const struct request *reques
 {
     if (request->kind == REQUEST_JOIN && world->inbox.count >= JOINS_WAITING_MAX)
         return false;
-    uint32_t wish = id_map_find(&world->wishes, request->client);
-    if (request->kind != REQUEST_WISH) {
-        id_map_remove(&world->wishes, request->client);
-    } else if (wish != NO_INDEX) {
-        world->inbox.items[wish] = *request;
+    uint32_t asked = id_map_find(&world->spectate_requests, request->client);
+    if (request->kind != REQUEST_SPECTATE) {
+        id_map_remove(&world->spectate_requests, request->client);
+    } else if (asked != NO_INDEX) {
+        world->inbox.items[asked] = *request;
         return true;
     } else {
-        id_map_put(&world->wishes, request->client, (uint32_t)world->inbox.count);
+        id_map_put(&world->spectate_requests, request->client, (uint32_t)world->inbox.count);
     }
     array_push(&world->inbox, *request);
     return true;
@@ -69,15 +69,15 @@ static void take_requests(struct client_world *world)
     world->inbox = world->requests;
     world->inbox.count = 0;
     array_for(request, &taken)
-        id_map_remove(&world->wishes, request->client);
-    world->audience.limits = world->limits;
+        id_map_remove(&world->spectate_requests, request->client);
+    world->clients.limits = world->limits;
     uv_mutex_unlock(&world->lock);
     world->requests = taken;
 }
 
 static void send_news(struct client_world *world, uint64_t started_ns)
 {
-    struct bulletin *news = &world->audience.news;
+    struct bulletin *news = &world->clients.news;
     if (news->notices.count == 0)
         return;
     news->replication_us += (uv_hrtime() - started_ns) / 1000;
@@ -90,7 +90,7 @@ static void send_news(struct client_world *world, uint64_t started_ns)
 bool client_world_apply(struct client_world *world, const struct item *item,
                         const struct world_view *world_view, struct error *error)
 {
-    return audience_apply(&world->audience, item, world_view, token_stamp(0), error);
+    return client_set_apply(&world->clients, item, world_view, token_stamp(0), error);
 }
 
 void client_world_publish(struct client_world *world, const struct world_view *world_view,
@@ -98,10 +98,10 @@ void client_world_publish(struct client_world *world, const struct world_view *w
 {
     uint64_t started_ns = uv_hrtime();
     take_requests(world);
-    audience_publish(&world->audience, world_view, &world->requests, token_stamp(0));
-    if (mark != 0 || world->audience.seats.count > 0)
+    client_set_publish(&world->clients, world_view, &world->requests, token_stamp(0));
+    if (mark != 0 || world->clients.slots.count > 0)
         array_push(
-            &world->audience.news.notices,
+            &world->clients.news.notices,
             (struct notice){NOTICE_FRAME, .mark = mark, .time_us = world_view_time_us(world_view)});
     send_news(world, started_ns);
 }
@@ -110,21 +110,21 @@ void client_world_serve(struct client_world *world, const struct world_view *wor
 {
     uint64_t started_ns = uv_hrtime();
     take_requests(world);
-    audience_serve(&world->audience, world_view, &world->requests);
+    client_set_serve(&world->clients, world_view, &world->requests);
     send_news(world, started_ns);
 }
 
 void client_world_save(const struct client_world *world, byte_array *bytes)
 {
-    roster_save(&world->audience.roster, world->match, bytes);
+    grant_table_save(&world->clients.table, world->match, bytes);
 }
 
 bool client_world_restore(struct client_world *world, const void *bytes, size_t size,
                           uint64_t epoch, struct error *error)
 {
-    if (!roster_load(&world->audience.roster, world->match, bytes, size, error))
+    if (!grant_table_load(&world->clients.table, world->match, bytes, size, error))
         return false;
-    audience_start_epoch(&world->audience, epoch);
+    client_set_start_epoch(&world->clients, epoch);
     return true;
 }
 
@@ -132,6 +132,6 @@ void client_world_explain(struct client_world *world, const struct world_view *w
                           uint64_t client, uint64_t observer, uint64_t target, struct fact *facts)
 {
     if (facts)
-        audience_explain(&world->audience, world_view, client, observer, target,
-                         facts_map(facts, "client"));
+        client_set_explain(&world->clients, world_view, client, observer, target,
+                           facts_map(facts, "client"));
 }

@@ -181,18 +181,19 @@ void recipients_pump(struct client_world *world)
 }
 
 static void take_ack(struct client_world *world, struct recipient *recipient, uint64_t session,
-                     const Percept__Link__Ack *ack, const struct wish *wish)
+                     const Percept__Link__Ack *ack, const struct spectate_request *asked)
 {
     if (delivery_take_ack(&recipient->delivery, ack, link_now_ms(world->link)))
-        mailbox_post(world, &(struct request){REQUEST_WISH, recipient->client, session, *wish});
+        mailbox_post(world,
+                     &(struct request){REQUEST_SPECTATE, recipient->client, session, *asked});
 }
 
 void recipients_take_ack(struct connection *connection, const Percept__Link__Ack *ack,
-                         const struct wish *wish)
+                         const struct spectate_request *asked)
 {
     struct client_world *world = connection->world;
     struct recipient *recipient = find(world, connection->claims.client);
-    take_ack(world, recipient, connection->session, ack, wish);
+    take_ack(world, recipient, connection->session, ack, asked);
     send_due(world, recipient);
     if (ack->ping && recipient->connection)
         connection_send(world->link, connection, &(struct packet){0});
@@ -204,11 +205,11 @@ void client_world_relay(struct client_world *world, uint64_t client, const void 
     struct recipient *recipient = find(world, client);
     if (!recipient || !recipient->relay || !link_allows(link, &recipient->token_bucket))
         return;
-    struct wish wish;
+    struct spectate_request asked;
     Percept__Link__Ack *ack =
         size <= PACKET_MAX ? percept__link__ack__unpack(NULL, size, bytes) : NULL;
-    if (ack && wish_read(ack->spectate, &wish))
-        take_ack(world, recipient, 0, ack, &wish);
+    if (ack && spectate_request_read(ack->spectate, &asked))
+        take_ack(world, recipient, 0, ack, &asked);
     else
         link->counters.malformed++;
     if (ack)

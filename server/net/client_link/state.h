@@ -1,8 +1,8 @@
 /* The client link's parts, as its own files share them. */
 #pragma once
 
-#include "net/client_link/audience.h"
 #include "net/client_link/client_link.h"
+#include "net/client_link/client_set.h"
 #include "net/client_link/delivery.h"
 #include "net/client_link/port.h"
 
@@ -52,13 +52,14 @@ struct client_world {
     struct client_world_options options;
 
     /* The world's thread's. */
-    struct audience audience;
+    struct client_set clients;
     request_array requests;
 
     /* Shared, under the lock. */
     uv_mutex_t lock;
     request_array inbox;
-    struct id_map wishes; /* each client's last request in the inbox, if that is a wish */
+    struct id_map
+        spectate_requests; /* each client's last request in the inbox, if that is a asked */
     struct bulletin outbox;
     struct client_limits limits;
 
@@ -120,7 +121,7 @@ bool mailbox_post(struct client_world *world, const struct request *request);
 /* Moves the world's news to its `bulletin`, and wakes the world if requests have waited long. */
 void mailbox_collect(struct client_world *world);
 /* False if the message asks for what no viewpoint can be. */
-bool wish_read(const Percept__Link__Spectate *spectate, struct wish *wish);
+bool spectate_request_read(const Percept__Link__Spectate *spectate, struct spectate_request *asked);
 
 /* --- recipients.c --- */
 
@@ -128,7 +129,7 @@ bool wish_read(const Percept__Link__Spectate *spectate, struct wish *wish);
 void recipients_pump(struct client_world *world);
 /* From a live connection. */
 void recipients_take_ack(struct connection *connection, const Percept__Link__Ack *ack,
-                         const struct wish *wish);
+                         const struct spectate_request *asked);
 /* The connection no longer serves its world. */
 void recipients_release(struct connection *connection);
 void recipients_free(struct client_world *world);

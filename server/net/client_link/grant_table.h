@@ -11,7 +11,7 @@
 #include "proto/client_link/token.h"
 
 enum {
-    ROSTER_REMOVALS_MAX = 4096
+    GRANT_TABLE_REMOVALS_MAX = 4096
 };
 
 struct grant {
@@ -32,7 +32,7 @@ struct removal {
 };
 
 /* A zeroed one is empty. */
-struct roster {
+struct grant_table {
     ARRAY(struct grant) grants;
     struct id_map by_client;
     /* A ring, for tokens that no grant stands behind, such as those of `percept token`. Any that
@@ -48,24 +48,25 @@ bool grant_read(struct grant *grant, const struct schema *verb, const struct fie
 void grant_sort_observers(struct grant *grant);
 
 /* NULL if the roster has never heard of the client. */
-const struct grant *roster_find(const struct roster *roster, uint64_t client);
+const struct grant *grant_table_find(const struct grant_table *table, uint64_t client);
 /* Grants or revokes, and takes over the grant's observers. A revocation that has its own
  * `valid_from_us` only refuses the tokens from before then. */
-void roster_apply(struct roster *roster, const struct grant *grant, uint64_t now_us);
+void grant_table_apply(struct grant_table *table, const struct grant *grant, uint64_t now_us);
 /* Adds a grant as it is, times included. The client must be new to the roster. */
-void roster_add(struct roster *roster, const struct grant *grant);
+void grant_table_add(struct grant_table *table, const struct grant *grant);
 /* Revokes each grant of these entities. */
-void roster_end_entities(struct roster *roster, const struct id_map *entities, uint64_t now_us);
-void roster_note_removal(struct roster *roster, struct removal removal);
+void grant_table_end_entities(struct grant_table *table, const struct id_map *entities,
+                              uint64_t now_us);
+void grant_table_note_removal(struct grant_table *table, struct removal removal);
 /* Forgets revocations that have outlived every token they refuse. */
-void roster_prune(struct roster *roster, uint64_t now_us);
+void grant_table_prune(struct grant_table *table, uint64_t now_us);
 
-bool roster_revokes(const struct roster *roster, const struct token_claims *claims);
-bool roster_removed_since(const struct roster *roster, uint64_t entity, uint64_t time_us);
-void roster_free(struct roster *roster);
+bool grant_table_revokes(const struct grant_table *table, const struct token_claims *claims);
+bool grant_table_removed_since(const struct grant_table *table, uint64_t entity, uint64_t time_us);
+void grant_table_free(struct grant_table *table);
 
-void roster_save(const struct roster *roster, const uint8_t match[LINK_MATCH_BYTES],
-                 byte_array *bytes);
+void grant_table_save(const struct grant_table *table, const uint8_t match[LINK_MATCH_BYTES],
+                      byte_array *bytes);
 /* Adds what was saved of clients that the roster has not heard of since, if it is of this match. */
-bool roster_load(struct roster *roster, const uint8_t match[LINK_MATCH_BYTES], const void *bytes,
-                 size_t size, struct error *error);
+bool grant_table_load(struct grant_table *table, const uint8_t match[LINK_MATCH_BYTES],
+                      const void *bytes, size_t size, struct error *error);

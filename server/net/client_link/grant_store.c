@@ -1,11 +1,11 @@
 /* A roster in a checkpoint. */
-#include "net/client_link/roster.h"
+#include "net/client_link/grant_table.h"
 
-#include "net/client_link/roster.pb-c.h"
+#include "net/client_link/grant_store.pb-c.h"
 #include "proto/host_link/framing.h"
 
 enum {
-    ROSTER_VERSION = 1
+    GRANT_TABLE_VERSION = 1
 };
 
 static Percept__Saved__Grant *save_grant(const struct grant *grant, struct arena *arena)
@@ -32,34 +32,34 @@ static Percept__Saved__Grant *save_grant(const struct grant *grant, struct arena
     return saved;
 }
 
-void roster_save(const struct roster *roster, const uint8_t match[LINK_MATCH_BYTES],
-                 byte_array *bytes)
+void grant_table_save(const struct grant_table *table, const uint8_t match[LINK_MATCH_BYTES],
+                      byte_array *bytes)
 {
     struct arena arena = {0};
-    Percept__Saved__Roster saved = PERCEPT__SAVED__ROSTER__INIT;
-    saved.version = ROSTER_VERSION;
+    Percept__Saved__GrantTable saved = PERCEPT__SAVED__GRANT_TABLE__INIT;
+    saved.version = GRANT_TABLE_VERSION;
     saved.match = (ProtobufCBinaryData){LINK_MATCH_BYTES, (uint8_t *)match};
-    saved.forgotten_us = roster->forgotten_us;
-    saved.grants = arena_alloc(&arena, roster->grants.count, sizeof *saved.grants);
-    array_for(grant, &roster->grants)
+    saved.forgotten_us = table->forgotten_us;
+    saved.grants = arena_alloc(&arena, table->grants.count, sizeof *saved.grants);
+    array_for(grant, &table->grants)
         saved.grants[saved.n_grants++] = save_grant(grant, &arena);
-    size_t removals = roster->removals.count;
+    size_t removals = table->removals.count;
     saved.removals = arena_alloc(&arena, 2 * removals, sizeof *saved.removals);
     for (size_t i = 0; i < removals; i++) {
-        struct removal removal = roster->removals.items[(roster->oldest_removal + i) % removals];
+        struct removal removal = table->removals.items[(table->oldest_removal + i) % removals];
         saved.removals[saved.n_removals++] = removal.entity;
         saved.removals[saved.n_removals++] = removal.time_us;
     }
-    array_reserve(bytes, bytes->count + percept__saved__roster__get_packed_size(&saved));
-    bytes->count += percept__saved__roster__pack(&saved, bytes->items + bytes->count);
+    array_reserve(bytes, bytes->count + percept__saved__grant_table__get_packed_size(&saved));
+    bytes->count += percept__saved__grant_table__pack(&saved, bytes->items + bytes->count);
     arena_free(&arena);
 }
 
-static bool check(const Percept__Saved__Roster *saved, struct error *error)
+static bool check(const Percept__Saved__GrantTable *saved, struct error *error)
 {
-    if (saved && saved->version > ROSTER_VERSION)
+    if (saved && saved->version > GRANT_TABLE_VERSION)
         return error_set(error, "its clients are in format %u, and this daemon reads %d at most",
-                         saved->version, ROSTER_VERSION);
+                         saved->version, GRANT_TABLE_VERSION);
     bool good = saved && saved->version > 0 && saved->match.len == LINK_MATCH_BYTES &&
                 saved->n_removals % 2 == 0;
     for (size_t i = 0; good && i < saved->n_grants; i++) {
@@ -71,7 +71,7 @@ static bool check(const Percept__Saved__Roster *saved, struct error *error)
     return good || error_set(error, "its list of clients is damaged");
 }
 
-static void load_grant(struct roster *roster, const Percept__Saved__Grant *saved)
+static void load_grant(struct grant_table *table, const Percept__Saved__Grant *saved)
 {
     struct grant grant = {
         .client = saved->client,
@@ -90,32 +90,32 @@ static void load_grant(struct roster *roster, const Percept__Saved__Grant *saved
     if (saved->n_observers > 0)
         grant.observers = memory_copy(saved->observers, saved->n_observers, sizeof(uint64_t));
     grant_sort_observers(&grant);
-    roster_add(roster, &grant);
+    grant_table_add(table, &grant);
 }
 
-static void merge(struct roster *roster, const Percept__Saved__Roster *saved)
+static void merge(struct grant_table *table, const Percept__Saved__GrantTable *saved)
 {
     for (size_t i = 0; i < saved->n_grants; i++)
-        if (!roster_find(roster, saved->grants[i]->client))
-            load_grant(roster, saved->grants[i]);
+        if (!grant_table_find(table, saved->grants[i]->client))
+            load_grant(table, saved->grants[i]);
     for (size_t i = 0; i < saved->n_removals; i += 2) {
         struct removal removal = {saved->removals[i], saved->removals[i + 1]};
-        if (!roster_removed_since(roster, removal.entity, removal.time_us))
-            roster_note_removal(roster, removal);
+        if (!grant_table_removed_since(table, removal.entity, removal.time_us))
+            grant_table_note_removal(table, removal);
     }
-    if (saved->forgotten_us > roster->forgotten_us)
-        roster->forgotten_us = saved->forgotten_us;
+    if (saved->forgotten_us > table->forgotten_us)
+        table->forgotten_us = saved->forgotten_us;
 }
 
-bool roster_load(struct roster *roster, const uint8_t match[LINK_MATCH_BYTES], const void *bytes,
-                 size_t size, struct error *error)
+bool grant_table_load(struct grant_table *table, const uint8_t match[LINK_MATCH_BYTES],
+                      const void *bytes, size_t size, struct error *error)
 {
     struct link_arena arena = {0};
-    const Percept__Saved__Roster *saved =
-        link_unpack(&percept__saved__roster__descriptor, &arena, bytes, size);
+    const Percept__Saved__GrantTable *saved =
+        link_unpack(&percept__saved__grant_table__descriptor, &arena, bytes, size);
     bool good = check(saved, error);
     if (good && memcmp(saved->match.data, match, LINK_MATCH_BYTES) == 0)
-        merge(roster, saved);
+        merge(table, saved);
     link_arena_free(&arena);
     return good;
 }

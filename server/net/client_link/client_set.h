@@ -2,43 +2,43 @@
  * sockets or threads, and the wall clock is an argument. All that it decides goes in `news`. */
 #pragma once
 
+#include "net/client_link/grant_table.h"
 #include "net/client_link/limits.h"
 #include "net/client_link/mail.h"
-#include "net/client_link/roster.h"
 #include "sim/summaries/view.h"
 #include "sim/world/frame.h"
 
 /* A client that has a view: one that is logged in, is relayed, or asked for progress. */
-struct seat {
+struct client_slot {
     uint64_t client, session;
     struct token_claims claims; /* of the session, if there is one */
-    struct wish wish;
+    struct spectate_request asked;
     bool relay, progress;
     bool stale; /* its view needs work even without a frame */
     struct view view;
 };
 
 /* Start with a zeroed one, and set `limits`. */
-struct audience {
+struct client_set {
     struct client_limits limits;
-    struct roster roster;
+    struct grant_table table;
     ARRAY(struct grant) pending; /* this frame's items */
-    ARRAY(struct seat) seats;
+    ARRAY(struct client_slot) slots;
     struct id_map by_client;
     struct interest_index interest_index;
     bool has_frame; /* in this epoch */
     struct bulletin news;
 };
 
-bool audience_apply(struct audience *audience, const struct item *item,
-                    const struct world_view *world_view, uint64_t now_us, struct error *error);
+bool client_set_apply(struct client_set *clients, const struct item *item,
+                      const struct world_view *world_view, uint64_t now_us, struct error *error);
 /* After a frame: its removals, then its items, then the requests, then every view. */
-void audience_publish(struct audience *audience, const struct world_view *world_view,
-                      const request_array *requests, uint64_t now_us);
+void client_set_publish(struct client_set *clients, const struct world_view *world_view,
+                        const request_array *requests, uint64_t now_us);
 /* Between frames: the requests, and the views that they change. */
-void audience_serve(struct audience *audience, const struct world_view *world_view,
-                    const request_array *requests);
-void audience_start_epoch(struct audience *audience, uint64_t epoch);
-void audience_explain(const struct audience *audience, const struct world_view *world_view,
-                      uint64_t client, uint64_t observer, uint64_t target, struct fact *facts);
-void audience_free(struct audience *audience);
+void client_set_serve(struct client_set *clients, const struct world_view *world_view,
+                      const request_array *requests);
+void client_set_start_epoch(struct client_set *clients, uint64_t epoch);
+void client_set_explain(const struct client_set *clients, const struct world_view *world_view,
+                        uint64_t client, uint64_t observer, uint64_t target, struct fact *facts);
+void client_set_free(struct client_set *clients);

@@ -1,4 +1,4 @@
-#include "net/client_link/roster.h"
+#include "net/client_link/grant_table.h"
 
 static int by_value(const void *a, const void *b)
 {
@@ -58,16 +58,16 @@ bool grant_read(struct grant *grant, const struct schema *verb, const struct fie
     return true;
 }
 
-const struct grant *roster_find(const struct roster *roster, uint64_t client)
+const struct grant *grant_table_find(const struct grant_table *table, uint64_t client)
 {
-    uint32_t index = id_map_find(&roster->by_client, client);
-    return index == NO_INDEX ? NULL : &roster->grants.items[index];
+    uint32_t index = id_map_find(&table->by_client, client);
+    return index == NO_INDEX ? NULL : &table->grants.items[index];
 }
 
-void roster_add(struct roster *roster, const struct grant *grant)
+void grant_table_add(struct grant_table *table, const struct grant *grant)
 {
-    id_map_put(&roster->by_client, grant->client, (uint32_t)roster->grants.count);
-    array_push(&roster->grants, *grant);
+    id_map_put(&table->by_client, grant->client, (uint32_t)table->grants.count);
+    array_push(&table->grants, *grant);
 }
 
 static void end_grant(struct grant *grant, uint64_t now_us)
@@ -81,11 +81,11 @@ static void end_grant(struct grant *grant, uint64_t now_us)
     };
 }
 
-void roster_apply(struct roster *roster, const struct grant *grant, uint64_t now_us)
+void grant_table_apply(struct grant_table *table, const struct grant *grant, uint64_t now_us)
 {
-    if (!roster_find(roster, grant->client))
-        roster_add(roster, &(struct grant){.client = grant->client});
-    struct grant *held = &roster->grants.items[id_map_find(&roster->by_client, grant->client)];
+    if (!grant_table_find(table, grant->client))
+        grant_table_add(table, &(struct grant){.client = grant->client});
+    struct grant *held = &table->grants.items[id_map_find(&table->by_client, grant->client)];
     if (!grant->granted) {
         if (grant->valid_from_us == 0)
             end_grant(held, now_us);
@@ -103,58 +103,59 @@ void roster_apply(struct roster *roster, const struct grant *grant, uint64_t now
         held->valid_from_us = grant->newest_issued_us;
 }
 
-void roster_end_entities(struct roster *roster, const struct id_map *entities, uint64_t now_us)
+void grant_table_end_entities(struct grant_table *table, const struct id_map *entities,
+                              uint64_t now_us)
 {
-    array_for(grant, &roster->grants)
+    array_for(grant, &table->grants)
         if (grant->entity != 0 && id_map_find(entities, grant->entity) != NO_INDEX)
             end_grant(grant, now_us);
 }
 
-void roster_note_removal(struct roster *roster, struct removal removal)
+void grant_table_note_removal(struct grant_table *table, struct removal removal)
 {
-    if (roster->removals.count < ROSTER_REMOVALS_MAX) {
-        array_push(&roster->removals, removal);
+    if (table->removals.count < GRANT_TABLE_REMOVALS_MAX) {
+        array_push(&table->removals, removal);
         return;
     }
-    struct removal *oldest = &roster->removals.items[roster->oldest_removal];
-    if (oldest->time_us > roster->forgotten_us)
-        roster->forgotten_us = oldest->time_us;
+    struct removal *oldest = &table->removals.items[table->oldest_removal];
+    if (oldest->time_us > table->forgotten_us)
+        table->forgotten_us = oldest->time_us;
     *oldest = removal;
-    roster->oldest_removal = (roster->oldest_removal + 1) % ROSTER_REMOVALS_MAX;
+    table->oldest_removal = (table->oldest_removal + 1) % GRANT_TABLE_REMOVALS_MAX;
 }
 
-void roster_prune(struct roster *roster, uint64_t now_us)
+void grant_table_prune(struct grant_table *table, uint64_t now_us)
 {
     const uint64_t life_us = TOKEN_LIFE_MAX_S * UINT64_C(1000000);
-    size_t before = roster->grants.count;
-    array_keep(&roster->grants, grant, grant->granted || grant->valid_from_us + life_us > now_us);
-    if (roster->grants.count == before)
+    size_t before = table->grants.count;
+    array_keep(&table->grants, grant, grant->granted || grant->valid_from_us + life_us > now_us);
+    if (table->grants.count == before)
         return;
-    id_map_free(&roster->by_client);
-    roster->by_client = (struct id_map){0};
-    for (uint32_t i = 0; i < roster->grants.count; i++)
-        id_map_put(&roster->by_client, roster->grants.items[i].client, i);
+    id_map_free(&table->by_client);
+    table->by_client = (struct id_map){0};
+    for (uint32_t i = 0; i < table->grants.count; i++)
+        id_map_put(&table->by_client, table->grants.items[i].client, i);
 }
 
-bool roster_revokes(const struct roster *roster, const struct token_claims *claims)
+bool grant_table_revokes(const struct grant_table *table, const struct token_claims *claims)
 {
-    const struct grant *grant = roster_find(roster, claims->client);
+    const struct grant *grant = grant_table_find(table, claims->client);
     return grant && claims->issued_us < grant->valid_from_us;
 }
 
-bool roster_removed_since(const struct roster *roster, uint64_t entity, uint64_t time_us)
+bool grant_table_removed_since(const struct grant_table *table, uint64_t entity, uint64_t time_us)
 {
-    array_for(removal, &roster->removals)
+    array_for(removal, &table->removals)
         if (removal->entity == entity && removal->time_us >= time_us)
             return true;
-    return roster->forgotten_us >= time_us;
+    return table->forgotten_us >= time_us;
 }
 
-void roster_free(struct roster *roster)
+void grant_table_free(struct grant_table *table)
 {
-    array_for(grant, &roster->grants)
+    array_for(grant, &table->grants)
         memory_free(grant->observers);
-    array_free(&roster->grants);
-    array_free(&roster->removals);
-    id_map_free(&roster->by_client);
+    array_free(&table->grants);
+    array_free(&table->removals);
+    id_map_free(&table->by_client);
 }
