@@ -32,7 +32,7 @@ void window_add(struct window *window, uint64_t number)
 }
 
 void seal_init(struct seal *seal, enum seal_end end, const unsigned char key[TOKEN_KEY_BYTES],
-               const struct packet *hello, const struct packet *challenge)
+               const struct client_packet *hello, const struct client_packet *challenge)
 {
     const unsigned char hello_size[2] = {hello->size & 0xff, hello->size >> 8};
     unsigned char keys[2][TOKEN_KEY_BYTES]; /* by the end that sends with it */
@@ -50,7 +50,8 @@ void seal_init(struct seal *seal, enum seal_end end, const unsigned char key[TOK
     sodium_memzero(keys, sizeof keys);
 }
 
-bool seal_close(struct seal *seal, const struct packet *message, struct packet *sealed)
+bool seal_close(struct seal *seal, const struct client_packet *message,
+                struct client_packet *sealed)
 {
     if (seal->sent == UINT32_MAX)
         return false;
@@ -66,7 +67,8 @@ bool seal_close(struct seal *seal, const struct packet *message, struct packet *
     return true;
 }
 
-bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size, struct packet *message)
+bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size,
+               struct client_packet *message)
 {
     if (size < PACKET_SEAL_BYTES || size > PACKET_MAX || bytes[0] != PACKET_SEALED)
         return false;
@@ -85,12 +87,13 @@ bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size, struc
     return true;
 }
 
-void packet_pack(struct packet *packet, const ProtobufCMessage *message)
+void packet_pack(struct client_packet *packet, const ProtobufCMessage *message)
 {
     packet->size = protobuf_c_message_pack(message, packet->bytes);
 }
 
-void packet_pack_as(struct packet *packet, enum packet_kind kind, const ProtobufCMessage *message)
+void packet_pack_as(struct client_packet *packet, enum packet_kind kind,
+                    const ProtobufCMessage *message)
 {
     packet->bytes[0] = (unsigned char)kind;
     packet->size = 1 + protobuf_c_message_pack(message, packet->bytes + 1);

@@ -22,7 +22,7 @@ enum packet_kind {
     PACKET_SEALED = 4
 };
 
-struct packet {
+struct client_packet {
     size_t size;
     unsigned char bytes[PACKET_MAX];
 };
@@ -52,12 +52,15 @@ enum seal_end {
 
 /* The keys depend on both whole packets, so neither can be altered or used again. */
 void seal_init(struct seal *seal, enum seal_end end, const unsigned char key[TOKEN_KEY_BYTES],
-               const struct packet *hello, const struct packet *challenge);
+               const struct client_packet *hello, const struct client_packet *challenge);
 /* `message` has at most PACKET_MESSAGE_MAX bytes. False once the counter has run out. */
-bool seal_close(struct seal *seal, const struct packet *message, struct packet *sealed);
+bool seal_close(struct seal *seal, const struct client_packet *message,
+                struct client_packet *sealed);
 /* False if the packet is forged, altered or has been opened before. */
-bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size, struct packet *message);
+bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size,
+               struct client_packet *message);
 
 /* Both need a message that fits: one for a seal or the relay, and one for the handshake. */
-void packet_pack(struct packet *packet, const ProtobufCMessage *message);
-void packet_pack_as(struct packet *packet, enum packet_kind kind, const ProtobufCMessage *message);
+void packet_pack(struct client_packet *packet, const ProtobufCMessage *message);
+void packet_pack_as(struct client_packet *packet, enum packet_kind kind,
+                    const ProtobufCMessage *message);

@@ -6,7 +6,7 @@
 
 #include <percept/client.h>
 
-struct subject {
+struct client_decoders {
     percept_client *client;
     struct delivery delivery;
     struct grant_table table;
@@ -30,56 +30,56 @@ static void on_changed(void *context, const percept_client *client, uint64_t obs
         abort();
 }
 
-static void take_update(struct subject *subject, const uint8_t *bytes, size_t size)
+static void take_update(struct client_decoders *decoders, const uint8_t *bytes, size_t size)
 {
-    percept_client_receive(subject->client, bytes, size);
-    percept_client_outgoing(subject->client, &size);
+    percept_client_receive(decoders->client, bytes, size);
+    percept_client_outgoing(decoders->client, &size);
 }
 
-static void take_ack(struct subject *subject, const uint8_t *bytes, size_t size)
+static void take_ack(struct client_decoders *decoders, const uint8_t *bytes, size_t size)
 {
     struct spectate_request asked;
     Percept__Link__Ack *ack = percept__link__ack__unpack(NULL, size, bytes);
     if (!ack)
         return;
     if (spectate_request_read(ack->spectate, &asked))
-        delivery_take_ack(&subject->delivery, ack, subject->now_ms);
+        delivery_take_ack(&decoders->delivery, ack, decoders->now_ms);
     percept__link__ack__free_unpacked(ack, NULL);
 }
 
 /* Whatever acks have come, a client can read what the delivery sends. */
-static void deliver(struct subject *subject, const uint8_t *bytes, size_t size)
+static void deliver(struct client_decoders *decoders, const uint8_t *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
-        struct record record = {1 + bytes[i], (int64_t)subject->now_ms, 1,
+        struct record record = {1 + bytes[i], (int64_t)decoders->now_ms, 1,
                                 .target_count = bytes[i] % 9};
         unsigned char body[RECORD_BODY_MAX];
-        delivery_put(&subject->delivery,
+        delivery_put(&decoders->delivery,
                      &(struct delivery_record){record.observer, record.time_us,
                                                record_is_blank(&record), body,
                                                record_write_body(&record, body)});
     }
-    subject->now_ms += 10 * size;
-    struct packet packet;
-    while (delivery_next_packet(&subject->delivery, &(struct delivery_world){0, 1}, subject->now_ms,
-                                &packet))
+    decoders->now_ms += 10 * size;
+    struct client_packet packet;
+    while (delivery_next_packet(&decoders->delivery, &(struct delivery_world){0, 1},
+                                decoders->now_ms, &packet))
         if (packet.size > PACKET_MESSAGE_MAX ||
-            percept_client_receive(subject->client, packet.bytes, packet.size) != PERCEPT_OK)
+            percept_client_receive(decoders->client, packet.bytes, packet.size) != PERCEPT_OK)
             abort();
 }
 
-static void take_datagram(struct subject *subject, const uint8_t *bytes, size_t size)
+static void take_datagram(struct client_decoders *decoders, const uint8_t *bytes, size_t size)
 {
-    (void)subject;
+    (void)decoders;
     bool connects;
-    struct packet message;
+    struct client_packet message;
     port_inspect(bytes, size, &connects);
     seal_open(&(struct seal){0}, bytes, size, &message);
 }
 
-static void take_token(struct subject *subject, const uint8_t *bytes, size_t size)
+static void take_token(struct client_decoders *decoders, const uint8_t *bytes, size_t size)
 {
-    (void)subject;
+    (void)decoders;
     char text[2 * TOKEN_TEXT_MAX] = "pct1.";
     memcpy(text + strlen(text), bytes, size < TOKEN_TEXT_MAX ? size : TOKEN_TEXT_MAX);
     struct token token;
@@ -89,36 +89,36 @@ static void take_token(struct subject *subject, const uint8_t *bytes, size_t siz
     token_open(zeros, bytes, size, &claims, token.key);
 }
 
-static void take_grant_table(struct subject *subject, const uint8_t *bytes, size_t size)
+static void take_grant_table(struct client_decoders *decoders, const uint8_t *bytes, size_t size)
 {
     struct error error;
     byte_array saved = {0};
-    grant_table_load(&subject->table, zeros, bytes, size, &error);
-    grant_table_apply(&subject->table, &(struct grant){1}, 1);
-    grant_table_save(&subject->table, zeros, &saved);
-    if (!grant_table_load(&subject->table, zeros, saved.items, saved.count, &error))
+    grant_table_load(&decoders->table, zeros, bytes, size, &error);
+    grant_table_apply(&decoders->table, &(struct grant){1}, 1);
+    grant_table_save(&decoders->table, zeros, &saved);
+    if (!grant_table_load(&decoders->table, zeros, saved.items, saved.count, &error))
         abort();
     array_free(&saved);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static void (*const steps[])(struct subject *, const uint8_t *, size_t) = {
+    static void (*const steps[])(struct client_decoders *, const uint8_t *, size_t) = {
         take_update, take_ack, deliver, take_datagram, take_token, take_grant_table};
-    struct subject subject = {.client = percept_client_create(on_changed, NULL)};
-    delivery_restart(&subject.delivery, 0);
+    struct client_decoders decoders = {.client = percept_client_create(on_changed, NULL)};
+    delivery_restart(&decoders.delivery, 0);
     while (size >= 2) {
         size_t length = (size_t)(data[0] >> 5) << 8 | data[1];
         length = length < size - 2 ? length : size - 2;
         /* A copy, so that a read past its end is caught. */
         uint8_t *bytes = memory_copy(data + 2, length, 1);
-        steps[(data[0] & 31) % COUNT_OF(steps)](&subject, bytes, length);
+        steps[(data[0] & 31) % COUNT_OF(steps)](&decoders, bytes, length);
         memory_free(bytes);
         data += 2 + length;
         size -= 2 + length;
     }
-    percept_client_destroy(subject.client);
-    delivery_clear(&subject.delivery);
-    grant_table_free(&subject.table);
+    percept_client_destroy(decoders.client);
+    delivery_clear(&decoders.delivery);
+    grant_table_free(&decoders.table);
     return 0;
 }

@@ -8,7 +8,7 @@ struct percept_client {
     void *context;
     struct replica replica;
     struct uplink uplink;
-    struct packet outgoing;
+    struct client_packet outgoing;
     unsigned idle_calls; /* of percept_client_outgoing, since it last gave anything */
     char error[CLIENT_ERROR_BYTES];
 };

@@ -34,41 +34,42 @@ static double detect_of(const struct record *record)
     return (double)record->detect / RECORD_DETECT_STEPS;
 }
 
-struct notice {
+struct meter_reading {
     double meter;
     bool seen;
 };
 
-static void notice_in(const struct record *record, uint64_t target, struct notice *notice)
+static void read_record(const struct record *record, uint64_t target, struct meter_reading *reading)
 {
     for (size_t i = 0; record && i < record->target_count; i++) {
         if (record->targets[i].id != target)
             continue;
         double meter = fmin(1, confidence_of(&record->targets[i]) / detect_of(record));
-        notice->meter = fmax(notice->meter, meter);
-        notice->seen |= record->targets[i].seen;
+        reading->meter = fmax(reading->meter, meter);
+        reading->seen |= record->targets[i].seen;
     }
 }
 
-static struct notice notice_of(const percept_client *client, uint64_t observer, uint64_t target)
+static struct meter_reading read_meter(const percept_client *client, uint64_t observer,
+                                       uint64_t target)
 {
     const struct replica *replica = &client->replica;
-    struct notice notice = {0};
+    struct meter_reading reading = {0};
     if (observer != 0)
-        notice_in(replica_find(replica, observer), target, &notice);
+        read_record(replica_find(replica, observer), target, &reading);
     for (size_t i = 0; observer == 0 && i < replica->count; i++)
-        notice_in(&replica->entries[i].record, target, &notice);
-    return notice;
+        read_record(&replica->entries[i].record, target, &reading);
+    return reading;
 }
 
 double percept_client_meter(const percept_client *client, uint64_t observer, uint64_t target)
 {
-    return notice_of(client, observer, target).meter;
+    return read_meter(client, observer, target).meter;
 }
 
 bool percept_client_watched(const percept_client *client, uint64_t observer, uint64_t target)
 {
-    return notice_of(client, observer, target).seen;
+    return read_meter(client, observer, target).seen;
 }
 
 static size_t list(const percept_client *client, bool posed, uint64_t *observers, size_t capacity)

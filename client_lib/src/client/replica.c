@@ -176,7 +176,7 @@ percept_status replica_apply(struct replica *replica, const Percept__Link__Updat
     return PERCEPT_OK;
 }
 
-void replica_write_ack(struct replica *replica, bool ping, struct packet *message)
+void replica_write_ack(struct replica *replica, bool ping, struct client_packet *message)
 {
     Percept__Link__Ack ack = PERCEPT__LINK__ACK__INIT;
     ack.has_stream = ack.has_newest = ack.has_received = replica->stream != 0;

@@ -40,7 +40,7 @@ struct replica {
 
 /* PERCEPT_INVALID and PERCEPT_NO_MEMORY change nothing. */
 percept_status replica_apply(struct replica *replica, const Percept__Link__Update *update);
-void replica_write_ack(struct replica *replica, bool ping, struct packet *message);
+void replica_write_ack(struct replica *replica, bool ping, struct client_packet *message);
 
 /* Takes the next update as the start of a stream, whatever its number. */
 void replica_await_stream(struct replica *replica);

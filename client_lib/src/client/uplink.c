@@ -47,7 +47,8 @@ static void fail(struct uplink *uplink, bool retry, const char *cause)
     replica_clear(uplink->replica);
 }
 
-static void send_packet(struct uplink *uplink, const struct packet *packet, enet_uint32 flags)
+static void send_packet(struct uplink *uplink, const struct client_packet *packet,
+                        enet_uint32 flags)
 {
     ENetPacket *sent = enet_packet_create(packet->bytes, packet->size, flags);
     if (sent && enet_peer_send(uplink->peer, 0, sent) != 0)
@@ -57,8 +58,8 @@ static void send_packet(struct uplink *uplink, const struct packet *packet, enet
 
 static void send_ack(struct uplink *uplink, bool ping, enet_uint32 flags)
 {
-    struct packet message;
-    struct packet sealed;
+    struct client_packet message;
+    struct client_packet sealed;
     replica_write_ack(uplink->replica, ping, &message);
     uplink->sent_revision = uplink->replica->spectate_revision;
     if (seal_close(&uplink->seal, &message, &sealed))
@@ -110,7 +111,7 @@ static void take_challenge(struct uplink *uplink, const ENetPacket *packet)
         fail(uplink, true, "the daemon's challenge is not one that this client asked for");
         return;
     }
-    struct packet whole = {.size = packet->dataLength};
+    struct client_packet whole = {.size = packet->dataLength};
     memcpy(whole.bytes, packet->data, whole.size);
     seal_init(&uplink->seal, SEAL_CLIENT, uplink->token.key, &uplink->hello, &whole);
     replica_await_stream(uplink->replica);
@@ -130,7 +131,7 @@ static void take_refusal(struct uplink *uplink, const ENetPacket *packet)
 
 static void take_sealed(struct uplink *uplink, const ENetPacket *packet)
 {
-    struct packet message;
+    struct client_packet message;
     if (!seal_open(&uplink->seal, packet->data, packet->dataLength, &message))
         return;
     Percept__Link__Update *update =

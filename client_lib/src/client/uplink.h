@@ -28,7 +28,7 @@ struct uplink {
     struct token token;
     ENetHost *host;
     ENetPeer *peer;
-    struct packet hello;
+    struct client_packet hello;
     struct seal seal;
 
     uint32_t clock_ms;

@@ -39,7 +39,7 @@ static void drop(struct connection *connection)
 }
 
 static bool transmit(struct client_link *link, struct connection *connection,
-                     const struct packet *packet, bool reliable)
+                     const struct client_packet *packet, bool reliable)
 {
     if (port_send(&link->port, connection->peer, packet, reliable))
         return true;
@@ -49,9 +49,9 @@ static bool transmit(struct client_link *link, struct connection *connection,
 }
 
 static bool transmit_sealed(struct client_link *link, struct connection *connection,
-                            const struct packet *message, bool reliable)
+                            const struct client_packet *message, bool reliable)
 {
-    struct packet sealed;
+    struct client_packet sealed;
     if (seal_close(&connection->seal, message, &sealed))
         return transmit(link, connection, &sealed, reliable);
     drop(connection);
@@ -59,7 +59,7 @@ static bool transmit_sealed(struct client_link *link, struct connection *connect
 }
 
 bool connection_send(struct client_link *link, struct connection *connection,
-                     const struct packet *message)
+                     const struct client_packet *message)
 {
     return transmit_sealed(link, connection, message, false);
 }
@@ -74,7 +74,7 @@ static void refuse_with(struct client_link *link, struct connection *connection,
     Percept__Link__Update update = PERCEPT__LINK__UPDATE__INIT;
     update.refusal = &refusal;
 
-    struct packet packet;
+    struct client_packet packet;
     bool proven = connection->state >= CONNECTION_JOINING;
     link->counters.refused_logins += connection->state != CONNECTION_LIVE;
     recipients_release(connection);
@@ -109,8 +109,8 @@ static void challenge(struct client_link *link, struct connection *connection,
     Percept__Link__Challenge message = PERCEPT__LINK__CHALLENGE__INIT;
     message.version = version;
     message.nonce = (ProtobufCBinaryData){sizeof nonce, nonce};
-    struct packet asked = {.size = hello->dataLength};
-    struct packet answer;
+    struct client_packet asked = {.size = hello->dataLength};
+    struct client_packet answer;
     memcpy(asked.bytes, hello->data, asked.size);
     packet_pack_as(&answer, PACKET_CHALLENGE, &message.base);
     seal_init(&connection->seal, SEAL_DAEMON, key, &asked, &answer);
@@ -187,7 +187,7 @@ static void join(struct client_link *link, struct connection *connection,
 static void take_sealed(struct client_link *link, struct connection *connection,
                         const ENetPacket *packet)
 {
-    struct packet message;
+    struct client_packet message;
     bool is_proof = connection->state == CONNECTION_PROVING;
     if (!seal_open(&connection->seal, packet->data, packet->dataLength, &message)) {
         /* Once it is live, anyone may have sent this: the client is not to blame. */

@@ -230,7 +230,7 @@ static Percept__Link__Update envelope(const struct delivery *delivery,
 }
 
 bool delivery_next_packet(struct delivery *delivery, const struct delivery_world *world,
-                          uint64_t now_ms, struct packet *message)
+                          uint64_t now_ms, struct client_packet *message)
 {
     give_up_overdue(delivery, now_ms);
     uint64_t window = delivery->silences >= STALLED_SILENCES ? STALLED_WINDOW : PACKET_WINDOW;

@@ -52,6 +52,6 @@ void delivery_put(struct delivery *delivery, const struct delivery_record *recor
 bool delivery_take_ack(struct delivery *delivery, const Percept__Link__Ack *ack, uint64_t now_ms);
 /* False when there is nothing to send for now. */
 bool delivery_next_packet(struct delivery *delivery, const struct delivery_world *world,
-                          uint64_t now_ms, struct packet *message);
+                          uint64_t now_ms, struct client_packet *message);
 /* Whether the client has acknowledged everything. */
 bool delivery_is_settled(const struct delivery *delivery);

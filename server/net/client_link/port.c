@@ -189,7 +189,7 @@ static void ENET_CALLBACK on_packet_freed(ENetPacket *packet)
     ((struct port_peer *)packet->userData)->queued_bytes -= packet->dataLength;
 }
 
-bool port_send(struct port *port, ENetPeer *peer, const struct packet *packet, bool reliable)
+bool port_send(struct port *port, ENetPeer *peer, const struct client_packet *packet, bool reliable)
 {
     struct port_peer *state = peer->data;
     if (state->queued_bytes + packet->size > port->limits->queue_bytes)

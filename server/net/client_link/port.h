@@ -26,7 +26,8 @@ void port_close(struct port *port);
 void port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
                   void *context);
 /* Queues a packet for the next port_flush. False if the peer's queue is over its limit. */
-bool port_send(struct port *port, ENetPeer *peer, const struct packet *packet, bool reliable);
+bool port_send(struct port *port, ENetPeer *peer, const struct client_packet *packet,
+               bool reliable);
 /* It walks every peer, so call it once for a batch. */
 void port_flush(struct port *port);
 

@@ -91,7 +91,7 @@ static void close_recipient(struct client_world *world, struct recipient *recipi
 static void send_due(struct client_world *world, struct recipient *recipient)
 {
     struct client_link *link = world->link;
-    struct packet message;
+    struct client_packet message;
     while ((recipient->relay || recipient->connection) &&
            delivery_next_packet(&recipient->delivery, &world->stamp, link_now_ms(link), &message)) {
         if (recipient->relay) {
@@ -196,7 +196,7 @@ void recipients_take_ack(struct connection *connection, const Percept__Link__Ack
     take_ack(world, recipient, connection->session, ack, asked);
     send_due(world, recipient);
     if (ack->ping && recipient->connection)
-        connection_send(world->link, connection, &(struct packet){0});
+        connection_send(world->link, connection, &(struct client_packet){0});
 }
 
 void client_world_relay(struct client_world *world, uint64_t client, const void *bytes, size_t size)

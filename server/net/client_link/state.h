@@ -109,7 +109,7 @@ void connections_sweep(struct client_link *link);
 struct connection *connection_find(struct client_link *link, uint64_t session);
 /* Seals and queues it. False if the connection had to be dropped instead. */
 bool connection_send(struct client_link *link, struct connection *connection,
-                     const struct packet *message);
+                     const struct client_packet *message);
 /* Says why, and closes. */
 void connection_refuse(struct client_link *link, struct connection *connection,
                        enum refusal refusal);

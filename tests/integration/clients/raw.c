@@ -12,10 +12,10 @@ ENetAddress raw_address(const char *loopback)
     return address;
 }
 
-struct raw raw_connect(void)
+struct raw_client raw_connect(void)
 {
     ENetAddress address = raw_address(stage.daemon.client);
-    struct raw raw = {.host = enet_host_create(NULL, 1, 1, 0, 0)};
+    struct raw_client raw = {.host = enet_host_create(NULL, 1, 1, 0, 0)};
     raw.peer = enet_host_connect(raw.host, &address, 1, 0);
     ENetEvent event;
     cr_assert(enet_host_service(raw.host, &event, PATIENCE_MS) > 0 &&
@@ -24,35 +24,35 @@ struct raw raw_connect(void)
     return raw;
 }
 
-void raw_close(struct raw *raw)
+void raw_close(struct raw_client *raw)
 {
     enet_peer_disconnect_now(raw->peer, 0);
     enet_host_destroy(raw->host);
 }
 
-void raw_send(struct raw *raw, const struct packet *packet)
+void raw_send(struct raw_client *raw, const struct client_packet *packet)
 {
     ENetPacket *sent = enet_packet_create(packet->bytes, packet->size, ENET_PACKET_FLAG_RELIABLE);
     cr_assert_eq(enet_peer_send(raw->peer, 0, sent), 0);
     enet_host_flush(raw->host);
 }
 
-struct packet raw_send_sealed(struct raw *raw, const struct packet *message)
+struct client_packet raw_send_sealed(struct raw_client *raw, const struct client_packet *message)
 {
-    struct packet sealed;
+    struct client_packet sealed;
     cr_assert(seal_close(&raw->seal, message, &sealed));
     raw_send(raw, &sealed);
     return sealed;
 }
 
-struct packet raw_send_ack(struct raw *raw, const Percept__Link__Ack *ack)
+struct client_packet raw_send_ack(struct raw_client *raw, const Percept__Link__Ack *ack)
 {
-    struct packet message;
+    struct client_packet message;
     packet_pack(&message, &ack->base);
     return raw_send_sealed(raw, &message);
 }
 
-bool raw_receive(struct raw *raw, struct packet *packet)
+bool raw_receive(struct raw_client *raw, struct client_packet *packet)
 {
     ENetEvent event;
     UNTIL(enet_host_service(raw->host, &event, 20) > 0)
@@ -66,16 +66,16 @@ bool raw_receive(struct raw *raw, struct packet *packet)
     return true;
 }
 
-struct packet raw_receive_message(struct raw *raw)
+struct client_packet raw_receive_message(struct raw_client *raw)
 {
-    struct packet packet = {0};
-    struct packet message;
+    struct client_packet packet = {0};
+    struct client_packet message;
     cr_assert(raw_receive(raw, &packet));
     cr_assert(seal_open(&raw->seal, packet.bytes, packet.size, &message));
     return message;
 }
 
-void raw_greet(struct raw *raw, const char *token, uint32_t version)
+void raw_greet(struct raw_client *raw, const char *token, uint32_t version)
 {
     struct token parsed = {0};
     cr_assert(!token || token_parse(token, &parsed));
@@ -91,16 +91,16 @@ void raw_greet(struct raw *raw, const char *token, uint32_t version)
     raw_send(raw, &raw->hello);
 }
 
-struct raw raw_login(const char *token)
+struct raw_client raw_login(const char *token)
 {
-    struct raw raw = raw_connect();
+    struct raw_client raw = raw_connect();
     struct token parsed;
-    struct packet challenge = {0};
+    struct client_packet challenge = {0};
     raw_greet(&raw, token, CLIENT_VERSION_NEWEST);
     cr_assert(token_parse(token, &parsed) && raw_receive(&raw, &challenge));
     cr_assert_eq(challenge.bytes[0], PACKET_CHALLENGE);
     seal_init(&raw.seal, SEAL_CLIENT, parsed.key, &raw.hello, &challenge);
-    raw.proof = raw_send_sealed(&raw, &(struct packet){0});
+    raw.proof = raw_send_sealed(&raw, &(struct client_packet){0});
     return raw;
 }
 
@@ -111,10 +111,10 @@ static enum refusal note(const Percept__Link__Refusal *refusal, const char **tex
     return refusal ? (enum refusal)refusal->code : REFUSAL_NONE;
 }
 
-enum refusal raw_refusal(struct raw *raw, const char **text)
+enum refusal raw_refusal(struct raw_client *raw, const char **text)
 {
     enum refusal code = REFUSAL_NONE;
-    for (struct packet packet, message; raw_receive(raw, &packet);) {
+    for (struct client_packet packet, message; raw_receive(raw, &packet);) {
         if (packet.bytes[0] == PACKET_REFUSAL) {
             Percept__Link__Refusal *refusal =
                 percept__link__refusal__unpack(NULL, packet.size - 1, packet.bytes + 1);

@@ -5,7 +5,7 @@
 #include <enet/enet.h>
 #include <stdio.h>
 
-struct stage stage;
+struct client_stage stage;
 static ARRAY(percept_client *) clients;
 
 void stage_check_time(int64_t until_ms, const char *condition)
@@ -53,7 +53,8 @@ void stage_set_up(void)
 
 void stage_start(const char *config)
 {
-    stage = (struct stage){.secret_file = scratch_write("secret", "0123456789abcdef0123456789\n")};
+    stage = (struct client_stage){.secret_file =
+                                      scratch_write("secret", "0123456789abcdef0123456789\n")};
     stage.daemon = test_daemon_start(config ? WORDS("--secret-file", stage.secret_file, "--config",
                                                     scratch_write("config.yaml", config))
                                             : WORDS("--secret-file", stage.secret_file));

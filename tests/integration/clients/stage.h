@@ -15,7 +15,7 @@ enum {
     FRAME_US = 50000
 };
 
-struct stage {
+struct client_stage {
     struct test_daemon daemon;
     const char *secret_file;
     percept_host *host;
@@ -27,7 +27,7 @@ struct stage {
     size_t checkpoint_size;
 };
 
-extern struct stage stage;
+extern struct client_stage stage;
 
 /* `config` is the text of a config file, or NULL. */
 void stage_start(const char *config);

@@ -21,7 +21,7 @@ Test(access, no_token_or_version_in_common_is_refused_with_nothing_else_sent)
 {
     const char *token = stage_token(stage_grant(1, PLAYER));
     stage_frames(20);
-    struct raw raw = raw_connect();
+    struct raw_client raw = raw_connect();
     raw_greet(&raw, NULL, 1);
     cr_assert_eq(raw_refusal(&raw, NULL), REFUSAL_BAD_TOKEN);
 
@@ -124,10 +124,10 @@ Test(access, a_second_login_replaces_the_first)
 
 Test(access, a_captured_handshake_or_packet_is_no_use)
 {
-    struct raw honest = raw_login(stage_token(stage_grant(1, PLAYER)));
+    struct raw_client honest = raw_login(stage_token(stage_grant(1, PLAYER)));
     raw_receive_message(&honest);
-    struct raw again = raw_connect();
-    struct packet challenge;
+    struct raw_client again = raw_connect();
+    struct client_packet challenge;
     raw_send(&again, &honest.hello);
     cr_assert(raw_receive(&again, &challenge));
     raw_send(&again, &honest.proof);
@@ -135,11 +135,11 @@ Test(access, a_captured_handshake_or_packet_is_no_use)
 
     Percept__Link__Ack ping = PERCEPT__LINK__ACK__INIT;
     ping.has_ping = ping.ping = true;
-    struct packet sent = raw_send_ack(&honest, &ping);
+    struct client_packet sent = raw_send_ack(&honest, &ping);
     raw_send(&honest, &sent);
-    raw_send_sealed(&honest, &(struct packet){1, {0xff}}); /* ends the connection */
+    raw_send_sealed(&honest, &(struct client_packet){1, {0xff}}); /* ends the connection */
     size_t answers = 0;
-    for (struct packet packet; raw_receive(&honest, &packet);)
+    for (struct client_packet packet; raw_receive(&honest, &packet);)
         answers += packet.size == PACKET_SEAL_BYTES;
     raw_close(&honest);
     cr_assert_leq(answers, 1);
@@ -165,9 +165,9 @@ Test(access, a_player_may_send_neither_a_viewpoint_nor_a_host_command)
     item.verb = "remove";
     item.n_fields = 1;
     item.fields = (HostLink__Field *[]){&id};
-    struct packet command;
+    struct client_packet command;
     packet_pack(&command, &item.base);
-    struct raw raw = raw_login(token);
+    struct raw_client raw = raw_login(token);
     raw_receive_message(&raw);
     raw_send_sealed(&raw, &command);
     cr_assert_eq(raw_refusal(&raw, NULL), REFUSAL_MALFORMED);

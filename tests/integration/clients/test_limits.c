@@ -10,8 +10,8 @@ static void check_third_connection_waits(const char *config, const char *counter
 {
     stage_start(config);
     const char *token = stage_token(stage_grant(1, PLAYER));
-    struct raw first = raw_connect();
-    struct raw second = raw_connect();
+    struct raw_client first = raw_connect();
+    struct raw_client second = raw_connect();
     percept_client *third = stage_dial(token);
     UNTIL(stage_counter(counter) > 0)
     cr_assert_eq(percept_client_poll(third, 10), PERCEPT_DISCONNECTED);
@@ -36,7 +36,7 @@ Test(limits, a_connection_must_finish_its_handshake_and_login_in_time)
 {
     stage_start("limits: {client_login_s: 1}");
     stage_dial(stage_token(stage_grant(1, PLAYER))); /* and never polled */
-    struct raw silent = raw_connect();
+    struct raw_client silent = raw_connect();
     cr_assert_eq(raw_refusal(&silent, NULL), REFUSAL_NONE);
     UNTIL(stage_counter("login_timeouts") == 2 && stage_counter("connections") == 0)
     sleep_ms(20);
@@ -66,10 +66,10 @@ Test(limits, a_flood_and_stray_datagrams_are_dropped_and_harm_no_one)
 {
     stage_start("limits: {client_messages_per_s: 10}");
     percept_client *client = stage_join(stage_token(stage_grant(1, PLAYER)));
-    struct raw flooder = raw_login(stage_token(stage_grant(2, RIVAL)));
+    struct raw_client flooder = raw_login(stage_token(stage_grant(2, RIVAL)));
     raw_receive_message(&flooder);
     for (int i = 0; i < 100; i++)
-        raw_send_sealed(&flooder, &(struct packet){0});
+        raw_send_sealed(&flooder, &(struct client_packet){0});
     static unsigned char noise[9000];
     const size_t sizes[] = {1, 700, sizeof noise};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)

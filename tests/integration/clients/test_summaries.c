@@ -154,10 +154,10 @@ Test(summaries, restoring_starts_an_epoch_with_none_of_the_later_state)
 
 /* Appends the records of each packet up to the last frame's, with their time and sequence. Packet
  * numbers are left out, since a slow machine causes resends. */
-static void transcribe(struct raw *raw, uint64_t *reached, byte_array *transcript)
+static void transcribe(struct raw_client *raw, uint64_t *reached, byte_array *transcript)
 {
     while (*reached < stage.progress[1]) {
-        struct packet message = raw_receive_message(raw);
+        struct client_packet message = raw_receive_message(raw);
         Percept__Link__Update *update =
             percept__link__update__unpack(NULL, message.size, message.bytes);
         if (update->sequence > *reached) {
@@ -194,7 +194,7 @@ static byte_array play_with_rivals(uint64_t seed, const char *disclosure)
     stage_set_up();
     percept_item *grant = stage_grant(1, PLAYER);
     percept_set_text(grant, "disclosure", disclosure);
-    struct raw raw = raw_login(stage_token(grant));
+    struct raw_client raw = raw_login(stage_token(grant));
     raw_receive_message(&raw);
     struct random random = {seed};
     byte_array transcript = {0};

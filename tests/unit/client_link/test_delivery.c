@@ -14,10 +14,10 @@ enum {
 struct datagram {
     uint64_t due_ms;
     bool to_client;
-    struct packet packet;
+    struct client_packet packet;
 };
 
-struct bench {
+struct lossy_link {
     struct random random;
     uint64_t now_ms;
     unsigned loss_percent, least_delay_ms, most_delay_ms;
@@ -30,7 +30,7 @@ struct bench {
     size_t packets, bytes, callbacks;
 };
 
-static struct bench bench;
+static struct lossy_link bench;
 
 static void on_changed(void *context, const percept_client *client, uint64_t observer)
 {
@@ -52,7 +52,7 @@ static void new_client(void)
 
 static void set_up(void)
 {
-    bench = (struct bench){.now_ms = 1, .world = {.units_per_m = 1}};
+    bench = (struct lossy_link){.now_ms = 1, .world = {.units_per_m = 1}};
     new_client();
     delivery_restart(&bench.delivery, 1000);
 }
@@ -78,7 +78,7 @@ static void put(uint64_t observer, unsigned targets, uint8_t confidence)
                                                             body, record_write_body(record, body)});
 }
 
-static void launch(const struct packet *packet, bool to_client)
+static void launch(const struct client_packet *packet, bool to_client)
 {
     uint64_t copies = bench.loss_percent > 0 && random_below(&bench.random, 10) == 0 ? 2 : 1;
     for (; copies > 0; copies--) {
@@ -93,7 +93,7 @@ static void launch(const struct packet *packet, bool to_client)
 
 static bool arrives(const struct datagram *datagram)
 {
-    const struct packet *packet = &datagram->packet;
+    const struct client_packet *packet = &datagram->packet;
     if (datagram->due_ms > bench.now_ms)
         return false;
     if (datagram->to_client) {
@@ -111,7 +111,7 @@ static void run(uint64_t duration_ms)
 {
     for (uint64_t end_ms = bench.now_ms + duration_ms; bench.now_ms < end_ms;
          bench.now_ms += STEP_MS) {
-        struct packet packet;
+        struct client_packet packet;
         while (delivery_next_packet(&bench.delivery, &bench.world, bench.now_ms, &packet)) {
             if (packet.size > PACKET_MESSAGE_MAX)
                 cr_assert_fail("a packet of %zu bytes", packet.size);
@@ -260,7 +260,7 @@ Test(delivery, a_damaged_packet_changes_nothing)
 {
     put(1, 1, 10);
     put(2, 1, 10);
-    struct packet packet;
+    struct client_packet packet;
     cr_assert(delivery_next_packet(&bench.delivery, &bench.world, 1, &packet));
     const unsigned char second[] = {2, 0, 5}; /* its observer, age and count */
     unsigned char *found = memmem(packet.bytes, packet.size, second, sizeof second);

@@ -85,19 +85,19 @@ Test(seal, a_packet_opens_once_in_any_order_and_only_at_its_own_peer)
 {
     cr_assert(sodium_init() >= 0);
     const unsigned char key[TOKEN_KEY_BYTES] = {1};
-    const struct packet hello = {3, {1, 2, 3}};
-    const struct packet message = {2, {8, 9}};
+    const struct client_packet hello = {3, {1, 2, 3}};
+    const struct client_packet message = {2, {8, 9}};
     struct seal client;
     struct seal daemon;
     struct seal later;
-    seal_init(&client, SEAL_CLIENT, key, &hello, &(struct packet){1, {4}});
-    seal_init(&daemon, SEAL_DAEMON, key, &hello, &(struct packet){1, {4}});
-    seal_init(&later, SEAL_DAEMON, key, &hello, &(struct packet){1, {5}});
-    static struct packet sealed[PACKET_WINDOW + 1];
+    seal_init(&client, SEAL_CLIENT, key, &hello, &(struct client_packet){1, {4}});
+    seal_init(&daemon, SEAL_DAEMON, key, &hello, &(struct client_packet){1, {4}});
+    seal_init(&later, SEAL_DAEMON, key, &hello, &(struct client_packet){1, {5}});
+    static struct client_packet sealed[PACKET_WINDOW + 1];
     for (size_t i = 0; i < COUNT_OF(sealed); i++)
         cr_assert(seal_close(&client, &message, &sealed[i]));
 
-    struct packet opened;
+    struct client_packet opened;
     for (size_t i = PACKET_WINDOW; i > 0; i--) {
         cr_assert_not(seal_open(&later, sealed[i].bytes, sealed[i].size, &opened));
         cr_assert_not(seal_open(&client, sealed[i].bytes, sealed[i].size, &opened));
