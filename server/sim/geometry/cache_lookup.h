@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/geometry/corridor.h"
-#include "sim/geometry/trial.h"
+#include "sim/geometry/packet_test.h"
 
 struct cache_lookup {
     const struct scene *scene;
@@ -99,7 +99,7 @@ SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
         size_t place = scratch->looks.count++;
         struct look *look = &scratch->looks.items[place];
         look_start(look, lookup->eye, &lookup->targets[index], entry->key % PART_KEYS);
-        trial_start(&scratch->cached_tests.items[place], lookup->view, look);
+        packet_test_start(&scratch->cached_tests.items[place], lookup->view, look);
         look->entry = *entry;
         look->entry.age += entry->age < UINT8_MAX;
         scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
@@ -114,7 +114,7 @@ SIMD_INLINE void add_fresh_looks(struct cache_lookup *lookup)
     struct sight_scratch *scratch = lookup->scratch;
     for (size_t i = 0; lookup->waiting > 0; i++)
         for (unsigned parts = scratch->waiting[i]; parts; parts &= parts - 1, lookup->waiting--) {
-            struct trial *unused = &scratch->cached_tests.items[scratch->looks.count];
+            struct packet_test *unused = &scratch->cached_tests.items[scratch->looks.count];
             struct look *look = &scratch->looks.items[scratch->looks.count++];
             look_start(look, lookup->eye, &lookup->targets[i], (unsigned)__builtin_ctz(parts));
             look->entry.key = look->target->body->key * PART_KEYS + look->part;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/geometry/ray_packet.h"
-#include "sim/geometry/wave.h"
+#include "sim/geometry/wavefront.h"
 
 /* How far a corridor is widened for turning, as a share of the way that it leads. */
 #define SWERVE_SHARE 0.1F
@@ -42,11 +42,11 @@ SIMD_INLINE bool needs_corridor(const struct cache_entry *entry,
            ((entry->state == CACHED_OPEN) & (entry->horizon >= HORIZON_LEAST));
 }
 
-SIMD_INLINE void note_walk(struct cache_entry *entry, const struct ray_packet *ray_packet)
+SIMD_INLINE void note_traversal(struct cache_entry *entry, const struct ray_packet *ray_packet)
 {
     entry->age = 0;
-    store_three(entry->walked_eye, ray_packet->eye);
-    store_three(entry->walked_end, aabb_center(ray_packet_ends(ray_packet)));
+    store_three(entry->traversed_eye, ray_packet->eye);
+    store_three(entry->traversed_end, aabb_center(ray_packet_ends(ray_packet)));
 }
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
@@ -92,20 +92,20 @@ SIMD_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *
     struct cache_entry *entry = &scratch->looks.items[look].entry;
     const struct ray_packet *ray_packet = &scratch->cached_tests.items[look].ray_packet;
     struct aabb eyes =
-        aabb_ahead(ray_packet_eye(ray_packet), entry->walked_eye, entry, ray_packet->tolerance);
+        aabb_ahead(ray_packet_eye(ray_packet), entry->traversed_eye, entry, ray_packet->tolerance);
     struct aabb ends =
-        aabb_ahead(ray_packet_ends(ray_packet), entry->walked_end, entry, ray_packet->tolerance);
+        aabb_ahead(ray_packet_ends(ray_packet), entry->traversed_end, entry, ray_packet->tolerance);
     scratch->corridors[index] = (struct corridor){
         {aabb_center(eyes), aabb_center(ends)},
         {(eyes.max - eyes.min) * 0.5F, (ends.max - ends.min) * 0.5F},
         scratch->cached_tests.items[look].blocks,
         entry,
         -2 * (ray_packet->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
-    scratch->walkers[index] = walker_of(named_mesh(scene, entry->mesh), eyes, ends);
+    scratch->members[index] = wavefront_member_of(named_mesh(scene, entry->mesh), eyes, ends);
     aabb_store(entry->eyes, eyes);
     aabb_store(entry->ends, ends);
     entry->count = 0;
-    note_walk(entry, ray_packet);
+    note_traversal(entry, ray_packet);
 }
 
 /* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.
@@ -128,7 +128,7 @@ SIMD_INLINE void corridors_list(struct sight_scratch *scratch)
         if (entry->count < CACHED_FACETS_MAX)
             entry->facets[entry->count++] = facets[i];
         else
-            scratch->walkers[owners[i]].wanted = 0;
+            scratch->members[owners[i]].wanted = 0;
     }
 }
 
@@ -154,10 +154,10 @@ SIMD_FUNCTION static void renew_corridors(const struct scene *scene, struct sigh
         size_t count = left < SEARCHES_MAX ? left : SEARCHES_MAX;
         for (size_t i = 0; i < count; i++)
             corridor_plan(scene, scratch, i, looks[i]);
-        wave_start(scratch, count);
-        while (wave_next(scratch))
+        wavefront_start(scratch, count);
+        while (wavefront_next(scratch))
             corridors_list(scratch);
         for (size_t i = 0; i < count; i++)
-            corridor_conclude(&scratch->looks.items[looks[i]].entry, scratch->walkers[i].wanted);
+            corridor_conclude(&scratch->looks.items[looks[i]].entry, scratch->members[i].wanted);
     }
 }

@@ -55,7 +55,7 @@ SIMD_INLINE void test_cached_facets(const struct scene *scene, struct sight_scra
         count += look->entry.count;
     }
     facets->count = count;
-    try_facets(scene, scratch->cached_tests.items, facets);
+    test_facets(scene, scratch->cached_tests.items, facets);
 }
 
 /* Chooses the looks that may have more in their way than their memos know of. */
@@ -64,10 +64,10 @@ SIMD_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratc
     size_t count = 0;
     for (uint32_t i = 0; i < scratch->looks.count; i++) {
         struct look *look = &scratch->looks.items[i];
-        const struct trial *trial = &scratch->cached_tests.items[i];
-        look->open = (uint8_t)trial->open;
-        if (trial_has_sole_blocker(trial))
-            entry_set_blockers(&look->entry, trial);
+        const struct packet_test *test = &scratch->cached_tests.items[i];
+        look->open = (uint8_t)test->open;
+        if (packet_test_has_sole_blocker(test))
+            entry_set_blockers(&look->entry, test);
         look->entry_is_near =
             (look->open == 0) | (scene->sole_mesh & (look->entry.state == CACHED_CORRIDOR));
         scratch->chosen.items[count] = i;

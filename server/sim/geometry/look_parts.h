@@ -35,7 +35,7 @@ struct look {
 };
 
 /* A look's lines against one mesh. */
-struct trial {
+struct packet_test {
     struct ray_packet ray_packet;
     const struct facet_block *blocks;
     struct look *look;
@@ -54,7 +54,7 @@ struct corridor {
     float margin; /* below 0: what covers the rounding of a height or a depth, twice over */
 };
 
-struct walker {
+struct wavefront_member {
     struct shaft shaft;
     const struct bvh_node *nodes;
     uint32_t wanted; /* a bit for each child of a node, until it should stop */
@@ -71,12 +71,12 @@ struct sight_scratch {
     uint16_t places[TARGET_PLACES];       /* by a key's low bits: which target may have it */
     uint16_t waiting[CACHED_TARGETS_MAX]; /* by target: a bit for each part not yet dealt with */
     ARRAY(struct look) looks;
-    ARRAY(struct trial) cached_tests; /* by look: against its memo's mesh */
-    ARRAY(uint32_t) chosen;           /* some of the looks */
+    ARRAY(struct packet_test) cached_tests; /* by look: against its memo's mesh */
+    ARRAY(uint32_t) chosen;                 /* some of the looks */
     struct queue nodes, facets;
     size_t search_count;
-    struct walker walkers[SEARCHES_MAX];
-    struct trial searches[SEARCHES_MAX];
+    struct wavefront_member members[SEARCHES_MAX];
+    struct packet_test searches[SEARCHES_MAX];
     struct corridor corridors[SEARCHES_MAX];
 };
 

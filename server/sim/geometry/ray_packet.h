@@ -32,7 +32,7 @@ struct facet_planes {
 };
 
 /* Bits for the fan's lines. */
-struct verdict {
+struct packet_verdict {
     unsigned hits, misses;
 };
 
@@ -137,36 +137,36 @@ SIMD_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *poin
 /* How surely each line passes inside each edge, as at the top of this file, and in the first lanes
  * how surely it reaches the plane. Last comes how surely the eye is off that plane. All are scaled
  * so that the fan's margin covers their rounding. */
-struct ray_hits {
+struct edge_clearances {
     f32x8 segments[RAY_PACKET_WIDTH], eye;
 };
 
-SIMD_INLINE struct ray_hits ray_hits_of(const struct ray_packet *ray_packet,
-                                        const struct facet_planes *planes)
+SIMD_INLINE struct edge_clearances edge_clearances_of(const struct ray_packet *ray_packet,
+                                                      const struct facet_planes *planes)
 {
     f32x8 at_eye = planes_at(planes, &ray_packet->eye), lever = f32x8_all(ray_packet->lever);
     f32x8 height = f32x8_abs(f32x8_firsts(at_eye));
     f32x8 other_side = f32x8_xor(f32x8_signs(f32x8_firsts(at_eye)), f32x8_all(-0.0F));
     f32x8 change_weights = f32x8_with_firsts(height, f32x8_all(0));
     f32x8 rise_weights = f32x8_xor(f32x8_with_firsts(at_eye, lever), other_side);
-    struct ray_hits ray_hits;
-    ray_hits.eye = f32x8_mul(height, lever);
-    f32x8 starts = f32x8_with_firsts(f32x8_all(0), f32x8_xor(ray_hits.eye, f32x8_all(-0.0F)));
+    struct edge_clearances clearances;
+    clearances.eye = f32x8_mul(height, lever);
+    f32x8 starts = f32x8_with_firsts(f32x8_all(0), f32x8_xor(clearances.eye, f32x8_all(-0.0F)));
     for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
         f32x8 change = planes_along(planes, &ray_packet->runs[segment]);
-        ray_hits.segments[segment] = f32x8_mul_add(
+        clearances.segments[segment] = f32x8_mul_add(
             change, change_weights, f32x8_mul_add(f32x8_firsts(change), rise_weights, starts));
     }
-    return ray_hits;
+    return clearances;
 }
 
 /* The same for the whole facet: a line must be inside both halves of a polygon, but only one of
  * twins. It has no branch to mispredict. */
-SIMD_INLINE f32x4 ray_packet_depths(const struct ray_packet *ray_packet,
-                                    const struct facet_planes *planes)
+SIMD_INLINE f32x4 ray_packet_clearances(const struct ray_packet *ray_packet,
+                                        const struct facet_planes *planes)
 {
     static const f32x4_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
-    struct ray_hits all = ray_hits_of(ray_packet, planes);
+    struct edge_clearances all = edge_clearances_of(ray_packet, planes);
     f32x8 min = f32x8_min_across(all.segments[0], all.segments[1], all.segments[2], all.eye);
     f32x4 low = f32x8_low(min), high = f32x8_high(min);
     return f32x4_choose(takes_either[planes->twins], f32x4_max(low, high), f32x4_min(low, high));
@@ -177,19 +177,19 @@ SIMD_INLINE bool ray_packet_all_hit(const struct ray_packet *ray_packet,
                                     const struct facet_planes *planes)
 {
     if (planes->twins)
-        return f32x4_bits(ray_packet_depths(ray_packet, planes) > ray_packet->margin) == 0xf;
-    struct ray_hits all = ray_hits_of(ray_packet, planes);
+        return f32x4_bits(ray_packet_clearances(ray_packet, planes) > ray_packet->margin) == 0xf;
+    struct edge_clearances all = edge_clearances_of(ray_packet, planes);
     f32x8 min =
         f32x8_min(f32x8_min(all.segments[0], all.eye), f32x8_min(all.segments[1], all.segments[2]));
     return f32x8_below(f32x8_all(ray_packet->margin), min) == 0xff;
 }
 
-SIMD_INLINE struct verdict ray_packet_against(const struct ray_packet *ray_packet,
-                                              const struct facet_planes *planes)
+SIMD_INLINE struct packet_verdict ray_packet_against(const struct ray_packet *ray_packet,
+                                                     const struct facet_planes *planes)
 {
-    f32x4 min = ray_packet_depths(ray_packet, planes);
+    f32x4 min = ray_packet_clearances(ray_packet, planes);
     unsigned above = f32x4_bits(min > ray_packet->margin),
              below = f32x4_bits(min < -ray_packet->margin);
     unsigned judged = (above >> RAY_PACKET_WIDTH) * ALL_SEGMENTS;
-    return (struct verdict){above & judged, below & judged};
+    return (struct packet_verdict){above & judged, below & judged};
 }

@@ -2,47 +2,47 @@
 #pragma once
 
 #include "sim/geometry/corridor.h"
-#include "sim/geometry/trial.h"
+#include "sim/geometry/packet_test.h"
 
 /* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
-SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct trial *trial)
+SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct packet_test *test)
 {
-    const struct cache_entry *entry = &trial->look->entry;
+    const struct cache_entry *entry = &test->look->entry;
     if (entry->mesh.slot == NO_INDEX)
         return true;
-    uint32_t facets = named_mesh(scene, trial->mesh)->facet_count;
+    uint32_t facets = named_mesh(scene, test->mesh)->facet_count;
     uint32_t cached = named_mesh(scene, entry->mesh)->facet_count;
-    if (trial->open == 0)
+    if (test->open == 0)
         return facets * UINT64_C(16) > cached;
     return facets > cached * (entry->state == CACHED_BLOCKED ? UINT64_C(16) : 1);
 }
 
-SIMD_INLINE void update_entry(const struct scene *scene, const struct trial *trial)
+SIMD_INLINE void update_entry(const struct scene *scene, const struct packet_test *test)
 {
-    struct cache_entry *entry = &trial->look->entry;
-    bool same = mesh_ref_equal(entry->mesh, trial->mesh);
-    if (!same && !deserves_entry(scene, trial))
+    struct cache_entry *entry = &test->look->entry;
+    bool same = mesh_ref_equal(entry->mesh, test->mesh);
+    if (!same && !deserves_entry(scene, test))
         return;
     bool crowded = same && entry->state == CACHED_OPEN && entry->horizon < HORIZON_FIRST;
     entry->horizon = crowded ? entry->horizon + 1 : HORIZON_FIRST;
-    entry->mesh = trial->mesh;
+    entry->mesh = test->mesh;
     entry->state = CACHED_OPEN;
     entry->count = 0;
-    if (trial->open == 0)
-        entry_set_blockers(entry, trial);
-    note_walk(entry, &trial->ray_packet);
-    trial->look->entry_is_near = true;
+    if (test->open == 0)
+        entry_set_blockers(entry, test);
+    note_traversal(entry, &test->ray_packet);
+    test->look->entry_is_near = true;
 }
 
 SIMD_FUNCTION static void finish_searches(const struct scene *scene, struct sight_scratch *scratch)
 {
     size_t count = scratch->search_count;
-    wave_start(scratch, count);
-    while (wave_next(scratch)) {
-        try_facets(scene, scratch->searches, &scratch->facets);
+    wavefront_start(scratch, count);
+    while (wavefront_next(scratch)) {
+        test_facets(scene, scratch->searches, &scratch->facets);
         for (size_t i = 0; i < scratch->facets.count; i++) {
             uint32_t owner = scratch->facets.owners.items[i];
-            scratch->walkers[owner].wanted = scratch->searches[owner].open ? EVERY_CHILD : 0;
+            scratch->members[owner].wanted = scratch->searches[owner].open ? EVERY_CHILD : 0;
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -55,17 +55,17 @@ SIMD_FUNCTION static void finish_searches(const struct scene *scene, struct sigh
 SIMD_FUNCTION static void search_now(const struct scene *scene, const struct view *view,
                                      struct look *look)
 {
-    struct trial trial;
-    trial_start(&trial, view, look);
-    trial.open = look->open;
+    struct packet_test test;
+    packet_test_start(&test, view, look);
+    test.open = look->open;
     struct shaft shaft =
-        shaft_between(ray_packet_eye(&trial.ray_packet), ray_packet_ends(&trial.ray_packet));
-    struct walk walk;
-    walk_start(&walk, &view->placement->mesh->bvh);
-    for (unsigned count; trial.open && (count = walk_next(&walk, &shaft)) > 0;)
-        for (unsigned i = 0; i < count && trial.open; i++)
-            try_facet(scene, &trial, walk.leaves[i]);
-    look->open = (uint8_t)trial.open;
+        shaft_between(ray_packet_eye(&test.ray_packet), ray_packet_ends(&test.ray_packet));
+    struct traversal traversal;
+    traversal_start(&traversal, &view->placement->mesh->bvh);
+    for (unsigned count; test.open && (count = traversal_next(&traversal, &shaft)) > 0;)
+        for (unsigned i = 0; i < count && test.open; i++)
+            test_facet(scene, &test, traversal.leaves[i]);
+    look->open = (uint8_t)test.open;
 }
 
 /* With a scratch, the answer comes by finish_searches. */
@@ -82,11 +82,11 @@ SIMD_FUNCTION static void search(const struct scene *scene, struct sight_scratch
         search_now(scene, &view, look);
         return;
     }
-    struct trial *trial = &scratch->searches[scratch->search_count];
-    trial_start(trial, &view, look);
-    scratch->walkers[scratch->search_count++] =
-        walker_of(view.placement->mesh, ray_packet_eye(&trial->ray_packet),
-                  ray_packet_ends(&trial->ray_packet));
+    struct packet_test *test = &scratch->searches[scratch->search_count];
+    packet_test_start(test, &view, look);
+    scratch->members[scratch->search_count++] =
+        wavefront_member_of(view.placement->mesh, ray_packet_eye(&test->ray_packet),
+                            ray_packet_ends(&test->ray_packet));
     if (scratch->search_count == SEARCHES_MAX)
         finish_searches(scene, scratch);
 }

@@ -2,7 +2,7 @@
  * through what is neither opaque nor clear. */
 #include "base/exact_math.h"
 #include "sim/geometry/scene_parts.h"
-#include "sim/geometry/walk.h"
+#include "sim/geometry/traversal.h"
 
 enum side {
     SIDE_SOLID,
@@ -111,11 +111,11 @@ static bool trace_instance(struct trace *trace, const struct placement *placemen
 {
     struct lift lift = lift_of(&trace->scene->slots.items[hit.slot], hit.instance);
     struct shaft shaft = shaft_along(&trace->segment, placement);
-    struct walk walk;
-    walk_start(&walk, &placement->mesh->bvh);
-    for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
+    struct traversal traversal;
+    traversal_start(&traversal, &placement->mesh->bvh);
+    for (unsigned count; (count = traversal_next(&traversal, &shaft)) > 0;)
         for (unsigned i = 0; i < count; i++) {
-            hit.facet = walk.leaves[i];
+            hit.facet = traversal.leaves[i];
             if (!trace_facet(trace, &lift, hit))
                 return false;
         }
@@ -136,11 +136,11 @@ static bool trace_shape(struct trace *trace, uint32_t index)
         return trace_instance(trace, &slot->placement, hit);
 
     struct shaft shaft = shaft_along(&trace->segment, &slot->placement);
-    struct walk walk;
-    walk_start(&walk, &slot->shape.model->instances);
-    for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
+    struct traversal traversal;
+    traversal_start(&traversal, &slot->shape.model->instances);
+    for (unsigned count; (count = traversal_next(&traversal, &shaft)) > 0;)
         for (unsigned i = 0; i < count; i++) {
-            hit.instance = walk.leaves[i];
+            hit.instance = traversal.leaves[i];
             struct placement placement = slot_instance_placement(slot, hit.instance);
             if (!trace_instance(trace, &placement, hit))
                 return false;
@@ -152,11 +152,11 @@ static void trace_scene(struct trace trace)
 {
     struct shaft shaft = shaft_along(&trace.segment, NULL);
     for (int tier = 0; tier < TLAS_TIERS; tier++) {
-        struct walk walk;
-        walk_start(&walk, &trace.scene->tlas.bvhs[tier]);
-        for (unsigned count; (count = walk_next(&walk, &shaft)) > 0;)
+        struct traversal traversal;
+        traversal_start(&traversal, &trace.scene->tlas.bvhs[tier]);
+        for (unsigned count; (count = traversal_next(&traversal, &shaft)) > 0;)
             for (unsigned i = 0; i < count; i++)
-                if (!trace_shape(&trace, walk.leaves[i]))
+                if (!trace_shape(&trace, traversal.leaves[i]))
                     return;
     }
 }

@@ -37,7 +37,7 @@ struct cache_entry {
     uint8_t horizon; /* how many looks ahead the next corridor should cover */
     /* Read four floats at a time, so something must follow each. */
     float eyes[2][3], ends[2][3];
-    float walked_eye[3], walked_end[3];
+    float traversed_eye[3], traversed_end[3];
     uint32_t facets[CACHED_FACETS_MAX];
 };
 

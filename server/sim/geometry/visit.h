@@ -37,11 +37,11 @@ SIMD_FUNCTION static void visit_instances(const struct scene *scene, struct sigh
 {
     const struct slot *slot = &scene->slots.items[index];
     struct shaft shaft = shaft_of_look(look, &slot->placement);
-    struct walk walk;
-    walk_start(&walk, &slot->shape.model->instances);
-    for (unsigned count; look->open && (count = walk_next(&walk, &shaft)) > 0;)
+    struct traversal traversal;
+    traversal_start(&traversal, &slot->shape.model->instances);
+    for (unsigned count; look->open && (count = traversal_next(&traversal, &shaft)) > 0;)
         for (unsigned i = 0; i < count && look->open; i++)
-            search(scene, scratch, look, (struct mesh_ref){index, walk.leaves[i]});
+            search(scene, scratch, look, (struct mesh_ref){index, traversal.leaves[i]});
 }
 
 SIMD_INLINE void visit_shape(const struct scene *scene, struct sight_scratch *scratch,
@@ -67,10 +67,10 @@ SIMD_FUNCTION static void visit_scene(const struct scene *scene, struct sight_sc
     }
     struct shaft shaft = shaft_of_look(look, NULL);
     for (int tier = 0; tier < TLAS_TIERS; tier++) {
-        struct walk walk;
-        walk_start(&walk, &scene->tlas.bvhs[tier]);
-        for (unsigned count; look->open && (count = walk_next(&walk, &shaft)) > 0;)
+        struct traversal traversal;
+        traversal_start(&traversal, &scene->tlas.bvhs[tier]);
+        for (unsigned count; look->open && (count = traversal_next(&traversal, &shaft)) > 0;)
             for (unsigned i = 0; i < count && look->open; i++)
-                visit_shape(scene, scratch, look, walk.leaves[i]);
+                visit_shape(scene, scratch, look, traversal.leaves[i]);
     }
 }

@@ -27,7 +27,7 @@ static void compare_with_embree(struct model *model)
     struct eye watcher = {0};
     struct random random = {11};
     int blocked = 0, differences = 0;
-    for (int walk = 0; walk < WALKS; walk++) {
+    for (int traversal = 0; traversal < WALKS; traversal++) {
         struct vec3 eye = near_a_vertex(&soup, &random), step = random_point(&random, 0.1);
         struct vec3 target = vec3_add(eye, random_point(&random, 8));
         for (int stride = 0; stride < STRIDES; stride++) {
@@ -44,7 +44,7 @@ static void compare_with_embree(struct model *model)
                 blocked += hidden;
                 if (hidden != embree_blocks(embree, eye, points[i]))
                     cr_assert(++differences < 10 && soup_grazes(&soup, eye, points[i]),
-                              "walk %d, stride %d, point %d", walk, stride, i);
+                              "walk %d, stride %d, point %d", traversal, stride, i);
             }
         }
     }

@@ -4,41 +4,42 @@
 
 #include "base/prefetch.h"
 #include "sim/geometry/look_parts.h"
-#include "sim/geometry/walk.h"
+#include "sim/geometry/traversal.h"
 
 enum {
     /* Taking only the newest nodes keeps the queue below 8 times this for each level of a tree. */
-    WAVE_BREADTH = 256,
+    WAVEFRONT_BREADTH = 256,
     EVERY_CHILD = (1 << BVH_WIDTH) - 1
 };
 
 struct visit {
-    const struct walker *walker;
+    const struct wavefront_member *member;
     const struct bvh_node *node;
     uint32_t owner;
 };
 
-SIMD_INLINE struct walker walker_of(const struct mesh *mesh, struct aabb from, struct aabb to)
+SIMD_INLINE struct wavefront_member wavefront_member_of(const struct mesh *mesh, struct aabb from,
+                                                        struct aabb to)
 {
-    return (struct walker){shaft_between(from, to), mesh->bvh.nodes.items, EVERY_CHILD};
+    return (struct wavefront_member){shaft_between(from, to), mesh->bvh.nodes.items, EVERY_CHILD};
 }
 
 /* A placed mesh is never empty, so each walker has a root. */
-SIMD_INLINE void wave_start(struct sight_scratch *scratch, size_t walkers)
+SIMD_INLINE void wavefront_start(struct sight_scratch *scratch, size_t members)
 {
-    queue_reserve(&scratch->nodes, walkers);
-    for (uint32_t i = 0; i < walkers; i++) {
+    queue_reserve(&scratch->nodes, members);
+    for (uint32_t i = 0; i < members; i++) {
         scratch->nodes.owners.items[i] = i;
         scratch->nodes.items.items[i] = 0;
     }
-    scratch->nodes.count = walkers;
+    scratch->nodes.count = members;
 }
 
 /* Replaces the queue of facets with some more that the walkers touch. False at the end. */
-SIMD_FUNCTION static bool wave_next(struct sight_scratch *scratch)
+SIMD_FUNCTION static bool wavefront_next(struct sight_scratch *scratch)
 {
     struct queue *nodes = &scratch->nodes, *facets = &scratch->facets;
-    size_t count = nodes->count < WAVE_BREADTH ? nodes->count : WAVE_BREADTH;
+    size_t count = nodes->count < WAVEFRONT_BREADTH ? nodes->count : WAVEFRONT_BREADTH;
     if (count == 0)
         return false;
     size_t waiting = nodes->count - count, found = 0;
@@ -47,17 +48,17 @@ SIMD_FUNCTION static bool wave_next(struct sight_scratch *scratch)
     uint32_t *node_owners = nodes->owners.items, *node_items = nodes->items.items;
     uint32_t *facet_owners = facets->owners.items, *facet_items = facets->items.items;
 
-    struct visit visits[WAVE_BREADTH];
+    struct visit visits[WAVEFRONT_BREADTH];
     for (size_t i = 0; i < count; i++) {
         uint32_t owner = node_owners[waiting + i];
-        const struct walker *walker = &scratch->walkers[owner];
-        visits[i] = (struct visit){walker, walker->nodes + node_items[waiting + i], owner};
+        const struct wavefront_member *member = &scratch->members[owner];
+        visits[i] = (struct visit){member, member->nodes + node_items[waiting + i], owner};
         prefetch_lines(visits[i].node, sizeof(struct bvh_node));
     }
     for (const struct visit *visit = visits; visit < visits + count; visit++) {
-        const struct walker *walker = visit->walker;
+        const struct wavefront_member *member = visit->member;
         const struct bvh_node *node = visit->node;
-        unsigned touched = shaft_touches(&walker->shaft, node) & walker->wanted;
+        unsigned touched = shaft_touches(&member->shaft, node) & member->wanted;
         unsigned leaves = touched & node->leaves;
         f32x8_fill(node_owners + waiting, visit->owner);
         f32x8_fill(facet_owners + found, visit->owner);

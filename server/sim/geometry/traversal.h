@@ -7,23 +7,23 @@
 enum {
     /* Breadth first lets the CPU test several nodes at once. Past this many, depth first bounds the
      * memory. */
-    WALK_BREADTH = 128,
-    WALK_BATCH = 4
+    TRAVERSAL_BREADTH = 128,
+    TRAVERSAL_BATCH = 4
 };
 
-struct walk {
+struct traversal {
     const struct bvh_node *nodes;
     unsigned head, tail;
-    uint32_t leaves[WALK_BATCH + BVH_WIDTH];
-    uint32_t waiting[WALK_BREADTH + (BVH_DEPTH_LIMIT + 2) * BVH_WIDTH];
+    uint32_t leaves[TRAVERSAL_BATCH + BVH_WIDTH];
+    uint32_t waiting[TRAVERSAL_BREADTH + (BVH_DEPTH_LIMIT + 2) * BVH_WIDTH];
 };
 
-SIMD_INLINE void walk_start(struct walk *walk, const struct bvh *bvh)
+SIMD_INLINE void traversal_start(struct traversal *traversal, const struct bvh *bvh)
 {
-    walk->nodes = bvh->nodes.items;
-    walk->head = 0;
-    walk->tail = bvh->nodes.count > 0;
-    walk->waiting[0] = 0;
+    traversal->nodes = bvh->nodes.items;
+    traversal->head = 0;
+    traversal->tail = bvh->nodes.count > 0;
+    traversal->waiting[0] = 0;
 }
 
 SIMD_INLINE f32x8 entry_times(const struct shaft *shaft, const struct bvh_node *node, int axis)
@@ -48,18 +48,19 @@ SIMD_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_n
 }
 
 /* Puts some more into `leaves` and counts them; 0 at the end. */
-SIMD_INLINE unsigned walk_next(struct walk *walk, const struct shaft *shaft)
+SIMD_INLINE unsigned traversal_next(struct traversal *traversal, const struct shaft *shaft)
 {
-    unsigned head = walk->head, tail = walk->tail, count = 0;
-    while (head < tail && count < WALK_BATCH) {
+    unsigned head = traversal->head, tail = traversal->tail, count = 0;
+    while (head < tail && count < TRAVERSAL_BATCH) {
         /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): f32x8_pick wrote it. */
-        uint32_t index = tail < WALK_BREADTH ? walk->waiting[head++] : walk->waiting[--tail];
-        const struct bvh_node *node = &walk->nodes[index];
+        uint32_t index =
+            tail < TRAVERSAL_BREADTH ? traversal->waiting[head++] : traversal->waiting[--tail];
+        const struct bvh_node *node = &traversal->nodes[index];
         unsigned touched = shaft_touches(shaft, node);
-        tail += f32x8_pick(walk->waiting + tail, node->children, touched & ~node->leaves);
-        count += f32x8_pick(walk->leaves + count, node->children, touched & node->leaves);
+        tail += f32x8_pick(traversal->waiting + tail, node->children, touched & ~node->leaves);
+        count += f32x8_pick(traversal->leaves + count, node->children, touched & node->leaves);
     }
-    walk->head = head;
-    walk->tail = tail;
+    traversal->head = head;
+    traversal->tail = tail;
     return count;
 }
