@@ -10,9 +10,9 @@ struct cache_lookup {
     struct sight_scratch *scratch;
     struct sight_eye *eye;
     struct sight_target *targets;
-    size_t count;      /* of the targets that may have memos */
-    size_t waiting;    /* parts of those, not yet dealt with */
-    struct view *view; /* the mesh last named */
+    size_t count;                 /* of the targets that may have memos */
+    size_t waiting;               /* parts of those, not yet dealt with */
+    struct mesh_space_eye *local; /* the mesh last named */
 };
 
 static inline unsigned parts_of(const struct sight_body *body)
@@ -20,16 +20,16 @@ static inline unsigned parts_of(const struct sight_body *body)
     return (body->count + RAY_PACKET_WIDTH - 1) / RAY_PACKET_WIDTH;
 }
 
-SIMD_INLINE void look_start(struct look *look, struct sight_eye *eye, struct sight_target *target,
-                            unsigned part)
+SIMD_INLINE void los_query_start(struct los_query *query, struct sight_eye *eye,
+                                 struct sight_target *target, unsigned part)
 {
-    look->eye = eye;
-    look->target = target;
-    look->part = (uint8_t)part;
-    look->points = (uint8_t)((1U << target->body->count) - 1);
-    look->open = ALL_SEGMENTS;
-    look->translucent = 0;
-    look->entry_is_near = false;
+    query->eye = eye;
+    query->target = target;
+    query->part = (uint8_t)part;
+    query->points = (uint8_t)((1U << target->body->count) - 1);
+    query->open = ALL_SEGMENTS;
+    query->translucent = 0;
+    query->entry_is_near = false;
 }
 
 /* The index of the target that a memo is about, or NO_INDEX if it or the memo's mesh has gone. */
@@ -39,22 +39,23 @@ SIMD_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, st
     if (index >= lookup->count || lookup->targets[index].body->key != key / PART_KEYS ||
         !(lookup->scratch->waiting[index] >> key % PART_KEYS & 1))
         return NO_INDEX;
-    if (__builtin_expect(!mesh_ref_equal(lookup->view->name, mesh), 0)) {
+    if (__builtin_expect(!mesh_ref_equal(lookup->local->name, mesh), 0)) {
         if (lookup->scene->slots.items[mesh.slot].generation > lookup->eye->cache->generation)
             return NO_INDEX;
-        view_place(lookup->view, lookup->scene, lookup->eye, mesh);
+        mesh_space_eye_place(lookup->local, lookup->scene, lookup->eye, mesh);
     }
     return index;
 }
 
-SIMD_INLINE bool view_counts(const struct cache_lookup *lookup, const struct sight_body *body)
+SIMD_INLINE bool mesh_counts(const struct cache_lookup *lookup, const struct sight_body *body)
 {
-    return shape_counts(lookup->eye, body, lookup->view->slot, lookup->view->name.slot);
+    return shape_counts(lookup->eye, body, lookup->local->slot, lookup->local->name.slot);
 }
 
 SIMD_INLINE bool facet_hides(const struct cache_lookup *lookup, uint32_t facet)
 {
-    uint16_t material = slot_facet_material(lookup->view->slot, lookup->view->name.instance, facet);
+    uint16_t material =
+        slot_facet_material(lookup->local->slot, lookup->local->name.instance, facet);
     return material_hides(&lookup->scene->materials.items[material], &lookup->eye->filter);
 }
 
@@ -68,11 +69,11 @@ SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup)
         if (index == NO_INDEX)
             continue;
         const struct sight_body *body = lookup->targets[index].body;
-        if (__builtin_expect(!lookup->view->all_opaque, 0) &&
-            !(view_counts(lookup, body) && facet_hides(lookup, occluder.facet)))
+        if (__builtin_expect(!lookup->local->all_opaque, 0) &&
+            !(mesh_counts(lookup, body) && facet_hides(lookup, occluder.facet)))
             continue;
-        struct ray_packet ray_packet = ray_packet_of(lookup->view, body, occluder.key % PART_KEYS);
-        struct facet_planes planes = facet_load(lookup->view->blocks, occluder.facet);
+        struct ray_packet ray_packet = ray_packet_of(lookup->local, body, occluder.key % PART_KEYS);
+        struct facet_planes planes = facet_load(lookup->local->blocks, occluder.facet);
         unsigned hides = ray_packet_all_hit(&ray_packet, &planes);
         cache->occluders[kept] = occluder;
         kept += hides;
@@ -92,16 +93,16 @@ SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
     for (; entry < end; entry++) {
         uint32_t index = lookup_target(lookup, entry->key, entry->mesh);
         if (index == NO_INDEX ||
-            (!lookup->view->all_opaque && !view_counts(lookup, lookup->targets[index].body)))
+            (!lookup->local->all_opaque && !mesh_counts(lookup, lookup->targets[index].body)))
             continue;
         scratch->waiting[index] ^= 1U << entry->key % PART_KEYS;
         lookup->waiting--;
-        size_t place = scratch->looks.count++;
-        struct look *look = &scratch->looks.items[place];
-        look_start(look, lookup->eye, &lookup->targets[index], entry->key % PART_KEYS);
-        packet_test_start(&scratch->cached_tests.items[place], lookup->view, look);
-        look->entry = *entry;
-        look->entry.age += entry->age < UINT8_MAX;
+        size_t place = scratch->queries.count++;
+        struct los_query *query = &scratch->queries.items[place];
+        los_query_start(query, lookup->eye, &lookup->targets[index], entry->key % PART_KEYS);
+        packet_test_start(&scratch->cached_tests.items[place], lookup->local, query);
+        query->entry = *entry;
+        query->entry.age += entry->age < UINT8_MAX;
         scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
         scratch->chosen.count +=
             needs_corridor(entry, &scratch->cached_tests.items[place].ray_packet);
@@ -109,18 +110,19 @@ SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
     cache->entry_count = 0;
 }
 
-SIMD_INLINE void add_fresh_looks(struct cache_lookup *lookup)
+SIMD_INLINE void add_uncached_queries(struct cache_lookup *lookup)
 {
     struct sight_scratch *scratch = lookup->scratch;
     for (size_t i = 0; lookup->waiting > 0; i++)
         for (unsigned parts = scratch->waiting[i]; parts; parts &= parts - 1, lookup->waiting--) {
-            struct packet_test *unused = &scratch->cached_tests.items[scratch->looks.count];
-            struct look *look = &scratch->looks.items[scratch->looks.count++];
-            look_start(look, lookup->eye, &lookup->targets[i], (unsigned)__builtin_ctz(parts));
-            look->entry.key = look->target->body->key * PART_KEYS + look->part;
-            look->entry.mesh = NO_MESH;
-            look->entry.state = CACHED_OPEN;
-            look->entry.count = 0;
+            struct packet_test *unused = &scratch->cached_tests.items[scratch->queries.count];
+            struct los_query *query = &scratch->queries.items[scratch->queries.count++];
+            los_query_start(query, lookup->eye, &lookup->targets[i],
+                            (unsigned)__builtin_ctz(parts));
+            query->entry.key = query->target->body->key * PART_KEYS + query->part;
+            query->entry.mesh = NO_MESH;
+            query->entry.state = CACHED_OPEN;
+            query->entry.count = 0;
             unused->open = ALL_SEGMENTS;
             unused->blockers = NO_BLOCKERS;
         }
@@ -130,10 +132,10 @@ SIMD_INLINE void add_fresh_looks(struct cache_lookup *lookup)
 SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sight_scratch *scratch,
                                            struct sight_eye *eye, size_t count)
 {
-    struct view view;
-    view.name = NO_MESH;
+    struct mesh_space_eye local;
+    local.name = NO_MESH;
     struct sight_target *targets = eye->targets;
-    struct cache_lookup lookup = {scene, scratch, eye, targets, count, .view = &view};
+    struct cache_lookup lookup = {scene, scratch, eye, targets, count, .local = &local};
     for (size_t i = 0; i < count; i++) {
         const struct sight_body *body = targets[i].body;
         unsigned parts = parts_of(body);
@@ -142,13 +144,13 @@ SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sig
         lookup.waiting += parts;
         targets[i].open = targets[i].translucent = 0;
     }
-    array_reserve(&scratch->looks, scratch->looks.count + lookup.waiting);
-    array_reserve(&scratch->cached_tests, scratch->looks.count + lookup.waiting);
-    array_reserve(&scratch->chosen, scratch->looks.count + lookup.waiting);
+    array_reserve(&scratch->queries, scratch->queries.count + lookup.waiting);
+    array_reserve(&scratch->cached_tests, scratch->queries.count + lookup.waiting);
+    array_reserve(&scratch->chosen, scratch->queries.count + lookup.waiting);
     if (eye->cache) {
         test_last_occluders(&lookup);
         lookup_entries(&lookup);
         eye->cache->generation = scene->generation;
     }
-    add_fresh_looks(&lookup);
+    add_uncached_queries(&lookup);
 }

@@ -87,10 +87,10 @@ SIMD_INLINE bool corridor_avoids(const struct corridor *corridor, const struct f
 }
 
 SIMD_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
-                               size_t index, uint32_t look)
+                               size_t index, uint32_t query)
 {
-    struct cache_entry *entry = &scratch->looks.items[look].entry;
-    const struct ray_packet *ray_packet = &scratch->cached_tests.items[look].ray_packet;
+    struct cache_entry *entry = &scratch->queries.items[query].entry;
+    const struct ray_packet *ray_packet = &scratch->cached_tests.items[query].ray_packet;
     struct aabb eyes =
         aabb_ahead(ray_packet_eye(ray_packet), entry->traversed_eye, entry, ray_packet->tolerance);
     struct aabb ends =
@@ -98,7 +98,7 @@ SIMD_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *
     scratch->corridors[index] = (struct corridor){
         {aabb_center(eyes), aabb_center(ends)},
         {(eyes.max - eyes.min) * 0.5F, (ends.max - ends.min) * 0.5F},
-        scratch->cached_tests.items[look].blocks,
+        scratch->cached_tests.items[query].blocks,
         entry,
         -2 * (ray_packet->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
     scratch->members[index] = wavefront_member_of(named_mesh(scene, entry->mesh), eyes, ends);
@@ -149,15 +149,16 @@ SIMD_INLINE void corridor_conclude(struct cache_entry *entry, bool fits)
 SIMD_FUNCTION static void renew_corridors(const struct scene *scene, struct sight_scratch *scratch)
 {
     for (size_t first = 0; first < scratch->chosen.count; first += SEARCHES_MAX) {
-        const uint32_t *looks = scratch->chosen.items + first;
+        const uint32_t *queries = scratch->chosen.items + first;
         size_t left = scratch->chosen.count - first;
         size_t count = left < SEARCHES_MAX ? left : SEARCHES_MAX;
         for (size_t i = 0; i < count; i++)
-            corridor_plan(scene, scratch, i, looks[i]);
+            corridor_plan(scene, scratch, i, queries[i]);
         wavefront_start(scratch, count);
         while (wavefront_next(scratch))
             corridors_list(scratch);
         for (size_t i = 0; i < count; i++)
-            corridor_conclude(&scratch->looks.items[looks[i]].entry, scratch->members[i].wanted);
+            corridor_conclude(&scratch->queries.items[queries[i]].entry,
+                              scratch->members[i].wanted);
     }
 }

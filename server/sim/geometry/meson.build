@@ -1,3 +1,3 @@
 sim_sources += files(
-  'affine.c', 'visibility_cache.c', 'tlas.c', 'f32x8.c', 'level.c', 'segment.c', 'look_avx2.c',
-  'look_portable.c', 'mesh.c', 'model.c', 'outline.c', 'scene.c', 'trace.c', 'bvh.c')
+  'affine.c', 'visibility_cache.c', 'tlas.c', 'f32x8.c', 'level.c', 'segment.c', 'batch_avx2.c',
+  'batch_portable.c', 'mesh.c', 'model.c', 'outline.c', 'scene.c', 'trace.c', 'bvh.c')

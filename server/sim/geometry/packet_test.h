@@ -9,27 +9,27 @@ enum {
 
 #define NO_BLOCKERS ((f32x4_mask){-1, -1, -1, -1})
 
-SIMD_INLINE void packet_test_start(struct packet_test *test, const struct view *view,
-                                   struct look *look)
+SIMD_INLINE void packet_test_start(struct packet_test *test, const struct mesh_space_eye *local,
+                                   struct los_query *query)
 {
-    test->ray_packet = ray_packet_of(view, look->target->body, look->part);
-    test->blocks = view->blocks;
-    test->look = look;
-    test->mesh = view->name;
+    test->ray_packet = ray_packet_of(local, query->target->body, query->part);
+    test->blocks = local->blocks;
+    test->query = query;
+    test->mesh = local->name;
     test->open = ALL_SEGMENTS;
-    test->examined = view->all_opaque ? 0 : ALL_SEGMENTS;
+    test->examined = local->all_opaque ? 0 : ALL_SEGMENTS;
     test->blockers = NO_BLOCKERS;
 }
 
 /* Gives those of the lines that it blocks. */
-static inline unsigned cross_material(const struct scene *scene, struct look *look, uint32_t index,
-                                      unsigned segments)
+static inline unsigned cross_material(const struct scene *scene, struct los_query *query,
+                                      uint32_t index, unsigned segments)
 {
     const struct material *material = &scene->materials.items[index];
-    if (!(material->layers & look->eye->filter.layers))
+    if (!(material->layers & query->eye->filter.layers))
         return 0;
     if (material->sight > 0 && material->sight < 1)
-        look->translucent |= segments;
+        query->translucent |= segments;
     return material->sight > 0 ? 0 : segments;
 }
 
@@ -40,13 +40,14 @@ __attribute__((noinline)) static unsigned examine_facet(const struct scene *scen
                                                         unsigned uncertain)
 {
     const struct slot *slot = &scene->slots.items[test->mesh.slot];
-    struct look *look = test->look;
+    struct los_query *query = test->query;
     for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
         if (uncertain >> segment & 1 &&
-            trace_hits_facet(slot, test->mesh.instance, facet, look->eye->at,
-                             *segment_end(look->target->body, look->part, segment)))
+            trace_hits_facet(slot, test->mesh.instance, facet, query->eye->at,
+                             *segment_end(query->target->body, query->part, segment)))
             hits |= 1U << segment;
-    return cross_material(scene, look, slot_facet_material(slot, test->mesh.instance, facet), hits);
+    return cross_material(scene, query, slot_facet_material(slot, test->mesh.instance, facet),
+                          hits);
 }
 
 SIMD_INLINE void test_facet(const struct scene *scene, struct packet_test *test, uint32_t facet)

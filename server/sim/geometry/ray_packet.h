@@ -7,13 +7,13 @@
 #pragma once
 
 #include "sim/geometry/f32x8.h"
-#include "sim/geometry/look_parts.h"
+#include "sim/geometry/los_query.h"
 
 /* A height or a depth is off by less than this share of the largest coordinate in it. */
 #define PLANE_ROUNDING (16 * FLOAT_ROUNDING)
 
 /* One placed mesh, as an eye has it. */
-struct view {
+struct mesh_space_eye {
     struct mesh_ref name;
     bool only_moves;
     bool all_opaque; /* all of it is opaque to every line from this eye */
@@ -44,51 +44,52 @@ static inline bool material_hides(const struct material *material, const struct 
     return material->sight == 0 && (material->layers & filter->layers);
 }
 
-SIMD_FUNCTION static void view_place(struct view *view, const struct scene *scene,
-                                     const struct sight_eye *eye, struct mesh_ref name)
+SIMD_FUNCTION static void mesh_space_eye_place(struct mesh_space_eye *local,
+                                               const struct scene *scene,
+                                               const struct sight_eye *eye, struct mesh_ref name)
 {
-    const struct slot *slot = view->slot = &scene->slots.items[name.slot];
-    view->name = name;
-    view->placement = &slot->placement;
+    const struct slot *slot = local->slot = &scene->slots.items[name.slot];
+    local->name = name;
+    local->placement = &slot->placement;
     if (!slot->placement.mesh) {
-        view->nested = slot_instance_placement(slot, name.instance);
-        view->placement = &view->nested;
+        local->nested = slot_instance_placement(slot, name.instance);
+        local->placement = &local->nested;
     }
-    view->all_opaque = slot->shape.owner == 0 &&
-                       filter_takes_shape(&eye->filter, slot, name.slot) &&
-                       slot->sole_material != NO_INDEX &&
-                       material_hides(&scene->materials.items[slot->sole_material], &eye->filter);
-    const struct mesh *mesh = view->placement->mesh;
-    view->blocks = mesh->blocks;
-    view->exact_eye = placement_apply(view->placement, eye->at);
-    view->eye = f32x4_from(view->exact_eye);
-    float reach = f32x4_largest(f32x4_max(f32x4_abs(view->eye), f32x4_all(mesh->reach)));
-    view->tolerance = view->placement->slack + reach * PLANE_ROUNDING;
-    view->only_moves = view->placement->only_moves;
-    view->world_eye = f32x4_from(eye->at);
+    local->all_opaque = slot->shape.owner == 0 &&
+                        filter_takes_shape(&eye->filter, slot, name.slot) &&
+                        slot->sole_material != NO_INDEX &&
+                        material_hides(&scene->materials.items[slot->sole_material], &eye->filter);
+    const struct mesh *mesh = local->placement->mesh;
+    local->blocks = mesh->blocks;
+    local->exact_eye = placement_apply(local->placement, eye->at);
+    local->eye = f32x4_from(local->exact_eye);
+    float reach = f32x4_largest(f32x4_max(f32x4_abs(local->eye), f32x4_all(mesh->reach)));
+    local->tolerance = local->placement->slack + reach * PLANE_ROUNDING;
+    local->only_moves = local->placement->only_moves;
+    local->world_eye = f32x4_from(eye->at);
     /* Rough points, and this eye, are rounded in the world's axes. */
-    if (view->only_moves)
-        view->tolerance += f32x4_largest(f32x4_abs(view->world_eye)) * 4 * FLOAT_ROUNDING;
+    if (local->only_moves)
+        local->tolerance += f32x4_largest(f32x4_abs(local->world_eye)) * 4 * FLOAT_ROUNDING;
 }
 
-SIMD_INLINE struct ray_packet ray_packet_of(const struct view *view, const struct sight_body *body,
-                                            unsigned part)
+SIMD_INLINE struct ray_packet ray_packet_of(const struct mesh_space_eye *local,
+                                            const struct sight_body *body, unsigned part)
 {
     struct ray_packet ray_packet;
-    ray_packet.eye = view->eye;
-    if (__builtin_expect(view->only_moves && part == 0, 1))
+    ray_packet.eye = local->eye;
+    if (__builtin_expect(local->only_moves && part == 0, 1))
         for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
-            ray_packet.runs[segment] = f32x4_load(body->rough[segment]) - view->world_eye;
+            ray_packet.runs[segment] = f32x4_load(body->rough[segment]) - local->world_eye;
     else
         for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
             ray_packet.runs[segment] = f32x4_from(
-                vec3_sub(placement_apply(view->placement, *segment_end(body, part, segment)),
-                         view->exact_eye));
+                vec3_sub(placement_apply(local->placement, *segment_end(body, part, segment)),
+                         local->exact_eye));
     f32x4 sizes =
         f32x4_max(f32x4_abs(ray_packet.runs[0]),
                   f32x4_max(f32x4_abs(ray_packet.runs[1]), f32x4_abs(ray_packet.runs[2])));
     float length = sizes[0] + sizes[1] + sizes[2];
-    ray_packet.tolerance = view->tolerance + length * PLANE_ROUNDING;
+    ray_packet.tolerance = local->tolerance + length * PLANE_ROUNDING;
     ray_packet.lever = (length + 2 * ray_packet.tolerance) * 1.5F;
     ray_packet.margin = ray_packet.tolerance * ray_packet.lever;
     return ray_packet;

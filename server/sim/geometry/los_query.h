@@ -1,4 +1,4 @@
-/* The records that sight works on. look.h tells how they are used. */
+/* The records that sight works on. batch.h tells how they are used. */
 #pragma once
 
 #include "sim/geometry/shaft.h"
@@ -23,7 +23,7 @@ struct ray_packet {
 };
 
 /* One eye and one part of one target. */
-struct look {
+struct los_query {
     struct sight_eye *eye;
     struct sight_target *target;
     uint8_t part;
@@ -38,7 +38,7 @@ struct look {
 struct packet_test {
     struct ray_packet ray_packet;
     const struct facet_block *blocks;
-    struct look *look;
+    struct los_query *query;
     struct mesh_ref mesh;
     uint32_t open;     /* the lines that get past it, so far */
     uint32_t examined; /* the lines whose hits depend on a material: all or none */
@@ -70,7 +70,7 @@ struct queue {
 struct sight_scratch {
     uint16_t places[TARGET_PLACES];       /* by a key's low bits: which target may have it */
     uint16_t waiting[CACHED_TARGETS_MAX]; /* by target: a bit for each part not yet dealt with */
-    ARRAY(struct look) looks;
+    ARRAY(struct los_query) queries;
     ARRAY(struct packet_test) cached_tests; /* by look: against its memo's mesh */
     ARRAY(uint32_t) chosen;                 /* some of the looks */
     struct queue nodes, facets;
@@ -105,5 +105,5 @@ static inline void queue_reserve(struct queue *queue, size_t count)
 }
 
 /* scene_sight_all for CPUs that have AVX2. `scratch` may be NULL if every eye forgets. */
-void look_avx2(const struct scene *scene, struct sight_scratch *scratch, struct sight_eye *eyes,
-               size_t count);
+void answer_batch_avx2(const struct scene *scene, struct sight_scratch *scratch,
+                       struct sight_eye *eyes, size_t count);

@@ -1,4 +1,4 @@
-#include "sim/geometry/look.h"
+#include "sim/geometry/batch.h"
 
 struct sight_scratch *sight_scratch_create(void)
 {
@@ -15,7 +15,7 @@ void sight_scratch_destroy(struct sight_scratch *scratch)
 {
     if (!scratch)
         return;
-    array_free(&scratch->looks);
+    array_free(&scratch->queries);
     array_free(&scratch->cached_tests);
     array_free(&scratch->chosen);
     queue_free(&scratch->nodes);
@@ -28,11 +28,11 @@ void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,
 {
 #ifdef CPU_AVX2_TARGET
     if (scene->avx2) {
-        look_avx2(scene, scratch, eyes, count);
+        answer_batch_avx2(scene, scratch, eyes, count);
         return;
     }
 #endif
-    look_from_all(scene, scratch, eyes, count);
+    answer_batch(scene, scratch, eyes, count);
 }
 
 void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *points,

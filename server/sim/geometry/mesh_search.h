@@ -7,7 +7,7 @@
 /* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
 SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct packet_test *test)
 {
-    const struct cache_entry *entry = &test->look->entry;
+    const struct cache_entry *entry = &test->query->entry;
     if (entry->mesh.slot == NO_INDEX)
         return true;
     uint32_t facets = named_mesh(scene, test->mesh)->facet_count;
@@ -19,7 +19,7 @@ SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct packet_t
 
 SIMD_INLINE void update_entry(const struct scene *scene, const struct packet_test *test)
 {
-    struct cache_entry *entry = &test->look->entry;
+    struct cache_entry *entry = &test->query->entry;
     bool same = mesh_ref_equal(entry->mesh, test->mesh);
     if (!same && !deserves_entry(scene, test))
         return;
@@ -31,7 +31,7 @@ SIMD_INLINE void update_entry(const struct scene *scene, const struct packet_tes
     if (test->open == 0)
         entry_set_blockers(entry, test);
     note_traversal(entry, &test->ray_packet);
-    test->look->entry_is_near = true;
+    test->query->entry_is_near = true;
 }
 
 SIMD_FUNCTION static void finish_searches(const struct scene *scene, struct sight_scratch *scratch)
@@ -46,46 +46,47 @@ SIMD_FUNCTION static void finish_searches(const struct scene *scene, struct sigh
         }
     }
     for (size_t i = 0; i < count; i++) {
-        scratch->searches[i].look->open &= scratch->searches[i].open;
+        scratch->searches[i].query->open &= scratch->searches[i].open;
         update_entry(scene, &scratch->searches[i]);
     }
     scratch->search_count = 0;
 }
 
-SIMD_FUNCTION static void search_now(const struct scene *scene, const struct view *view,
-                                     struct look *look)
+SIMD_FUNCTION static void search_mesh_now(const struct scene *scene,
+                                          const struct mesh_space_eye *local,
+                                          struct los_query *query)
 {
     struct packet_test test;
-    packet_test_start(&test, view, look);
-    test.open = look->open;
+    packet_test_start(&test, local, query);
+    test.open = query->open;
     struct shaft shaft =
         shaft_between(ray_packet_eye(&test.ray_packet), ray_packet_ends(&test.ray_packet));
     struct traversal traversal;
-    traversal_start(&traversal, &view->placement->mesh->bvh);
+    traversal_start(&traversal, &local->placement->mesh->bvh);
     for (unsigned count; test.open && (count = traversal_next(&traversal, &shaft)) > 0;)
         for (unsigned i = 0; i < count && test.open; i++)
             test_facet(scene, &test, traversal.leaves[i]);
-    look->open = (uint8_t)test.open;
+    query->open = (uint8_t)test.open;
 }
 
 /* With a scratch, the answer comes by finish_searches. */
-SIMD_FUNCTION static void search(const struct scene *scene, struct sight_scratch *scratch,
-                                 struct look *look, struct mesh_ref name)
+SIMD_FUNCTION static void search_mesh(const struct scene *scene, struct sight_scratch *scratch,
+                                      struct los_query *query, struct mesh_ref name)
 {
-    bool cached = mesh_ref_equal(look->entry.mesh, name);
-    look->entry_is_near |= cached;
-    if (cached && look->entry.state == CACHED_CORRIDOR)
+    bool cached = mesh_ref_equal(query->entry.mesh, name);
+    query->entry_is_near |= cached;
+    if (cached && query->entry.state == CACHED_CORRIDOR)
         return;
-    struct view view;
-    view_place(&view, scene, look->eye, name);
+    struct mesh_space_eye local;
+    mesh_space_eye_place(&local, scene, query->eye, name);
     if (!scratch) {
-        search_now(scene, &view, look);
+        search_mesh_now(scene, &local, query);
         return;
     }
     struct packet_test *test = &scratch->searches[scratch->search_count];
-    packet_test_start(test, &view, look);
+    packet_test_start(test, &local, query);
     scratch->members[scratch->search_count++] =
-        wavefront_member_of(view.placement->mesh, ray_packet_eye(&test->ray_packet),
+        wavefront_member_of(local.placement->mesh, ray_packet_eye(&test->ray_packet),
                             ray_packet_ends(&test->ray_packet));
     if (scratch->search_count == SEARCHES_MAX)
         finish_searches(scene, scratch);
