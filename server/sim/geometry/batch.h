@@ -70,7 +70,7 @@ SIMD_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratc
         if (packet_test_has_sole_blocker(test))
             entry_set_blockers(&query->entry, test);
         query->entry_is_near =
-            (query->open == 0) | (scene->sole_mesh & (query->entry.state == CACHED_CORRIDOR));
+            (query->open == 0) | (scene->sole_mesh & (query->entry.state == CACHED_FAT_SHAFT));
         scratch->chosen.items[count] = i;
         count += !query->entry_is_near;
     }
@@ -79,7 +79,7 @@ SIMD_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratc
 
 SIMD_FUNCTION static void finish_queries(const struct scene *scene, struct sight_scratch *scratch)
 {
-    renew_corridors(scene, scratch);
+    renew_fat_shafts(scene, scratch);
     test_cached_facets(scene, scratch);
     choose_unsettled(scene, scratch);
     array_for(index, &scratch->chosen)

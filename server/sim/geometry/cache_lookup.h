@@ -2,7 +2,7 @@
  * that is the end of them; the others become looks. */
 #pragma once
 
-#include "sim/geometry/corridor.h"
+#include "sim/geometry/fat_shaft.h"
 #include "sim/geometry/packet_test.h"
 
 struct cache_lookup {
@@ -105,7 +105,7 @@ SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
         query->entry.age += entry->age < UINT8_MAX;
         scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
         scratch->chosen.count +=
-            needs_corridor(entry, &scratch->cached_tests.items[place].ray_packet);
+            needs_fat_shaft(entry, &scratch->cached_tests.items[place].ray_packet);
     }
     cache->entry_count = 0;
 }

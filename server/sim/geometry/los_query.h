@@ -47,7 +47,7 @@ struct packet_test {
 };
 
 /* Every line from one box to another. */
-struct corridor {
+struct fat_shaft {
     f32x4 centers[2], halves[2];
     const struct facet_block *blocks;
     struct cache_entry *entry;
@@ -77,7 +77,7 @@ struct sight_scratch {
     size_t search_count;
     struct wavefront_member members[SEARCHES_MAX];
     struct packet_test searches[SEARCHES_MAX];
-    struct corridor corridors[SEARCHES_MAX];
+    struct fat_shaft fat_shafts[SEARCHES_MAX];
 };
 
 static inline const struct vec3 *segment_end(const struct sight_body *body, unsigned part,

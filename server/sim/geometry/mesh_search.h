@@ -1,7 +1,7 @@
 /* A look's lines against a whole mesh, and what its memo learns from that. */
 #pragma once
 
-#include "sim/geometry/corridor.h"
+#include "sim/geometry/fat_shaft.h"
 #include "sim/geometry/packet_test.h"
 
 /* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
@@ -75,7 +75,7 @@ SIMD_FUNCTION static void search_mesh(const struct scene *scene, struct sight_sc
 {
     bool cached = mesh_ref_equal(query->entry.mesh, name);
     query->entry_is_near |= cached;
-    if (cached && query->entry.state == CACHED_CORRIDOR)
+    if (cached && query->entry.state == CACHED_FAT_SHAFT)
         return;
     struct mesh_space_eye local;
     mesh_space_eye_place(&local, scene, query->eye, name);

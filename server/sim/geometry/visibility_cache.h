@@ -23,9 +23,9 @@ struct last_occluder {
 };
 
 enum cache_entry_state {
-    CACHED_BLOCKED, /* by its facets together */
-    CACHED_OPEN,    /* some line got past the mesh; it lists no facets */
-    CACHED_CORRIDOR /* no line from `eyes` to `ends` can meet any facet of the mesh but these */
+    CACHED_BLOCKED,  /* by its facets together */
+    CACHED_OPEN,     /* some line got past the mesh; it lists no facets */
+    CACHED_FAT_SHAFT /* no line from `eyes` to `ends` can meet any facet of the mesh but these */
 };
 
 struct cache_entry {

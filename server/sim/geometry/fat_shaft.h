@@ -33,12 +33,12 @@ SIMD_INLINE void aabb_store(float corners[2][3], struct aabb box)
     store_three(corners[1], box.max);
 }
 
-SIMD_INLINE bool needs_corridor(const struct cache_entry *entry,
-                                const struct ray_packet *ray_packet)
+SIMD_INLINE bool needs_fat_shaft(const struct cache_entry *entry,
+                                 const struct ray_packet *ray_packet)
 {
     bool inside = aabb_holds(aabb_load(entry->eyes), ray_packet_eye(ray_packet)) &
                   aabb_holds(aabb_load(entry->ends), ray_packet_ends(ray_packet));
-    return ((entry->state == CACHED_CORRIDOR) & !inside) |
+    return ((entry->state == CACHED_FAT_SHAFT) & !inside) |
            ((entry->state == CACHED_OPEN) & (entry->horizon >= HORIZON_LEAST));
 }
 
@@ -67,10 +67,11 @@ SIMD_INLINE f32x8 mix(f32x8 a, f32x8 b, f32x8 values)
 
 /* Looks for a plane with the facet on one side and both boxes on the other: the facet's own, or one
  * through an edge and along the corridor. Any mix a f + b s with a >= 0 is such a candidate. */
-SIMD_INLINE bool corridor_avoids(const struct corridor *corridor, const struct facet_planes *planes)
+SIMD_INLINE bool fat_shaft_avoids(const struct fat_shaft *fat_shaft,
+                                  const struct facet_planes *planes)
 {
-    f32x8 start = planes_at(planes, &corridor->centers[0]);
-    f32x8 end = planes_at(planes, &corridor->centers[1]), change = f32x8_sub(end, start);
+    f32x8 start = planes_at(planes, &fat_shaft->centers[0]);
+    f32x8 end = planes_at(planes, &fat_shaft->centers[1]), change = f32x8_sub(end, start);
     f32x8 rise = f32x8_firsts(change), direction = f32x8_signs(rise);
     f32x8 a = f32x8_with_firsts(f32x8_xor(rise, direction), f32x8_all(0));
     f32x8 b =
@@ -78,16 +79,16 @@ SIMD_INLINE bool corridor_avoids(const struct corridor *corridor, const struct f
                   f32x8_xor(f32x8_with_firsts(direction, f32x8_signs(start)), f32x8_all(-0.0F)));
     struct facet_planes sizes = {f32x8_abs(mix(a, b, planes->x)), f32x8_abs(mix(a, b, planes->y)),
                                  f32x8_abs(mix(a, b, planes->z)), mix(a, b, start)};
-    f32x8 max = planes_at(&sizes, &corridor->halves[0]);
+    f32x8 max = planes_at(&sizes, &fat_shaft->halves[0]);
     sizes.offset = mix(a, b, end);
-    max = f32x8_max(max, planes_at(&sizes, &corridor->halves[1]));
+    max = f32x8_max(max, planes_at(&sizes, &fat_shaft->halves[1]));
     unsigned parting =
-        f32x8_below(max, f32x8_mul(f32x8_add(a, f32x8_abs(b)), f32x8_all(corridor->margin)));
+        f32x8_below(max, f32x8_mul(f32x8_add(a, f32x8_abs(b)), f32x8_all(fat_shaft->margin)));
     return ((parting & 0x0f) != 0) + ((parting & 0xf0) != 0) > planes->twins;
 }
 
-SIMD_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *scratch,
-                               size_t index, uint32_t query)
+SIMD_INLINE void fat_shaft_plan(const struct scene *scene, struct sight_scratch *scratch,
+                                size_t index, uint32_t query)
 {
     struct cache_entry *entry = &scratch->queries.items[query].entry;
     const struct ray_packet *ray_packet = &scratch->cached_tests.items[query].ray_packet;
@@ -95,7 +96,7 @@ SIMD_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *
         aabb_ahead(ray_packet_eye(ray_packet), entry->traversed_eye, entry, ray_packet->tolerance);
     struct aabb ends =
         aabb_ahead(ray_packet_ends(ray_packet), entry->traversed_end, entry, ray_packet->tolerance);
-    scratch->corridors[index] = (struct corridor){
+    scratch->fat_shafts[index] = (struct fat_shaft){
         {aabb_center(eyes), aabb_center(ends)},
         {(eyes.max - eyes.min) * 0.5F, (ends.max - ends.min) * 0.5F},
         scratch->cached_tests.items[query].blocks,
@@ -110,21 +111,21 @@ SIMD_INLINE void corridor_plan(const struct scene *scene, struct sight_scratch *
 
 /* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.
  */
-SIMD_INLINE void corridors_list(struct sight_scratch *scratch)
+SIMD_INLINE void fat_shafts_list_facets(struct sight_scratch *scratch)
 {
     uint32_t *owners = scratch->facets.owners.items, *facets = scratch->facets.items.items;
     size_t count = scratch->facets.count, kept = 0;
     for (size_t i = 0; i < count; i++)
-        facet_prefetch(scratch->corridors[owners[i]].blocks, facets[i]);
+        facet_prefetch(scratch->fat_shafts[owners[i]].blocks, facets[i]);
     for (size_t i = 0; i < count; i++) {
-        const struct corridor *corridor = &scratch->corridors[owners[i]];
-        struct facet_planes planes = facet_load(corridor->blocks, facets[i]);
+        const struct fat_shaft *fat_shaft = &scratch->fat_shafts[owners[i]];
+        struct facet_planes planes = facet_load(fat_shaft->blocks, facets[i]);
         owners[kept] = owners[i];
         facets[kept] = facets[i];
-        kept += !corridor_avoids(corridor, &planes);
+        kept += !fat_shaft_avoids(fat_shaft, &planes);
     }
     for (size_t i = 0; i < kept; i++) {
-        struct cache_entry *entry = scratch->corridors[owners[i]].entry;
+        struct cache_entry *entry = scratch->fat_shafts[owners[i]].entry;
         if (entry->count < CACHED_FACETS_MAX)
             entry->facets[entry->count++] = facets[i];
         else
@@ -133,9 +134,9 @@ SIMD_INLINE void corridors_list(struct sight_scratch *scratch)
 }
 
 /* A corridor is shorter after one that was crowded, and longer after one that was not. */
-SIMD_INLINE void corridor_conclude(struct cache_entry *entry, bool fits)
+SIMD_INLINE void fat_shaft_conclude(struct cache_entry *entry, bool fits)
 {
-    entry->state = fits ? CACHED_CORRIDOR : CACHED_OPEN;
+    entry->state = fits ? CACHED_FAT_SHAFT : CACHED_OPEN;
     if (fits) {
         entry->horizon +=
             2 * ((entry->count <= CACHED_FACETS_MAX / 3) & (entry->horizon < HORIZON_LIMIT));
@@ -146,19 +147,19 @@ SIMD_INLINE void corridor_conclude(struct cache_entry *entry, bool fits)
 }
 
 /* Gives new corridors to the chosen looks, or finds them too crowded. */
-SIMD_FUNCTION static void renew_corridors(const struct scene *scene, struct sight_scratch *scratch)
+SIMD_FUNCTION static void renew_fat_shafts(const struct scene *scene, struct sight_scratch *scratch)
 {
     for (size_t first = 0; first < scratch->chosen.count; first += SEARCHES_MAX) {
         const uint32_t *queries = scratch->chosen.items + first;
         size_t left = scratch->chosen.count - first;
         size_t count = left < SEARCHES_MAX ? left : SEARCHES_MAX;
         for (size_t i = 0; i < count; i++)
-            corridor_plan(scene, scratch, i, queries[i]);
+            fat_shaft_plan(scene, scratch, i, queries[i]);
         wavefront_start(scratch, count);
         while (wavefront_next(scratch))
-            corridors_list(scratch);
+            fat_shafts_list_facets(scratch);
         for (size_t i = 0; i < count; i++)
-            corridor_conclude(&scratch->queries.items[queries[i]].entry,
-                              scratch->members[i].wanted);
+            fat_shaft_conclude(&scratch->queries.items[queries[i]].entry,
+                               scratch->members[i].wanted);
     }
 }
