@@ -43,8 +43,8 @@ SIMD_FUNCTION static void answer_uncached(const struct scene *scene, struct sigh
 
 SIMD_INLINE void test_cached_facets(const struct scene *scene, struct sight_scratch *scratch)
 {
-    struct queue *facets = &scratch->facets;
-    queue_reserve(facets, scratch->queries.count * CACHED_FACETS_MAX);
+    struct work_queue *facets = &scratch->facets;
+    work_queue_reserve(facets, scratch->queries.count * CACHED_FACETS_MAX);
     uint32_t *owners = facets->owners.items, *items = facets->items.items;
     size_t count = 0;
     for (uint32_t i = 0; i < scratch->queries.count; i++) {

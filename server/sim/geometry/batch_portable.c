@@ -5,7 +5,7 @@ struct sight_scratch *sight_scratch_create(void)
     return memory_alloc(1, sizeof(struct sight_scratch));
 }
 
-static void queue_free(struct queue *queue)
+static void work_queue_free(struct work_queue *queue)
 {
     array_free(&queue->owners);
     array_free(&queue->items);
@@ -18,8 +18,8 @@ void sight_scratch_destroy(struct sight_scratch *scratch)
     array_free(&scratch->queries);
     array_free(&scratch->cached_tests);
     array_free(&scratch->chosen);
-    queue_free(&scratch->nodes);
-    queue_free(&scratch->facets);
+    work_queue_free(&scratch->nodes);
+    work_queue_free(&scratch->facets);
     memory_free(scratch);
 }
 

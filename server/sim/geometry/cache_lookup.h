@@ -39,7 +39,7 @@ SIMD_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, st
     if (index >= lookup->count || lookup->targets[index].body->key != key / PART_KEYS ||
         !(lookup->scratch->waiting[index] >> key % PART_KEYS & 1))
         return NO_INDEX;
-    if (__builtin_expect(!mesh_ref_equal(lookup->local->name, mesh), 0)) {
+    if (__builtin_expect(!mesh_ref_equal(lookup->local->ref, mesh), 0)) {
         if (lookup->scene->slots.items[mesh.slot].generation > lookup->eye->cache->generation)
             return NO_INDEX;
         mesh_space_eye_place(lookup->local, lookup->scene, lookup->eye, mesh);
@@ -49,13 +49,13 @@ SIMD_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, st
 
 SIMD_INLINE bool mesh_counts(const struct cache_lookup *lookup, const struct sight_body *body)
 {
-    return shape_counts(lookup->eye, body, lookup->local->slot, lookup->local->name.slot);
+    return shape_counts(lookup->eye, body, lookup->local->slot, lookup->local->ref.slot);
 }
 
 SIMD_INLINE bool facet_hides(const struct cache_lookup *lookup, uint32_t facet)
 {
     uint16_t material =
-        slot_facet_material(lookup->local->slot, lookup->local->name.instance, facet);
+        slot_facet_material(lookup->local->slot, lookup->local->ref.instance, facet);
     return material_hides(&lookup->scene->materials.items[material], &lookup->eye->filter);
 }
 
@@ -72,9 +72,9 @@ SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup)
         if (__builtin_expect(!lookup->local->all_opaque, 0) &&
             !(mesh_counts(lookup, body) && facet_hides(lookup, occluder.facet)))
             continue;
-        struct ray_packet ray_packet = ray_packet_of(lookup->local, body, occluder.key % PART_KEYS);
+        struct ray_packet packet = ray_packet_of(lookup->local, body, occluder.key % PART_KEYS);
         struct facet_planes planes = facet_load(lookup->local->blocks, occluder.facet);
-        unsigned hides = ray_packet_all_hit(&ray_packet, &planes);
+        unsigned hides = ray_packet_all_hit(&packet, &planes);
         cache->occluders[kept] = occluder;
         kept += hides;
         lookup->scratch->waiting[index] ^= hides << occluder.key % PART_KEYS;
@@ -104,8 +104,7 @@ SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
         query->entry = *entry;
         query->entry.age += entry->age < UINT8_MAX;
         scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
-        scratch->chosen.count +=
-            needs_fat_shaft(entry, &scratch->cached_tests.items[place].ray_packet);
+        scratch->chosen.count += needs_fat_shaft(entry, &scratch->cached_tests.items[place].packet);
     }
     cache->entry_count = 0;
 }
@@ -133,7 +132,7 @@ SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sig
                                            struct sight_eye *eye, size_t count)
 {
     struct mesh_space_eye local;
-    local.name = NO_MESH;
+    local.ref = NO_MESH;
     struct sight_target *targets = eye->targets;
     struct cache_lookup lookup = {scene, scratch, eye, targets, count, .local = &local};
     for (size_t i = 0; i < count; i++) {

@@ -6,12 +6,12 @@
 #include "sim/geometry/wavefront.h"
 
 /* How far a corridor is widened for turning, as a share of the way that it leads. */
-#define SWERVE_SHARE 0.1F
+#define SWERVE_FRACTION 0.1F
 
 enum {
-    HORIZON_LEAST = 2,
+    HORIZON_MIN = 2,
     HORIZON_FIRST = 8,
-    HORIZON_LIMIT = 16
+    HORIZON_MAX = 16
 };
 
 SIMD_INLINE struct aabb aabb_load(const float corners[2][3])
@@ -33,20 +33,19 @@ SIMD_INLINE void aabb_store(float corners[2][3], struct aabb box)
     store_three(corners[1], box.max);
 }
 
-SIMD_INLINE bool needs_fat_shaft(const struct cache_entry *entry,
-                                 const struct ray_packet *ray_packet)
+SIMD_INLINE bool needs_fat_shaft(const struct cache_entry *entry, const struct ray_packet *packet)
 {
-    bool inside = aabb_holds(aabb_load(entry->eyes), ray_packet_eye(ray_packet)) &
-                  aabb_holds(aabb_load(entry->ends), ray_packet_ends(ray_packet));
+    bool inside = aabb_holds(aabb_load(entry->eyes), ray_packet_eye_box(packet)) &
+                  aabb_holds(aabb_load(entry->ends), ray_packet_ends_box(packet));
     return ((entry->state == CACHED_FAT_SHAFT) & !inside) |
-           ((entry->state == CACHED_OPEN) & (entry->horizon >= HORIZON_LEAST));
+           ((entry->state == CACHED_OPEN) & (entry->horizon >= HORIZON_MIN));
 }
 
-SIMD_INLINE void note_traversal(struct cache_entry *entry, const struct ray_packet *ray_packet)
+SIMD_INLINE void note_traversal(struct cache_entry *entry, const struct ray_packet *packet)
 {
     entry->age = 0;
-    store_three(entry->traversed_eye, ray_packet->eye);
-    store_three(entry->traversed_end, aabb_center(ray_packet_ends(ray_packet)));
+    store_three(entry->traversed_eye, packet->eye);
+    store_three(entry->traversed_end, aabb_center(ray_packet_ends_box(packet)));
 }
 
 /* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
@@ -57,7 +56,7 @@ SIMD_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3],
                    ((float)entry->horizon / (float)entry->age);
     struct aabb ahead = aabb_join(box, (struct aabb){box.min + travel, box.max + travel});
     return aabb_widen(ahead,
-                      f32x4_largest(f32x4_abs(travel)) * SWERVE_SHARE + f32x4_all(tolerance));
+                      f32x4_largest(f32x4_abs(travel)) * SWERVE_FRACTION + f32x4_all(tolerance));
 }
 
 SIMD_INLINE f32x8 mix(f32x8 a, f32x8 b, f32x8 values)
@@ -91,22 +90,22 @@ SIMD_INLINE void fat_shaft_plan(const struct scene *scene, struct sight_scratch 
                                 size_t index, uint32_t query)
 {
     struct cache_entry *entry = &scratch->queries.items[query].entry;
-    const struct ray_packet *ray_packet = &scratch->cached_tests.items[query].ray_packet;
+    const struct ray_packet *packet = &scratch->cached_tests.items[query].packet;
     struct aabb eyes =
-        aabb_ahead(ray_packet_eye(ray_packet), entry->traversed_eye, entry, ray_packet->tolerance);
+        aabb_ahead(ray_packet_eye_box(packet), entry->traversed_eye, entry, packet->tolerance);
     struct aabb ends =
-        aabb_ahead(ray_packet_ends(ray_packet), entry->traversed_end, entry, ray_packet->tolerance);
+        aabb_ahead(ray_packet_ends_box(packet), entry->traversed_end, entry, packet->tolerance);
     scratch->fat_shafts[index] = (struct fat_shaft){
         {aabb_center(eyes), aabb_center(ends)},
         {(eyes.max - eyes.min) * 0.5F, (ends.max - ends.min) * 0.5F},
         scratch->cached_tests.items[query].blocks,
         entry,
-        -2 * (ray_packet->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
-    scratch->members[index] = wavefront_member_of(named_mesh(scene, entry->mesh), eyes, ends);
+        -2 * (packet->tolerance + aabb_reach(aabb_join(eyes, ends)) * PLANE_ROUNDING)};
+    scratch->members[index] = wavefront_member_of(mesh_of_ref(scene, entry->mesh), eyes, ends);
     aabb_store(entry->eyes, eyes);
     aabb_store(entry->ends, ends);
     entry->count = 0;
-    note_traversal(entry, ray_packet);
+    note_traversal(entry, packet);
 }
 
 /* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.
@@ -139,7 +138,7 @@ SIMD_INLINE void fat_shaft_conclude(struct cache_entry *entry, bool fits)
     entry->state = fits ? CACHED_FAT_SHAFT : CACHED_OPEN;
     if (fits) {
         entry->horizon +=
-            2 * ((entry->count <= CACHED_FACETS_MAX / 3) & (entry->horizon < HORIZON_LIMIT));
+            2 * ((entry->count <= CACHED_FACETS_MAX / 3) & (entry->horizon < HORIZON_MAX));
     } else {
         entry->count = 0;
         entry->horizon /= 2;

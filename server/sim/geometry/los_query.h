@@ -36,7 +36,7 @@ struct los_query {
 
 /* A look's lines against one mesh. */
 struct packet_test {
-    struct ray_packet ray_packet;
+    struct ray_packet packet;
     const struct facet_block *blocks;
     struct los_query *query;
     struct mesh_ref mesh;
@@ -61,7 +61,7 @@ struct wavefront_member {
 };
 
 /* Nodes or facets, each with the index of the walker or trial that it is for. */
-struct queue {
+struct work_queue {
     ARRAY(uint32_t) owners;
     ARRAY(uint32_t) items;
     size_t count;
@@ -73,7 +73,7 @@ struct sight_scratch {
     ARRAY(struct los_query) queries;
     ARRAY(struct packet_test) cached_tests; /* by look: against its memo's mesh */
     ARRAY(uint32_t) chosen;                 /* some of the looks */
-    struct queue nodes, facets;
+    struct work_queue nodes, facets;
     size_t search_count;
     struct wavefront_member members[SEARCHES_MAX];
     struct packet_test searches[SEARCHES_MAX];
@@ -98,7 +98,7 @@ static inline bool shape_counts(const struct sight_eye *eye, const struct sight_
 }
 
 /* With room to write a whole set of lanes at any place up to `count`. */
-static inline void queue_reserve(struct queue *queue, size_t count)
+static inline void work_queue_reserve(struct work_queue *queue, size_t count)
 {
     array_reserve(&queue->owners, count + 2 * BVH_WIDTH);
     array_reserve(&queue->items, count + 2 * BVH_WIDTH);

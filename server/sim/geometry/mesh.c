@@ -7,14 +7,14 @@
 /* The same for a mesh whose units are much larger than metres, as a share of its reach. */
 #define RELATIVE_FLATNESS 0x1p-16
 /* Twins' box has at most this share of the area of their own two. */
-#define TWINS_AREA_SHARE 0.8
+#define TWINS_AREA_FRACTION 0.8
 
 static int compare_parts(const void *a, const void *b)
 {
     return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-static void survey(struct mesh *mesh)
+static void find_bounds_and_parts(struct facet_mesh *mesh)
 {
     mesh->bounds = BOUNDS_EMPTY;
     array_for(triangle, &mesh->source->triangles) {
@@ -61,11 +61,11 @@ static bool has_twin(const struct level_mesh *source, const struct outlines *out
         return false;
     struct aabb own = box_of(source, outlines, outline), other = box_of(source, outlines, next);
     return aabb_area(aabb_join(own, other)) <=
-           TWINS_AREA_SHARE * (aabb_area(own) + aabb_area(other));
+           TWINS_AREA_FRACTION * (aabb_area(own) + aabb_area(other));
 }
 
 /* Its leaves are each an outline's index × FACET_KINDS, plus the facet's kind. */
-static void build_bvh(struct mesh *mesh, const struct outlines *outlines)
+static void build_bvh(struct facet_mesh *mesh, const struct outlines *outlines)
 {
     struct bvh_item *items = memory_alloc(outlines->list.count, sizeof *items);
     for (uint32_t index = 0; index < outlines->list.count; index++) {
@@ -108,7 +108,7 @@ static void store_planes(struct facet_block *blocks, const struct level_mesh *so
 }
 
 /* Gives the block after its own. */
-static uint32_t store_outline(struct mesh *mesh, const struct outlines *outlines,
+static uint32_t store_outline(struct facet_mesh *mesh, const struct outlines *outlines,
                               const struct outline *outline, uint32_t block)
 {
     uint32_t triangle = mesh->block_triangles[block], next = block + blocks_of(outline);
@@ -121,7 +121,7 @@ static uint32_t store_outline(struct mesh *mesh, const struct outlines *outlines
 }
 
 /* In the tree's order, so that neighbours in space are neighbours in memory. */
-static void store_facets(struct mesh *mesh, const struct outlines *outlines)
+static void store_facets(struct facet_mesh *mesh, const struct outlines *outlines)
 {
     size_t total = 0, alignment = _Alignof(struct facet_block);
     array_for(outline, &outlines->list)
@@ -147,14 +147,14 @@ static void store_facets(struct mesh *mesh, const struct outlines *outlines)
         }
 }
 
-void mesh_build(struct mesh *mesh, const struct level_mesh *source)
+void mesh_build(struct facet_mesh *mesh, const struct level_mesh *source)
 {
-    *mesh = (struct mesh){.source = source};
+    *mesh = (struct facet_mesh){.source = source};
     if (source->triangles.count == 0) {
         mesh->bounds = BOUNDS_EMPTY;
         return;
     }
-    survey(mesh);
+    find_bounds_and_parts(mesh);
     double reach = bounds_reach(mesh->bounds);
     double flatness = lesser(FLATNESS, reach * RELATIVE_FLATNESS) + reach * FLOAT_ROUNDING;
     mesh->reach = (float)reach;
@@ -166,7 +166,7 @@ void mesh_build(struct mesh *mesh, const struct level_mesh *source)
     outlines_free(&outlines);
 }
 
-void mesh_free(struct mesh *mesh)
+void mesh_free(struct facet_mesh *mesh)
 {
     bvh_free(&mesh->bvh);
     array_free(&mesh->parts);

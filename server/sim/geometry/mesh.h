@@ -19,7 +19,7 @@ struct facet_block {
     f32x4 y, z, offset;
 };
 
-struct mesh {
+struct facet_mesh {
     struct bvh bvh;
     struct facet_block *blocks;
     float reach; /* its largest coordinate */
@@ -36,25 +36,25 @@ struct mesh {
 };
 
 /* Borrows `source`. */
-void mesh_build(struct mesh *mesh, const struct level_mesh *source);
-void mesh_free(struct mesh *mesh);
+void mesh_build(struct facet_mesh *mesh, const struct level_mesh *source);
+void mesh_free(struct facet_mesh *mesh);
 
 static inline bool facet_is_twins(uint32_t facet)
 {
     return facet & (FACET_TWINS ^ FACET_POLYGON);
 }
 
-static inline const uint32_t *facet_begin(const struct mesh *mesh, uint32_t facet)
+static inline const uint32_t *facet_begin(const struct facet_mesh *mesh, uint32_t facet)
 {
     return mesh->triangles + mesh->block_triangles[facet / FACET_KINDS];
 }
 
-static inline const uint32_t *facet_end(const struct mesh *mesh, uint32_t facet)
+static inline const uint32_t *facet_end(const struct facet_mesh *mesh, uint32_t facet)
 {
     return mesh->triangles + mesh->block_triangles[facet / FACET_KINDS + 1 + facet % 2];
 }
 
-static inline uint32_t facet_part(const struct mesh *mesh, uint32_t facet)
+static inline uint32_t facet_part(const struct facet_mesh *mesh, uint32_t facet)
 {
     return mesh->block_parts[facet / FACET_KINDS];
 }

@@ -10,8 +10,8 @@ SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct packet_t
     const struct cache_entry *entry = &test->query->entry;
     if (entry->mesh.slot == NO_INDEX)
         return true;
-    uint32_t facets = named_mesh(scene, test->mesh)->facet_count;
-    uint32_t cached = named_mesh(scene, entry->mesh)->facet_count;
+    uint32_t facets = mesh_of_ref(scene, test->mesh)->facet_count;
+    uint32_t cached = mesh_of_ref(scene, entry->mesh)->facet_count;
     if (test->open == 0)
         return facets * UINT64_C(16) > cached;
     return facets > cached * (entry->state == CACHED_BLOCKED ? UINT64_C(16) : 1);
@@ -30,7 +30,7 @@ SIMD_INLINE void update_entry(const struct scene *scene, const struct packet_tes
     entry->count = 0;
     if (test->open == 0)
         entry_set_blockers(entry, test);
-    note_traversal(entry, &test->ray_packet);
+    note_traversal(entry, &test->packet);
     test->query->entry_is_near = true;
 }
 
@@ -60,7 +60,7 @@ SIMD_FUNCTION static void search_mesh_now(const struct scene *scene,
     packet_test_start(&test, local, query);
     test.open = query->open;
     struct shaft shaft =
-        shaft_between(ray_packet_eye(&test.ray_packet), ray_packet_ends(&test.ray_packet));
+        shaft_between(ray_packet_eye_box(&test.packet), ray_packet_ends_box(&test.packet));
     struct traversal traversal;
     traversal_start(&traversal, &local->placement->mesh->bvh);
     for (unsigned count; test.open && (count = traversal_next(&traversal, &shaft)) > 0;)
@@ -71,14 +71,14 @@ SIMD_FUNCTION static void search_mesh_now(const struct scene *scene,
 
 /* With a scratch, the answer comes by finish_searches. */
 SIMD_FUNCTION static void search_mesh(const struct scene *scene, struct sight_scratch *scratch,
-                                      struct los_query *query, struct mesh_ref name)
+                                      struct los_query *query, struct mesh_ref ref)
 {
-    bool cached = mesh_ref_equal(query->entry.mesh, name);
+    bool cached = mesh_ref_equal(query->entry.mesh, ref);
     query->entry_is_near |= cached;
     if (cached && query->entry.state == CACHED_FAT_SHAFT)
         return;
     struct mesh_space_eye local;
-    mesh_space_eye_place(&local, scene, query->eye, name);
+    mesh_space_eye_place(&local, scene, query->eye, ref);
     if (!scratch) {
         search_mesh_now(scene, &local, query);
         return;
@@ -86,8 +86,8 @@ SIMD_FUNCTION static void search_mesh(const struct scene *scene, struct sight_sc
     struct packet_test *test = &scratch->searches[scratch->search_count];
     packet_test_start(test, &local, query);
     scratch->members[scratch->search_count++] =
-        wavefront_member_of(local.placement->mesh, ray_packet_eye(&test->ray_packet),
-                            ray_packet_ends(&test->ray_packet));
+        wavefront_member_of(local.placement->mesh, ray_packet_eye_box(&test->packet),
+                            ray_packet_ends_box(&test->packet));
     if (scratch->search_count == SEARCHES_MAX)
         finish_searches(scene, scratch);
 }

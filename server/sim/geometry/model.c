@@ -112,6 +112,6 @@ size_t model_surface_of(const struct model *model, uint32_t instance, uint32_t p
 {
     if (!model->level.instances.items[instance].name)
         return part;
-    const struct mesh *mesh = model_mesh(model, instance);
+    const struct facet_mesh *mesh = model_mesh(model, instance);
     return model->first_surfaces[instance] + last_up_to(mesh->parts.items, mesh->parts.count, part);
 }

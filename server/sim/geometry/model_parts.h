@@ -8,7 +8,7 @@
 
 struct model {
     struct level level;
-    struct mesh *meshes;
+    struct facet_mesh *meshes;
     struct bvh instances;    /* those with a triangle */
     struct affine *inverses; /* for each instance */
     /* The level's parts are the first surfaces. Each named instance adds one for each part of its
@@ -19,7 +19,7 @@ struct model {
     atomic_size_t references;
 };
 
-static inline const struct mesh *model_mesh(const struct model *model, uint32_t instance)
+static inline const struct facet_mesh *model_mesh(const struct model *model, uint32_t instance)
 {
     return &model->meshes[model->level.instances.items[instance].mesh];
 }

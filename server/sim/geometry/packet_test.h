@@ -12,10 +12,10 @@ enum {
 SIMD_INLINE void packet_test_start(struct packet_test *test, const struct mesh_space_eye *local,
                                    struct los_query *query)
 {
-    test->ray_packet = ray_packet_of(local, query->target->body, query->part);
+    test->packet = ray_packet_of(local, query->target->body, query->part);
     test->blocks = local->blocks;
     test->query = query;
-    test->mesh = local->name;
+    test->mesh = local->ref;
     test->open = ALL_SEGMENTS;
     test->examined = local->all_opaque ? 0 : ALL_SEGMENTS;
     test->blockers = NO_BLOCKERS;
@@ -56,7 +56,7 @@ SIMD_INLINE void test_facet(const struct scene *scene, struct packet_test *test,
         {0, 0, 0, 0},  {-1, 0, 0, 0},  {0, -1, 0, 0},  {-1, -1, 0, 0},
         {0, 0, -1, 0}, {-1, 0, -1, 0}, {0, -1, -1, 0}, {-1, -1, -1, -1}};
     struct facet_planes planes = facet_load(test->blocks, facet);
-    struct packet_verdict verdict = ray_packet_against(&test->ray_packet, &planes);
+    struct packet_verdict verdict = ray_packet_against(&test->packet, &planes);
     unsigned hits = verdict.hits, uncertain = test->open & ~(verdict.hits | verdict.misses);
     if (__builtin_expect((uncertain | (hits & test->examined)) != 0, 0))
         hits = examine_facet(scene, test, facet, hits, uncertain);
@@ -65,7 +65,7 @@ SIMD_INLINE void test_facet(const struct scene *scene, struct packet_test *test,
 }
 
 SIMD_FUNCTION static void test_facets(const struct scene *scene, struct packet_test *tests,
-                                      const struct queue *facets)
+                                      const struct work_queue *facets)
 {
     const uint32_t *owners = facets->owners.items, *items = facets->items.items;
     size_t count = facets->count;

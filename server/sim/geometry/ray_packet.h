@@ -14,8 +14,8 @@
 
 /* One placed mesh, as an eye has it. */
 struct mesh_space_eye {
-    struct mesh_ref name;
-    bool only_moves;
+    struct mesh_ref ref;
+    bool is_translation;
     bool all_opaque; /* all of it is opaque to every line from this eye */
     const struct slot *slot;
     const struct facet_block *blocks;
@@ -36,7 +36,7 @@ struct packet_verdict {
     unsigned hits, misses;
 };
 
-_Static_assert(COUNT_OF(((struct sight_body *)0)->rough) == RAY_PACKET_WIDTH,
+_Static_assert(COUNT_OF(((struct sight_body *)0)->float_points) == RAY_PACKET_WIDTH,
                "they are the first part");
 
 static inline bool material_hides(const struct material *material, const struct ray_filter *filter)
@@ -46,69 +46,67 @@ static inline bool material_hides(const struct material *material, const struct 
 
 SIMD_FUNCTION static void mesh_space_eye_place(struct mesh_space_eye *local,
                                                const struct scene *scene,
-                                               const struct sight_eye *eye, struct mesh_ref name)
+                                               const struct sight_eye *eye, struct mesh_ref ref)
 {
-    const struct slot *slot = local->slot = &scene->slots.items[name.slot];
-    local->name = name;
+    const struct slot *slot = local->slot = &scene->slots.items[ref.slot];
+    local->ref = ref;
     local->placement = &slot->placement;
     if (!slot->placement.mesh) {
-        local->nested = slot_instance_placement(slot, name.instance);
+        local->nested = slot_instance_placement(slot, ref.instance);
         local->placement = &local->nested;
     }
     local->all_opaque = slot->shape.owner == 0 &&
-                        filter_takes_shape(&eye->filter, slot, name.slot) &&
+                        filter_takes_shape(&eye->filter, slot, ref.slot) &&
                         slot->sole_material != NO_INDEX &&
                         material_hides(&scene->materials.items[slot->sole_material], &eye->filter);
-    const struct mesh *mesh = local->placement->mesh;
+    const struct facet_mesh *mesh = local->placement->mesh;
     local->blocks = mesh->blocks;
     local->exact_eye = placement_apply(local->placement, eye->at);
     local->eye = f32x4_from(local->exact_eye);
     float reach = f32x4_largest(f32x4_max(f32x4_abs(local->eye), f32x4_all(mesh->reach)));
     local->tolerance = local->placement->slack + reach * PLANE_ROUNDING;
-    local->only_moves = local->placement->only_moves;
+    local->is_translation = local->placement->is_translation;
     local->world_eye = f32x4_from(eye->at);
     /* Rough points, and this eye, are rounded in the world's axes. */
-    if (local->only_moves)
+    if (local->is_translation)
         local->tolerance += f32x4_largest(f32x4_abs(local->world_eye)) * 4 * FLOAT_ROUNDING;
 }
 
 SIMD_INLINE struct ray_packet ray_packet_of(const struct mesh_space_eye *local,
                                             const struct sight_body *body, unsigned part)
 {
-    struct ray_packet ray_packet;
-    ray_packet.eye = local->eye;
-    if (__builtin_expect(local->only_moves && part == 0, 1))
+    struct ray_packet packet;
+    packet.eye = local->eye;
+    if (__builtin_expect(local->is_translation && part == 0, 1))
         for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
-            ray_packet.runs[segment] = f32x4_load(body->rough[segment]) - local->world_eye;
+            packet.runs[segment] = f32x4_load(body->float_points[segment]) - local->world_eye;
     else
         for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
-            ray_packet.runs[segment] = f32x4_from(
+            packet.runs[segment] = f32x4_from(
                 vec3_sub(placement_apply(local->placement, *segment_end(body, part, segment)),
                          local->exact_eye));
-    f32x4 sizes =
-        f32x4_max(f32x4_abs(ray_packet.runs[0]),
-                  f32x4_max(f32x4_abs(ray_packet.runs[1]), f32x4_abs(ray_packet.runs[2])));
+    f32x4 sizes = f32x4_max(f32x4_abs(packet.runs[0]),
+                            f32x4_max(f32x4_abs(packet.runs[1]), f32x4_abs(packet.runs[2])));
     float length = sizes[0] + sizes[1] + sizes[2];
-    ray_packet.tolerance = local->tolerance + length * PLANE_ROUNDING;
-    ray_packet.lever = (length + 2 * ray_packet.tolerance) * 1.5F;
-    ray_packet.margin = ray_packet.tolerance * ray_packet.lever;
-    return ray_packet;
+    packet.tolerance = local->tolerance + length * PLANE_ROUNDING;
+    packet.lever = (length + 2 * packet.tolerance) * 1.5F;
+    packet.margin = packet.tolerance * packet.lever;
+    return packet;
 }
 
 /* Boxes that surely hold the eye, and the lines' other ends. */
-SIMD_INLINE struct aabb ray_packet_eye(const struct ray_packet *ray_packet)
+SIMD_INLINE struct aabb ray_packet_eye_box(const struct ray_packet *packet)
 {
-    return aabb_widen((struct aabb){ray_packet->eye, ray_packet->eye},
-                      f32x4_all(ray_packet->tolerance));
+    return aabb_widen((struct aabb){packet->eye, packet->eye}, f32x4_all(packet->tolerance));
 }
 
-SIMD_INLINE struct aabb ray_packet_ends(const struct ray_packet *ray_packet)
+SIMD_INLINE struct aabb ray_packet_ends_box(const struct ray_packet *packet)
 {
-    struct aabb runs = aabb_with(
-        aabb_with((struct aabb){ray_packet->runs[0], ray_packet->runs[0]}, ray_packet->runs[1]),
-        ray_packet->runs[2]);
-    return aabb_widen((struct aabb){ray_packet->eye + runs.min, ray_packet->eye + runs.max},
-                      f32x4_all(ray_packet->tolerance));
+    struct aabb runs =
+        aabb_with(aabb_with((struct aabb){packet->runs[0], packet->runs[0]}, packet->runs[1]),
+                  packet->runs[2]);
+    return aabb_widen((struct aabb){packet->eye + runs.min, packet->eye + runs.max},
+                      f32x4_all(packet->tolerance));
 }
 
 /* A facet of one block fills both halves with it. */
@@ -142,10 +140,10 @@ struct edge_clearances {
     f32x8 segments[RAY_PACKET_WIDTH], eye;
 };
 
-SIMD_INLINE struct edge_clearances edge_clearances_of(const struct ray_packet *ray_packet,
+SIMD_INLINE struct edge_clearances edge_clearances_of(const struct ray_packet *packet,
                                                       const struct facet_planes *planes)
 {
-    f32x8 at_eye = planes_at(planes, &ray_packet->eye), lever = f32x8_all(ray_packet->lever);
+    f32x8 at_eye = planes_at(planes, &packet->eye), lever = f32x8_all(packet->lever);
     f32x8 height = f32x8_abs(f32x8_firsts(at_eye));
     f32x8 other_side = f32x8_xor(f32x8_signs(f32x8_firsts(at_eye)), f32x8_all(-0.0F));
     f32x8 change_weights = f32x8_with_firsts(height, f32x8_all(0));
@@ -154,7 +152,7 @@ SIMD_INLINE struct edge_clearances edge_clearances_of(const struct ray_packet *r
     clearances.eye = f32x8_mul(height, lever);
     f32x8 starts = f32x8_with_firsts(f32x8_all(0), f32x8_xor(clearances.eye, f32x8_all(-0.0F)));
     for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
-        f32x8 change = planes_along(planes, &ray_packet->runs[segment]);
+        f32x8 change = planes_along(planes, &packet->runs[segment]);
         clearances.segments[segment] = f32x8_mul_add(
             change, change_weights, f32x8_mul_add(f32x8_firsts(change), rise_weights, starts));
     }
@@ -163,34 +161,33 @@ SIMD_INLINE struct edge_clearances edge_clearances_of(const struct ray_packet *r
 
 /* The same for the whole facet: a line must be inside both halves of a polygon, but only one of
  * twins. It has no branch to mispredict. */
-SIMD_INLINE f32x4 ray_packet_clearances(const struct ray_packet *ray_packet,
+SIMD_INLINE f32x4 ray_packet_clearances(const struct ray_packet *packet,
                                         const struct facet_planes *planes)
 {
     static const f32x4_mask takes_either[2] = {{0, 0, 0, 0}, {-1, -1, -1, 0}};
-    struct edge_clearances all = edge_clearances_of(ray_packet, planes);
+    struct edge_clearances all = edge_clearances_of(packet, planes);
     f32x8 min = f32x8_min_across(all.segments[0], all.segments[1], all.segments[2], all.eye);
     f32x4 low = f32x8_low(min), high = f32x8_high(min);
     return f32x4_choose(takes_either[planes->twins], f32x4_max(low, high), f32x4_min(low, high));
 }
 
 /* Whether every line surely hits. */
-SIMD_INLINE bool ray_packet_all_hit(const struct ray_packet *ray_packet,
+SIMD_INLINE bool ray_packet_all_hit(const struct ray_packet *packet,
                                     const struct facet_planes *planes)
 {
     if (planes->twins)
-        return f32x4_bits(ray_packet_clearances(ray_packet, planes) > ray_packet->margin) == 0xf;
-    struct edge_clearances all = edge_clearances_of(ray_packet, planes);
+        return f32x4_bits(ray_packet_clearances(packet, planes) > packet->margin) == 0xf;
+    struct edge_clearances all = edge_clearances_of(packet, planes);
     f32x8 min =
         f32x8_min(f32x8_min(all.segments[0], all.eye), f32x8_min(all.segments[1], all.segments[2]));
-    return f32x8_below(f32x8_all(ray_packet->margin), min) == 0xff;
+    return f32x8_below(f32x8_all(packet->margin), min) == 0xff;
 }
 
-SIMD_INLINE struct packet_verdict ray_packet_against(const struct ray_packet *ray_packet,
+SIMD_INLINE struct packet_verdict ray_packet_against(const struct ray_packet *packet,
                                                      const struct facet_planes *planes)
 {
-    f32x4 min = ray_packet_clearances(ray_packet, planes);
-    unsigned above = f32x4_bits(min > ray_packet->margin),
-             below = f32x4_bits(min < -ray_packet->margin);
+    f32x4 min = ray_packet_clearances(packet, planes);
+    unsigned above = f32x4_bits(min > packet->margin), below = f32x4_bits(min < -packet->margin);
     unsigned judged = (above >> RAY_PACKET_WIDTH) * ALL_SEGMENTS;
     return (struct packet_verdict){above & judged, below & judged};
 }

@@ -37,7 +37,7 @@ const char *scene_instruction_set(const struct scene *scene)
 }
 
 /* A material that is named before it is set is the default. */
-static void reach_material(struct scene *scene, uint16_t index)
+static void ensure_material(struct scene *scene, uint16_t index)
 {
     while (scene->materials.count <= index)
         array_push(&scene->materials, default_material);
@@ -45,7 +45,7 @@ static void reach_material(struct scene *scene, uint16_t index)
 
 void scene_set_material(struct scene *scene, uint16_t index, const struct material *material)
 {
-    reach_material(scene, index);
+    ensure_material(scene, index);
     scene->materials.items[index] = *material;
 }
 
@@ -55,28 +55,28 @@ static uint16_t surface_material(const struct shape *shape, size_t surface)
     return own == MATERIAL_OF_SHAPE ? shape->material : own;
 }
 
-static uint32_t survey_materials(struct scene *scene, const struct shape *shape)
+static uint32_t find_sole_material(struct scene *scene, const struct shape *shape)
 {
     bool mapped = shape->kind == SHAPE_MESH && shape->surface_materials;
     size_t count = mapped ? model_surface_count(shape->model) : 0;
     uint32_t sole = count > 0 ? surface_material(shape, 0) : shape->material;
-    reach_material(scene, shape->material);
+    ensure_material(scene, shape->material);
     for (size_t i = 0; i < count; i++) {
-        reach_material(scene, surface_material(shape, i));
+        ensure_material(scene, surface_material(shape, i));
         if (surface_material(shape, i) != sole)
             sole = NO_INDEX;
     }
     return sole;
 }
 
-static struct placement placement_into(struct affine to_local, const struct mesh *mesh)
+static struct placement placement_into(struct affine to_local, const struct facet_mesh *mesh)
 {
-    struct placement placement = {.mesh = mesh, .only_moves = true, .to_local = to_local};
+    struct placement placement = {.mesh = mesh, .is_translation = true, .to_local = to_local};
     double squares = 0;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++) {
             squares += to_local.m[row][column] * to_local.m[row][column];
-            placement.only_moves &= to_local.m[row][column] == (row == column);
+            placement.is_translation &= to_local.m[row][column] == (row == column);
         }
     placement.slack = (float)(SEGMENT_END_SLACK_M * sqrt(squares)) + (mesh ? mesh->slack : 0);
     return placement;
@@ -117,13 +117,13 @@ void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
     struct slot *entry = &scene->slots.items[slot];
     if (!entry->used) {
         scene->shape_count++;
-        scene->slot_mix ^= slot;
+        scene->slot_xor ^= slot;
     }
     if (!entry->used || entry->shape.kind != shape->kind || entry->shape.model != shape->model)
         entry->generation = ++scene->generation;
     entry->used = true;
     entry->shape = *shape;
-    entry->sole_material = survey_materials(scene, shape);
+    entry->sole_material = find_sole_material(scene, shape);
     entry->placement.mesh = NULL;
     if (shape->kind != SHAPE_SPHERE) {
         struct affine to_world = shape_to_world(shape);
@@ -141,14 +141,14 @@ void scene_remove(struct scene *scene, uint32_t slot)
     scene->slots.items[slot].used = false;
     scene->slots.items[slot].generation = ++scene->generation;
     scene->shape_count--;
-    scene->slot_mix ^= slot;
+    scene->slot_xor ^= slot;
     tlas_remove(&scene->tlas, slot);
 }
 
 void scene_commit(struct scene *scene)
 {
     tlas_commit(&scene->tlas);
-    scene->sole_slot = scene->shape_count == 1 ? scene->slot_mix : NO_INDEX;
+    scene->sole_slot = scene->shape_count == 1 ? scene->slot_xor : NO_INDEX;
     scene->sole_mesh =
         scene->shape_count == 1 && scene->slots.items[scene->sole_slot].placement.mesh;
 }

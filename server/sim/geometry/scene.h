@@ -74,22 +74,22 @@ void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *
                  size_t count, const struct ray_filter *filter, double *transmittances);
 
 struct sight_body {
-    uint32_t key;       /* below 2^30, the same from one frame to the next, and no other target's */
-    uint32_t count;     /* of points: at least 1 */
-    float rough[3][4];  /* the first three points: sight_body_finish sets them */
-    uint64_t owners[2]; /* these stand in for the filter's last two */
+    uint32_t key;   /* below 2^30, the same from one frame to the next, and no other target's */
+    uint32_t count; /* of points: at least 1 */
+    float float_points[3][4]; /* the first three points: sight_body_finish sets them */
+    uint64_t owners[2];       /* these stand in for the filter's last two */
     struct vec3 points[SIGHT_POINTS_MAX];
 };
 
 /* After its points have been set. Most looks read only the rough copy that this makes. */
 static inline void sight_body_finish(struct sight_body *body)
 {
-    for (size_t i = 0; i < COUNT_OF(body->rough); i++) {
+    for (size_t i = 0; i < COUNT_OF(body->float_points); i++) {
         const struct vec3 *point = &body->points[i < body->count ? i : body->count - 1];
-        body->rough[i][0] = (float)point->x;
-        body->rough[i][1] = (float)point->y;
-        body->rough[i][2] = (float)point->z;
-        body->rough[i][3] = 0;
+        body->float_points[i][0] = (float)point->x;
+        body->float_points[i][1] = (float)point->y;
+        body->float_points[i][2] = (float)point->z;
+        body->float_points[i][3] = 0;
     }
 }
 

@@ -9,9 +9,9 @@
 
 /* The way from the world into a solid, a model or one of its meshes. */
 struct placement {
-    const struct mesh *mesh; /* if it leads into one */
-    float slack;             /* the mesh's slack and a line's end slack, in its units */
-    bool only_moves;
+    const struct facet_mesh *mesh; /* if it leads into one */
+    float slack;                   /* the mesh's slack and a line's end slack, in its units */
+    bool is_translation;
     struct affine to_local;
 };
 
@@ -31,7 +31,7 @@ struct scene {
     uint64_t generation;
     size_t shape_count;
     uint32_t sole_slot; /* if there is only one shape, else NO_INDEX */
-    uint32_t slot_mix;  /* the exclusive or of the slots in use */
+    uint32_t slot_xor;  /* the exclusive or of the slots in use */
     bool sole_mesh;     /* that shape is a model of one instance */
     bool avx2;
 };
@@ -48,8 +48,8 @@ static inline bool filter_takes_shape(const struct ray_filter *filter, const str
 static inline struct vec3 placement_apply(const struct placement *placement, struct vec3 point)
 {
     const double(*m)[4] = placement->to_local.m;
-    return placement->only_moves ? vec3_add(point, (struct vec3){m[0][3], m[1][3], m[2][3]})
-                                 : affine_point(&placement->to_local, point);
+    return placement->is_translation ? vec3_add(point, (struct vec3){m[0][3], m[1][3], m[2][3]})
+                                     : affine_point(&placement->to_local, point);
 }
 
 /* The way into one instance of a model of several. */

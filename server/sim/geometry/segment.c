@@ -4,7 +4,7 @@
 #include "sim/geometry/segment.h"
 
 struct sheared {
-    double u, v, transmittance; /* share: how far along the line, 0 to 1 between its ends */
+    double u, v, fraction; /* share: how far along the line, 0 to 1 between its ends */
 };
 
 struct segment segment_between(struct vec3 from, struct vec3 to)
@@ -73,11 +73,10 @@ bool segment_meets_triangle(const struct segment *segment, const struct vec3 cor
     if (side == 0 || edge_side(c, a, facing_b) != side || edge_side(a, b, facing_c) != side)
         return false;
 
-    double transmittance =
-        (facing_a * a.transmittance + facing_b * b.transmittance + facing_c * c.transmittance) /
-        (facing_a + facing_b + facing_c);
+    double fraction = (facing_a * a.fraction + facing_b * b.fraction + facing_c * c.fraction) /
+                      (facing_a + facing_b + facing_c);
     bool right_handed = segment->along != 2;
-    hit->distance_m = transmittance * segment->length_m;
+    hit->distance_m = fraction * segment->length_m;
     hit->front = ((side > 0) == right_handed) != (segment->run > 0);
     return hit->distance_m > SEGMENT_END_SLACK_M &&
            hit->distance_m < segment->length_m - SEGMENT_END_SLACK_M;

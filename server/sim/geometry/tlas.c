@@ -8,7 +8,7 @@ enum {
 enum entry_state {
     ENTRY_ABSENT,
     ENTRY_WAITING,
-    ENTRY_PLANTED
+    ENTRY_IN_TREE
 };
 
 struct tlas_entry {
@@ -23,7 +23,7 @@ void tlas_remove(struct tlas *tlas, uint32_t id)
     if (id >= tlas->entries.count)
         return;
     struct tlas_entry *entry = &tlas->entries.items[id];
-    if (entry->state == ENTRY_PLANTED) {
+    if (entry->state == ENTRY_IN_TREE) {
         struct bvh *bvh = &tlas->bvhs[entry->tier];
         bvh->nodes.items[entry->place / BVH_WIDTH].leaves &= ~(1U << entry->place % BVH_WIDTH);
         bvh_refit(bvh, entry->place, AABB_EMPTY);
@@ -38,7 +38,7 @@ void tlas_put(struct tlas *tlas, uint32_t id, struct aabb box)
     array_extend(&tlas->entries, (size_t)id + 1);
     struct tlas_entry *entry = &tlas->entries.items[id];
     /* A swinging door keeps its place; what has travelled would stretch its neighbours' boxes. */
-    if (entry->state == ENTRY_PLANTED && aabb_meets(entry->box, box)) {
+    if (entry->state == ENTRY_IN_TREE && aabb_meets(entry->box, box)) {
         bvh_refit(&tlas->bvhs[entry->tier], entry->place, box);
         return;
     }
@@ -49,7 +49,7 @@ void tlas_put(struct tlas *tlas, uint32_t id, struct aabb box)
     *entry = (struct tlas_entry){.box = box, .state = ENTRY_WAITING};
 }
 
-static void uproot(struct tlas *tlas, int tier)
+static void take_tier(struct tlas *tlas, int tier)
 {
     array_for(node, &tlas->bvhs[tier].nodes)
         for (unsigned lane = 0; lane < BVH_WIDTH; lane++)
@@ -60,7 +60,7 @@ static void uproot(struct tlas *tlas, int tier)
     tlas->counts[tier] = 0;
 }
 
-static void plant(struct tlas *tlas, int tier)
+static void build_tier(struct tlas *tlas, int tier)
 {
     struct bvh *bvh = &tlas->bvhs[tier];
     bvh_build(bvh, tlas->scratch.items, tlas->scratch.count);
@@ -70,7 +70,7 @@ static void plant(struct tlas *tlas, int tier)
         unsigned lane = place % BVH_WIDTH;
         if (node->leaves >> lane & 1)
             tlas->entries.items[node->children[lane]] =
-                (struct tlas_entry){bvh_lane_aabb(node, lane), place, (uint8_t)tier, ENTRY_PLANTED};
+                (struct tlas_entry){bvh_lane_aabb(node, lane), place, (uint8_t)tier, ENTRY_IN_TREE};
     }
 }
 
@@ -81,7 +81,7 @@ void tlas_commit(struct tlas *tlas)
         struct tlas_entry *entry = &tlas->entries.items[*id];
         if (entry->state == ENTRY_WAITING) {
             array_push(&tlas->scratch, (struct bvh_item){entry->box, *id});
-            entry->state = ENTRY_PLANTED; /* so that one listed twice is taken once */
+            entry->state = ENTRY_IN_TREE; /* so that one listed twice is taken once */
         }
     }
     tlas->waiting.count = 0;
@@ -89,11 +89,11 @@ void tlas_commit(struct tlas *tlas)
         return;
 
     int tier = 0;
-    uproot(tlas, tier);
+    take_tier(tlas, tier);
     for (size_t capacity = FIRST_TIER_CAPACITY;
          tlas->scratch.count > capacity && tier + 1 < TLAS_TIERS; capacity *= TIER_GROWTH)
-        uproot(tlas, ++tier);
-    plant(tlas, tier);
+        take_tier(tlas, ++tier);
+    build_tier(tlas, tier);
 }
 
 void tlas_free(struct tlas *tlas)

@@ -11,7 +11,7 @@ enum side {
     SIDES
 };
 
-struct hit {
+struct trace_hit {
     uint32_t slot, instance, facet;
     uint16_t material;
     enum side side;
@@ -22,36 +22,36 @@ struct trace {
     const struct scene *scene;
     const struct ray_filter *filter;
     struct segment segment;
-    bool (*visit)(struct trace *trace, const struct hit *hit); /* false ends the trace */
+    bool (*visit)(struct trace *trace, const struct trace_hit *hit); /* false ends the trace */
     void *context;
 };
 
 /* The way from an instance's vertices to the world. It takes the two steps one after the other, so
  * that vertices which coincide in a model still do wherever the model is put. */
-struct lift {
+struct vertex_transform {
     struct affine instance, shape;
     bool mirrors;
 };
 
-static struct lift lift_of(const struct slot *slot, uint32_t instance)
+static struct vertex_transform vertex_transform_of(const struct slot *slot, uint32_t instance)
 {
     const struct shape *shape = &slot->shape;
     const struct level_instance *placed = &shape->model->level.instances.items[instance];
-    struct lift lift = {affine_from(placed->matrix),
-                        affine_compose(shape->center, shape->rotation, shape->size)};
-    lift.mirrors =
-        (affine_determinant(&lift.instance) < 0) != (affine_determinant(&lift.shape) < 0);
-    return lift;
+    struct vertex_transform transform = {
+        affine_from(placed->matrix), affine_compose(shape->center, shape->rotation, shape->size)};
+    transform.mirrors =
+        (affine_determinant(&transform.instance) < 0) != (affine_determinant(&transform.shape) < 0);
+    return transform;
 }
 
-static bool meets_triangle(const struct segment *segment, const struct lift *lift,
-                           const struct mesh *mesh, uint32_t triangle, struct face_hit *hit)
+static bool meets_triangle(const struct segment *segment, const struct vertex_transform *transform,
+                           const struct facet_mesh *mesh, uint32_t triangle, struct face_hit *hit)
 {
     struct vec3 corners[3];
     for (int i = 0; i < 3; i++) {
         struct vec3 local =
             level_vertex_at(mesh->source, mesh->source->triangles.items[triangle].corners[i]);
-        corners[i] = affine_point(&lift->shape, affine_point(&lift->instance, local));
+        corners[i] = affine_point(&transform->shape, affine_point(&transform->instance, local));
     }
     return segment_meets_triangle(segment, corners, hit);
 }
@@ -59,21 +59,21 @@ static bool meets_triangle(const struct segment *segment, const struct lift *lif
 bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
                       struct vec3 to)
 {
-    const struct mesh *mesh = model_mesh(slot->shape.model, instance);
+    const struct facet_mesh *mesh = model_mesh(slot->shape.model, instance);
     const struct level_mesh *source = mesh->source;
     for (const uint32_t *each = facet_begin(mesh, facet); each < facet_end(mesh, facet); each++)
         for (int i = 0; i < 3; i++)
             __builtin_prefetch(&source->vertices.items[source->triangles.items[*each].corners[i]]);
-    struct lift lift = lift_of(slot, instance);
+    struct vertex_transform transform = vertex_transform_of(slot, instance);
     struct segment segment = segment_between(from, to);
     struct face_hit hit;
     for (const uint32_t *each = facet_begin(mesh, facet); each < facet_end(mesh, facet); each++)
-        if (meets_triangle(&segment, &lift, mesh, *each, &hit))
+        if (meets_triangle(&segment, &transform, mesh, *each, &hit))
             return true;
     return false;
 }
 
-static const struct material *material_of(const struct trace *trace, const struct hit *hit)
+static const struct material *material_of(const struct trace *trace, const struct trace_hit *hit)
 {
     return &trace->scene->materials.items[hit->material];
 }
@@ -87,19 +87,20 @@ static struct shaft shaft_along(const struct segment *segment, const struct plac
                          aabb_widen((struct aabb){to, to}, slack));
 }
 
-static bool trace_facet(struct trace *trace, const struct lift *lift, struct hit hit)
+static bool trace_facet(struct trace *trace, const struct vertex_transform *transform,
+                        struct trace_hit hit)
 {
     const struct slot *slot = &trace->scene->slots.items[hit.slot];
-    const struct mesh *mesh = model_mesh(slot->shape.model, hit.instance);
+    const struct facet_mesh *mesh = model_mesh(slot->shape.model, hit.instance);
     hit.material = slot_facet_material(slot, hit.instance, hit.facet);
     if (!(material_of(trace, &hit)->layers & trace->filter->layers))
         return true;
     const uint32_t *end = facet_end(mesh, hit.facet);
     for (const uint32_t *each = facet_begin(mesh, hit.facet); each < end; each++) {
         struct face_hit face;
-        if (!meets_triangle(&trace->segment, lift, mesh, *each, &face))
+        if (!meets_triangle(&trace->segment, transform, mesh, *each, &face))
             continue;
-        hit.side = face.front != lift->mirrors ? SIDE_FRONT : SIDE_BACK;
+        hit.side = face.front != transform->mirrors ? SIDE_FRONT : SIDE_BACK;
         hit.chord.distance_m = face.distance_m;
         if (!trace->visit(trace, &hit))
             return false;
@@ -107,16 +108,18 @@ static bool trace_facet(struct trace *trace, const struct lift *lift, struct hit
     return true;
 }
 
-static bool trace_instance(struct trace *trace, const struct placement *placement, struct hit hit)
+static bool trace_instance(struct trace *trace, const struct placement *placement,
+                           struct trace_hit hit)
 {
-    struct lift lift = lift_of(&trace->scene->slots.items[hit.slot], hit.instance);
+    struct vertex_transform transform =
+        vertex_transform_of(&trace->scene->slots.items[hit.slot], hit.instance);
     struct shaft shaft = shaft_along(&trace->segment, placement);
     struct traversal traversal;
     traversal_start(&traversal, &placement->mesh->bvh);
     for (unsigned count; (count = traversal_next(&traversal, &shaft)) > 0;)
         for (unsigned i = 0; i < count; i++) {
             hit.facet = traversal.leaves[i];
-            if (!trace_facet(trace, &lift, hit))
+            if (!trace_facet(trace, &transform, hit))
                 return false;
         }
     return true;
@@ -125,7 +128,7 @@ static bool trace_instance(struct trace *trace, const struct placement *placemen
 static bool trace_shape(struct trace *trace, uint32_t index)
 {
     const struct slot *slot = &trace->scene->slots.items[index];
-    struct hit hit = {.slot = index, .material = slot->shape.material};
+    struct trace_hit hit = {.slot = index, .material = slot->shape.material};
     if (!filter_takes_shape(trace->filter, slot, index))
         return true;
     if (slot->shape.kind != SHAPE_MESH)
@@ -161,7 +164,7 @@ static void trace_scene(struct trace trace)
     }
 }
 
-static double transmittance_of(const struct trace *trace, const struct hit *hit)
+static double transmittance_of(const struct trace *trace, const struct trace_hit *hit)
 {
     const struct material *material = material_of(trace, hit);
     if (hit->side != SIDE_SOLID || isnan(material->sight_per_m))
@@ -212,7 +215,7 @@ static double product_value(const struct product *product)
     return value;
 }
 
-static bool dim_sight(struct trace *trace, const struct hit *hit)
+static bool dim_sight(struct trace *trace, const struct trace_hit *hit)
 {
     struct product *products = trace->context;
     double transmittance = transmittance_of(trace, hit);
@@ -230,7 +233,7 @@ double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
            lesser(product_value(&products[SIDE_FRONT]), product_value(&products[SIDE_BACK]));
 }
 
-static bool add_loss(struct trace *trace, const struct hit *hit)
+static bool add_loss(struct trace *trace, const struct trace_hit *hit)
 {
     double *losses = trace->context;
     losses[hit->side] = add_in_any_order(losses[hit->side], material_of(trace, hit)->sound_loss_db);
@@ -245,7 +248,7 @@ double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct v
     return losses[SIDE_SOLID] + greater(losses[SIDE_FRONT], losses[SIDE_BACK]);
 }
 
-static bool note_obstacle(struct trace *trace, const struct hit *hit)
+static bool note_obstacle(struct trace *trace, const struct trace_hit *hit)
 {
     if (material_of(trace, hit)->sound_loss_db == 0)
         return true;
@@ -261,7 +264,7 @@ uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struc
     return slot;
 }
 
-static bool list_ray_hit(struct trace *trace, const struct hit *hit)
+static bool list_ray_hit(struct trace *trace, const struct trace_hit *hit)
 {
     const char *object = "";
     if (hit->side != SIDE_SOLID) {

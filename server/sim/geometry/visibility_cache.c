@@ -19,7 +19,7 @@ void visibility_cache_prefetch_facets(const struct visibility_cache *cache,
     const struct slot *slot = &scene->slots.items[cache->occluders[0].mesh.slot];
     if (slot->generation > cache->generation || !slot->placement.mesh)
         return;
-    const struct mesh *mesh = slot->placement.mesh;
+    const struct facet_mesh *mesh = slot->placement.mesh;
     for (unsigned i = 0; i < cache->occluder_count; i++)
         if (cache->occluders[i].facet / FACET_KINDS < mesh->block_count)
             facet_prefetch(mesh->blocks, cache->occluders[i].facet);

@@ -54,11 +54,11 @@ static inline bool mesh_ref_equal(struct mesh_ref a, struct mesh_ref b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-static inline const struct mesh *named_mesh(const struct scene *scene, struct mesh_ref name)
+static inline const struct facet_mesh *mesh_of_ref(const struct scene *scene, struct mesh_ref ref)
 {
-    const struct slot *slot = &scene->slots.items[name.slot];
+    const struct slot *slot = &scene->slots.items[ref.slot];
     return slot->placement.mesh ? slot->placement.mesh
-                                : model_mesh(slot->shape.model, name.instance);
+                                : model_mesh(slot->shape.model, ref.instance);
 }
 
 static inline struct cache_entry *visibility_cache_entries(const struct visibility_cache *cache)

@@ -12,14 +12,14 @@ enum {
     EVERY_CHILD = (1 << BVH_WIDTH) - 1
 };
 
-struct visit {
+struct node_visit {
     const struct wavefront_member *member;
     const struct bvh_node *node;
     uint32_t owner;
 };
 
-SIMD_INLINE struct wavefront_member wavefront_member_of(const struct mesh *mesh, struct aabb from,
-                                                        struct aabb to)
+SIMD_INLINE struct wavefront_member wavefront_member_of(const struct facet_mesh *mesh,
+                                                        struct aabb from, struct aabb to)
 {
     return (struct wavefront_member){shaft_between(from, to), mesh->bvh.nodes.items, EVERY_CHILD};
 }
@@ -27,7 +27,7 @@ SIMD_INLINE struct wavefront_member wavefront_member_of(const struct mesh *mesh,
 /* A placed mesh is never empty, so each walker has a root. */
 SIMD_INLINE void wavefront_start(struct sight_scratch *scratch, size_t members)
 {
-    queue_reserve(&scratch->nodes, members);
+    work_queue_reserve(&scratch->nodes, members);
     for (uint32_t i = 0; i < members; i++) {
         scratch->nodes.owners.items[i] = i;
         scratch->nodes.items.items[i] = 0;
@@ -38,24 +38,24 @@ SIMD_INLINE void wavefront_start(struct sight_scratch *scratch, size_t members)
 /* Replaces the queue of facets with some more that the walkers touch. False at the end. */
 SIMD_FUNCTION static bool wavefront_next(struct sight_scratch *scratch)
 {
-    struct queue *nodes = &scratch->nodes, *facets = &scratch->facets;
+    struct work_queue *nodes = &scratch->nodes, *facets = &scratch->facets;
     size_t count = nodes->count < WAVEFRONT_BREADTH ? nodes->count : WAVEFRONT_BREADTH;
     if (count == 0)
         return false;
     size_t waiting = nodes->count - count, found = 0;
-    queue_reserve(nodes, waiting + count * BVH_WIDTH);
-    queue_reserve(facets, count * BVH_WIDTH);
+    work_queue_reserve(nodes, waiting + count * BVH_WIDTH);
+    work_queue_reserve(facets, count * BVH_WIDTH);
     uint32_t *node_owners = nodes->owners.items, *node_items = nodes->items.items;
     uint32_t *facet_owners = facets->owners.items, *facet_items = facets->items.items;
 
-    struct visit visits[WAVEFRONT_BREADTH];
+    struct node_visit visits[WAVEFRONT_BREADTH];
     for (size_t i = 0; i < count; i++) {
         uint32_t owner = node_owners[waiting + i];
         const struct wavefront_member *member = &scratch->members[owner];
-        visits[i] = (struct visit){member, member->nodes + node_items[waiting + i], owner};
+        visits[i] = (struct node_visit){member, member->nodes + node_items[waiting + i], owner};
         prefetch_lines(visits[i].node, sizeof(struct bvh_node));
     }
-    for (const struct visit *visit = visits; visit < visits + count; visit++) {
+    for (const struct node_visit *visit = visits; visit < visits + count; visit++) {
         const struct wavefront_member *member = visit->member;
         const struct bvh_node *node = visit->node;
         unsigned touched = shaft_touches(&member->shaft, node) & member->wanted;

@@ -14,7 +14,7 @@ enum {
     GLASS = 1
 };
 
-struct stage {
+struct oracle_stage {
     struct random random;
     struct vec3 origin;
     struct model *models[3]; /* a town, scattered instances and a door */
@@ -28,7 +28,7 @@ struct stage {
 
 static const uint16_t town_materials[] = {MATERIAL_OF_SHAPE, GLASS};
 
-static void build_models(struct stage *stage)
+static void build_models(struct oracle_stage *stage)
 {
     struct random *random = &stage->random;
     struct level level = {0};
@@ -52,7 +52,7 @@ static void build_models(struct stage *stage)
     stage->models[2] = finish(&level);
 }
 
-static void put(struct stage *stage, uint32_t slot, bool present)
+static void put(struct oracle_stage *stage, uint32_t slot, bool present)
 {
     stage->present[slot] = present;
     for (int i = 0; i < 2; i++)
@@ -62,7 +62,7 @@ static void put(struct stage *stage, uint32_t slot, bool present)
             scene_remove(stage->scenes[i], slot);
 }
 
-static void renew(struct stage *stage, uint32_t slot)
+static void renew(struct oracle_stage *stage, uint32_t slot)
 {
     struct random *random = &stage->random;
     struct shape shape = mesh_shape(stage->models[slot < 2 ? slot : 2]);
@@ -79,7 +79,7 @@ static void renew(struct stage *stage, uint32_t slot)
     put(stage, slot, true);
 }
 
-static void change(struct stage *stage, uint32_t slots, int frame)
+static void change(struct oracle_stage *stage, uint32_t slots, int frame)
 {
     struct random *random = &stage->random;
     for (int i = 0; i < 6 && slots > 2; i++) {
@@ -127,7 +127,7 @@ static void cross_mesh(const struct shape *shape, const struct segment *line, do
     }
 }
 
-static double brute_force(const struct stage *stage, struct vec3 from, struct vec3 to,
+static double brute_force(const struct oracle_stage *stage, struct vec3 from, struct vec3 to,
                           uint64_t owner)
 {
     struct segment line = segment_between(from, to);
@@ -150,7 +150,7 @@ static double brute_force(const struct stage *stage, struct vec3 from, struct ve
     return passing[0] * lesser(passing[1], passing[2]);
 }
 
-static struct sight_body body_of(const struct stage *stage, int eye, int index)
+static struct sight_body body_of(const struct oracle_stage *stage, int eye, int index)
 {
     struct sight_body target = {.key = (uint32_t)index,
                                 .count = index == 0 ? 8 : index % 3 + 1,
@@ -180,7 +180,7 @@ static bool agrees(const struct scene *scene, struct vec3 from, const struct sig
     return true;
 }
 
-static void compare(struct stage *stage, int eye)
+static void compare(struct oracle_stage *stage, int eye)
 {
     struct sight_body bodies[TARGETS];
     for (int i = 0; i < TARGETS; i++)
@@ -211,7 +211,7 @@ static void compare(struct stage *stage, int eye)
 
 static void play(uint64_t seed, struct vec3 origin, uint32_t slots)
 {
-    struct stage stage = {.random = {seed}, .origin = origin};
+    struct oracle_stage stage = {.random = {seed}, .origin = origin};
     build_models(&stage);
     for (int i = 0; i < 2; i++) {
         stage.scenes[i] = scene_create();
