@@ -1,6 +1,6 @@
 /* Many eyes at once, with their caches, must get what each line gets alone. */
 #include "fixtures.h"
-#include "sim/geometry/los_query.h"
+#include "sim/geometry/sight/los_query.h"
 
 #include <criterion/criterion.h>
 

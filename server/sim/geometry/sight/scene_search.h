@@ -1,7 +1,7 @@
 /* A look's lines against the scene: its shapes, their instances and their meshes. */
 #pragma once
 
-#include "sim/geometry/mesh_search.h"
+#include "sim/geometry/sight/mesh_search.h"
 
 static void search_solid(const struct scene *scene, struct los_query *query,
                          const struct slot *slot)

@@ -1,8 +1,8 @@
 /* A look's lines against a whole mesh, and what its memo learns from that. */
 #pragma once
 
-#include "sim/geometry/fat_shaft.h"
-#include "sim/geometry/packet_test.h"
+#include "sim/geometry/sight/fat_shaft.h"
+#include "sim/geometry/sight/packet_test.h"
 
 /* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
 SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct packet_test *test)

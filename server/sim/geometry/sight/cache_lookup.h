@@ -2,8 +2,8 @@
  * that is the end of them; the others become looks. */
 #pragma once
 
-#include "sim/geometry/fat_shaft.h"
-#include "sim/geometry/packet_test.h"
+#include "sim/geometry/sight/fat_shaft.h"
+#include "sim/geometry/sight/packet_test.h"
 
 struct cache_lookup {
     const struct scene *scene;

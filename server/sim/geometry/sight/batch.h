@@ -9,8 +9,8 @@
  *   4. whatever no memo answers for is searched. */
 #pragma once
 
-#include "sim/geometry/cache_lookup.h"
-#include "sim/geometry/scene_search.h"
+#include "sim/geometry/sight/cache_lookup.h"
+#include "sim/geometry/sight/scene_search.h"
 
 enum {
     QUERIES_AT_ONCE = 256, /* enough to fill a wave, and few enough to stay in the CPU's cache */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/geometry/shaft.h"
-#include "sim/geometry/visibility_cache.h"
+#include "sim/geometry/sight/visibility_cache.h"
 
 enum {
     RAY_PACKET_WIDTH =

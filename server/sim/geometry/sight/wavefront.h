@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/prefetch.h"
-#include "sim/geometry/los_query.h"
+#include "sim/geometry/sight/los_query.h"
 #include "sim/geometry/traversal.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Tries a look's lines against facets: in floats, and where those leave a doubt, exactly. */
 #pragma once
 
-#include "sim/geometry/ray_packet.h"
+#include "sim/geometry/sight/ray_packet.h"
 
 enum {
     PREFETCH_AHEAD = 12 /* facets */

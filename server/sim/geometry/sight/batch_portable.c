@@ -1,4 +1,4 @@
-#include "sim/geometry/batch.h"
+#include "sim/geometry/sight/batch.h"
 
 struct sight_scratch *sight_scratch_create(void)
 {

@@ -2,8 +2,8 @@
  * target are heading, and while both stay in that corridor the list stands in for the mesh. */
 #pragma once
 
-#include "sim/geometry/ray_packet.h"
-#include "sim/geometry/wavefront.h"
+#include "sim/geometry/sight/ray_packet.h"
+#include "sim/geometry/sight/wavefront.h"
 
 /* How far a corridor is widened for turning, as a share of the way that it leads. */
 #define SWERVE_FRACTION 0.1F

@@ -1,4 +1,4 @@
-#include "sim/geometry/visibility_cache.h"
+#include "sim/geometry/sight/visibility_cache.h"
 
 #include "base/prefetch.h"
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "sim/geometry/f32x8.h"
-#include "sim/geometry/los_query.h"
+#include "sim/geometry/sight/los_query.h"
 
 /* A height or a depth is off by less than this share of the largest coordinate in it. */
 #define PLANE_ROUNDING (16 * FLOAT_ROUNDING)
