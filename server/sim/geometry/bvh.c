@@ -1,10 +1,12 @@
-/* Builds from the top: a node's items are split by the binned surface area heuristic, the widest
- * group first, until it has eight groups. */
+/* Builds a BVH from the top down, by the binned surface area heuristic (Wald, 2007). A node's
+ * items are split again and again, the group with the largest area first, until there are eight
+ * groups. Boxes must be finite. The tree's shape affects speed, never an answer. */
 #include "sim/geometry/bvh.h"
 
 enum {
-    BINS = 16,
-    /* Below this depth groups are halved, which bounds the depth whatever the input. */
+    BINS = 16, /* the usual number: more give hardly better trees */
+    /* Deeper than this, groups are simply halved. Twelve such levels hold 8^12 items, so no input
+     * can pass the depth limit. */
     HEURISTIC_DEPTH = BVH_DEPTH_LIMIT - 12
 };
 
@@ -121,7 +123,7 @@ static int split_into_lanes(struct group whole, int depth, struct group *groups)
     return count;
 }
 
-/* Large things first: they are the likeliest to block a ray, and to block it next time too. */
+/* Large children go first: they are the likeliest to block a ray, now and next time. */
 static void sort_by_area(struct group *groups, int count)
 {
     for (int i = 1; i < count; i++) {
@@ -143,6 +145,7 @@ static void set_lane_aabb(struct bvh_node *node, unsigned lane, struct aabb box)
 
 static uint32_t build_node(struct bvh *bvh, struct group whole, uint32_t parent, int depth)
 {
+    ASSERT(depth < BVH_DEPTH_LIMIT && whole.count > 0);
     struct group groups[BVH_WIDTH];
     int count = split_into_lanes(whole, depth, groups);
     sort_by_area(groups, count);
@@ -187,6 +190,7 @@ struct aabb bvh_lane_aabb(const struct bvh_node *node, unsigned lane)
 
 void bvh_refit(struct bvh *bvh, uint32_t place, struct aabb box)
 {
+    ASSERT(place / BVH_WIDTH < bvh->nodes.count);
     for (;;) {
         struct bvh_node *node = &bvh->nodes.items[place / BVH_WIDTH];
         set_lane_aabb(node, place % BVH_WIDTH, box);

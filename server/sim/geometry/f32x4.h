@@ -14,7 +14,7 @@
 typedef float f32x4 __attribute__((vector_size(16)));
 typedef int32_t f32x4_mask __attribute__((vector_size(16)));
 
-/* Half the gap between floats, relative to their size. */
+/* The unit roundoff: one float operation is off by at most this fraction of its result. */
 #define FLOAT_ROUNDING 0x1p-24F
 
 static inline f32x4 f32x4_all(float value)
@@ -72,7 +72,7 @@ static inline unsigned f32x4_bits(f32x4_mask mask)
 #endif
 }
 
-/* Of x, y and z. */
+/* The largest of x, y and z. */
 static inline float f32x4_largest(f32x4 a)
 {
     float max = a[0] > a[1] ? a[0] : a[1];
@@ -105,12 +105,13 @@ static inline f32x4 aabb_center(struct aabb box)
     return (box.min + box.max) * 0.5F;
 }
 
+/* The largest coordinate in the box, whatever its sign. */
 static inline float aabb_reach(struct aabb box)
 {
     return f32x4_largest(f32x4_max(-box.min, box.max));
 }
 
-/* Half of its surface. */
+/* Half of its surface area. */
 static inline double aabb_area(struct aabb box)
 {
     f32x4 size = box.max - box.min;
@@ -127,7 +128,8 @@ static inline bool aabb_meets(struct aabb a, struct aabb b)
     return (f32x4_bits((a.min <= b.max) & (b.min <= a.max)) & 7) == 7;
 }
 
-/* Rounded outwards. */
+/* Gives a float box that holds the bounds. Converting and widening round once each, and the
+ * margin is twice that. */
 static inline struct aabb aabb_round(struct bounds bounds)
 {
     struct aabb box = {f32x4_from(bounds.min), f32x4_from(bounds.max)};

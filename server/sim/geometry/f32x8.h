@@ -1,5 +1,6 @@
-/* Eight floats at once: one AVX2 register if the including file defines SIMD_AVX2, else two quads.
- * Code built on this marks its functions SIMD_INLINE or SIMD_FUNCTION. */
+/* Eight floats at once: one AVX2 register if the including file defines SIMD_AVX2, else two
+ * f32x4. Code built on this marks its functions SIMD_INLINE or SIMD_FUNCTION, and is compiled
+ * once each way. */
 #pragma once
 
 #include "base/cpu.h"
@@ -39,7 +40,7 @@ SIMD_INLINE f32x8 f32x8_load(const float *eight)
     return _mm256_loadu_ps(eight);
 }
 
-/* Each half's first lane, over that half. */
+/* Copies each half's first lane across that half. */
 SIMD_INLINE f32x8 f32x8_firsts(f32x8 a)
 {
     return _mm256_permute_ps(a, 0);
@@ -57,7 +58,7 @@ SIMD_INLINE unsigned f32x8_below(f32x8 a, f32x8 b)
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
-/* In each half, the least lane of that half of each. */
+/* Each half of the result has the minimum of that half of a, of b, of c and of d. */
 SIMD_INLINE f32x8 f32x8_min_across(f32x8 a, f32x8 b, f32x8 c, f32x8 d)
 {
     f32x8 ab = _mm256_min_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));

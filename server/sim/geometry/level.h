@@ -39,7 +39,7 @@ struct level_mesh {
 };
 
 /* Only instances are in the level. What is placed once belongs in one merged mesh, so that shared
- * edges stay shared and rays walk one tree. */
+ * edges stay shared and rays traverse one BVH. */
 struct level_instance {
     double matrix[3][4]; /* rows: x' = m[0][0] x + m[0][1] y + m[0][2] z + m[0][3]; may mirror */
     uint32_t mesh;

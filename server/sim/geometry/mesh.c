@@ -1,12 +1,14 @@
+/* Builds a mesh's facets and their BVH. The source must have passed level_check. */
 #include "sim/geometry/mesh.h"
 
 #include "sim/geometry/outline.h"
 
 /* Exporters round to a tenth of a millimetre, so their flat faces are no flatter than this. */
 #define FLATNESS 2e-4
-/* The same for a mesh whose units are much larger than metres, as a share of its reach. */
+/* The same for a mesh whose units are much larger than metres, as a fraction of its reach. */
 #define RELATIVE_FLATNESS 0x1p-16
-/* Twins' box has at most this share of the area of their own two. */
+/* Two triangles become twins if their joint box has at most this fraction of the area of their
+ * own two boxes. Nearly every ray that meets one box would then meet the other anyway. */
 #define TWINS_AREA_FRACTION 0.8
 
 static int compare_parts(const void *a, const void *b)
@@ -50,32 +52,34 @@ static uint32_t part_of(const struct level_mesh *source, const struct outlines *
     return source->triangles.items[outlines->triangles[outline->first]].part;
 }
 
-/* Exporters write the halves of a bent quad one after the other, so only those are tried. */
+/* Exporters write the halves of a bent quad one after the other, so only the next outline is tried.
+ * `boxes` has this outline's box and then the next one's. */
 static bool has_twin(const struct level_mesh *source, const struct outlines *outlines,
-                     const struct outline *outline)
+                     const struct outline *outline, const struct bvh_item *boxes)
 {
     const struct outline *next = outline + 1;
     if (next == outlines->list.items + outlines->list.count || outline->corner_count != 3 ||
         next->corner_count != 3 ||
         part_of(source, outlines, outline) != part_of(source, outlines, next))
         return false;
-    struct aabb own = box_of(source, outlines, outline), other = box_of(source, outlines, next);
+    struct aabb own = boxes[0].box, other = boxes[1].box;
     return aabb_area(aabb_join(own, other)) <=
            TWINS_AREA_FRACTION * (aabb_area(own) + aabb_area(other));
 }
 
-/* Its leaves are each an outline's index × FACET_KINDS, plus the facet's kind. */
+/* Each leaf is an outline's index × FACET_KINDS, plus the facet's kind. */
 static void build_bvh(struct facet_mesh *mesh, const struct outlines *outlines)
 {
+    const struct outline *list = outlines->list.items;
     struct bvh_item *items = memory_alloc(outlines->list.count, sizeof *items);
-    for (uint32_t index = 0; index < outlines->list.count; index++) {
-        const struct outline *outline = &outlines->list.items[index];
-        struct bvh_item item = {box_of(mesh->source, outlines, outline), index * FACET_KINDS};
-        if (has_twin(mesh->source, outlines, outline)) {
-            item.box = aabb_join(item.box, box_of(mesh->source, outlines, outline + 1));
+    for (uint32_t i = 0; i < outlines->list.count; i++)
+        items[i] = (struct bvh_item){box_of(mesh->source, outlines, &list[i]), i * FACET_KINDS};
+    for (uint32_t i = 0; i < outlines->list.count; i++) {
+        struct bvh_item item = items[i];
+        if (has_twin(mesh->source, outlines, &list[i], &items[i])) {
+            item.box = aabb_join(item.box, items[++i].box);
             item.id += FACET_TWINS;
-            index++;
-        } else if (outline->corner_count > 3) {
+        } else if (list[i].corner_count > 3) {
             item.id += FACET_POLYGON;
         }
         items[mesh->facet_count++] = item;
@@ -120,7 +124,7 @@ static uint32_t store_outline(struct facet_mesh *mesh, const struct outlines *ou
     return next;
 }
 
-/* In the tree's order, so that neighbours in space are neighbours in memory. */
+/* Facets are stored in the BVH's order, so that neighbours in space are neighbours in memory. */
 static void store_facets(struct facet_mesh *mesh, const struct outlines *outlines)
 {
     size_t total = 0, alignment = _Alignof(struct facet_block);
@@ -145,6 +149,8 @@ static void store_facets(struct facet_mesh *mesh, const struct outlines *outline
             if (facet_is_twins(leaf))
                 block = store_outline(mesh, outlines, outline + 1, block);
         }
+    ASSERT(block == mesh->block_count);
+    ASSERT(mesh->block_triangles[block] == mesh->source->triangles.count);
 }
 
 void mesh_build(struct facet_mesh *mesh, const struct level_mesh *source)
@@ -158,7 +164,8 @@ void mesh_build(struct facet_mesh *mesh, const struct level_mesh *source)
     double reach = bounds_reach(mesh->bounds);
     double flatness = lesser(FLATNESS, reach * RELATIVE_FLATNESS) + reach * FLOAT_ROUNDING;
     mesh->reach = (float)reach;
-    mesh->slack = (float)(flatness + 4 * FLOAT_ROUNDING * reach); /* the planes are rounded too */
+    /* Storing a plane in floats moves it by up to 2√3 roundings of the reach. */
+    mesh->slack = (float)(flatness + 4 * FLOAT_ROUNDING * reach);
 
     struct outlines outlines = outlines_find(source, flatness);
     build_bvh(mesh, &outlines);

@@ -1,4 +1,5 @@
-/* One mesh made ready for rays: a tree over facets, which are outlines stored as planes. */
+/* One mesh made ready for rays: a BVH over facets. A facet is a flat convex polygon or a pair of
+ * triangles, stored as planes for the float test. It keeps its triangles for the exact test. */
 #pragma once
 
 #include "sim/geometry/bvh.h"
@@ -12,8 +13,8 @@ enum facet_kind {
     FACET_KINDS = 4
 };
 
-/* Four planes in one cache line: a face's own and three of its edges'. A triangle too thin to have
- * a plane is all zeros, so that every ray is in doubt about it. */
+/* Four planes in one cache line: a face's own and three of its edges'. A triangle too thin to
+ * have a plane is all zeros, so that every ray is uncertain about it and takes the exact test. */
 struct facet_block {
     _Alignas(64) f32x4 x;
     f32x4 y, z, offset;

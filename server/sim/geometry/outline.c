@@ -1,11 +1,14 @@
-/* An outline grows from one triangle, taking a neighbour whenever the rim stays flat and convex.
- * An edge is named triangle × 3 + the corner where it starts. */
+/* Finds outlines greedily. One grows from a single triangle, and takes a neighbour whenever its
+ * rim stays flat and convex. Triangles are neighbours only if they share an edge exactly and are
+ * wound the same way. The result need not be the fewest polygons.
+ *
+ * An edge is named by its triangle × 3, plus the corner where it starts. */
 #include "sim/geometry/outline.h"
 
 #include "base/id_map.h"
 
 enum {
-    RIM_LIMIT = 24 /* also bounds the triangles to test when a ray is close to an edge */
+    RIM_LIMIT = 24 /* bounds the triangles that the exact test takes for one facet */
 };
 
 struct joiner {

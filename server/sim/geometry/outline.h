@@ -1,11 +1,11 @@
-/* Joins neighbouring triangles of one plane and one part into convex polygons. A wall is then one
- * thing to test and to remember, and its inner seams never raise a doubt. */
+/* Joins neighbouring triangles of one plane and one part into convex polygons. A wall is then
+ * one thing to test and to cache, and its inner seams never make a ray uncertain. */
 #pragma once
 
 #include "sim/geometry/level.h"
 
 enum {
-    OUTLINE_CORNERS = 6
+    OUTLINE_CORNERS = 6 /* two facet blocks have room for three edges each */
 };
 
 /* Where normal · x + offset is 0. The normal has length 1. */

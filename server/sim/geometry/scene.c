@@ -78,6 +78,7 @@ static struct placement placement_into(struct affine to_local, const struct face
             squares += to_local.m[row][column] * to_local.m[row][column];
             placement.is_translation &= to_local.m[row][column] == (row == column);
         }
+    /* The Frobenius norm bounds how far the transform stretches any length. */
     placement.slack = (float)(SEGMENT_END_SLACK_M * sqrt(squares)) + (mesh ? mesh->slack : 0);
     return placement;
 }
@@ -109,6 +110,7 @@ static struct bounds shape_bounds(const struct shape *shape)
 void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
 {
     bool is_mesh = shape->kind == SHAPE_MESH;
+    ASSERT(!is_mesh || shape->model);
     if (is_mesh && bounds_is_empty(shape->model->bounds)) {
         scene_remove(scene, slot);
         return;

@@ -1,13 +1,14 @@
 /* Everything that rays can meet, and the questions asked of it. An answer depends only on the
- * shapes and materials that are there: never on their order, the trees, a cache or the CPU. */
+ * shapes and materials that are there: never on their order, the BVHs, a cache or the CPU. */
 #pragma once
 
+#include "base/assert.h"
 #include "base/id_map.h"
 #include "sim/geometry/model.h"
 
 struct material {
-    double sight;       /* the share that passes a crossing */
-    double sight_per_m; /* if not NaN, boxes and spheres pass this share for each metre instead */
+    double sight;       /* the transmittance of one crossing */
+    double sight_per_m; /* if not NaN, solids have this transmittance for each metre instead */
     double sound_loss_db;
     uint32_t layers;
 };
@@ -49,9 +50,9 @@ void scene_set_material(struct scene *scene, uint16_t index, const struct materi
 void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape);
 /* An empty slot is allowed. */
 void scene_remove(struct scene *scene, uint32_t slot);
-/* Between changes and rays. Its cost follows what changed, not the scene's size. */
+/* Call it between changes and rays. Its cost follows what changed, not the scene's size. */
 void scene_commit(struct scene *scene);
-/* Of the meshes in it; false if there are none. */
+/* Gives the bounds of the meshes in the scene, or false if there are none. */
 bool scene_mesh_bounds(const struct scene *scene, struct vec3 *min, struct vec3 *max);
 
 struct ray_filter {
@@ -62,14 +63,14 @@ struct ray_filter {
 
 #define RAY_FILTER_ALL ((struct ray_filter){.layers = UINT32_MAX, .slots = {NO_INDEX, NO_INDEX}})
 
-/* After a commit, any number of threads may ask what follows. What a line meets within 0.1 mm of
- * either end does not count, so a sound made on a floor is not behind that floor. */
+/* After a commit, any number of threads may ask what follows. What a segment meets within 0.1 mm
+ * of either end does not count, so a sound made on a floor is not behind that floor. */
 
 enum {
     SIGHT_POINTS_MAX = 8
 };
 
-/* The share of sight, 0 to 1, that passes from `eye` to each of up to SIGHT_POINTS_MAX points. */
+/* The transmittance, 0 to 1, from `eye` to each of up to SIGHT_POINTS_MAX points. */
 void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *points,
                  size_t count, const struct ray_filter *filter, double *transmittances);
 
@@ -81,11 +82,14 @@ struct sight_body {
     struct vec3 points[SIGHT_POINTS_MAX];
 };
 
-/* After its points have been set. Most looks read only the rough copy that this makes. */
+/* Call it once the points are set. Most queries read only the float copy that it makes. */
 static inline void sight_body_finish(struct sight_body *body)
 {
+    ASSERT(body->count > 0 && body->count <= SIGHT_POINTS_MAX);
+    const struct vec3 *point = body->points;
     for (size_t i = 0; i < COUNT_OF(body->float_points); i++) {
-        const struct vec3 *point = &body->points[i < body->count ? i : body->count - 1];
+        if (i < body->count) /* A body with fewer points repeats its last. */
+            point = &body->points[i];
         body->float_points[i][0] = (float)point->x;
         body->float_points[i][1] = (float)point->y;
         body->float_points[i][2] = (float)point->z;
@@ -96,13 +100,13 @@ static inline void sight_body_finish(struct sight_body *body)
 struct sight_target {
     const struct sight_body *body;
     uint8_t open;        /* the answer: a bit for each point that nothing opaque hides */
-    uint8_t translucent; /* and for each of those of which only a part passes: ask scene_sight */
+    uint8_t translucent; /* a bit for each of those that is dimmed: scene_sight says how much */
 };
 
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and
  * is freed with memory_free. */
 struct visibility_cache;
-/* Asks for the memory that the next look will read. It reads the cache's first bytes. */
+/* Prefetches what the next call will read. It reads the cache's first bytes itself. */
 void visibility_cache_prefetch(const struct visibility_cache *cache);
 
 struct sight_eye {
@@ -119,13 +123,13 @@ struct sight_scratch;
 struct sight_scratch *sight_scratch_create(void);
 void sight_scratch_destroy(struct sight_scratch *scratch);
 
-/* Looks at everything in the view of each eye. The more eyes at once, the less each costs. */
+/* Answers every target of every eye. The more eyes at once, the less each costs. */
 void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,
                      struct sight_eye *eyes, size_t count);
 
 double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct vec3 to,
                            const struct ray_filter *filter);
-/* The slot of any one shape that takes something from a sound on this line, or NO_INDEX. */
+/* The slot of any one shape that takes something from a sound on this segment, or NO_INDEX. */
 uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struct vec3 to,
                               const struct ray_filter *filter);
 
@@ -134,13 +138,13 @@ struct ray_hit {
     uint32_t slot;
     const char *object; /* its name within a mesh, or "" */
     uint16_t material;
-    double sight; /* the share that this crossing passes */
+    double sight; /* the transmittance of this crossing */
     double sound_loss_db;
 };
 
 typedef ARRAY(struct ray_hit) ray_hit_array;
 
-/* Replaces `crossings` with all that the line meets, nearest first: for naming blockers. A box or
- * sphere appears once, and each face of a mesh once. */
+/* Replaces `ray_hits` with all that the segment meets, nearest first, for naming blockers. A
+ * solid appears once, and each face of a mesh once. */
 void scene_ray_hits(const struct scene *scene, struct vec3 from, struct vec3 to,
                     const struct ray_filter *filter, ray_hit_array *ray_hits);

@@ -7,10 +7,10 @@
 #include "sim/geometry/segment.h"
 #include "sim/geometry/tlas.h"
 
-/* The way from the world into a solid, a model or one of its meshes. */
+/* The transform from the world into the space of a solid, a model or one of its meshes. */
 struct placement {
     const struct facet_mesh *mesh; /* if it leads into one */
-    float slack;                   /* the mesh's slack and a line's end slack, in its units */
+    float slack;                   /* the mesh's slack plus a segment's end slack, in local units */
     bool is_translation;
     struct affine to_local;
 };
@@ -18,7 +18,7 @@ struct placement {
 struct slot {
     bool used;
     uint32_t sole_material; /* if all of it has one, else NO_INDEX */
-    uint64_t generation;    /* of the scene when its model came or went, which voids older memos */
+    uint64_t generation; /* the scene's when its model came or went; older cache entries are void */
     /* For a model of one instance, straight into that mesh. */
     struct placement placement;
     struct shape shape;
@@ -52,7 +52,7 @@ static inline struct vec3 placement_apply(const struct placement *placement, str
                                      : affine_point(&placement->to_local, point);
 }
 
-/* The way into one instance of a model of several. */
+/* The placement of one instance of a model that has several. */
 struct placement slot_instance_placement(const struct slot *slot, uint32_t instance);
 uint16_t slot_mapped_material(const struct slot *slot, uint32_t instance, uint32_t facet);
 
@@ -66,9 +66,9 @@ static inline uint16_t slot_facet_material(const struct slot *slot, uint32_t ins
 bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
                       struct chord *chord);
 
-/* Whether the line hits one of a facet's triangles. */
+/* The exact test: whether the segment hits one of a facet's triangles. */
 bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
                       struct vec3 to);
-/* The share of sight that passes, by way of every crossing. */
+/* The exact transmittance, from every crossing. */
 double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
                    const struct ray_filter *filter);

@@ -1,10 +1,10 @@
-/* Triangles are sheared so that the line becomes a point (Woop, Benthin and Wald, 2013). A vertex
- * lands in the same place for every triangle that has it, and the side of each edge on which the
- * point lies is then found exactly. */
+/* Triangles are sheared so that the segment becomes a point (Woop, Benthin and Wald, 2013). A
+ * vertex lands in the same place for every triangle that has it, and the side of each edge on
+ * which the point lies is then found exactly. It assumes IEEE doubles and no fused multiply-add. */
 #include "sim/geometry/segment.h"
 
 struct sheared {
-    double u, v, fraction; /* share: how far along the line, 0 to 1 between its ends */
+    double u, v, fraction; /* how far along the segment: 0 to 1 between its ends */
 };
 
 struct segment segment_between(struct vec3 from, struct vec3 to)
@@ -13,7 +13,7 @@ struct segment segment_between(struct vec3 from, struct vec3 to)
     struct segment segment = {.from = from, .to = to, .length_m = vec3_length(d)};
     double runs[3] = {d.x, d.y, d.z}, longest = vec3_largest(d);
     segment.along = fabs(d.x) == longest ? 0 : fabs(d.z) == longest ? 2 : 1;
-    /* Ties go towards +u, so a line that lies on a floor runs just above it. */
+    /* Ties go towards +u, so a segment that lies on a floor runs just above it. */
     segment.u = segment.along == 1 ? 2 : 1;
     segment.v = 3 - segment.along - segment.u;
     segment.run = runs[segment.along];
@@ -45,7 +45,8 @@ static double product_error(double a, double b)
     return (((a1 * b1 - a * b) + a1 * b2) + a2 * b1) + a2 * b2;
 }
 
-/* Twice the area between the line and an edge. Its sign is exact and its size nearly so. */
+/* Twice the area between the segment and an edge. Its sign is exact. The products' errors are
+ * added back if more than ten bits cancel. */
 static double edge_area(struct sheared a, struct sheared b)
 {
     double left = a.u * b.v, right = a.v * b.u, area = left - right;
@@ -54,7 +55,7 @@ static double edge_area(struct sheared a, struct sheared b)
     return area + (product_error(a.u, b.v) - product_error(a.v, b.u));
 }
 
-/* A line exactly on an edge counts as moved a little along u, and far less along v. */
+/* A segment exactly on an edge counts as moved a little along u, and far less along v. */
 static int edge_side(struct sheared a, struct sheared b, double area)
 {
     double deciding = area != 0 ? area : a.v != b.v ? a.v - b.v : b.u - a.u;
@@ -82,7 +83,8 @@ bool segment_meets_triangle(const struct segment *segment, const struct vec3 cor
            hit->distance_m < segment->length_m - SEGMENT_END_SLACK_M;
 }
 
-/* From where the endless line enters and leaves a solid, as shares of the way between the ends. */
+/* `entry` and `exit` are where the endless line enters and leaves a solid, as fractions of the
+ * way between the ends. */
 static bool chord_between(double entry, double exit, double length_m, struct chord *chord)
 {
     double slack = length_m > 4 * SEGMENT_END_SLACK_M ? SEGMENT_END_SLACK_M / length_m : 0.25;
@@ -102,7 +104,7 @@ bool segment_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struc
     for (int axis = 0; axis < 3; axis++) {
         double half = fabs(halves[axis]);
         if (runs[axis] == 0) {
-            /* Half open, so that a line between two stacked boxes is in just one. */
+            /* The box is half open, so that a segment between two stacked boxes is in just one. */
             if (starts[axis] < -half || starts[axis] >= half)
                 return false;
             continue;

@@ -1,10 +1,12 @@
-/* The tests that define what a line meets. They work in doubles and in the world's own axes, so the
- * answer cannot depend on a tree, a cache or how a mesh was instanced. */
+/* The exact tests, which define what a segment meets. They work in doubles, and on triangles in
+ * the world's own space, so the answer cannot depend on a BVH, a cache or how a mesh was
+ * instanced. */
 #pragma once
 
 #include "base/vec.h"
 
-/* What is met this close to either end does not count. */
+/* What is met this close to either end does not count. It is the precision to which exporters
+ * round, so a point placed on a surface is not behind it. */
 #define SEGMENT_END_SLACK_M 1e-4
 
 struct segment {
@@ -21,11 +23,12 @@ struct face_hit {
     bool front;
 };
 
-/* Watertight, and exact at seams: of the triangles round an edge or a vertex that the line passes
- * straight through, one is hit. */
+/* Watertight, and exact at seams: of the triangles round an edge or a vertex that the segment
+ * passes straight through, exactly one is hit. */
 bool segment_meets_triangle(const struct segment *segment, const struct vec3 corners[3],
                             struct face_hit *hit);
 
+/* The part of a segment that is inside a solid. */
 struct chord {
     double distance_m; /* to where it starts */
     double depth_m;

@@ -1,5 +1,8 @@
-/* A shaft holds every line from one box to another, so one walk through a tree serves all of a
- * target's points, or everywhere that they may soon be. */
+/* A shaft holds every segment from one box to another (Haines and Wallace, 1991). One traversal
+ * of a BVH then serves all of a target's points, or everywhere that they may soon be.
+ *
+ * It is treated as a box that moves from the first place to the second, so testing it against a
+ * node costs the same as testing a ray. Both boxes must be finite. */
 #pragma once
 
 #include "sim/geometry/bvh.h"
@@ -12,7 +15,8 @@ struct shaft {
     f32x4_mask far_planes;
 };
 
-/* Widened by more than the floats here and in shaft_touches can be off. */
+/* The shaft is padded by 32 roundings of its largest coordinate. This function and shaft_touches
+ * together can be off by 9. The 1e-30 avoids a division by zero at the origin. */
 static inline struct shaft shaft_between(struct aabb from, struct aabb to)
 {
     f32x4 pad = f32x4_all(aabb_reach(aabb_join(from, to)) * 32 * FLOAT_ROUNDING + 1e-30F);

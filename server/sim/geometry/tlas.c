@@ -1,8 +1,8 @@
 #include "sim/geometry/tlas.h"
 
 enum {
-    FIRST_TIER_CAPACITY = 64,
-    TIER_GROWTH = 16
+    FIRST_TIER_CAPACITY = 64, /* two levels of nodes, which are cheap to rebuild in every frame */
+    TIER_GROWTH = 16          /* large, because every ray traverses every tier */
 };
 
 enum entry_state {
@@ -25,6 +25,7 @@ void tlas_remove(struct tlas *tlas, uint32_t id)
     struct tlas_entry *entry = &tlas->entries.items[id];
     if (entry->state == ENTRY_IN_TREE) {
         struct bvh *bvh = &tlas->bvhs[entry->tier];
+        ASSERT(tlas->counts[entry->tier] > 0);
         bvh->nodes.items[entry->place / BVH_WIDTH].leaves &= ~(1U << entry->place % BVH_WIDTH);
         bvh_refit(bvh, entry->place, AABB_EMPTY);
         if (--tlas->counts[entry->tier] == 0)
@@ -37,7 +38,8 @@ void tlas_put(struct tlas *tlas, uint32_t id, struct aabb box)
 {
     array_extend(&tlas->entries, (size_t)id + 1);
     struct tlas_entry *entry = &tlas->entries.items[id];
-    /* A swinging door keeps its place; what has travelled would stretch its neighbours' boxes. */
+    /* A box that stays near, such as a swinging door's, is refitted in place. One that has
+     * travelled would stretch its ancestors' boxes, so it is inserted again. */
     if (entry->state == ENTRY_IN_TREE && aabb_meets(entry->box, box)) {
         bvh_refit(&tlas->bvhs[entry->tier], entry->place, box);
         return;
@@ -49,6 +51,7 @@ void tlas_put(struct tlas *tlas, uint32_t id, struct aabb box)
     *entry = (struct tlas_entry){.box = box, .state = ENTRY_WAITING};
 }
 
+/* Empties a tier into `scratch`. */
 static void take_tier(struct tlas *tlas, int tier)
 {
     array_for(node, &tlas->bvhs[tier].nodes)
@@ -60,6 +63,7 @@ static void take_tier(struct tlas *tlas, int tier)
     tlas->counts[tier] = 0;
 }
 
+/* Builds a tier from `scratch`. */
 static void build_tier(struct tlas *tlas, int tier)
 {
     struct bvh *bvh = &tlas->bvhs[tier];

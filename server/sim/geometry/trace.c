@@ -1,5 +1,9 @@
-/* Follows one line through everything that it crosses: for sound, for explanations, and for sight
- * through what is neither opaque nor clear. */
+/* Follows one segment through everything that it crosses: for sound, for explanations, and for
+ * sight through what is neither opaque nor clear. It uses only the exact tests. Hits come in the
+ * BVH's order, so every sum and product here is made independent of order.
+ *
+ * A closed wall has a front and a back face but should count once, and a lone sheet should count
+ * from either side. So fronts and backs are totalled apart, and the worse total is taken. */
 #include "base/exact_math.h"
 #include "sim/geometry/scene_parts.h"
 #include "sim/geometry/traversal.h"

@@ -1,13 +1,16 @@
-/* Finds the leaves of a tree that a shaft may touch. */
+/* Finds the leaves of a BVH that a shaft may touch, a few at a time and in no useful order. It
+ * may give too many, never too few. Each node is a slab test (Kay and Kajiya, 1986) on eight
+ * boxes. */
 #pragma once
 
 #include "sim/geometry/f32x8.h"
 #include "sim/geometry/shaft.h"
 
 enum {
-    /* Breadth first lets the CPU test several nodes at once. Past this many, depth first bounds the
-     * memory. */
+    /* Breadth first lets the CPU test several nodes at once. Once this many have been queued, it
+     * goes depth first, which bounds the queue. */
     TRAVERSAL_BREADTH = 128,
+    /* Leaves are handed out this soon, so that a caller who finds a blocker can stop early. */
     TRAVERSAL_BATCH = 4
 };
 
@@ -38,6 +41,7 @@ SIMD_INLINE f32x8 exit_times(const struct shaft *shaft, const struct bvh_node *n
                          f32x8_all(shaft->trail_rate[axis]), f32x8_all(shaft->trail_lag[axis]));
 }
 
+/* Gives a bit for each child that the moving box overlaps on all three axes at one time. */
 SIMD_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_node *node)
 {
     f32x8 entry = f32x8_max(f32x8_max(entry_times(shaft, node, 0), entry_times(shaft, node, 1)),
@@ -47,7 +51,7 @@ SIMD_INLINE unsigned shaft_touches(const struct shaft *shaft, const struct bvh_n
     return f32x8_below(exit, entry) ^ 0xff;
 }
 
-/* Puts some more into `leaves` and counts them; 0 at the end. */
+/* Puts the next leaves into `leaves` and counts them. Gives 0 at the end. */
 SIMD_INLINE unsigned traversal_next(struct traversal *traversal, const struct shaft *shaft)
 {
     unsigned head = traversal->head, tail = traversal->tail, count = 0;
@@ -57,6 +61,7 @@ SIMD_INLINE unsigned traversal_next(struct traversal *traversal, const struct sh
             tail < TRAVERSAL_BREADTH ? traversal->waiting[head++] : traversal->waiting[--tail];
         const struct bvh_node *node = &traversal->nodes[index];
         unsigned touched = shaft_touches(shaft, node);
+        ASSERT(tail + BVH_WIDTH <= COUNT_OF(traversal->waiting));
         tail += f32x8_pick(traversal->waiting + tail, node->children, touched & ~node->leaves);
         count += f32x8_pick(traversal->leaves + count, node->children, touched & node->leaves);
     }

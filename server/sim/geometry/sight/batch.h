@@ -1,22 +1,27 @@
-/* Sight from many eyes to their targets' points. batch_portable.c and batch_avx2.c each compile
- * this.
+/* The sight kernel: finds which of many targets' points each of many eyes can see.
+ * batch_portable.c and batch_avx2.c each compile it. docs/ray-kernel.md explains why its
+ * shortcuts change no answer.
  *
- * The work goes in stages, each a short loop over all the eyes' lines that are left, so that waits
- * for memory overlap and few branches are mispredicted:
- *   1. walls: what hid a target last time usually still does;
- *   2. corridors are renewed for lines that were open and have left theirs;
- *   3. the facets that the memos list are tried;
- *   4. whatever no memo answers for is searched. */
+ * It relies for speed, and never for correctness, on eyes and targets moving little between
+ * calls. The work goes in stages. Each is a short loop over all the queries that are left, so
+ * that waits for memory overlap and few branches are mispredicted:
+ *   1. Each pair tests its last occluder, which usually still hides the target.
+ *   2. Pairs that were in view and have left their fat shafts get new ones.
+ *   3. The facets that the cache entries list are tested.
+ *   4. The scene is searched for whatever the cache entries do not rule out. */
 #pragma once
 
 #include "sim/geometry/sight/cache_lookup.h"
 #include "sim/geometry/sight/scene_search.h"
 
 enum {
-    QUERIES_AT_ONCE = 256, /* enough to fill a wave, and few enough to stay in the CPU's cache */
+    /* Enough queries to fill a wavefront, and few enough to stay in the CPU's cache. */
+    QUERIES_AT_ONCE = 256,
+    /* Two eyes' work takes about as long as a fetch from memory. */
     EYES_AHEAD = 2
 };
 
+/* Merges a query's answer into its target's. */
 SIMD_INLINE void los_query_report(const struct los_query *query)
 {
     struct sight_target *target = query->target;
@@ -49,7 +54,8 @@ SIMD_INLINE void test_cached_facets(const struct scene *scene, struct sight_scra
     size_t count = 0;
     for (uint32_t i = 0; i < scratch->queries.count; i++) {
         struct los_query *query = &scratch->queries.items[i];
-        scratch->cached_tests.items[i].query = query; /* the looks may have moved as they grew */
+        scratch->cached_tests.items[i].query =
+            query; /* The queries may have moved as their array grew. */
         f32x8_fill(owners + count, i);
         f32x8_fill(owners + count + SIMD_WIDTH, i);
         memcpy(items + count, query->entry.facets, sizeof query->entry.facets);
@@ -59,7 +65,8 @@ SIMD_INLINE void test_cached_facets(const struct scene *scene, struct sight_scra
     test_facets(scene, scratch->cached_tests.items, facets);
 }
 
-/* Chooses the looks that may have more in their way than their memos know of. */
+/* Chooses the queries that must search the scene. A query is settled if all its segments are
+ * blocked, or if its fat shaft speaks for the only mesh that there is. */
 SIMD_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratch *scratch)
 {
     size_t count = 0;
@@ -77,6 +84,7 @@ SIMD_INLINE void choose_unsettled(const struct scene *scene, struct sight_scratc
     scratch->chosen.count = count;
 }
 
+/* Runs stages 2 to 4, and stores what they learnt in the eyes' caches. */
 SIMD_FUNCTION static void finish_queries(const struct scene *scene, struct sight_scratch *scratch)
 {
     renew_fat_shafts(scene, scratch);

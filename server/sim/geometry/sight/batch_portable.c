@@ -26,6 +26,7 @@ void sight_scratch_destroy(struct sight_scratch *scratch)
 void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,
                      struct sight_eye *eyes, size_t count)
 {
+    ASSERT(scene->tlas.waiting.count == 0); /* the scene has been committed */
 #ifdef CPU_AVX2_TARGET
     if (scene->avx2) {
         answer_batch_avx2(scene, scratch, eyes, count);
@@ -40,6 +41,7 @@ void scene_sight(const struct scene *scene, struct vec3 eye, const struct vec3 *
 {
     if (count == 0)
         return;
+    ASSERT(count <= SIGHT_POINTS_MAX);
     struct sight_body body;
     body.count = (uint32_t)count;
     memcpy(body.owners, filter->owners + 1, sizeof body.owners);

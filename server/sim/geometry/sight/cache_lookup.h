@@ -1,5 +1,8 @@
-/* Matches one eye's memos with its targets. The same wall as last time hides most of those, and
- * that is the end of them; the others become looks. */
+/* Matches one eye's cache entries with its present targets. Most targets are still hidden by
+ * their last occluder, and need nothing more. The others become queries for the later stages.
+ *
+ * Nothing is taken on trust: a cached facet is tested again with today's positions, material and
+ * filter. An entry that is matched with the wrong target therefore costs time and nothing else. */
 #pragma once
 
 #include "sim/geometry/sight/fat_shaft.h"
@@ -10,9 +13,9 @@ struct cache_lookup {
     struct sight_scratch *scratch;
     struct sight_eye *eye;
     struct sight_target *targets;
-    size_t count;                 /* of the targets that may have memos */
-    size_t waiting;               /* parts of those, not yet dealt with */
-    struct mesh_space_eye *local; /* the mesh last named */
+    size_t count;                 /* how many of the targets may have entries */
+    size_t waiting;               /* how many of their parts have no answer or query yet */
+    struct mesh_space_eye *local; /* the eye in the space of the last entry's mesh */
 };
 
 static inline unsigned parts_of(const struct sight_body *body)
@@ -32,7 +35,8 @@ SIMD_INLINE void los_query_start(struct los_query *query, struct sight_eye *eye,
     query->entry_is_near = false;
 }
 
-/* The index of the target that a memo is about, or NO_INDEX if it or the memo's mesh has gone. */
+/* Gives the index of an entry's target, and moves `local` into the entry's mesh. Gives NO_INDEX
+ * if the target or the mesh has gone, which drops the entry. */
 SIMD_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, struct mesh_ref mesh)
 {
     uint32_t index = lookup->scratch->places[key / PART_KEYS % TARGET_PLACES];
@@ -59,6 +63,7 @@ SIMD_INLINE bool facet_hides(const struct cache_lookup *lookup, uint32_t facet)
     return material_hides(&lookup->scene->materials.items[material], &lookup->eye->filter);
 }
 
+/* Settles the pairs that their last occluder surely still hides, and drops the other occluders. */
 SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup)
 {
     struct visibility_cache *cache = lookup->eye->cache;
@@ -83,7 +88,7 @@ SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup)
     lookup->waiting -= kept;
 }
 
-/* Chooses the looks that need new corridors. */
+/* Makes a query of each full entry, and chooses those that need a new fat shaft. */
 SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
 {
     struct sight_scratch *scratch = lookup->scratch;
@@ -109,6 +114,7 @@ SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
     cache->entry_count = 0;
 }
 
+/* Makes a query of each part that the cache knew nothing about. */
 SIMD_INLINE void add_uncached_queries(struct cache_lookup *lookup)
 {
     struct sight_scratch *scratch = lookup->scratch;
@@ -127,10 +133,12 @@ SIMD_INLINE void add_uncached_queries(struct cache_lookup *lookup)
         }
 }
 
-/* Takes the eye's first `count` targets. Leaves only walls in its cache. */
+/* Looks up the eye's first `count` targets. Only last occluders stay in its cache: the other
+ * entries move into queries, and are stored again when those finish. */
 SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sight_scratch *scratch,
                                            struct sight_eye *eye, size_t count)
 {
+    ASSERT(count <= CACHED_TARGETS_MAX);
     struct mesh_space_eye local;
     local.ref = NO_MESH;
     struct sight_target *targets = eye->targets;
@@ -138,6 +146,7 @@ SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sig
     for (size_t i = 0; i < count; i++) {
         const struct sight_body *body = targets[i].body;
         unsigned parts = parts_of(body);
+        ASSERT(parts > 0 && parts <= PART_KEYS);
         scratch->places[body->key % TARGET_PLACES] = (uint16_t)i;
         scratch->waiting[i] = (uint16_t)((1U << parts) - 1);
         lookup.waiting += parts;

@@ -1,19 +1,29 @@
-/* Proves that clear lines are still clear. One walk lists every facet near where the eye and the
- * target are heading, and while both stay in that corridor the list stands in for the mesh. */
+/* Fat shafts prove that clear segments are still clear, without a traversal.
+ *
+ * A fat shaft is the convex hull of two boxes: one round where the eye is heading, and one round
+ * where the target is. One traversal lists every facet of a mesh that may reach into it. While
+ * the eye and the target's points stay in their boxes, every segment between them is inside the
+ * hull, so the list stands in for the whole mesh. The guess about their motion decides only how
+ * long that lasts.
+ *
+ * It joins shaft culling (Haines and Wallace, 1991) with the fat boxes of dynamic AABB trees. */
 #pragma once
 
 #include "sim/geometry/sight/ray_packet.h"
 #include "sim/geometry/sight/wavefront.h"
 
-/* How far a corridor is widened for turning, as a share of the way that it leads. */
+/* The boxes are widened by this fraction of the expected travel, to allow for turning. */
 #define SWERVE_FRACTION 0.1F
 
+/* For how many samples a fat shaft is planned to last. A longer one is renewed less often but holds
+ * more facets. Below the minimum it would cost more than the traversals that it saves. */
 enum {
     HORIZON_MIN = 2,
     HORIZON_FIRST = 8,
     HORIZON_MAX = 16
 };
 
+/* Reads one float past the corners, into a lane that is ignored. */
 SIMD_INLINE struct aabb aabb_load(const float corners[2][3])
 {
     struct aabb box;
@@ -33,6 +43,8 @@ SIMD_INLINE void aabb_store(float corners[2][3], struct aabb box)
     store_three(corners[1], box.max);
 }
 
+/* True if the segments have left the entry's fat shaft, or if it has none and one may fit. This
+ * is the check that the list's safety rests on. */
 SIMD_INLINE bool needs_fat_shaft(const struct cache_entry *entry, const struct ray_packet *packet)
 {
     bool inside = aabb_holds(aabb_load(entry->eyes), ray_packet_eye_box(packet)) &
@@ -48,10 +60,12 @@ SIMD_INLINE void note_traversal(struct cache_entry *entry, const struct ray_pack
     store_three(entry->traversed_end, aabb_center(ray_packet_ends_box(packet)));
 }
 
-/* Where a box will be for the next `horizon` looks, if it goes on much as it has. */
+/* Widens a box to hold where it will be for the next `horizon` samples, if it goes on much as it
+ * has since it was at `before`. */
 SIMD_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3],
                                    const struct cache_entry *entry, float tolerance)
 {
+    ASSERT(entry->age > 0);
     f32x4 travel = (aabb_center(box) - (f32x4){before[0], before[1], before[2], 0}) *
                    ((float)entry->horizon / (float)entry->age);
     struct aabb ahead = aabb_join(box, (struct aabb){box.min + travel, box.max + travel});
@@ -59,13 +73,18 @@ SIMD_INLINE struct aabb aabb_ahead(struct aabb box, const float before[3],
                       f32x4_largest(f32x4_abs(travel)) * SWERVE_FRACTION + f32x4_all(tolerance));
 }
 
+/* In each lane, a × that edge's value + b × the face's value. */
 SIMD_INLINE f32x8 mix(f32x8 a, f32x8 b, f32x8 values)
 {
     return f32x8_mul_add(a, values, f32x8_mul(b, f32x8_firsts(values)));
 }
 
-/* Looks for a plane with the facet on one side and both boxes on the other: the facet's own, or one
- * through an edge and along the corridor. Any mix a f + b s with a >= 0 is such a candidate. */
+/* True only if the facet surely lies outside the fat shaft. It looks for a separating plane: the
+ * facet's own, or one that passes through an edge and runs along the shaft.
+ *
+ * With f the depth inside an edge and s the height above the face, a f + b s is at least 0 all
+ * over the facet for any a >= 0 and any b. If it is below 0 all over both boxes, it is so over
+ * their hull. The choice of a and b therefore need not be exact. */
 SIMD_INLINE bool fat_shaft_avoids(const struct fat_shaft *fat_shaft,
                                   const struct facet_planes *planes)
 {
@@ -86,6 +105,8 @@ SIMD_INLINE bool fat_shaft_avoids(const struct fat_shaft *fat_shaft,
     return ((parting & 0x0f) != 0) + ((parting & 0xf0) != 0) > planes->twins;
 }
 
+/* Chooses the boxes of a query's new fat shaft, and prepares the traversal that lists its
+ * facets. */
 SIMD_INLINE void fat_shaft_plan(const struct scene *scene, struct sight_scratch *scratch,
                                 size_t index, uint32_t query)
 {
@@ -108,8 +129,7 @@ SIMD_INLINE void fat_shaft_plan(const struct scene *scene, struct sight_scratch 
     note_traversal(entry, packet);
 }
 
-/* Adds the queue's facets that are in their corridors to the memos. A full memo stops its walker.
- */
+/* Adds each queued facet to its fat shaft's cache entry, unless it lies outside the shaft. */
 SIMD_INLINE void fat_shafts_list_facets(struct sight_scratch *scratch)
 {
     uint32_t *owners = scratch->facets.owners.items, *facets = scratch->facets.items.items;
@@ -127,12 +147,13 @@ SIMD_INLINE void fat_shafts_list_facets(struct sight_scratch *scratch)
         struct cache_entry *entry = scratch->fat_shafts[owners[i]].entry;
         if (entry->count < CACHED_FACETS_MAX)
             entry->facets[entry->count++] = facets[i];
-        else
+        else /* The entry has no room for more facets, so this traversal can end. */
             scratch->members[owners[i]].wanted = 0;
     }
 }
 
-/* A corridor is shorter after one that was crowded, and longer after one that was not. */
+/* A list that overflowed is incomplete, so it is thrown away and the next shaft is made shorter.
+ * After a short list, the next shaft is made longer. */
 SIMD_INLINE void fat_shaft_conclude(struct cache_entry *entry, bool fits)
 {
     entry->state = fits ? CACHED_FAT_SHAFT : CACHED_OPEN;
@@ -145,7 +166,7 @@ SIMD_INLINE void fat_shaft_conclude(struct cache_entry *entry, bool fits)
     }
 }
 
-/* Gives new corridors to the chosen looks, or finds them too crowded. */
+/* Gives each chosen query a new fat shaft, or none if too many facets reach into it. */
 SIMD_FUNCTION static void renew_fat_shafts(const struct scene *scene, struct sight_scratch *scratch)
 {
     for (size_t first = 0; first < scratch->chosen.count; first += SEARCHES_MAX) {

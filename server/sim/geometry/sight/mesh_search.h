@@ -1,10 +1,12 @@
-/* A look's lines against a whole mesh, and what its memo learns from that. */
+/* Tests a query's segments against a whole mesh, by traversing its BVH, and updates the query's
+ * cache entry with what was found. Which mesh an entry follows affects only speed. */
 #pragma once
 
 #include "sim/geometry/sight/fat_shaft.h"
 #include "sim/geometry/sight/packet_test.h"
 
-/* A memo goes to the mesh that costs most to walk, or to one not much smaller that blocks all. */
+/* An entry follows one mesh: the one that costs most to traverse, or one that blocks all
+ * segments and has at least a sixteenth as many facets. */
 SIMD_INLINE bool deserves_entry(const struct scene *scene, const struct packet_test *test)
 {
     const struct cache_entry *entry = &test->query->entry;
@@ -34,6 +36,7 @@ SIMD_INLINE void update_entry(const struct scene *scene, const struct packet_tes
     test->query->entry_is_near = true;
 }
 
+/* Runs the queued searches as one wavefront. */
 SIMD_FUNCTION static void finish_searches(const struct scene *scene, struct sight_scratch *scratch)
 {
     size_t count = scratch->search_count;
@@ -69,7 +72,8 @@ SIMD_FUNCTION static void search_mesh_now(const struct scene *scene,
     query->open = (uint8_t)test.open;
 }
 
-/* With a scratch, the answer comes by finish_searches. */
+/* With a scratch, the search is only queued, and finish_searches gives the answer. A mesh that
+ * the query's fat shaft speaks for is skipped, since its listed facets have been tested. */
 SIMD_FUNCTION static void search_mesh(const struct scene *scene, struct sight_scratch *scratch,
                                       struct los_query *query, struct mesh_ref ref)
 {
@@ -83,6 +87,7 @@ SIMD_FUNCTION static void search_mesh(const struct scene *scene, struct sight_sc
         search_mesh_now(scene, &local, query);
         return;
     }
+    ASSERT(scratch->search_count < SEARCHES_MAX);
     struct packet_test *test = &scratch->searches[scratch->search_count];
     packet_test_start(test, &local, query);
     scratch->members[scratch->search_count++] =

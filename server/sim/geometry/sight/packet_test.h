@@ -1,10 +1,12 @@
-/* Tries a look's lines against facets: in floats, and where those leave a doubt, exactly. */
+/* Tests a query's segments against facets and applies their materials. Floats decide the clear
+ * cases. Where they are uncertain, the exact test of segment.h decides. */
 #pragma once
 
 #include "sim/geometry/sight/ray_packet.h"
 
 enum {
-    PREFETCH_AHEAD = 12 /* facets */
+    /* Testing this many facets takes about as long as a fetch from memory. */
+    PREFETCH_AHEAD = 12
 };
 
 #define NO_BLOCKERS ((f32x4_mask){-1, -1, -1, -1})
@@ -21,7 +23,7 @@ SIMD_INLINE void packet_test_start(struct packet_test *test, const struct mesh_s
     test->blockers = NO_BLOCKERS;
 }
 
-/* Gives those of the lines that it blocks. */
+/* Applies a material to the segments that cross it, and gives those that it blocks. */
 static inline unsigned cross_material(const struct scene *scene, struct los_query *query,
                                       uint32_t index, unsigned segments)
 {
@@ -33,7 +35,8 @@ static inline unsigned cross_material(const struct scene *scene, struct los_quer
     return material->sight > 0 ? 0 : segments;
 }
 
-/* Gives the lines that it blocks. */
+/* The slow path: decides the uncertain segments exactly and looks up the facet's material. Gives
+ * the segments that it blocks. */
 __attribute__((noinline)) static unsigned examine_facet(const struct scene *scene,
                                                         const struct packet_test *test,
                                                         uint32_t facet, unsigned hits,
@@ -52,6 +55,7 @@ __attribute__((noinline)) static unsigned examine_facet(const struct scene *scen
 
 SIMD_INLINE void test_facet(const struct scene *scene, struct packet_test *test, uint32_t facet)
 {
+    /* For each set of hits, the lanes of `blockers` that take this facet. */
     static const f32x4_mask blocker_places[ALL_SEGMENTS + 1] = {
         {0, 0, 0, 0},  {-1, 0, 0, 0},  {0, -1, 0, 0},  {-1, -1, 0, 0},
         {0, 0, -1, 0}, {-1, 0, -1, 0}, {0, -1, -1, 0}, {-1, -1, -1, -1}};
@@ -81,9 +85,10 @@ static inline bool packet_test_has_sole_blocker(const struct packet_test *test)
     return test->blockers[RAY_PACKET_WIDTH] != -1;
 }
 
-/* For a trial that has no line left open. */
+/* Caches the facets that blocked a test whose segments are all blocked. */
 static inline void entry_set_blockers(struct cache_entry *entry, const struct packet_test *test)
 {
+    ASSERT(test->open == 0);
     memcpy(entry->facets, &test->blockers, RAY_PACKET_WIDTH * sizeof *entry->facets);
     entry->state = CACHED_BLOCKED;
     entry->count = packet_test_has_sole_blocker(test) ? 1 : RAY_PACKET_WIDTH;

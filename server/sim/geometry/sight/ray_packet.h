@@ -1,43 +1,48 @@
-/* Three lines from an eye to a target, in one mesh's axes, against that mesh's facets.
+/* Tests three segments from one eye against a facet, in floats and in the mesh's own space. Each
+ * segment is a sure hit, a sure miss or uncertain. docs/ray-kernel.md derives the tolerances.
  *
- * Take the eye's height s above a facet's plane and its depth f inside one edge, and how much each
- * changes along a line. Then df s - f ds is the depth inside that edge at which the line crosses
- * the plane, times the height that it falls. Each lane does this for one edge. A line is called a
- * hit or a miss only if it clears a tolerance that covers all rounding; the rest are in doubt. */
+ * Let s be the eye's height above the facet's plane and f its depth inside one edge, and let ds
+ * and df be how much they change along a segment. For s > 0, the clearance s df - f ds is the
+ * depth at which the segment crosses the plane, times the height that it falls. So no division
+ * is needed. Each lane does this for one edge.
+ *
+ * It assumes that all planes have unit normals and that edge planes are square to the face. */
 #pragma once
 
 #include "sim/geometry/f32x8.h"
 #include "sim/geometry/sight/los_query.h"
 
-/* A height or a depth is off by less than this share of the largest coordinate in it. */
+/* Evaluating a plane in floats is off by less than this fraction of the largest coordinate
+ * involved. The roundings add up to 8√3, or 13.9, times FLOAT_ROUNDING. */
 #define PLANE_ROUNDING (16 * FLOAT_ROUNDING)
 
-/* One placed mesh, as an eye has it. */
+/* An eye moved into the space of one placed mesh, with what all its packets there share. */
 struct mesh_space_eye {
     struct mesh_ref ref;
     bool is_translation;
-    bool all_opaque; /* all of it is opaque to every line from this eye */
+    bool all_opaque; /* any hit on this mesh blocks any of this eye's segments */
     const struct slot *slot;
     const struct facet_block *blocks;
     f32x4 eye, world_eye;
-    float tolerance; /* of a height or a depth at the eye */
+    float tolerance; /* bounds the error of a height or a depth at the eye */
     struct vec3 exact_eye;
     const struct placement *placement;
-    struct placement nested;
+    struct placement nested; /* what `placement` points to for one instance of several */
 };
 
+/* Lanes 0 and 4 hold a face's plane, and the others hold its edges'. */
 struct facet_planes {
     f32x8 x, y, z, offset;
     bool twins;
 };
 
-/* Bits for the fan's lines. */
+/* A bit for each segment that surely hits, and for each that surely misses. */
 struct packet_verdict {
     unsigned hits, misses;
 };
 
 _Static_assert(COUNT_OF(((struct sight_body *)0)->float_points) == RAY_PACKET_WIDTH,
-               "they are the first part");
+               "the float points are the first packet");
 
 static inline bool material_hides(const struct material *material, const struct ray_filter *filter)
 {
@@ -67,7 +72,7 @@ SIMD_FUNCTION static void mesh_space_eye_place(struct mesh_space_eye *local,
     local->tolerance = local->placement->slack + reach * PLANE_ROUNDING;
     local->is_translation = local->placement->is_translation;
     local->world_eye = f32x4_from(eye->at);
-    /* Rough points, and this eye, are rounded in the world's axes. */
+    /* Both ends of a run are then rounded in the world's space, which adds 2√3 roundings. */
     if (local->is_translation)
         local->tolerance += f32x4_largest(f32x4_abs(local->world_eye)) * 4 * FLOAT_ROUNDING;
 }
@@ -89,12 +94,13 @@ SIMD_INLINE struct ray_packet ray_packet_of(const struct mesh_space_eye *local,
                             f32x4_max(f32x4_abs(packet.runs[1]), f32x4_abs(packet.runs[2])));
     float length = sizes[0] + sizes[1] + sizes[2];
     packet.tolerance = local->tolerance + length * PLANE_ROUNDING;
+    /* A face and its edge are square, so |ds| + |df| is at most √2 × length, plus their errors. */
     packet.lever = (length + 2 * packet.tolerance) * 1.5F;
     packet.margin = packet.tolerance * packet.lever;
     return packet;
 }
 
-/* Boxes that surely hold the eye, and the lines' other ends. */
+/* Boxes that surely hold the exact eye, and the exact ends of the segments. */
 SIMD_INLINE struct aabb ray_packet_eye_box(const struct ray_packet *packet)
 {
     return aabb_widen((struct aabb){packet->eye, packet->eye}, f32x4_all(packet->tolerance));
@@ -133,9 +139,9 @@ SIMD_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *poin
                       f32x8_mul_add(planes->x, f32x8_all((*point)[0]), planes->offset)));
 }
 
-/* How surely each line passes inside each edge, as at the top of this file, and in the first lanes
- * how surely it reaches the plane. Last comes how surely the eye is off that plane. All are scaled
- * so that the fan's margin covers their rounding. */
+/* For each segment, its clearance inside each edge, and in lanes 0 and 4 how far it ends beyond
+ * the plane. `eye` is how far the eye is off the plane. The heights are multiplied by the lever,
+ * so that one margin serves for all. */
 struct edge_clearances {
     f32x8 segments[RAY_PACKET_WIDTH], eye;
 };
@@ -159,8 +165,8 @@ SIMD_INLINE struct edge_clearances edge_clearances_of(const struct ray_packet *p
     return clearances;
 }
 
-/* The same for the whole facet: a line must be inside both halves of a polygon, but only one of
- * twins. It has no branch to mispredict. */
+/* Gives each segment's least clearance, and then the eye's. A segment must be inside both halves
+ * of a polygon, but inside only one of twins. There is no branch to mispredict. */
 SIMD_INLINE f32x4 ray_packet_clearances(const struct ray_packet *packet,
                                         const struct facet_planes *planes)
 {
@@ -171,7 +177,7 @@ SIMD_INLINE f32x4 ray_packet_clearances(const struct ray_packet *packet,
     return f32x4_choose(takes_either[planes->twins], f32x4_max(low, high), f32x4_min(low, high));
 }
 
-/* Whether every line surely hits. */
+/* Whether every segment surely hits. */
 SIMD_INLINE bool ray_packet_all_hit(const struct ray_packet *packet,
                                     const struct facet_planes *planes)
 {
@@ -188,6 +194,7 @@ SIMD_INLINE struct packet_verdict ray_packet_against(const struct ray_packet *pa
 {
     f32x4 min = ray_packet_clearances(packet, planes);
     unsigned above = f32x4_bits(min > packet->margin), below = f32x4_bits(min < -packet->margin);
+    /* If the eye is too near the plane to tell its side, all segments are uncertain. */
     unsigned judged = (above >> RAY_PACKET_WIDTH) * ALL_SEGMENTS;
     return (struct packet_verdict){above & judged, below & judged};
 }

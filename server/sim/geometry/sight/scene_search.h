@@ -1,4 +1,6 @@
-/* A look's lines against the scene: its shapes, their instances and their meshes. */
+/* Tests a query's segments against everything in the scene: the TLAS gives shapes, a model's BVH
+ * gives instances, and each mesh is then searched. Solids are tested exactly, and are never
+ * cached. */
 #pragma once
 
 #include "sim/geometry/sight/mesh_search.h"
@@ -20,7 +22,8 @@ static void search_solid(const struct scene *scene, struct los_query *query,
         query->translucent |= hits;
 }
 
-/* In the world's axes if there is no placement. */
+/* The shaft round a query's segments, in the placement's space, or in the world's if that is
+ * NULL. */
 SIMD_INLINE struct shaft shaft_of_query(const struct los_query *query,
                                         const struct placement *placement)
 {

@@ -9,8 +9,8 @@ void visibility_cache_prefetch(const struct visibility_cache *cache)
                      cache->entry_count * sizeof(struct cache_entry));
 }
 
-/* Only in the first wall's mesh, which is nearly always that of all. For the others it fetches the
- * wrong facets, which is harmless. */
+/* It assumes that all last occluders are in the first one's mesh, as they nearly always are.
+ * Otherwise it fetches the wrong facets, which is harmless. */
 void visibility_cache_prefetch_facets(const struct visibility_cache *cache,
                                       const struct scene *scene)
 {

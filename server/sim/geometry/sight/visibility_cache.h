@@ -1,11 +1,19 @@
-/* What an eye remembers about each target: facets of one placed mesh, in that mesh's own axes. So
- * nothing that moves, opens or changes material can make a memo wrong, not even the mesh itself.
- * Fetching memos from memory costs more than using them, so they are small and packed together. */
+/* What an eye remembers about each target between calls, to use temporal coherence.
+ *
+ * An entry never holds an answer. It names facets of one placed mesh that are worth testing, and
+ * may hold a fat shaft in that mesh's own space. Both are facts about the mesh's triangles,
+ * which never change. So nothing that moves, opens or changes material can make an entry wrong.
+ * Only replacing or removing the mesh can, and the slot's generation tells when that has
+ * happened.
+ *
+ * Fetching entries from memory costs more than using them, so they are small and packed
+ * together. */
 #pragma once
 
 #include "sim/geometry/scene_parts.h"
 
 enum {
+    /* As many as make an entry 128 bytes, or two cache lines. */
     CACHED_FACETS_MAX = 10
 };
 
@@ -15,7 +23,7 @@ struct mesh_ref {
 
 #define NO_MESH ((struct mesh_ref){NO_INDEX, NO_INDEX})
 
-/* The usual memo: one facet was in the way of every line. */
+/* The short and most common entry: one facet blocked every segment. */
 struct last_occluder {
     uint32_t key;
     struct mesh_ref mesh;
@@ -23,9 +31,9 @@ struct last_occluder {
 };
 
 enum cache_entry_state {
-    CACHED_BLOCKED,  /* by its facets together */
-    CACHED_OPEN,     /* some line got past the mesh; it lists no facets */
-    CACHED_FAT_SHAFT /* no line from `eyes` to `ends` can meet any facet of the mesh but these */
+    CACHED_BLOCKED,  /* its facets together blocked every segment */
+    CACHED_OPEN,     /* some segment got past the mesh; it lists no facets */
+    CACHED_FAT_SHAFT /* no segment from `eyes` to `ends` can hit any other facet of the mesh */
 };
 
 struct cache_entry {
@@ -33,17 +41,17 @@ struct cache_entry {
     struct mesh_ref mesh; /* NO_MESH if it knows nothing */
     uint8_t count;
     uint8_t state;
-    uint8_t age;     /* looks since the mesh was walked, at most 255 */
-    uint8_t horizon; /* how many looks ahead the next corridor should cover */
-    /* Read four floats at a time, so something must follow each. */
+    uint8_t age;     /* samples since the mesh was traversed, at most 255 */
+    uint8_t horizon; /* how many samples the next fat shaft should last */
+    /* The fat shaft's boxes. They are read four floats at a time, so something must follow each. */
     float eyes[2][3], ends[2][3];
-    float traversed_eye[3], traversed_end[3];
+    float traversed_eye[3], traversed_end[3]; /* where they were, to estimate their motion */
     uint32_t facets[CACHED_FACETS_MAX];
 };
 
-/* Walls fill it from the front, and other memos from the back. */
+/* Last occluders fill it from the front, and full entries from the back. */
 struct visibility_cache {
-    uint64_t generation; /* of the scene, at the last look */
+    uint64_t generation; /* the scene's, when the entries were last checked */
     uint16_t occluder_count, entry_count;
     uint32_t capacity; /* in bytes */
     struct last_occluder occluders[];
@@ -66,16 +74,17 @@ static inline struct cache_entry *visibility_cache_entries(const struct visibili
     return (struct cache_entry *)((char *)cache->occluders + cache->capacity) - cache->entry_count;
 }
 
-/* Asks for the facets that it names. */
+/* Prefetches the facets that its last occluders name. */
 void visibility_cache_prefetch_facets(const struct visibility_cache *cache,
                                       const struct scene *scene);
-/* Gives a cache with room for one more memo of either kind, and frees the old one. */
+/* Gives a cache with room for one more entry of either kind, and frees the old one. */
 struct visibility_cache *visibility_cache_grow(struct visibility_cache *cache,
                                                const struct scene *scene);
 
 static inline void visibility_cache_add(struct visibility_cache **place, const struct scene *scene,
                                         const struct cache_entry *entry)
 {
+    ASSERT(entry->mesh.slot < scene->slots.count && entry->count <= CACHED_FACETS_MAX);
     struct visibility_cache *cache = *place;
     if (!cache || cache->occluder_count * sizeof(struct last_occluder) +
                           (cache->entry_count + 1U) * sizeof *entry >

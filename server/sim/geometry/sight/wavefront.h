@@ -1,5 +1,9 @@
-/* Many walks at once. A walk alone waits for each node in turn and mispredicts at most of them; in
- * a wave, the nodes in hand belong to different walks, so the CPU overlaps them. */
+/* Advances many BVH traversals together. A lone traversal waits for each node in turn and
+ * mispredicts a branch at most of them. In a wavefront the nodes in hand belong to different
+ * traversals, so the CPU overlaps their fetches. The idea is that of wavefront path tracing
+ * (Laine, Karras and Aila, 2013).
+ *
+ * Facets come out in no useful order, so callers must not depend on one. */
 #pragma once
 
 #include "base/prefetch.h"
@@ -7,7 +11,8 @@
 #include "sim/geometry/traversal.h"
 
 enum {
-    /* Taking only the newest nodes keeps the queue below 8 times this for each level of a tree. */
+    /* How many nodes one step takes. It takes the newest, which keeps the queue below 8 times this
+     * for each level of a BVH. */
     WAVEFRONT_BREADTH = 256,
     EVERY_CHILD = (1 << BVH_WIDTH) - 1
 };
@@ -21,10 +26,11 @@ struct node_visit {
 SIMD_INLINE struct wavefront_member wavefront_member_of(const struct facet_mesh *mesh,
                                                         struct aabb from, struct aabb to)
 {
+    ASSERT(mesh->bvh.nodes.count > 0);
     return (struct wavefront_member){shaft_between(from, to), mesh->bvh.nodes.items, EVERY_CHILD};
 }
 
-/* A placed mesh is never empty, so each walker has a root. */
+/* A placed mesh is never empty, so each member has a root. */
 SIMD_INLINE void wavefront_start(struct sight_scratch *scratch, size_t members)
 {
     work_queue_reserve(&scratch->nodes, members);
@@ -35,7 +41,7 @@ SIMD_INLINE void wavefront_start(struct sight_scratch *scratch, size_t members)
     scratch->nodes.count = members;
 }
 
-/* Replaces the queue of facets with some more that the walkers touch. False at the end. */
+/* Replaces the queue of facets with the next that the shafts touch. Gives false at the end. */
 SIMD_FUNCTION static bool wavefront_next(struct sight_scratch *scratch)
 {
     struct work_queue *nodes = &scratch->nodes, *facets = &scratch->facets;
