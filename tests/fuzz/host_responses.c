@@ -1,6 +1,6 @@
 /* What a daemon sends to a host that has logged in and has requests of each kind in flight. */
+#include "client_lib/src/host/receive.h"
 #include "client_lib/src/host/socket_transport.h"
-#include "client_lib/src/host/state.h"
 
 #include <stdlib.h>
 #include <string.h>

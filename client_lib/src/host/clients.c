@@ -49,7 +49,7 @@ const char *percept_host_token(percept_host *host, const percept_item *client)
         return NULL;
     }
     host->token_stamp = request.issued_us;
-    /* The item is the host's own. The stamp tells this token from those revoked before it. */
+    /* The host owns the item, so it may add to it. The stamp tells this token from revoked ones. */
     percept_set_id((percept_item *)client, "issued_us", request.issued_us);
     return host->token;
 }

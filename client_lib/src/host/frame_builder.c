@@ -43,7 +43,7 @@ static char *copy_text(struct frame_builder *builder, const char *verb, const ch
     return copy(builder, verb, text, strlen(text) + 1, 1);
 }
 
-/* Makes it an item that does nothing, so that the others keep their indices. */
+/* Turns the item into a no-op. It stays in the frame, so that the others keep their indices. */
 static void leave_out(percept_item *item)
 {
     static const HostLink__Poses none = HOST_LINK__POSES__INIT;
@@ -177,7 +177,7 @@ static bool make_room_for_field(percept_item *item)
     return true;
 }
 
-/* Adds a field, and gives a copy of its values in `*kept`. NULL if the item is left out. */
+/* Adds a field, and puts a copy of its values in `*kept`. NULL if the item is left out. */
 static HostLink__Field *add_field(percept_item *item, const char *name, HostLink__FieldKind kind,
                                   const void *values, size_t count, size_t size, void **kept)
 {

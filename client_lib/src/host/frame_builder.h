@@ -1,4 +1,4 @@
-/* Items that are being built, kept in the form that goes on the wire. */
+/* Collects the items of a frame, or a set of queries, in the form that goes on the wire. */
 #pragma once
 
 #include "byte_queue.h"
@@ -18,7 +18,7 @@ struct frame_builder {
     struct byte_queue items; /* HostLink__Item *, each the start of a percept_item */
     size_t bytes;
     size_t held;             /* how many items a submit has already tried to send */
-    struct last_error error; /* the first; its item is left out */
+    struct last_error error; /* the first error; the item that caused it is left out */
 };
 
 struct percept_item {
@@ -29,7 +29,7 @@ struct percept_item {
     bool left_out;
 };
 
-/* NULL on failure, which every setter allows. */
+/* Returns NULL on failure. Every setter accepts a NULL item. */
 percept_item *percept_builder_item(struct frame_builder *builder, const char *verb);
 void percept_builder_poses(struct frame_builder *builder, size_t count, const uint64_t *ids,
                            const double *at, const double *facing, const double *visibility);
@@ -39,9 +39,9 @@ void percept_builder_free(struct frame_builder *builder);
 
 /* The last field of this name, or NULL. */
 const HostLink__Field *percept_item_field(const HostLink__Item *item, const char *name);
-/* A field's one id, which may be given as a whole number; else 0. */
+/* The field's value if it is one id or one whole number, and otherwise 0. */
 uint64_t percept_item_id(const HostLink__Item *item, const char *name);
-/* A field's one text; else NULL. */
+/* The field's value if it is one text, and otherwise NULL. */
 const char *percept_item_text(const HostLink__Item *item, const char *name);
 
 static inline size_t builder_count(const struct frame_builder *builder)

@@ -1,7 +1,11 @@
-/* A host's life: creating, connecting, polling and leaving. */
+#include "host.h"
+
+#include "options.h"
 #include "platform.h"
 #include "proto/heap.h"
-#include "state.h"
+#include "receive.h"
+#include "recovery.h"
+#include "requests.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -69,43 +73,6 @@ const char *percept_host_error(const percept_host *host)
     return host->error.message;
 }
 
-percept_status percept_host_link_error(percept_host *host)
-{
-    if (host->link.state == LINK_UNUSED)
-        return percept_fail(&host->error, PERCEPT_INVALID, "call percept_host_connect first");
-    host->error = host->link.error;
-    return host->error.status;
-}
-
-percept_status percept_host_can_send(percept_host *host)
-{
-    if (host->link.state == LINK_UNUSED || host->link.state == LINK_ENDED)
-        return percept_host_link_error(host);
-    if (host_is_inspector(host))
-        return percept_fail(&host->error, PERCEPT_INVALID, "an inspector cannot change a world");
-    if (queue_size(&host->outbox.bytes) > UNANSWERED_MAX_BYTES)
-        return percept_fail(&host->error, PERCEPT_BUSY, "1 GiB is in flight: poll first");
-    return PERCEPT_OK;
-}
-
-static const char *keep_text(struct host_inbox *inbox, const char *text)
-{
-    size_t size = strlen(text) + 1;
-    char *kept = link_arena_take(&inbox->arena, size);
-    inbox->message_bytes += size;
-    return kept ? memcpy(kept, text, size) : "";
-}
-
-void percept_host_notify(percept_host *host, percept_event_kind kind, const char *name, uint64_t id,
-                         const char *text)
-{
-    percept_event event = percept_event_blank(kind, host->time_us);
-    event.id = id;
-    event.name = keep_text(&host->inbox, name);
-    event.text = keep_text(&host->inbox, text);
-    percept_inbox_add(&host->inbox, &event);
-}
-
 /* --- Connecting --- */
 
 percept_status percept_host_start(percept_host *host, HostLink__Role role, const char *address,
@@ -145,7 +112,7 @@ static void exchange(percept_host *host)
 {
     percept_receive(host);
     percept_link_service(&host->link);
-    percept_submit_queries(host);
+    percept_requests_add_queries(host);
     percept_outbox_send(&host->outbox, &host->link);
 }
 
@@ -164,9 +131,9 @@ percept_status percept_host_poll(percept_host *host, uint32_t timeout_ms)
         exchange(host);
         if (link->state == LINK_UP && all_results_are_in(host))
             return PERCEPT_OK;
-        /* A loss is told at once. So is a daemon that an inspector finds absent from the start. */
-        bool tell = was_up || (host_is_inspector(host) && !host->welcomed);
-        if (link->state == LINK_ENDED || (link->state == LINK_DOWN && tell) ||
+        /* Return at once if the link was just lost, or if an inspector finds no daemon at all. */
+        bool report_now = was_up || (host_is_inspector(host) && !host->welcomed);
+        if (link->state == LINK_ENDED || (link->state == LINK_DOWN && report_now) ||
             percept_clock_us() >= deadline_us)
             break;
         percept_link_wait(link, deadline_us);

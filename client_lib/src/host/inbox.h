@@ -22,19 +22,20 @@ struct host_inbox {
 /* An event with nothing in it but its kind and time. */
 percept_event percept_event_blank(percept_event_kind kind, int64_t time_us);
 
-/* Walks the wire's columns. Start with {.events = ...}. */
+/* Iterates over the events of a message, which stores them as columns. Start with {.events = ...}.
+ */
 struct event_reader {
     const HostLink__Events *events; /* may be NULL */
     size_t next, next_detail;
 };
 
-/* Whether the columns agree, so that they can be read. NULL does. */
+/* Whether the columns have matching lengths, so that they can be read. NULL is valid. */
 bool percept_events_valid(const HostLink__Events *events);
 bool percept_events_next(struct event_reader *reader, percept_event *event);
 
 /* What the event points to must be in the arena, or last as long as the host. */
 void percept_inbox_add(struct host_inbox *inbox, const percept_event *event);
-/* Fills as much of `event` as its size says there is. */
+/* Takes the oldest event. It writes no more than `event->size` bytes. */
 bool percept_inbox_take(struct host_inbox *inbox, percept_event *event);
 /* Frees the messages, if all events have been taken. */
 void percept_inbox_release_messages(struct host_inbox *inbox);

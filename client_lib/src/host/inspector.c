@@ -1,27 +1,7 @@
 #include "inspector.h"
 
-#include "state.h"
-
-static bool queue_inspect(percept_host *inspector, HostLink__Inspect *inspect,
-                          enum request_kind kind, uint64_t label)
-{
-    inspect->request = label;
-    inspect->world = inspector->world;
-    HostLink__Request message = HOST_LINK__REQUEST__INIT;
-    message.body_case = HOST_LINK__REQUEST__BODY_INSPECT;
-    message.inspect = inspect;
-    return percept_outbox_add(&inspector->outbox, &message,
-                              (struct pending_request){.kind = kind, .label = label});
-}
-
-bool percept_inspector_ask(percept_host *inspector, HostLink__Item *query)
-{
-    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
-    inspect.topic = HOST_LINK__TOPIC__TOPIC_QUERY;
-    inspect.items = &query;
-    inspect.n_items = 1;
-    return queue_inspect(inspector, &inspect, REQUEST_QUERIES, query->request);
-}
+#include "host.h"
+#include "requests.h"
 
 static percept_status send_inspect(percept_host *inspector, HostLink__Inspect *inspect,
                                    uint64_t label)
@@ -33,7 +13,7 @@ static percept_status send_inspect(percept_host *inspector, HostLink__Inspect *i
         return percept_fail(&inspector->error, PERCEPT_INVALID,
                             "the request takes %lu bytes, but the daemon's limit is %lu",
                             (unsigned long)size, (unsigned long)inspector->message_bytes);
-    if (!queue_inspect(inspector, inspect, REQUEST_PLAIN, label))
+    if (!percept_requests_add_inspect(inspector, inspect, REQUEST_PLAIN, label))
         return fail_no_memory(&inspector->error);
     percept_outbox_send(&inspector->outbox, &inspector->link);
     return PERCEPT_OK;
@@ -63,15 +43,6 @@ percept_status percept_inspector_snapshot(percept_host *inspector, uint64_t requ
     return send_inspect(inspector, &inspect, request);
 }
 
-void percept_inspector_keep_directory(percept_host *inspector, const HostLink__Answer *answer)
-{
-    struct link_arena *arena = &inspector->directory_arena;
-    uint8_t *bytes = link_arena_take(arena, host_link__answer__get_packed_size(answer) + 1);
-    if (bytes)
-        inspector->directory = link_unpack(&host_link__answer__descriptor, arena, bytes,
-                                           host_link__answer__pack(answer, bytes));
-}
-
 static percept_status choose_world(percept_host *inspector)
 {
     const HostLink__Answer *directory = inspector->directory;
@@ -97,7 +68,7 @@ percept_status percept_inspector_connect(percept_host *inspector, const char *ad
     if (status != PERCEPT_OK)
         return status;
     HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
-    if (!queue_inspect(inspector, &inspect, REQUEST_WORLDS, 0))
+    if (!percept_requests_add_inspect(inspector, &inspect, REQUEST_WORLDS, 0))
         return fail_no_memory(&inspector->error);
     status = percept_host_poll(inspector, timeout_ms);
     if (status != PERCEPT_OK)

@@ -1,4 +1,4 @@
-/* A failure: its status, and its cause in words. */
+/* The last error of a host, a link or a frame: its status, and its cause in words. */
 #pragma once
 
 #include <percept/common.h>
@@ -8,7 +8,8 @@ struct last_error {
     char message[512];
 };
 
-/* Gives `status`. Never format a double with it: its digits would depend on the locale. */
+/* Sets the error and returns `status`. Never format a double with it: its digits would depend on
+ * the locale. */
 #ifdef __GNUC__
 __attribute__((format(printf, 3, 4)))
 #endif

@@ -1,4 +1,5 @@
 library_sources += files(
   'allocator.c', 'byte_queue.c', 'clients.c', 'frame_builder.c', 'host.c', 'inbox.c', 'inspector.c',
   'journal.c', 'last_error.c', 'link.c', 'mesh.c', 'mirror.c', 'names.c', 'options.c', 'outbox.c',
-  'platform.c', 'receive.c', 'recovery.c', 'socket_transport.c', 'submit.c')
+  'platform.c', 'receive.c', 'recovery.c', 'requests.c', 'socket_transport.c', 'state.c',
+  'submit.c')

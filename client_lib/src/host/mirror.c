@@ -29,7 +29,7 @@ static const char *keep_name(struct mirror *mirror, const char *name)
     return NULL;
 }
 
-/* Leaves the sense out, so that the order of settling does not depend on an address. */
+/* Leaves the sense out, so that the order of reconciling does not depend on an address. */
 static size_t home_slot(const struct mirror *mirror, const struct mirror_entry *entry)
 {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
@@ -39,7 +39,7 @@ static size_t home_slot(const struct mirror *mirror, const struct mirror_entry *
     return (size_t)(hash >> 32) & (mirror->capacity - 1);
 }
 
-/* Its slot, or the empty one where it belongs. */
+/* Returns the key's slot, or the empty one where it belongs. */
 static struct mirror_entry *find(const struct mirror *mirror, const struct mirror_entry *key)
 {
     for (size_t i = home_slot(mirror, key);; i = (i + 1) & (mirror->capacity - 1)) {
@@ -67,7 +67,7 @@ static bool make_room(struct mirror *mirror)
     return true;
 }
 
-/* Moves later pairs back over the hole, so that no search stops short at it. */
+/* Moves later entries back over the hole, so that no search stops short at it. */
 static void erase(struct mirror *mirror, size_t hole)
 {
     size_t mask = mirror->capacity - 1;
@@ -99,7 +99,7 @@ bool percept_mirror_note(struct mirror *mirror, const percept_event *event, bool
         return false;
     }
     struct mirror_entry *slot = find(mirror, &entry);
-    /* When all is settled a repeat is meant: a subscription may select one phase alone. */
+    /* Outside recovery a repeat is deliberate: a subscription may select one phase alone. */
     bool tell = !quiet && (!mirror->diverged || slot->reported != active);
     entry.reported = tell ? active : slot->reported;
     mirror->count += !slot->sense;

@@ -1,6 +1,4 @@
-/* The options that the library itself acts on. The daemon checks the rest, and so also any misspelt
- * one. */
-#include "state.h"
+#include "options.h"
 
 #include <string.h>
 

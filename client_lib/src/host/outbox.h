@@ -1,5 +1,5 @@
-/* Requests that have had no answer yet. They are kept packed, so that any that a broken connection
- * lost can go again.
+/* Requests that have not been answered yet. They are kept packed, so that they can be sent again
+ * if the connection breaks.
  *
  * Each has a serial, which counts up for the life of the host. The wire's sequence is the serial
  * plus an offset, since a restarted daemon numbers afresh. */
@@ -23,30 +23,31 @@ struct pending_request {
     size_t size;
     int64_t time_us;   /* a frame's */
     size_t first_item; /* the index in the game's frame of its first item */
-    uint64_t label;    /* an inspector's: what its answer's `id` is */
+    uint64_t label;    /* for an inspector: the `id` of the answer's event */
 };
 
 /* A zeroed one is empty. */
 struct host_outbox {
     struct byte_queue requests, bytes;
-    int64_t answered; /* the serial before the first that is held */
+    int64_t answered; /* the serial of the last request that was answered */
     int64_t offset;
-    size_t sent, sent_bytes; /* those at the front that the daemon has been given */
+    size_t sent, sent_bytes; /* how many at the front have been given to the link */
     size_t window;
 };
 
 /* The caller sets all of `request` but its size. */
 bool percept_outbox_add(struct host_outbox *outbox, const HostLink__Request *message,
                         struct pending_request request);
-/* Takes back those after this serial, none of which may have been sent. */
+/* Removes the requests after this serial. None of them may have been sent. */
 void percept_outbox_undo(struct host_outbox *outbox, int64_t serial);
-/* Gives the link as many as the window allows, and flushes it. */
+/* Gives the link as many requests as the window allows, and flushes it. */
 void percept_outbox_send(struct host_outbox *outbox, struct link *link);
-/* Forgets the first. */
+/* Removes the oldest request. */
 void percept_outbox_pop(struct host_outbox *outbox);
-/* On a new connection: the daemon has all up to this sequence. False if that cannot be. */
+/* Continues on a new connection, after the last sequence that the daemon received. Returns false
+ * if that sequence is impossible. */
 bool percept_outbox_resume(struct host_outbox *outbox, uint64_t received);
-/* The first that is held will follow this sequence. */
+/* Numbers the requests for a new world, so that the oldest follows this sequence. */
 void percept_outbox_renumber(struct host_outbox *outbox, uint64_t received);
 void percept_outbox_free(struct host_outbox *outbox);
 
@@ -55,7 +56,7 @@ static inline size_t outbox_count(const struct host_outbox *outbox)
     return QUEUE_COUNT(&outbox->requests, struct pending_request);
 }
 
-/* The serial of the last one added. */
+/* The serial of the newest request. */
 static inline int64_t outbox_last(const struct host_outbox *outbox)
 {
     return outbox->answered + (int64_t)outbox_count(outbox);

@@ -1,10 +1,11 @@
-/* Turning the daemon's messages into events. */
-#include "state.h"
+#include "receive.h"
+
+#include "recovery.h"
 
 #include <string.h>
 
 enum {
-    MESSAGES_AT_ONCE = 256 /* then poll looks at the time */
+    MESSAGES_AT_ONCE = 256 /* after this many, poll checks its deadline */
 };
 
 #define BROKEN "what it sent breaks the host protocol"
@@ -18,7 +19,7 @@ static void stop_recording(percept_host *host, const char *why)
     percept_host_notify(host, PERCEPT_EVENT_WARNING, "", 0, why);
 }
 
-/* The first request that is held, as it was sent; or NULL. */
+/* Unpacks the oldest request in the outbox. NULL if it is not a batch, or memory has run out. */
 static const HostLink__Batch *unpack_first_batch(percept_host *host)
 {
     const struct pending_request *request = queue_front(&host->outbox.requests);
@@ -31,7 +32,7 @@ static const HostLink__Batch *unpack_first_batch(percept_host *host)
 
 /* --- A new connection --- */
 
-/* Whoever waits for an answer to the first request is told that none will come. */
+/* Drops the oldest request, and tells the game if it is waiting for an answer to it. */
 static void abandon_request(percept_host *host)
 {
     static const char why[] = "the daemon was lost before it answered";
@@ -84,7 +85,7 @@ static void handle_welcome(percept_host *host, const HostLink__Welcome *welcome)
 
 /* --- Results --- */
 
-/* `request` is the one that the daemon is working on. A frame is still held. */
+/* `request` is the one that the daemon is working on. It is still in the outbox. */
 static void handle_events(percept_host *host, const HostLink__Events *events,
                           const struct pending_request *request)
 {
@@ -118,7 +119,7 @@ static void handle_recording(percept_host *host, ProtobufCBinaryData bytes)
         stop_recording(host, "record_file: it cannot be written, so the recording ends here");
 }
 
-/* A result answers the first request that is held, or comes while the daemon is still at it. */
+/* A result either completes the oldest request, or arrives while that is still in progress. */
 static void handle_result(percept_host *host, const HostLink__Result *result)
 {
     struct host_outbox *outbox = &host->outbox;
@@ -144,14 +145,25 @@ static void handle_result(percept_host *host, const HostLink__Result *result)
 
     if (result->active)
         percept_mirror_replace(&host->mirror, result->active);
-    /* A recovery settles only after the game's first frame. By then, a sense that ended between the
-     * checkpoint and the loss has ended again, and the game need not hear of it twice. */
+    /* A recovery is reconciled only after the game's first frame. By then, a sense that ended
+     * between the checkpoint and the loss has ended again, and the game need not hear of it twice.
+     */
     if (request.kind == REQUEST_FRAME) {
         host->frames_in_flight--;
         percept_mirror_reconcile(&host->mirror, &host->inbox, request.time_us);
     } else if (result->active && request.kind != REQUEST_RECOVER) {
         percept_mirror_reconcile(&host->mirror, &host->inbox, host->time_us);
     }
+}
+
+/* Keeps a copy of the answer to an inspector's first request. */
+static void keep_directory(percept_host *inspector, const HostLink__Answer *answer)
+{
+    struct link_arena *arena = &inspector->directory_arena;
+    uint8_t *bytes = link_arena_take(arena, host_link__answer__get_packed_size(answer) + 1);
+    if (bytes)
+        inspector->directory = link_unpack(&host_link__answer__descriptor, arena, bytes,
+                                           host_link__answer__pack(answer, bytes));
 }
 
 static void handle_answer(percept_host *inspector, const HostLink__Answer *answer)
@@ -164,7 +176,7 @@ static void handle_answer(percept_host *inspector, const HostLink__Answer *answe
         *(struct pending_request *)queue_front(&inspector->outbox.requests);
     percept_outbox_pop(&inspector->outbox);
     if (request.kind == REQUEST_WORLDS) {
-        percept_inspector_keep_directory(inspector, answer);
+        keep_directory(inspector, answer);
     } else if (answer->error[0]) {
         percept_host_notify(inspector, PERCEPT_EVENT_REFUSED, "", request.label, answer->error);
     } else if (request.kind == REQUEST_QUERIES) {
@@ -182,7 +194,7 @@ static void handle_answer(percept_host *inspector, const HostLink__Answer *answe
 
 static void handle_relay(percept_host *host, const HostLink__Relay *relay)
 {
-    /* Unlike results these may be lost: they come again until their client acknowledges them. */
+    /* Relayed packets may be dropped, since they are sent again until the client acknowledges. */
     if (relay->n_clients != relay->n_packets || inbox_is_full(&host->inbox))
         return;
     for (size_t i = 0; i < relay->n_clients; i++) {

@@ -1,8 +1,6 @@
-/* Going on from a checkpoint: the game's own, or the latest when the daemon has lost the world.
- *
- * After a loss the new world gets, in order: the revocations, at once; the game's meshes; the
- * latest checkpoint; the journal; and the frame that holds the game's set-up. */
-#include "state.h"
+#include "recovery.h"
+
+#include "requests.h"
 
 static void end_for_memory(percept_host *host)
 {
@@ -53,7 +51,7 @@ void percept_recovery_add_part(percept_host *host, const HostLink__CheckpointPar
         queue_clear(&recovery->arriving);
         recovery->is_arriving = true;
     }
-    /* One that does not fit is passed over: the last one and its journal still serve. */
+    /* A checkpoint that does not fit is skipped; the previous one and its journal still work. */
     recovery->is_arriving =
         recovery->is_arriving && queue_size(&recovery->arriving) < UNANSWERED_MAX_BYTES &&
         percept_queue_append(&recovery->arriving, part->data.data, part->data.len);
@@ -97,15 +95,15 @@ static bool queue_restore(percept_host *host, const struct byte_queue *checkpoin
 
 static bool queue_built_frame(percept_host *host, struct frame_builder *builder, int64_t time_us)
 {
-    bool queued =
-        builder->error.status == PERCEPT_OK && percept_submit_quietly(host, builder, time_us);
+    bool queued = builder->error.status == PERCEPT_OK &&
+                  percept_requests_add_quiet_frames(host, builder, time_us);
     percept_builder_free(builder);
     return queued;
 }
 
 void percept_recovery_lose_world(percept_host *host)
 {
-    /* One event that is still waiting serves for this loss too. */
+    /* If the game has not yet taken the last loss's event, that one covers this loss too. */
     if (host->recovery.stage != RECOVERY_UNREPORTED) {
         percept_event lost = percept_event_blank(PERCEPT_EVENT_WORLD_LOST, host->time_us);
         lost.text = "the daemon has lost the world: upload the meshes and run the set-up again";
@@ -124,7 +122,8 @@ void percept_recovery_lose_world(percept_host *host)
 void percept_recovery_begin_set_up(percept_host *host)
 {
     host->recovery.stage = RECOVERY_SETTING_UP;
-    /* They may name entities that only the set-up will bring back, and it says where all are. */
+    /* Old poses may name entities that do not exist yet, and the set-up places all of them anyway.
+     */
     percept_builder_forget_poses(&host->frame);
 }
 

@@ -1,6 +1,8 @@
-/* What a percept_host is, and what the files that make up its API ask of one another.
+/* The state of a percept_host, and the few helpers that every part of its API uses.
  *
- *   draft -> submit.c, mesh.c -> outbox -> link -> receive.c -> pairing -> inbox
+ * Data flows:   frame builder -> outbox -> link -> mirror -> inbox
+ * Calls go one way:   inspector.c -> host.c -> submit.c, receive.c -> recovery.c -> requests.c
+ *                     -> state.c
  */
 #pragma once
 
@@ -16,7 +18,7 @@
 enum {
     RELEASE_TEXT_BYTES = 32,
     UNANSWERED_MAX_BYTES = 1 << 30,
-    ENVELOPE_BYTES = 128 /* covers all of a request but its items and a world's name */
+    ENVELOPE_BYTES = 128 /* the most that a request adds to its items and world name */
 };
 
 enum recovery_stage {
@@ -28,13 +30,13 @@ enum recovery_stage {
 struct recovery {
     enum recovery_stage stage;
     struct journal journal;
-    struct byte_queue latest; /* a whole checkpoint, or empty */
+    struct byte_queue latest; /* the last complete checkpoint; may be empty */
     int64_t latest_time_us;
     struct byte_queue arriving;
     bool is_arriving;
     struct byte_queue restoring; /* the game's last restore, until it has succeeded */
     int64_t restoring_serial;
-    int64_t trusted_from; /* a checkpoint from before this serial is of no use */
+    int64_t trusted_from; /* checkpoints from before this serial are ignored */
 };
 
 struct percept_host {
@@ -73,51 +75,10 @@ static inline bool host_is_inspector(const percept_host *host)
     return host->link.role == HOST_LINK__ROLE__ROLE_INSPECTOR;
 }
 
-/* --- host.c --- */
-
-/* Reads the options and starts the link. */
-percept_status percept_host_start(percept_host *host, HostLink__Role role, const char *address,
-                                  const char *world);
-/* Why the link is not up, as the host's last failure. */
+/* Makes the reason why the link is not up the host's last error, and returns its status. */
 percept_status percept_host_link_error(percept_host *host);
-/* Whether a host, as opposed to an inspector, can queue a request now. The link may be down. */
+/* Checks that a host, as opposed to an inspector, can queue a request now. The link may be down. */
 percept_status percept_host_can_send(percept_host *host);
-/* Adds a refusal or a warning of the library's own, with a copy of the texts. */
+/* Gives the game a refusal or a warning from the library itself. The texts are copied. */
 void percept_host_notify(percept_host *host, percept_event_kind kind, const char *name, uint64_t id,
                          const char *text);
-
-/* --- options.c --- */
-
-percept_status percept_options_read(percept_host *host);
-
-/* --- submit.c --- */
-
-/* Queues a whole draft of the library's own, as frames whose events the game does not get. */
-bool percept_submit_quietly(percept_host *host, const struct frame_builder *builder,
-                            int64_t time_us);
-void percept_submit_queries(percept_host *host);
-
-/* --- receive.c --- */
-
-/* Takes in what has come, without waiting. */
-void percept_receive(percept_host *host);
-
-/* --- recovery.c --- */
-
-void percept_recovery_note_frame(percept_host *host, HostLink__Item *const *items, size_t count);
-void percept_recovery_add_part(percept_host *host, const HostLink__CheckpointPart *part);
-/* The game's restore with this serial has succeeded. */
-void percept_recovery_restored(percept_host *host, int64_t serial, int64_t time_us);
-/* The daemon has made the world anew, and the outbox is empty. */
-void percept_recovery_lose_world(percept_host *host);
-/* The game has taken its PERCEPT_EVENT_WORLD_LOST. */
-void percept_recovery_begin_set_up(percept_host *host);
-/* Call before a frame or a restore: after a loss, it queues the checkpoint and the journal. */
-percept_status percept_recovery_prepare(percept_host *host, int64_t time_us);
-void percept_recovery_free(struct recovery *recovery);
-
-/* --- inspector.c --- */
-
-bool percept_inspector_ask(percept_host *inspector, HostLink__Item *query);
-/* Keeps the answer to an inspector's first request. */
-void percept_inspector_keep_directory(percept_host *inspector, const HostLink__Answer *answer);
