@@ -15,7 +15,7 @@ enum {
 
 static const int signal_numbers[] = {SIGTERM, SIGINT, SIGHUP};
 
-struct process {
+struct daemon_process {
     const struct invocation *invocation;
     struct daemon *daemon;
     uv_signal_t signals[COUNT_OF(signal_numbers)];
@@ -28,7 +28,7 @@ static int fail(struct error *error)
     return EXIT_BAD_INPUT;
 }
 
-static void reload(struct process *process)
+static void reload(struct daemon_process *process)
 {
     struct daemon_config config;
     struct error error;
@@ -47,7 +47,7 @@ static void reload(struct process *process)
 }
 
 /* With its handlers closed, a second signal ends the process at once. */
-static void stop(struct process *process)
+static void stop(struct daemon_process *process)
 {
     for (size_t i = 0; i < COUNT_OF(process->signals); i++)
         uv_close((uv_handle_t *)&process->signals[i], NULL);
@@ -89,7 +89,7 @@ static int serve(const struct invocation *invocation, struct daemon_config *conf
         return fail(&error);
     log_start(config->settings.log_format == LOG_FORMAT_JSON,
               invocation->quiet ? LOG_LEVEL_WARNING : LOG_LEVEL_INFO);
-    struct process process = {.invocation = invocation};
+    struct daemon_process process = {.invocation = invocation};
     process.daemon = daemon_create(&loop, config, keys);
     for (size_t i = 0; i < COUNT_OF(process.signals); i++) {
         uv_signal_init(&loop, &process.signals[i]);

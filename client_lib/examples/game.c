@@ -12,7 +12,7 @@ enum {
 
 struct game {
     percept_host *host;
-    struct scene scene;
+    struct game_scene scene;
     const char *level, *token_path;
 };
 

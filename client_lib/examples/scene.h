@@ -29,7 +29,7 @@ struct actor {
     bool open;
 };
 
-struct scene {
+struct game_scene {
     struct actor actors[ACTORS_MAX];
     size_t count;
 };
@@ -48,7 +48,8 @@ static inline void actor_move(struct actor *actor, double time_s)
 }
 
 /* A player within two metres of the door, or NULL. */
-static inline const struct actor *scene_visitor(const struct scene *scene, const struct actor *door)
+static inline const struct actor *scene_visitor(const struct game_scene *scene,
+                                                const struct actor *door)
 {
     for (const struct actor *actor = scene->actors; actor < scene->actors + scene->count; actor++) {
         double x = actor->at[0] - door->at[0], z = actor->at[2] - door->at[2];
@@ -81,7 +82,7 @@ static inline bool actor_parse(struct actor *actor, char *line)
 }
 
 /* Says what is wrong, if it fails. */
-static inline bool scene_read(struct scene *scene, const char *path)
+static inline bool scene_read(struct game_scene *scene, const char *path)
 {
     FILE *file = fopen(path, "r");
     if (!file) {

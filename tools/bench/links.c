@@ -68,18 +68,18 @@ json_t *measure_round_trip(const struct workload *workload, const char *perceptd
 {
     struct remote remote = remote_start(perceptd);
     struct remote_world world = remote_world_start(&remote, "bench", (struct script){workload});
-    struct player player = player_start((struct script){workload}, (struct sim_options){0});
+    struct script_run player = script_run_start((struct script){workload}, (struct sim_options){0});
     samples trips = {0}, steps = {0};
     for (int frame = 0; frame < workload->frames; frame++) {
         double trip_ms = remote_world_step(&world, frame);
         remote_world_settle(&world);
-        player_step(&player, frame);
+        script_run_step(&player, frame);
         if (frame >= WARM_FRAMES) {
             array_push(&trips, trip_ms);
             array_push(&steps, player.wall_ms);
         }
     }
-    player_stop(&player);
+    script_run_stop(&player);
     remote_world_stop(&world);
     remote_stop(&remote);
     double p99 = percentile(&trips, 99), trip = take_median(&trips), step = take_median(&steps);

@@ -12,27 +12,27 @@ struct duel {
     bool same_events;
 };
 
-static struct duel duel(struct player first, struct player second, bool by_wall_clock)
+static struct duel duel(struct script_run first, struct script_run second, bool by_wall_clock)
 {
-    struct player players[2] = {first, second};
+    struct script_run players[2] = {first, second};
     samples times[2] = {0};
     for (int frame = 0; frame < first.script.workload->frames; frame++)
         for (int i = 0; i < 2; i++) {
-            player_step(&players[i], frame);
+            script_run_step(&players[i], frame);
             if (frame >= WARM_FRAMES)
                 array_push(&times[i], by_wall_clock ? players[i].wall_ms : players[i].cpu_ms);
         }
     struct duel outcome = {.same_events = players[0].hash == players[1].hash};
     for (int i = 0; i < 2; i++) {
         outcome.p50_ms[i] = take_median(&times[i]);
-        outcome.memory_mb[i] = player_stop(&players[i]);
+        outcome.memory_mb[i] = script_run_stop(&players[i]);
     }
     return outcome;
 }
 
-static struct player plain(struct script script)
+static struct script_run plain(struct script script)
 {
-    return player_start(script, (struct sim_options){0});
+    return script_run_start(script, (struct sim_options){0});
 }
 
 json_t *measure_threads(const struct workload *workload)
@@ -40,7 +40,7 @@ json_t *measure_threads(const struct workload *workload)
     struct workers *pool = pool_create(2);
     struct script script = {workload};
     struct duel outcome =
-        duel(plain(script), player_start(script, (struct sim_options){.workers = pool}), true);
+        duel(plain(script), script_run_start(script, (struct sim_options){.workers = pool}), true);
     pool_destroy(pool);
     return json_pack("{ss sf sf sf sb}", "measure", "threads", "ratio",
                      outcome.p50_ms[0] / outcome.p50_ms[1], "one_thread_p50_ms", outcome.p50_ms[0],
@@ -70,14 +70,15 @@ json_t *measure_replay(const struct workload *workload)
 {
     struct workers *pool = pool_create(3);
     struct script script = {workload, .doors = REPLAY_DOORS};
-    struct duel threaded =
-        duel(plain(script),
-             player_start(script, (struct sim_options){.workers = pool, .portable = true}), false);
+    struct duel threaded = duel(
+        plain(script),
+        script_run_start(script, (struct sim_options){.workers = pool, .portable = true}), false);
     pool_destroy(pool);
-    struct duel portable =
-        duel(plain(script), player_start(script, (struct sim_options){.portable = true}), false);
-    struct duel uncached = duel(
-        plain(script), player_start(script, (struct sim_options){.without_caches = true}), false);
+    struct duel portable = duel(
+        plain(script), script_run_start(script, (struct sim_options){.portable = true}), false);
+    struct duel uncached =
+        duel(plain(script), script_run_start(script, (struct sim_options){.without_caches = true}),
+             false);
     return json_pack("{ss sb sf sf sf}", "measure", "replay", "identical",
                      threaded.same_events && portable.same_events && uncached.same_events,
                      "with_doors_p50_ms", portable.p50_ms[0], "portable_p50_ms", portable.p50_ms[1],

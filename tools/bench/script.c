@@ -75,12 +75,12 @@ void script_free(struct script *script)
     arena_free(&script->arena);
 }
 
-struct player player_start(struct script script, struct sim_options options)
+struct script_run script_run_start(struct script script, struct sim_options options)
 {
-    return (struct player){.script = script, .sim = sim_create(&options)};
+    return (struct script_run){.script = script, .sim = sim_create(&options)};
 }
 
-void player_step(struct player *player, int frame)
+void script_run_step(struct script_run *player, int frame)
 {
     struct frame input = script_frame(&player->script, frame);
     double cpu_start = cpu_ms(), wall_start = wall_ms();
@@ -94,7 +94,7 @@ void player_step(struct player *player, int frame)
     player->hash = events_hash(player->hash, player->result.events, player->result.event_count);
 }
 
-double player_stop(struct player *player)
+double script_run_stop(struct script_run *player)
 {
     script_free(&player->script);
     double before = heap_mb();

@@ -24,7 +24,7 @@ struct frame script_frame(struct script *script, int frame);
 void script_free(struct script *script);
 
 /* A simulation in this process, playing a script. */
-struct player {
+struct script_run {
     struct script script;
     struct sim *sim;
     struct sim_result result;
@@ -32,7 +32,7 @@ struct player {
     double cpu_ms, wall_ms; /* of the last step */
 };
 
-struct player player_start(struct script script, struct sim_options options);
-void player_step(struct player *player, int frame);
+struct script_run script_run_start(struct script script, struct sim_options options);
+void script_run_step(struct script_run *player, int frame);
 /* Gives the megabytes that its simulation held. */
-double player_stop(struct player *player);
+double script_run_stop(struct script_run *player);

@@ -110,7 +110,7 @@ static void add_other_peers(json_t *row, struct baseline *baseline, struct soup 
 static json_t *race(struct baseline *baseline, struct referee *referee, double level_mb)
 {
     const struct workload *workload = baseline->workload;
-    struct player player = player_start((struct script){workload}, (struct sim_options){0});
+    struct script_run player = script_run_start((struct script){workload}, (struct sim_options){0});
     samples ours = {0}, theirs = {0};
     double events = 0, frames = workload->frames;
     for (int first = 0; first < workload->frames; first += TURN_FRAMES) {
@@ -121,7 +121,7 @@ static json_t *race(struct baseline *baseline, struct referee *referee, double l
                          baseline->visible.count);
         }
         for (int frame = first; frame < end; frame++) {
-            player_step(&player, frame);
+            script_run_step(&player, frame);
             array_push(&ours, player.cpu_ms);
             events += (double)player.result.event_count;
             note_changes(&player.result, &referee->changes[frame - first]);
@@ -137,7 +137,7 @@ static json_t *race(struct baseline *baseline, struct referee *referee, double l
                      "speedup", their_p50 / our_p50, "mismatches", referee->mismatches,
                      "grazing_differences", referee->grazes, "p50_ms", our_p50, "p99_ms", our_p99,
                      "baseline_p50_ms", their_p50, "baseline_p99_ms", their_p99, "memory_mb",
-                     level_mb + player_stop(&player), "rays_per_frame",
+                     level_mb + script_run_stop(&player), "rays_per_frame",
                      (double)baseline->rays / frames, "share_blocked",
                      (double)baseline->blocked / (double)baseline->rays, "targets_per_cone",
                      (double)baseline->candidates / frames / (double)workload->observers,

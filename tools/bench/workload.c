@@ -26,7 +26,7 @@ struct ground {
     struct random random;
 };
 
-struct walker {
+struct wanderer {
     struct vec3 at, heading;
 };
 
@@ -78,7 +78,7 @@ static point_array read_starts(const char *folder, const struct recipe *recipe,
     return starts;
 }
 
-static bool try_stride(struct ground *ground, struct walker *walker, double length_m)
+static bool try_stride(struct ground *ground, struct wanderer *walker, double length_m)
 {
     static const double heights_m[] = {STEP_HEIGHT_M, EYE_HEIGHT_M};
     struct vec3 next = vec3_along(walker->at, walker->heading, length_m);
@@ -103,7 +103,7 @@ static struct vec3 random_heading(struct random *random)
 }
 
 /* Goes on with a slight swerve, or turns away from a wall or a drop. */
-static void stride(struct ground *ground, struct walker *walker, double length_m)
+static void stride(struct ground *ground, struct wanderer *walker, double length_m)
 {
     struct vec3 left = {walker->heading.z, 0, -walker->heading.x};
     walker->heading = vec3_unit(
@@ -115,7 +115,7 @@ static void stride(struct ground *ground, struct walker *walker, double length_m
 static void walk_agent(struct workload *workload, size_t agent, struct ground *ground,
                        struct vec3 start)
 {
-    struct walker walker = {start, random_heading(&ground->random)};
+    struct wanderer walker = {start, random_heading(&ground->random)};
     for (int i = 0; i < SPREADING_STRIDES; i++)
         stride(ground, &walker, 0.5);
     double speed = random_between(&ground->random, 1.5, 5);

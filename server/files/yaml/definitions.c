@@ -4,7 +4,7 @@
 #include "sim/catalog.h"
 #include "sim/sim.h"
 
-static const struct section {
+static const struct file_section {
     const char *key, *verb;
     enum node_kind kind; /* a map by name, or a list */
 } sections[] = {
@@ -48,7 +48,7 @@ bool definitions_read(const struct item_reader *reader, const struct node *root,
 {
     struct catalog catalog;
     catalog_init(&catalog, NULL);
-    for (const struct section *section = sections; section < sections + COUNT_OF(sections);
+    for (const struct file_section *section = sections; section < sections + COUNT_OF(sections);
          section++) {
         const struct node *node = node_find(root, section->key);
         if (!node)

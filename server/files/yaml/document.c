@@ -33,13 +33,13 @@ struct builder {
     struct id_map anchor_by_hash;
 };
 
-struct pair {
+struct map_entry {
     const struct node *key, *value;
     size_t order;
     bool merged;
 };
 
-typedef ARRAY(struct pair) pair_array;
+typedef ARRAY(struct map_entry) map_entry_array;
 
 void place_prefix(struct place place, struct error *error)
 {
@@ -150,19 +150,19 @@ static bool read_scalar(struct builder *builder, struct node *node)
 
 static int by_order(const void *left, const void *right)
 {
-    const struct pair *a = left, *b = right;
+    const struct map_entry *a = left, *b = right;
     return ORDER(a->order, b->order);
 }
 
 /* Among equal keys, the one that counts comes first. */
 static int by_key(const void *left, const void *right)
 {
-    const struct pair *a = left, *b = right;
+    const struct map_entry *a = left, *b = right;
     int order = strcmp(a->key->text, b->key->text);
     return order ? order : a->merged != b->merged ? a->merged - b->merged : by_order(a, b);
 }
 
-static bool merge(const struct node *value, pair_array *pairs, struct error *error)
+static bool merge(const struct node *value, map_entry_array *pairs, struct error *error)
 {
     bool several = value->kind == NODE_LIST;
     for (size_t i = 0; i < (several ? value->count : 1); i++) {
@@ -170,18 +170,18 @@ static bool merge(const struct node *value, pair_array *pairs, struct error *err
         if (map->kind != NODE_MAP)
             return node_fail(map, error, "<< merges a map, or a list of maps");
         for (size_t j = 0; j < map->count; j++) {
-            struct pair pair = {map->keys[j], map->values[j], pairs->count, true};
+            struct map_entry pair = {map->keys[j], map->values[j], pairs->count, true};
             array_push(pairs, pair);
         }
     }
     return true;
 }
 
-static bool gather_pairs(const struct node **children, size_t count, pair_array *pairs,
+static bool gather_pairs(const struct node **children, size_t count, map_entry_array *pairs,
                          struct error *error)
 {
     for (size_t i = 0; i + 1 < count; i += 2) {
-        struct pair pair = {children[i], children[i + 1], pairs->count, false};
+        struct map_entry pair = {children[i], children[i + 1], pairs->count, false};
         if (pair.key->kind == NODE_LIST || pair.key->kind == NODE_MAP)
             return node_fail(pair.key, error, "a key must be a name, not a list or a map");
         if (strcmp(pair.key->text, "<<") != 0)
@@ -193,7 +193,7 @@ static bool gather_pairs(const struct node **children, size_t count, pair_array 
 }
 
 /* A merged key gives way to the map's own; two of its own are an error. */
-static bool settle_duplicates(pair_array *pairs, struct error *error)
+static bool settle_duplicates(map_entry_array *pairs, struct error *error)
 {
     array_sort(pairs, by_key);
     size_t kept = 0;
@@ -212,7 +212,7 @@ static bool settle_duplicates(pair_array *pairs, struct error *error)
 
 static bool finish_map(struct builder *builder, struct node *map)
 {
-    pair_array pairs = {0};
+    map_entry_array pairs = {0};
     bool good = gather_pairs(map->values, map->count, &pairs, builder->error) &&
                 settle_duplicates(&pairs, builder->error);
     map->count = pairs.count;

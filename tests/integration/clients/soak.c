@@ -20,7 +20,7 @@ enum {
 };
 
 static struct random chance = {1};
-static struct member {
+static struct soak_client {
     percept_client *client;
     double x, z, heading;
 } members[CLIENTS];
@@ -32,7 +32,7 @@ static void on_changed(void *context, const percept_client *client, uint64_t obs
     summaries++;
 }
 
-static void walk(struct member *member, uint64_t id)
+static void walk(struct soak_client *member, uint64_t id)
 {
     member->heading += random_between(&chance, -0.2, 0.2);
     member->x = fmod(member->x + 0.2 * cos(member->heading) + SIDE_M, SIDE_M);
