@@ -1,10 +1,10 @@
 #include "base/arena.h"
 
+#include "base/format.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,12 +60,11 @@ char *arena_format(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    size_t size = format_text_list(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    size_t size = length > 0 ? (size_t)length + 1 : 1;
     char *text = arena_alloc(arena, size, 1);
     va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    format_text_list(text, size, format, arguments);
     va_end(arguments);
     return text;
 }

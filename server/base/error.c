@@ -1,9 +1,9 @@
 #include "base/error.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 void error_format(struct error *error, const char *format, ...)
@@ -11,7 +11,7 @@ void error_format(struct error *error, const char *format, ...)
     struct error made; /* an argument may be the present message */
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made.message, sizeof made.message, format, arguments);
+    format_text_list(made.message, sizeof made.message, format, arguments);
     va_end(arguments);
     /* Messages quote what users sent, and go to logs and terminals. */
     text_make_printable(made.message);
@@ -23,7 +23,7 @@ void error_format_prefix(struct error *error, const char *format, ...)
     char prefix[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(prefix, sizeof prefix, format, arguments);
+    format_text_list(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
     error_format(error, "%s%s", prefix, error->message);
 }

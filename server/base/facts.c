@@ -1,9 +1,9 @@
 #include "base/facts.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -74,7 +74,7 @@ void facts_text(struct fact *parent, const char *key, const char *format, ...)
     char text[TEXT_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    format_text_list(text, sizeof text, format, arguments);
     va_end(arguments);
     text_make_printable(text);
     add(parent, key, (struct fact){.kind = FACT_TEXT, .text = arena_text(parent->arena, text)});

@@ -1,9 +1,9 @@
 /* Checks one field against its row, and converts it to the row's C type. */
+#include "base/format.h"
 #include "base/settings.h"
 #include "base/text.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #define BODY_REACH_LIMIT_M 1000.0
@@ -21,9 +21,9 @@ struct store {
 
 static void describe_choices(const struct setting *row, char *text, size_t size)
 {
-    size_t used = (size_t)snprintf(text, size, row->type == SETTING_CHOICE ? "one of" : "any of");
+    size_t used = format_text(text, size, row->type == SETTING_CHOICE ? "one of" : "any of");
     for (size_t i = 0; row->choices[i] && used < size; i++)
-        used += (size_t)snprintf(text + used, size - used, "%s %s", i ? "," : "", row->choices[i]);
+        used += format_text(text + used, size - used, "%s %s", i ? "," : "", row->choices[i]);
 }
 
 void setting_describe(const struct setting *row, char *text, size_t size)
@@ -38,25 +38,25 @@ void setting_describe(const struct setting *row, char *text, size_t size)
         [SETTING_TRIPLE] = "[forward, up, right] in metres",
         [SETTING_POINTS] = "1 to 8 heights or [forward, up, right], within 1000 m"};
     if (fixed[row->type])
-        snprintf(text, size, "%s", fixed[row->type]);
+        format_text(text, size, "%s", fixed[row->type]);
     else if (row->type == SETTING_CHOICE || row->type == SETTING_CHOICES)
         describe_choices(row, text, size);
     else if (row->type == SETTING_ID)
-        snprintf(text, size, "an id%s", row->least > 0 ? ", not 0" : "");
+        format_text(text, size, "an id%s", row->least > 0 ? ", not 0" : "");
     else if (row->type == SETTING_TEXT)
-        snprintf(text, size, "text of %.0f to %.0f bytes", row->least, row->most);
+        format_text(text, size, "text of %.0f to %.0f bytes", row->least, row->most);
     else if (row->type == SETTING_TEXTS)
-        snprintf(text, size, "up to %.0f names", row->most);
+        format_text(text, size, "up to %.0f names", row->most);
     else if (row->type == SETTING_IDS)
-        snprintf(text, size, "up to %.0f ids", row->most);
+        format_text(text, size, "up to %.0f ids", row->most);
     else if (row->type == SETTING_POSITIONS)
-        snprintf(text, size, "up to %.0f of [x, y, z]", row->most);
+        format_text(text, size, "up to %.0f of [x, y, z]", row->most);
     else
-        snprintf(text, size,
-                 row->flags & SETTING_ABOVE ? "%sabove %.10g and at most %.10g%s"
-                                            : "%s%.10g to %.10g%s",
-                 row->type == SETTING_INTEGER ? "a whole number, " : "", row->least, row->most,
-                 row->type == SETTING_LENGTH ? " m" : "");
+        format_text(text, size,
+                    row->flags & SETTING_ABOVE ? "%sabove %.10g and at most %.10g%s"
+                                               : "%s%.10g to %.10g%s",
+                    row->type == SETTING_INTEGER ? "a whole number, " : "", row->least, row->most,
+                    row->type == SETTING_LENGTH ? " m" : "");
 }
 
 static void describe_field(const struct field *field, char *text, size_t size)
@@ -64,18 +64,18 @@ static void describe_field(const struct field *field, char *text, size_t size)
     static const char *const kinds[] = {"numbers", "vectors", "ids", "texts"};
     const double *numbers = field->numbers;
     if (field->count == 0)
-        snprintf(text, size, "empty");
+        format_text(text, size, "empty");
     else if (field->count == 1 && field->kind == FIELD_NUMBERS)
-        snprintf(text, size, isnan(numbers[0]) ? "NaN" : "%.10g", numbers[0]);
+        format_text(text, size, isnan(numbers[0]) ? "NaN" : "%.10g", numbers[0]);
     else if (field->count == 1 && field->kind == FIELD_IDS)
-        snprintf(text, size, "%" PRIu64, field->ids[0]);
+        format_text(text, size, "%" PRIu64, field->ids[0]);
     else if (field->count == 1 && field->kind == FIELD_TEXTS)
-        snprintf(text, size, "\"%.80s\"", field->texts[0]);
+        format_text(text, size, "\"%.80s\"", field->texts[0]);
     else if (field->kind == FIELD_VECTORS ? field->count == 1
                                           : field->kind == FIELD_NUMBERS && field->count == 3)
-        snprintf(text, size, "[%.10g, %.10g, %.10g]", numbers[0], numbers[1], numbers[2]);
+        format_text(text, size, "[%.10g, %.10g, %.10g]", numbers[0], numbers[1], numbers[2]);
     else
-        snprintf(text, size, "a list of %zu %s", field->count, kinds[field->kind]);
+        format_text(text, size, "a list of %zu %s", field->count, kinds[field->kind]);
 }
 
 static bool refuse(const struct store *store)

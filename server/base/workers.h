@@ -11,3 +11,7 @@ struct workers {
     /* Calls `task` once for each index below `tasks`, in any order, and returns when all have. */
     void (*run)(struct workers *workers, worker_task task, void *context, size_t tasks);
 };
+
+/* Calls `run`, with every task in the caller's memory account. If an allocation fails in one, the
+ * tasks that have not started are skipped, and then the caller's own memory_run is abandoned. */
+void workers_run(struct workers *workers, worker_task task, void *context, size_t tasks);

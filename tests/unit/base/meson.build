@@ -1,1 +1,2 @@
-test('base', executable('test_base', 'test_base.c', dependencies: test_dep), env: test_env)
+test('base', executable('test_base', 'test_base.c', 'test_memory.c', 'test_text_formats.c',
+  dependencies: support_dep), env: test_env)

@@ -24,7 +24,7 @@ static const char *write_json(const char *text)
     for (char *at = json; (at = strchr(at, '\''));)
         *at = '"';
     const char *path = scratch_write("level.gltf", json);
-    free(json);
+    memory_free(json);
     return path;
 }
 
