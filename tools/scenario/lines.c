@@ -1,12 +1,11 @@
 #include "scenario/lines.h"
 
-#include <inttypes.h>
-
-#define EXACT_IN_DOUBLE (UINT64_C(1) << 53)
+#include "base/json_writer.h"
 
 json_t *line_id(uint64_t id)
 {
-    return id <= EXACT_IN_DOUBLE ? json_integer((json_int_t)id) : json_sprintf("%" PRIu64, id);
+    char text[JSON_ID_BYTES];
+    return json_loads(json_id_text(id, text), JSON_DECODE_ANY, NULL);
 }
 
 uint64_t line_read_id(const json_t *id)

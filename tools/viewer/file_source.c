@@ -1,6 +1,6 @@
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "engine/inspect/inspect.h"
-#include "engine/inspect/json_writer.h"
 #include "files/recording/replayer.h"
 #include "scenario/record.h"
 #include "viewer/source.h"

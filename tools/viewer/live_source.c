@@ -1,7 +1,7 @@
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "cli/connect.h"
 #include "client_lib/src/host/inspector.h"
-#include "engine/inspect/json_writer.h"
 #include "viewer/source.h"
 
 struct live_source {

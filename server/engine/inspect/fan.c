@@ -1,6 +1,6 @@
 #include "engine/inspect/fan.h"
 
-#include "engine/inspect/json_writer.h"
+#include "base/json_writer.h"
 
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 /* A ray is drawn up to where less than this share of it passes. */

@@ -1,1 +1,1 @@
-engine_sources += files('fan.c', 'inspect.c', 'json_writer.c', 'snapshot.c', 'triangles.c')
+engine_sources += files('fan.c', 'inspect.c', 'snapshot.c', 'triangles.c')

@@ -1,8 +1,8 @@
 #include "engine/inspect/snapshot.h"
 
 #include "base/coordinates.h"
+#include "base/json_writer.h"
 #include "engine/inspect/fan.h"
-#include "engine/inspect/json_writer.h"
 
 #include <sodium.h>
 

@@ -3,11 +3,7 @@
 
 #include "base/facts.h"
 
-#include <jansson.h>
-
-/* A new reference. Ids above 2^53 are decimal strings, and a number that is not finite is null. */
-json_t *facts_to_json(const struct fact *facts);
-/* The same, as one line. */
+/* One line. Ids above 2^53 are decimal strings, and a number that is not finite is null. */
 char *facts_to_json_text(const struct fact *facts, struct arena *arena);
 /* Every `text` in the tree, one a line: each map's own comes after those inside it. */
 char *facts_to_text(const struct fact *facts, struct arena *arena);

@@ -55,7 +55,7 @@ static enum MHD_Result send_response(struct MHD_Connection *connection,
                                      struct http_response *response)
 {
     struct MHD_Response *reply = MHD_create_response_from_buffer_with_free_callback(
-        response->body.count, response->body.items, free);
+        response->body.count, response->body.items, memory_free);
     if (!reply) {
         array_free(&response->body);
         return MHD_NO;

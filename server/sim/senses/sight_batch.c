@@ -158,7 +158,7 @@ void sight_gather_batch(struct sense_context *contexts, size_t count)
         struct sense_context *context = &contexts[i];
         const struct sight_eye *eye = &batch->eyes.items[i];
         if (eye->cache)
-            *context->observer_cache = (struct sense_cache){eye->cache, free};
+            *context->observer_cache = (struct sense_cache){eye->cache, memory_free};
         context->batch_result = casts_rays(context) ? eye : NULL;
         context->candidates = candidate;
         while (*seen < eye->targets + eye->count)

@@ -11,8 +11,8 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 # No clock, thread or library. stdio.h is there for snprintf; test_exports looks at the calls.
 PURE_HEADERS = {f"{name}.h" for name in (
-    "assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool stddef stdint "
-    "stdio stdlib string immintrin emmintrin cpuid arm_neon").split()}
+    "assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic stdbool "
+    "stddef stdint stdio stdlib string immintrin emmintrin cpuid arm_neon").split()}
 # Windows has sys/stat.h too, and libuv's file modes need it.
 POSIX_HEADER = re.compile(
     r"sys/(?!stat\.h)|(netinet|arpa)/|(unistd|poll|netdb|pthread|dirent|dlfcn|spawn|termios)\.h$")

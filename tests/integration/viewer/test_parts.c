@@ -1,5 +1,5 @@
 /* The parts under the monitor and the snapshots, at edges that a running world seldom reaches. */
-#include "engine/inspect/json_writer.h"
+#include "base/json_writer.h"
 #include "engine/inspect/triangles.h"
 #include "net/http/http.h"
 #include "net/http/monitor.h"
@@ -26,7 +26,7 @@ Test(json_writer, numbers_ids_and_text)
     write_close(&json, '}');
     cr_assert_str_eq(as_text(&json), "{\"v\":[0,0.05,-120],\"w\":[1,null,null],"
                                      "\"id\":\"18446744073709551615\","
-                                     "\"text\":\"a\\u0022\\u005c\\u000a[\",\"b\":true}");
+                                     "\"text\":\"a\\\"\\\\\\u000a[\",\"b\":true}");
     array_free(&json);
 }
 
