@@ -53,7 +53,8 @@ static size_t urgency(const struct deferred_pair *deferred)
     return ((size_t)deferred->frames + 1) * (deferred->active ? 3 : 2);
 }
 
-/* The least urgency that gets any rays, and in `left` how many are left for it. */
+/* Returns the lowest urgency that gets any rays. `left` goes from the whole budget to what the more
+ * urgent pairs leave of it. */
 static size_t find_cutoff(struct ray_budget *budget, const struct senses *senses, uint64_t *left)
 {
     budget->rays_by_urgency.count = 0;

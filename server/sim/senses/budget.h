@@ -1,5 +1,7 @@
-/* The ray budget. Pairs that need rays queue, and those that have waited longest go first; one that
- * is sensed now ages half as fast again. So none starves, and one left waiting keeps its sample. */
+/* The ray budget, which caps sight's rays in a frame. Pairs that need rays are ranked by how many
+ * frames they have waited, so none starves. A pair that is in sight gains priority 1.5 times as
+ * fast. A deferred pair keeps its last sample. The ranking is a counting sort, and ties go by slot,
+ * so it is the same on any number of threads. */
 #pragma once
 
 #include "sim/senses/runner.h"

@@ -1,4 +1,4 @@
-/* Keeps each observer's senses in step with its profile and with who is who. */
+/* Keeps each observer's channels up to date with its profile and its relations. */
 #include "sim/senses/runner.h"
 
 static void cache_free(struct sense_cache *cache)
@@ -61,7 +61,8 @@ static void list_channels(const struct senses *senses, const struct entity *obse
     }
 }
 
-/* Builds the observer's channels anew, carrying over what those that still run sense now. */
+/* Builds the observer's channels from its profile. A sense that goes on running keeps its
+ * detections, and any other ends them. */
 static void rebuild(struct senses *senses, struct sense_thread *thread, uint32_t observer)
 {
     const struct entity *entity = world_entity(senses->world, observer);
@@ -144,6 +145,14 @@ struct channel *senses_channel(const struct senses *senses, const struct entity 
     return channel && channel->settings->enabled ? channel : NULL;
 }
 
+struct sense_cache *senses_world_state(struct senses *senses, const struct settings_table *table)
+{
+    size_t index = 0;
+    while (senses->list[index]->table != table)
+        index++;
+    return &senses->world_states[index];
+}
+
 const slot_array *senses_observers_near(struct senses *senses, struct vec3 center, double radius_m)
 {
     slot_array *slots = &senses->main_thread->emitters;
@@ -163,6 +172,8 @@ void senses_free(struct senses *senses)
     }
     array_free(&senses->perceivers);
     array_free(&senses->stimuli);
+    for (size_t i = 0; i < COUNT_OF(senses->world_states); i++)
+        cache_free(&senses->world_states[i]);
     array_free(&senses->sounds.recent);
 }
 

@@ -30,7 +30,7 @@ static struct volume detector_of(const struct sense_context *context)
     return volume_of(context->observer, context->observer->at, custom->radius_m, custom->box_m);
 }
 
-/* Two points never meet. */
+/* Two volumes of no size never overlap, even at the same position. */
 static bool meet(const struct volume *a, const struct volume *b)
 {
     return a->radius_m + b->radius_m > 0 && volume_gap_m(a, b) <= 0;
@@ -57,7 +57,7 @@ static void gather(struct sense_context *context, slot_array *emitters)
             array_push(emitters, report->emitter);
 }
 
-/* The strongest sign of an emitter so far. */
+/* The strongest evidence of an emitter so far: an emission, a report or a trail mark. */
 struct sign {
     const char *kind; /* NULL while there is none */
     double strength;

@@ -1,7 +1,8 @@
 /* What each channel senses now, and what the host and beliefs are told when that changes. */
+#include "base/assert.h"
 #include "sim/senses/runner.h"
 
-/* Contacts and waits both start with their target. */
+/* A binary search for detections and deferred pairs, which both start with their target. */
 static void *find_target(void *items, size_t count, size_t size, uint32_t target)
 {
     size_t low = 0, high = count;
@@ -57,7 +58,8 @@ static inline struct observation *add_observation(struct sense_thread *thread,
     return observation;
 }
 
-/* Adds an observation with the totals over every sense, `channel` being at `strength`. */
+/* Queues an observation for the mind. It has the totals over all of the observer's senses of the
+ * target, with `strength` in place of this channel's last one. */
 static struct observation *observe(const struct perceiver *perceiver, struct sense_thread *thread,
                                    const struct channel *channel, uint32_t target, double strength)
 {
@@ -75,7 +77,7 @@ static struct observation *observe(const struct perceiver *perceiver, struct sen
     return observation;
 }
 
-/* The same, when no other sense has any contact. */
+/* The same, faster, for when no other sense detects anything. */
 static inline struct observation *observe_alone(struct sense_thread *thread,
                                                 const struct channel *channel, uint32_t target,
                                                 double strength)
@@ -160,6 +162,7 @@ static void detection_renew(const struct senses *senses, struct sense_thread *th
     const struct world *world = context->world;
     const struct perceiver *perceiver =
         &senses->perceivers.items[world_slot(world, context->observer)];
+    ASSERT(finding->sample.strength > 0 && finding->sample.strength <= 1);
     detection->began = detection->strength == 0;
     detection->strength = finding->sample.strength;
     detection->emitter = world_entity(world, finding->emitter)->id;
@@ -168,7 +171,8 @@ static void detection_renew(const struct senses *senses, struct sense_thread *th
     observation->position = finding->sample.position;
     if (detection->told)
         return;
-    /* It is offered again each sample, since it may grow strong enough for a subscription. */
+    /* An untold detection is offered at each sample, since it may grow strong enough for a
+     * subscription. */
     observation->subject = subject_of(world, context->observer, detection->target);
     detection->told =
         announce(thread->outbox, context->observer, channel->name, observation->subject,
@@ -195,16 +199,15 @@ void detections_renew_candidates(const struct perceiver *perceiver, struct sense
         if (mark->emitter_stamp != stamp || context->candidates[mark->candidate].strength == 0 ||
             !detection->told)
             continue;
-        const struct broad_phase_body *body =
-            &world->broad_phase.sight_bodies.items[detection->target];
+        const struct candidate *candidate = &context->candidates[mark->candidate];
         detection->began = false;
-        detection->strength = context->candidates[mark->candidate].strength;
-        detection->emitter = body->sight.owners[0];
+        detection->strength = candidate->strength;
+        detection->emitter = candidate->id;
         struct observation *observation =
             only_sense
                 ? observe_alone(thread, channel, detection->target, detection->strength)
                 : observe(perceiver, thread, channel, detection->target, detection->strength);
-        observation->position = body->at;
+        observation->position = *candidate->position;
         mark->target_stamp = stamp;
         renewed++;
     }
@@ -226,6 +229,7 @@ void detections_compare(const struct senses *senses, struct sense_thread *thread
 {
     size_t held = channel->detections.count, count = thread->findings.count;
     struct finding *findings = thread->findings.items;
+    ASSERT(count >= held);
     if (count > held + 1)
         qsort(findings + held, count - held, sizeof *findings, by_target);
     thread->detections.count = 0;

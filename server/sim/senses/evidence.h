@@ -11,7 +11,7 @@ struct evidence_subject {
     bool noticed;     /* it passes the observer's affiliation, which damage does not need */
 };
 
-/* One sense's sample of a target that it senses, or has just stopped sensing. */
+/* What one sense's sample says of a target that it senses, or has just stopped sensing. */
 struct observation {
     struct evidence_subject subject; /* only `slot`, unless the sense has just begun */
     bool sensed, precise;
@@ -22,7 +22,7 @@ struct observation {
     int64_t grace_us;     /* if not */
 };
 
-/* Something that happens at one instant. */
+/* Evidence that arrives at one instant, such as a sound, a hit or a squad report. */
 struct stimulus {
     uint32_t observer;
     struct evidence_subject subject;

@@ -68,7 +68,9 @@ static void judge(struct sense_context *context, const struct sense *sense,
     }
 }
 
-/* A total order, so that the result does not depend on which emitter came first. */
+/* Keeps the better of two samples of one target: the stronger, then the one that passed more tests,
+ * then the target's own body, then the lower slot. The order is total, so the result does not
+ * depend on which emitter came first. */
 static void consider(struct finding *best, uint32_t emitter, const struct sense_sample *sample)
 {
     if (best->judged) {
@@ -105,8 +107,8 @@ struct finding senses_judge(struct sense_context *context, const struct channel 
     return best;
 }
 
-/* Whether the ray budget leaves this pair for a later frame. Off the beat, only the pairs that were
- * left waiting are judged. */
+/* Whether the ray budget leaves this pair for a later frame. Between the regular samples, only the
+ * pairs that were deferred are judged. */
 static bool is_deferred(const struct channel *channel, uint32_t target, bool on_beat)
 {
     const struct deferred_pair *deferred = channel_deferred_pair(channel, target);

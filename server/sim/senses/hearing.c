@@ -1,5 +1,6 @@
 /* Hearing: steady sounds are sampled like anything else, and one-off sounds are instants. */
 #include "sim/senses/runner.h"
+#include "sim/senses/sound_history.h"
 #include "sim/senses/sound_routes.h"
 #include "sim/senses/volume.h"
 
@@ -220,25 +221,20 @@ static void judge(struct sense_context *context, const struct entity *emitter, b
         explain_sound(context, "its steady sound", &sound, &route, sample, why);
 }
 
-static struct hearers *hearers_of(const struct world *world, const struct entity *target)
-{
-    return &world->hearers.items[target ? world_slot(world, target) + 1 : 0];
-}
-
-/* The verdict is the one that was reached then. The route is found again from where the ear is now,
- * and the words say so. */
+/* Whether it was heard comes from the history. The route is found again from where the ear is now,
+ * and the text says so. */
 static bool explain_instant(struct sense_context *context, const struct entity *target,
                             struct sense_sample *sample, struct fact *why)
 {
     const struct world *world = context->world;
-    const struct made_sound *made = target ? &target->last_sound : &world->last_sourceless_sound;
-    if (!made->exists || (target && target->has_steady_sound && made->time_us < world->time_us))
+    const struct past_sound *made = sound_history_find(context->world_state, world, target);
+    if (!made || (target && target->has_steady_sound && made->time_us < world->time_us))
         return false;
     struct sound sound = {made->at, made->loudness_db, target, ONE_OFF_KEY};
     *sample = sample_at(made->at);
     struct route route = listen_to(context, &sound, true, sample);
     sample->strength = 0;
-    array_for(hearer, &hearers_of(world, target)->all)
+    array_for(hearer, &made->hearers)
         if (hearer->serial == context->observer->serial)
             sample->strength = hearer->strength;
     double age_s = (double)(world->time_us - made->time_us) / 1e6;
@@ -272,7 +268,7 @@ static const struct setting sound_rows[] = {
 static const struct settings_table sound_table =
     SETTINGS_TABLE("", struct sound_settings, sound_rows);
 
-/* With no probe, logs the sound as it is made. */
+/* Without a context, this logs the sound as it is made; with one, as that observer hears it. */
 static void log_sound(struct senses *senses, const struct sound *sound,
                       const struct sense_context *context, const struct route *route)
 {
@@ -319,7 +315,7 @@ static void hear(struct senses *senses, struct sense_context *context,
     log_sound(senses, sound, context, &route);
     const struct entity *target =
         sound->source ? world_entity(context->world, sound->source->target) : NULL;
-    array_push(&hearers_of(context->world, target)->all,
+    array_push(&sound_history_find(context->world_state, context->world, target)->hearers,
                (struct hearer){observer->serial, sample.strength});
 }
 
@@ -344,15 +340,6 @@ static void broadcast(struct senses *senses, const struct sound *sound, struct t
         router_forget(router, ONE_OFF_KEY);
 }
 
-static void remember(struct world *world, const struct sound *sound)
-{
-    struct entity *target = sound->source ? world_entity(world, sound->source->target) : NULL;
-    *(target ? &target->last_sound : &world->last_sourceless_sound) =
-        (struct made_sound){true, world->time_us, sound->at, sound->loudness_db};
-    array_extend(&world->hearers, world->entities.count + 1);
-    hearers_of(world, target)->all.count = 0;
-}
-
 static const struct sense_verb sound_verb;
 
 static bool apply_sound(struct senses *senses, const struct item *item, struct error *error)
@@ -369,7 +356,9 @@ static bool apply_sound(struct senses *senses, const struct item *item, struct e
         return true;
     struct sound sound = {source && !is_set(settings.at.x) ? entity_eye(source) : settings.at,
                           settings.loudness_db, source, ONE_OFF_KEY};
-    remember(world, &sound);
+    sound_history_add(senses_world_state(senses, &table), world,
+                      source ? world_entity(world, source->target) : NULL, sound.at,
+                      sound.loudness_db);
     struct field tags = {"", FIELD_TEXTS, settings.tags.count, .texts = settings.tags.items};
     tags = field_copy(&tags, &senses->main_thread->outbox->arena); /* events outlive the frame */
     log_sound(senses, &sound, NULL, NULL);

@@ -1,6 +1,7 @@
-/* Runs every sense in the same way. Each keeps, by target, what it senses now; a sample is compared
- * with that list, so `active` and `inactive` pair by construction. Observers share nothing, so any
- * thread may take any of them. */
+/* The sense runner, which runs every sense in the same way. Each sense of each observer has a
+ * channel, which lists the targets that it detects now. A new sample is compared with that list, so
+ * `active` and `inactive` events pair by construction. The runner knows a sense only through
+ * sense.h. Observers share nothing, so any thread may run any of them. */
 #pragma once
 
 #include "sim/senses/evidence.h"
@@ -8,9 +9,10 @@
 #include "sim/senses/sound_log.h"
 #include "sim/world/outbox.h"
 
+/* A target that one sense of one observer senses now. */
 struct detection {
     uint32_t target;
-    bool told;  /* the host has its `active`, and is owed the `inactive` */
+    bool told;  /* the host was sent the `active` event, so it must get the `inactive` */
     bool began; /* in the latest sample */
     uint64_t emitter;
     double strength;
@@ -29,11 +31,11 @@ struct deferred_pair {
 
 /* One sense of one observer. */
 struct channel {
-    bool runs;                          /* it is enabled, and takes samples */
-    uint32_t batch_index;               /* among the thread's, once surveyed; else NO_INDEX */
-    int64_t due_us;                     /* of its next sample */
-    int64_t sampled_us;                 /* -1 before the first */
-    ARRAY(struct detection) detections; /* by target */
+    bool runs;                                  /* it is enabled, and takes samples */
+    uint32_t batch_index;                       /* in the thread's `contexts`, or NO_INDEX */
+    int64_t due_us;                             /* of its next sample */
+    int64_t sampled_us;                         /* -1 before the first */
+    ARRAY(struct detection) detections;         /* by target */
     ARRAY(struct deferred_pair) deferred_pairs; /* by target */
     const struct sense *sense;
     const struct sense_settings *settings;
@@ -47,14 +49,16 @@ struct perceiver {
     bool awake;
 };
 
-/* The strongest of a target's emitters, or the one that got furthest. */
+/* One sample's verdict on one target. It is that of the strongest emitter that stands for the
+ * target or, if none is sensed, of the one that passed the most tests. */
 struct finding {
     uint32_t target, emitter;
     bool judged;
     struct sense_sample sample;
 };
 
-/* Valid while it carries the thread's present stamp, so that marks never need clearing. */
+/* Scratch notes on one entity during one sample. A note counts only while its stamp equals the
+ * thread's, so starting a new sample clears them all at no cost. */
 struct slot_mark {
     uint32_t emitter_stamp, target_stamp, candidate, finding;
 };
@@ -71,28 +75,29 @@ struct sense_thread {
     ARRAY(struct slot_mark) marks; /* by slot */
     uint32_t stamp;
     struct sense_cache caches[SCHEMA_TABLES_MAX]; /* by sense */
-    ARRAY(struct sense_context)
-    contexts[SCHEMA_TABLES_MAX]; /* by sense: those of the last survey */
+    /* By sense: those of the last batch. */
+    ARRAY(struct sense_context) contexts[SCHEMA_TABLES_MAX];
 };
 
 struct senses {
     struct world *world;
     const struct sense *const *list;
     bool without_caches;
-    ARRAY(struct perceiver) perceivers; /* by slot */
-    struct sense_thread *main_thread;   /* for instants and questions */
-    stimulus_array stimuli;             /* the caller takes them after each item */
+    ARRAY(struct perceiver) perceivers;                 /* by slot */
+    struct sense_thread *main_thread;                   /* for instants and questions */
+    stimulus_array stimuli;                             /* the caller takes them after each item */
+    struct sense_cache world_states[SCHEMA_TABLES_MAX]; /* by sense */
     struct sound_log sounds;
 };
 
 /* Follows a change of relations: new profiles, dormancy, removals, teams. */
 void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32_t observer);
-/* Asks for the memory that its next survey will read first. */
+/* Prefetches what senses_gather_batch will read first for this observer. */
 void senses_prefetch(const struct senses *senses, uint32_t observer);
-/* Does ahead, for these observers together, what their senses can of the samples that are due. */
+/* Calls each sense's `gather_batch` for those of the observers that have a sample due. */
 void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
                          const uint32_t *observers, size_t count);
-/* Takes the samples that are due. The thread's last survey must have included the observer. */
+/* Takes the samples that are due. The observer must be in the thread's last batch. */
 void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Ends every sense of one target as `disabled`. */
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target);
@@ -104,8 +109,10 @@ struct channel *senses_channel(const struct senses *senses, const struct entity 
                                const char *name);
 struct sense_context senses_context(const struct senses *senses, struct sense_thread *thread,
                                     const struct entity *observer, struct channel *channel);
-/* Tells the host and beliefs of an instant; a NULL emitter is target 0. Gives the impulse, for the
- * sense to add to. */
+/* The memory that the sense with this table keeps for the whole world. It starts empty. */
+struct sense_cache *senses_world_state(struct senses *senses, const struct settings_table *table);
+/* Tells the host and beliefs of an instant; a NULL emitter is target 0. Returns the queued
+ * stimulus, which the sense may still adjust. */
 struct stimulus *senses_instant(struct senses *senses, const struct entity *observer,
                                 const struct channel *channel, const struct entity *emitter,
                                 const struct sense_sample *sample, struct text_list tags);
@@ -122,30 +129,33 @@ struct evidence_subject subject_of(const struct world *world, const struct entit
                                    uint32_t target);
 struct detection *channel_detection(const struct channel *channel, uint32_t target);
 struct deferred_pair *channel_deferred_pair(const struct channel *channel, uint32_t target);
-/* Fills the thread's `emitters`, once each, with those that the channel must judge. Marks each
- * contact's target with its index. */
+/* Fills the thread's `emitters`, once each, with those that the channel must judge, and marks each
+ * detected target with the index of its detection. */
 void channel_gather(struct sense_thread *thread, struct sense_context *context,
                     const struct channel *channel);
-/* Adds its contacts' emitters: they are judged wherever they have gone, to learn why a sense ends.
- */
+/* Adds the emitters of the targets that it detects now. They are judged wherever they have gone, so
+ * that an `inactive` event can give the reason. */
 void channel_gather_detections(struct sense_thread *thread, const struct world *world,
                                const struct channel *channel);
-/* Leaves a finding for each contact, at the same index, and then one for each new target. */
+/* Judges the thread's `emitters`. Leaves a finding for each detection, at the same index, and then
+ * one for each new target. `on_beat` is false between the regular samples, when only deferred pairs
+ * are judged. */
 void channel_find(struct sense_thread *thread, struct sense_context *context,
                   const struct channel *channel, bool on_beat);
-/* Voids the thread's marks, and gives the stamp for new ones. */
+/* Invalidates the thread's marks, and returns the stamp for new ones. */
 uint32_t marks_renew(struct sense_thread *thread, const struct world *world);
-/* In place of channel_gather, after a survey: renews the contacts whose strength it is sure of,
- * which is most, and fills the thread's `emitters` with what is left to judge. */
+/* Replaces channel_gather after `gather_batch`. Renews the detections whose candidates have a known
+ * strength, which is most, and fills the thread's `emitters` with what is left to judge. */
 void detections_renew_candidates(const struct perceiver *perceiver, struct sense_thread *thread,
                                  const struct sense_context *context,
                                  const struct channel *channel);
-/* Begins, renews and ends contacts by the thread's findings. */
+/* Begins, renews and ends detections according to the thread's findings. */
 void detections_compare(const struct senses *senses, struct sense_thread *thread,
                         const struct sense_context *context, struct channel *channel);
-/* Tells the host and beliefs that a contact has ended. The caller takes it off the list. */
+/* Tells the host and beliefs that a detection has ended. The caller takes it off the list. */
 void detection_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
                    const struct channel *channel, const struct detection *detection,
                    enum reason reason);
-/* The first time, at or after `from_us`, on the observer's own beat. */
+/* The first sampling time at or after `from_us`. Each id has its own phase within the interval,
+ * which spreads the observers' samples over the frames. */
 int64_t staggered_us(uint64_t id, int64_t interval_us, int64_t from_us);

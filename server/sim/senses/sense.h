@@ -37,27 +37,32 @@ struct sense_cache {
     void (*destroy)(void *data);
 };
 
-/* An emitter that a survey could not rule out. */
+/* An emitter that `gather_batch` could not rule out. */
 struct candidate {
     uint32_t emitter;
-    /* Above 0 only if `judge` would give just this, at the emitter's `at`, whether active or not;
-     * and the emitter stands for itself alone. */
+    /* If it is above 0, `judge` would give exactly this strength and `position`, whether the sense
+     * is active or not, and nothing else stands for the same target. The runner can then renew a
+     * detection without judging it. At 0, the emitter must be judged. */
     double strength;
+    uint64_t id;                 /* the emitter's */
+    const struct vec3 *position; /* lasts until the frame ends */
 };
 
-/* One observer using one sense, on one thread. */
+/* What a sense is given for one observer's sample, on one thread. */
 struct sense_context {
     const struct world *world;
     const struct entity *observer;
     const char *name;
     const void *settings;
     struct vec3 eye;
-    double pain;                        /* the factor that its pains leave */
+    double pain;                        /* what the observer's pains leave of the sense, 0 to 1 */
     struct sense_cache *observer_cache; /* NULL when caches are off */
     struct sense_cache *thread_cache;
+    /* The sense's own memory for the whole world. Only its verbs may write to it. */
+    const struct sense_cache *world_state;
     slot_array *spare;        /* for the sense's own use within one call */
     uint64_t *rays;           /* add the rays that it casts */
-    const void *batch_result; /* what `survey` left for `judge`; NULL if it did not run */
+    const void *batch_result; /* from `gather_batch` for `judge`; NULL if that did not run */
     struct candidate *candidates;
     size_t candidate_count;
 };
@@ -91,9 +96,9 @@ struct sense {
     bool (*is_idle)(const struct world *world, const struct entity *observer);
     /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
     uint32_t (*cost)(struct sense_context *context, const struct entity *emitter, bool active);
-    /* Optional: does `gather`'s work faster, for many observers at once, when there is no ray
-     * budget. A probe that it marks as `surveyed` has leads: emitters that its observer notices,
-     * each once. */
+    /* Optional: does `gather`'s work for many observers at once, when there is no ray budget. In
+     * each context that it handles it sets `batch_result`, and lists as `candidates`, once each,
+     * the emitters that the observer notices and may sense. */
     void (*gather_batch)(struct sense_context *contexts, size_t count);
     /* Optional: explains the last instant from a target, which is NULL for target 0. False if
      * there was none, or if there is something steady to explain instead. */

@@ -1,4 +1,6 @@
-/* Sight: each body point is tested against range and cone, and only then against geometry. */
+/* Sight. A target is a few body points. Each is tested against the range and the cone, and only
+ * then against geometry, since rays cost most. The strength is the mean of the points' values.
+ * docs/senses/sight.md has the rules. */
 #include "sim/senses/sight.h"
 
 #include "sim/senses/sight_batch.h"
@@ -63,7 +65,8 @@ static bool is_close(const struct sense_context *context, const struct vec3 *at)
            vec3_dot(between, context->observer->facing) >= 0;
 }
 
-/* Everything before the rays. Gives the points that need one in `ends`, and their number. */
+/* Runs the range and cone tests. Puts the points that still need a ray in `ends`, and returns how
+ * many there are. */
 static size_t aim(const struct sense_context *context, const struct entity *emitter, bool active,
                   struct sight_test *test, struct vec3 *ends)
 {
@@ -88,7 +91,7 @@ static uint32_t cost(struct sense_context *context, const struct entity *emitter
     return sight->line_of_sight ? (uint32_t)aim(context, emitter, active, &test, ends) : 0;
 }
 
-/* Gives a share for each of `ends`, which are the look's points that need a ray. */
+/* Finds the transmittance to each of `ends`, from the batch's result if that has it. */
 static void cast(struct sense_context *context, const struct entity *emitter,
                  const struct sight_test *test, const struct vec3 *ends, size_t count,
                  double *transmittances)
@@ -140,8 +143,9 @@ static bool is_beyond(const struct sight_limits *limits, const struct sight_poin
             point->cosine < limits->cos_peripheral);
 }
 
-/* The same sums as `judge`, for a body whose open points are each inside the cone, or beyond even
- * the limits for going on. */
+/* This does the same arithmetic as `judge`, in the same order. It gives up unless each open point
+ * is either inside the cone or outside even the wider limits that hysteresis allows, since the
+ * answer would then depend on whether sight is active. */
 double sight_sure_strength(const struct sense_context *context, const struct broad_phase_body *body,
                            unsigned open)
 {

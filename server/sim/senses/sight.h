@@ -43,7 +43,7 @@ static inline struct ray_filter sight_filter(const struct world *world,
         {NO_INDEX, NO_INDEX}};
 }
 
-/* One look at one emitter, with every number that went into it. */
+/* One test of one emitter, with every number that went into it. */
 struct sight_test {
     double visibility;
     bool close;
@@ -59,8 +59,8 @@ struct sight_test {
 };
 
 void sight_gather(struct sense_context *context, slot_array *emitters);
-/* What `judge` would give, active or not, or NaN if that takes more work to tell. `open` has a bit
- * for each point that nothing hides. */
+/* The strength that `judge` would give, whether sight is active or not; NaN if only `judge` can
+ * tell. `open` has a bit for each point that nothing hides. */
 double sight_sure_strength(const struct sense_context *context, const struct broad_phase_body *body,
                            unsigned open);
 void sight_explain(struct sense_context *context, const struct entity *emitter, bool active,

@@ -4,13 +4,13 @@
 
 /* One for each thread. */
 struct sight_batch {
-    ARRAY(struct sight_eye) eyes; /* by probe */
+    ARRAY(struct sight_eye) eyes; /* by context */
     slot_array nearby;
     ARRAY(struct sight_target) targets;
     ARRAY(struct candidate) candidates;
-    ARRAY(const struct sight_target *) seen; /* by lead */
-    slot_array places;                       /* by slot: its place among one eye's targets */
-    const struct sight_eye *placed;          /* that eye */
+    ARRAY(const struct sight_target *) seen; /* the targets that are not wholly hidden */
+    slot_array places;                       /* by slot: its index among the targets of `placed` */
+    const struct sight_eye *placed;          /* the eye that `places` was last filled for */
     struct sight_scratch *scratch;
 };
 
@@ -43,7 +43,7 @@ static bool is_ignored(const struct sense_context *context, const struct entity 
            !observer_notices(context->world, context->observer, emitter->target);
 }
 
-/* Makes targets of the candidates that the probe may see, and counts them. */
+/* Lists those of the nearby slots that the observer could see, and returns how many there are. */
 static size_t list_targets(const struct sense_context *context, const uint32_t *slots,
                            size_t nearby, struct sight_target *targets)
 {
@@ -70,7 +70,8 @@ static bool casts_rays(const struct sense_context *context)
     return ((const struct sight_settings *)context->settings)->line_of_sight;
 }
 
-/* Leaves the number of its candidates in each eye. */
+/* Runs the broad phase for each observer. Each eye's `count` is, for now, the number of slots that
+ * it added to `nearby`. */
 static void list_eyes(struct sight_batch *batch, struct sense_context *contexts, size_t count)
 {
     struct sight_eye *eyes = array_reserve(&batch->eyes, count);
@@ -113,7 +114,7 @@ static void aim_eyes(struct sight_batch *batch, const struct sense_context *cont
     batch->targets.count = (size_t)(targets - batch->targets.items);
 }
 
-/* Lists the targets that are not wholly hidden, ending with one that is no eye's. */
+/* Lists the targets that are not wholly hidden. A sentinel past the last target ends the list. */
 static void list_seen(struct sight_batch *batch, const struct broad_phase_body *bodies)
 {
     const struct sight_target *target = batch->targets.items, *end = target + batch->targets.count;
@@ -140,7 +141,8 @@ static bool make_candidate(const struct sense_context *context, const struct sig
     const struct broad_phase_body *body = &context->world->broad_phase.sight_bodies.items[slot];
     bool is_simple = body->stands_alone && !target->translucent;
     double strength = is_simple ? sight_sure_strength(context, body, target->open) : NAN;
-    *candidate = (struct candidate){slot, strength > 0 ? strength : 0};
+    *candidate =
+        (struct candidate){slot, strength > 0 ? strength : 0, body->sight.owners[0], &body->at};
     return strength != 0;
 }
 

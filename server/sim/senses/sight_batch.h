@@ -1,11 +1,12 @@
-/* Casts the rays of many observers at once, before any target is judged. Most candidates turn out
- * to be hidden, and so never are. */
+/* Sight's fast path. It casts the rays of a whole batch of observers in one call to the ray kernel,
+ * before any target is judged. Most targets turn out to be hidden, and need no more work. It
+ * assumes that there is no ray budget, and must give exactly what sight's `judge` would. */
 #pragma once
 
 #include "sim/senses/sight.h"
 
-/* Sight's `survey`. */
+/* Sight's `gather_batch`. */
 void sight_gather_batch(struct sense_context *contexts, size_t count);
-/* What the survey found for all of this emitter's points, or NULL. */
+/* Which of the emitter's points the batch found open, or NULL if it cast no rays at it. */
 const struct sight_target *sight_batch_result(const struct sense_context *context,
                                               const struct entity *emitter);

@@ -1,4 +1,4 @@
-/* Puts a look that sight has taken into facts and words. It decides nothing. */
+/* Turns a sight test into facts and words. It decides nothing. */
 #include "base/exact_math.h"
 #include "sim/senses/sight.h"
 
@@ -7,7 +7,7 @@ struct blocker {
     double distance_m;
 };
 
-/* The nearest of what passes least. */
+/* Of the things that pass the least sight, the nearest. */
 static struct blocker find_blocker(const struct sense_context *context,
                                    const struct entity *emitter, struct vec3 point,
                                    struct arena *arena)

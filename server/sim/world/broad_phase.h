@@ -1,5 +1,7 @@
-/* The spatial index of entities. The first few teams get a grid each, so that an observer never
- * walks over a crowd of allies that it would ignore; everyone else shares the last. */
+/* The broad phase: finds the entities that may be near a point or in a cone. It may report too
+ * many, but never too few, and is rebuilt in every frame. The first few teams get a grid each, so
+ * that an observer never walks over a crowd of allies that it would ignore. Everyone else shares
+ * the last grid. */
 #pragma once
 
 #include "base/aligned_array.h"
@@ -14,8 +16,8 @@ enum {
     EVERY_GROUP = (1 << (MIXED_GROUP + 1)) - 1
 };
 
-/* What sight reads of every candidate, worked out once a frame. For a hidden one, the first
- * cache line is enough. */
+/* What sight reads of each body, packed once a frame. A hidden body costs only the first cache
+ * line. */
 struct broad_phase_body {
     _Alignas(64) uint32_t layers;
     bool is_plain;     /* it stands for itself, emits to every sense and is judged by its team */
@@ -33,8 +35,8 @@ struct broad_phase {
     double tallest_m;
     uint8_t filled_groups;
     uint8_t sought_groups; /* by any observer */
-    ALIGNED_ARRAY(struct broad_phase_body)
-    sight_bodies; /* by slot, for the entities in those groups */
+    /* By slot, for the entities in those groups. */
+    ALIGNED_ARRAY(struct broad_phase_body) sight_bodies;
 };
 
 /* Sets each entity's `group` and `sought_groups`, after relations have changed. */

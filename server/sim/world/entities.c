@@ -201,7 +201,8 @@ enum {
     POSES_AHEAD = 8
 };
 
-/* Games list their entities in the same order each frame, so a row's slot is usually its last. */
+/* Games list their entities in the same order each frame, so the slot that a row had last time is
+ * tried before the hash map. */
 static uint32_t find_posed(struct world *world, const struct poses *poses, size_t row)
 {
     if (row >= world->posed_slots.count)
@@ -253,7 +254,8 @@ static bool apply_remove(struct world *world, const struct item *item, struct er
     if (!world_read(world, &remove_verb.schema, item, &removal, error) ||
         !world_find(world, "id", removal.id, &entity, error))
         return false;
-    /* What names it by id lets go now, since the id may be reused later in this frame. */
+    /* Whatever refers to it by id is cleared now, since the id may be reused later in this frame.
+     */
     if (entity->is_represented) {
         array_for(other, &world->entities) {
             if (other->represents == entity->id) {

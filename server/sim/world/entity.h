@@ -44,13 +44,6 @@ struct held_report {
     struct vec3 at; /* NaN to follow the emitter */
 };
 
-struct made_sound {
-    bool exists;
-    int64_t time_us;
-    struct vec3 at;
-    double loudness_db;
-};
-
 struct subscription;
 
 /* In order of use: what every frame reads comes first. */
@@ -62,7 +55,7 @@ struct entity {
     uint32_t layers;
     uint64_t id; /* 0 in a free slot */
     uint32_t team;
-    uint8_t group;                /* in the index */
+    uint8_t group;                /* in the broad phase */
     uint8_t sought_groups;        /* a bit for each group that may hold something that it notices */
     bool noticeable;              /* it has a tag that some profile notices */
     bool muted;                   /* some emission is switched off */
@@ -71,10 +64,10 @@ struct entity {
     bool removed;                 /* in this frame; its slot is freed when the frame ends */
     bool changed;                 /* in this frame, in a way that may change who notices whom */
     bool dormant;
-    bool owns_occluders, is_represented; /* now or in the past: they spare a search */
+    bool owns_occluders, is_represented; /* true if it ever was, so that false can skip a search */
     bool has_side_points;                /* some body point is not straight above `at` */
     uint32_t profile;                    /* or NO_INDEX */
-    uint32_t next_emitter; /* a list, from a target, of the others that stand for it */
+    uint32_t next_emitter; /* links a target to each other entity that stands for it */
     ARRAY(struct pair_override) overrides; /* by target */
     ARRAY(struct pain) pains;
     ARRAY(struct held_report) reports;
@@ -83,7 +76,7 @@ struct entity {
     ARRAY(struct subscription *) subscriptions; /* that name it */
     double ambient_db, passive_db, max_health;
     uint64_t represents, squad, serial;
-    struct made_sound last_sound;     /* kept only to be explained */
+
     const char *name;                 /* owned */
     const char *profile_name;         /* only while an item is read */
     struct text_list tags;            /* owned */
@@ -114,7 +107,7 @@ static inline bool entity_is_upright(const struct entity *entity)
     return entity->up.y == 1;
 }
 
-/* Of the sphere that stands for it in the index. */
+/* The centre of its bounding sphere in the broad phase. */
 static inline struct vec3 entity_middle(const struct entity *entity)
 {
     struct vec3 middle = entity->at;

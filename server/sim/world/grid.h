@@ -1,5 +1,7 @@
-/* Finds the spheres near a point. Cells wrap round, so memory follows the number of entries and not
- * the space that they span. It is rebuilt from nothing, in linear time, whenever they move. */
+/* A uniform grid over x and z that finds the spheres near a point. It assumes that most spheres are
+ * small; large ones are tested by every query. Cell numbers wrap round, so memory follows the
+ * number of entries and not the space that they span. A counting sort rebuilds it whenever they
+ * move. */
 #pragma once
 
 #include "base/array.h"

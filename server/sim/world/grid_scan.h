@@ -4,7 +4,8 @@
 #include "sim/geometry/f32x8.h"
 #include "sim/world/grid.h"
 
-/* Cells are long along z: a query pays for each row of them, and little for each entry. */
+/* Cells are long along z, because each row of cells costs a query much more than each entry does.
+ */
 #define CELLS_PER_M ((f32x4){1 / 4.0F, 1 / 16.0F, 1 / 4.0F, 1 / 16.0F})
 /* Covers the rounding of positions to floats, anywhere within the coordinate limit. */
 #define MARGIN_M 0.05F
@@ -92,8 +93,8 @@ SIMD_INLINE size_t add_runs(struct runs *runs, size_t place, int32_t start, int3
     return needed < RUNS_AHEAD ? needed : RUNS_AHEAD;
 }
 
-/* For what is rare: a very large query, a row that wraps round, and the entries too large for a
- * cell. */
+/* The slow path: for a very large query, a row that wraps round, and entries too large for a cell.
+ */
 __attribute__((noinline)) SIMD_FUNCTION static void take_all(const struct grid *grid,
                                                              struct grid_query query, bool is_cone,
                                                              int32_t start, int32_t end,
@@ -163,7 +164,8 @@ SIMD_INLINE void narrow_to_cone(struct grid_query *query, const struct sector *s
     query->close_m = (float)sector->close_m + MARGIN_M;
 }
 
-/* In each of the four ways: all of its radius if that way is inside it, else its rim's. */
+/* How far the cone reaches towards -x, -z, +x and +z: its whole radius if that direction is inside
+ * it, else as far as its rim does. */
 SIMD_INLINE f32x4 cone_reach(const struct grid_query *query, float cosine)
 {
     float x = query->axis[0], z = query->axis[2];

@@ -20,7 +20,7 @@ struct occluder {
     struct shape shape;
     bool enabled;
     bool has_changed; /* since it was placed: a door, say, and not a wall */
-    bool is_door;     /* now or in the past: it spares a search */
+    bool is_door;     /* true if it ever was, so that false can skip a search */
 };
 
 struct opening {
@@ -38,7 +38,8 @@ struct occluders {
     ARRAY(struct opening) openings; /* by id */
     struct grid opening_grid;
     bool openings_changed;
-    /* Rises when a line between openings that an unchanged occluder blocked may have cleared. */
+    /* Rises whenever a static occluder may have stopped blocking the line between two openings, so
+     * that cached blocked lines are dropped. */
     uint64_t revision;
 };
 

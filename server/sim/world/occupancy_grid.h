@@ -1,5 +1,6 @@
-/* A map from above of where bodies stand. It tells most observers, in four reads, that nothing can
- * be touching them. It wraps round, so far places share cells. */
+/* A coarse top-down map of where bodies stand. It tells most observers, in four reads, that nothing
+ * can be touching them. Cells are at least two bodies wide, so a 2 x 2 block covers all that could.
+ * It wraps round, so far places share cells, which only causes a needless test. */
 #pragma once
 
 #include "sim/world/grid.h"

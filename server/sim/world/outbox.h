@@ -9,7 +9,7 @@ struct event_outbox {
     struct arena arena; /* for what the events point to */
 };
 
-/* What subscriptions judge an event by, besides its own members. */
+/* What subscriptions filter an event by, besides its own members. */
 struct event_scope {
     uint32_t observer, target; /* slots; the target may be NOBODY */
     enum relation relation;

@@ -12,7 +12,7 @@ enum {
 
 struct relations {
     struct id_map teams; /* from team_pair to an enum relation */
-    bool teams_changed;  /* since the world last settled */
+    bool teams_changed;  /* since the last commit */
     size_t pair_count;
 };
 

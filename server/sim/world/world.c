@@ -45,9 +45,7 @@ void world_free(struct world *world)
     array_free(&world->observers);
     array_free(&world->posed_slots);
     array_free(&world->removed_ids);
-    array_for(hearers, &world->hearers)
-        array_free(&hearers->all);
-    array_free(&world->hearers);
+
     broad_phase_free(&world->broad_phase);
     scene_destroy(world->scene);
     profiles_free(&world->profiles);

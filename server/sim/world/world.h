@@ -1,5 +1,5 @@
-/* The truth: everything that the host has said is so. Items change it; then it settles, and the
- * later stages only read it. */
+/* The world as the host has described it. A frame's items change it, world_commit brings all that
+ * is derived up to date, and the later stages only read it. */
 #pragma once
 
 #include "base/text.h"
@@ -20,16 +20,6 @@ struct world_settings {
     uint32_t ray_budget;
 };
 
-/* Who heard a target's last one-off sound. */
-struct hearer {
-    uint64_t serial;
-    double strength;
-};
-
-struct hearers {
-    ARRAY(struct hearer) all;
-};
-
 struct world {
     enum coordinates coordinates;
     struct world_limits limits;
@@ -42,7 +32,7 @@ struct world {
     uint32_t first_free; /* no slot below it is free */
     uint64_t last_serial;
     slot_array observers;   /* ascending */
-    slot_array posed_slots; /* by row, in the last `poses`: only a guess */
+    slot_array posed_slots; /* a cache of each row's slot in the last `poses` */
     struct broad_phase broad_phase;
 
     struct profiles profiles;
@@ -54,11 +44,7 @@ struct world {
     struct trails trails;
     ARRAY(struct pain_type) pain_types;
 
-    /* Kept only to be explained. Hearers are by slot plus one, after the sourceless sound's. */
-    struct made_sound last_sourceless_sound;
-    ARRAY(struct hearers) hearers;
-
-    uint64_t revision; /* rises each time that it settles, so that caches can tell */
+    uint64_t revision; /* rises at each commit, so that caches can tell */
 
     /* Of the frame in hand. */
     bool relations_changed; /* who notices whom may have changed: see each entity's `changed` */
@@ -73,7 +59,8 @@ void world_init(struct world *world, enum coordinates coordinates,
 void world_free(struct world *world);
 
 void world_begin_frame(struct world *world, int64_t time_us);
-/* After the frame's changes: brings the scene, the index and all that is derived up to date. */
+/* After the frame's changes: brings the scene, the broad phase and all that is derived up to date.
+ */
 void world_commit(struct world *world);
 /* Once every stage has let go of removed entities: frees their slots. */
 void world_end_frame(struct world *world);
