@@ -26,7 +26,8 @@ static double seconds(int64_t microseconds)
     return (double)microseconds / 1e6;
 }
 
-/* What stops the sense before it looks at all, with the reason; or NULL. */
+/* Says in words what keeps the sense from even testing the target, and sets `reason`. NULL if
+ * nothing does. */
 static const char *hindrance(const struct pair_inquiry *inquiry, const struct channel *channel,
                              enum reason *reason, struct arena *arena)
 {

@@ -99,7 +99,8 @@ static bool try_definitions(struct sim *sim, const struct frame *frame)
     return progress && sim->held_back.count > 0;
 }
 
-/* New profiles in a cycle each wait for the next, so none gets far enough to see it. */
+/* New profiles that extend one another in a cycle each fail with "not defined". This replaces that
+ * message with one that names the cycle. */
 static void name_any_cycle(const struct sim *sim, const struct frame *frame, size_t index,
                            struct error *error)
 {

@@ -5,4 +5,5 @@ subdir('beliefs')
 subdir('summaries')
 subdir('checkpoint')
 sim_sources += files(
-  'catalog.c', 'commands.c', 'parallel_for.c', 'explain.c', 'items.c', 'queries.c', 'reconcile.c', 'sim.c')
+  'catalog.c', 'commands.c', 'explain.c', 'items.c', 'parallel_for.c', 'queries.c', 'reconcile.c',
+  'sim.c', 'validate.c')

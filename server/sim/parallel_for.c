@@ -1,12 +1,17 @@
-/* Shares observers out among threads. Whoever ran what, and in whatever order, the events come out
- * by slot, so the result is the same for any number of threads. */
+/* Runs a task for every observer, on as many threads as there are, with the same result for any
+ * number of them. It assumes that a task writes only to its own observer and its own thread. Each
+ * thread keeps its events apart, and they are then joined in the order of the observers' slots.
+ *
+ * In a large world, observers run in Morton order, so that neighbours find the same geometry and
+ * targets in the CPU's cache. */
+#include "base/assert.h"
 #include "sim/state.h"
 
 #define NEIGHBOURHOOD_M 16
 
 enum {
     SHARES_PER_THREAD = 8, /* enough that the threads finish together */
-    /* With fewer, all that they touch stays in the CPU's cache in any order. */
+    /* With fewer observers, all that they touch stays in the CPU's cache in any order. */
     ORDERED_OBSERVERS_LEAST = 2048
 };
 
@@ -38,6 +43,7 @@ static void run_batch(const struct observer_job *job, const uint32_t *observers,
 static void run_share(void *context, size_t index, size_t worker)
 {
     const struct observer_job *job = context;
+    ASSERT(worker < job->sim->thread_count);
     const slot_array *order = &job->sim->order;
     size_t first = index * job->share;
     size_t end = first + job->share < order->count ? first + job->share : order->count;
@@ -68,7 +74,7 @@ void for_each_observer(struct sim *sim, batch_task prepare, observer_task task)
     if (sim->thread_count > 1 && count > BATCH_OBSERVERS) {
         size_t batches = count / (sim->thread_count * SHARES_PER_THREAD * BATCH_OBSERVERS) + 1;
         struct observer_job job = {sim, prepare, task, batches * BATCH_OBSERVERS};
-        sim->workers->run(sim->workers, run_share, &job, (count + job.share - 1) / job.share);
+        workers_run(sim->workers, run_share, &job, (count + job.share - 1) / job.share);
     } else if (count > 0) {
         run_share(&(struct observer_job){sim, prepare, task, count}, 0, 0);
     }

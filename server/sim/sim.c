@@ -1,5 +1,7 @@
+/* The step of a simulation: sim_step, at the end, lists the stages in the order that they run. */
 #include "sim/sim.h"
 
+#include "base/assert.h"
 #include "base/prefetch.h"
 #include "sim/state.h"
 
@@ -7,7 +9,9 @@
 
 enum {
     /* For work that need not keep up with every frame. */
-    SELDOM_FRAMES = 64
+    SELDOM_FRAMES = 64,
+    /* With assertions on, a world is validated about once for each so many entities' frames. */
+    VALIDATED_ENTITIES = 512
 };
 
 static void thread_init(struct sim *sim, struct sim_thread *thread)
@@ -145,8 +149,8 @@ static void gather_batch(struct sim *sim, struct sim_thread *thread, const uint3
     senses_gather_batch(&sim->senses, &thread->senses, observers, count);
 }
 
-/* Asks for what later turns will read, a little in each turn so that the waits overlap the work.
- * Each line reads only what an earlier turn has asked for. */
+/* Prefetches for the observers that come later, a little in each turn, so that the cache misses
+ * overlap the work. Each pointer that is followed here was itself prefetched in an earlier turn. */
 static void prefetch_ahead(const struct sim *sim, const struct sim_thread *thread)
 {
     uint32_t slot = observer_ahead(thread, BATCH_OBSERVERS + 4);
@@ -197,6 +201,16 @@ static void send_squad_reports(struct sim *sim)
         squads_send(&sim->squads, &sim->world, &sim->minds.items[*slot]);
 }
 
+static void assert_valid(const struct sim *sim)
+{
+    if (!ASSERTIONS_ENABLED ||
+        sim->frame_count % (1 + sim->world.entities.count / VALIDATED_ENTITIES) != 0)
+        return;
+    const char *fault = sim_validate(sim);
+    if (fault)
+        assertion_failed(fault, __FILE__, __LINE__);
+}
+
 static struct sim_result end_frame(struct sim *sim)
 {
     struct error warning;
@@ -208,6 +222,7 @@ static struct sim_result end_frame(struct sim *sim)
         }
     }
     world_end_frame(&sim->world);
+    assert_valid(sim);
     struct sim_stats stats = {.entities = sim->world.entity_slots.count,
                               .observers = sim->world.observers.count,
                               .rays = sim->main.senses.rays,

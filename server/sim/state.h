@@ -12,7 +12,7 @@ enum {
     BATCH_OBSERVERS = 64
 };
 
-/* A verb that tells a mind something. */
+/* A verb that changes an observer's beliefs directly. */
 struct command_verb {
     struct schema schema;
     bool (*apply)(struct sim *sim, const struct item *item, struct error *error);
@@ -45,7 +45,8 @@ struct sim_thread {
     struct sensor_scratch sensors;
     slot_array reporters; /* minds with something for their squads */
     size_t beliefs, active_senses;
-    const uint32_t *turn, *last_turn; /* in its present share of the observers */
+    const uint32_t *turn,
+        *last_turn; /* the observer in hand, and the last of this thread's share */
 };
 
 struct sim {
@@ -67,7 +68,7 @@ struct sim {
     size_t thread_count;
     struct sim_thread main;         /* for the work between; its outbox is the frame's result */
     slot_array order;               /* observers, with neighbours together */
-    ARRAY(uint64_t) places;         /* for sorting those */
+    ARRAY(uint64_t) places;         /* Morton codes, for sorting `order` */
     ARRAY(struct event_span) spans; /* by slot */
     event_array sorted_events;
 
@@ -84,12 +85,15 @@ extern const struct query_verb visible_query, in_range_query, all_in_range_query
 size_t list_actions(const struct sense *const *senses, struct action actions[CATALOG_MAX]);
 extern const struct query_verb *const query_verbs[];
 
+/* validate.c: describes the first broken invariant, or gives NULL. Call it between frames. */
+const char *sim_validate(const struct sim *sim);
+
 /* items.c */
 void items_look_up(struct sim *sim, const struct frame *frame);
 void items_apply(struct sim *sim, const struct frame *frame, enum verb_stage stage);
 void sim_say(struct sim *sim, enum event_kind kind, size_t item, const char *message);
 
-/* reconcile.c: settles the world, and has every observer follow what changed in it. */
+/* reconcile.c: commits the world's changes, and brings each observer up to date with them. */
 void sim_commit(struct sim *sim);
 /* Hands a thread's observations to the mind that they are for. */
 void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_t observer);
@@ -105,8 +109,8 @@ void order_observers(struct sim *sim);
 /* Sorts the frame's events so far by time, keeping the order of those at the same time. */
 void order_events_by_time(struct sim *sim);
 
-/* The observer that the thread will take so many turns from now, for a task to prefetch; or
- * NO_INDEX. It keeps to its own share, since another thread may be changing the next. */
+/* The observer that this thread will run `turns` from now, so that a task can prefetch it. It is
+ * NO_INDEX past the end of the thread's share, since another thread may be changing that one. */
 static inline uint32_t observer_ahead(const struct sim_thread *thread, ptrdiff_t turns)
 {
     return thread->last_turn - thread->turn >= turns ? thread->turn[turns] : NO_INDEX;

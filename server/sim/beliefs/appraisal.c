@@ -1,5 +1,9 @@
-/* Threat and awareness. Levels are defined frame by frame, yet an idle belief is looked at only
- * when enough time and movement have passed that one of them could have changed. */
+/* Threat and awareness. Their levels are defined frame by frame, but the goal is not to compute
+ * them for idle beliefs, which are most. An idle belief's confidence only decays, and its threat
+ * changes only with that and with the observer's own movement. Both have a greatest relative rate,
+ * which the mind adds up as its `drift`. Each review works out the slack, the relative change that
+ * the belief can take without changing level, and the next review comes once the drift has grown by
+ * as much. */
 #include "base/exact_math.h"
 #include "base/prefetch.h"
 #include "sim/beliefs/mind.h"
@@ -32,7 +36,7 @@ double belief_harm(const struct belief *belief, int64_t time_us)
     return belief->harm * exact_exp((double)(belief->harm_us - time_us) * 1e-6 * HARM_DECAY_PER_S);
 }
 
-/* `most` gets what it would be with the target at arm's length. */
+/* `most` gets the threat that the same belief would have at a distance of 0. */
 __attribute__((always_inline)) static inline double threat_of(const struct mind *mind,
                                                               const struct belief *belief,
                                                               double confidence, int64_t time_us,
@@ -102,7 +106,7 @@ static bool plan_report(struct mind *mind, struct belief *belief,
     return true;
 }
 
-/* The drift that an idle belief can take with no change of level. Its confidence only falls. */
+/* The relative change that an idle belief can take with no change of level. */
 static double slack_of(const struct belief *belief, double release, const double *thresholds,
                        double confidence, double threat, double most_threat)
 {
@@ -160,7 +164,8 @@ static void update_awareness(struct mind *mind, int64_t time_us, struct event_ou
         (struct event_scope){.observer = mind->slot, .level = level > before ? level : before});
 }
 
-/* A bit for each belief from `first` on. A branch for each would often be mispredicted. */
+/* A bit for each due belief among the 64 from `first` on. A branch for each would often be
+ * mispredicted. */
 static inline uint64_t due_for_review(const struct mind *mind, size_t first, float drift)
 {
     size_t end = mind->keys.count < first + WORD_BITS ? mind->keys.count : first + WORD_BITS;
@@ -184,7 +189,7 @@ void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us)
     double elapsed_s = (double)(time_us - mind->drift_us) * 1e-6;
     double drift = elapsed_s * (mind->settings->fastest_decay_per_s + HARM_DECAY_PER_S) +
                    vec3_distance(*at, mind->at) * (PROXIMITY_WEIGHT / PROXIMITY_M / BASE_WEIGHT);
-    /* No slack but an endless one is above 1, so more would only wear out the float's precision. */
+    /* A finite slack is at most 1, so a larger step would only use up the float's precision. */
     mind->drift += lesser(drift, 1);
     mind->drift_us = time_us;
     mind->at = *at;

@@ -112,7 +112,7 @@ static inline bool set_curve(struct belief *belief, const struct belief_dynamics
 {
     double rise = belief->rate * dynamics->gain, speed = rise + dynamics->leak_per_s;
     double limit = rise > 0 ? rise / speed : 0;
-    /* Left alone, the same curve gives the same bits at every frame rate. */
+    /* An unchanged curve is not restarted, so that it gives the same bits at every frame rate. */
     if (speed == belief->speed_per_s && limit == belief->limit)
         return false;
     belief->speed_per_s = speed;
@@ -136,7 +136,7 @@ static int64_t crossing_us(const struct belief *belief, double threshold, double
                            int64_t time_us, bool roughly)
 {
     if (roughly) {
-        /* The curve only flattens, so its present slope gets there first. */
+        /* The curve only flattens, so its tangent reaches the threshold no later than it does. */
         double soonest_s =
             0.99 * (threshold - confidence) / (belief->speed_per_s * (belief->limit - confidence));
         if (soonest_s > ROUGH_WAKE_LEAST_S)
@@ -145,7 +145,8 @@ static int64_t crossing_us(const struct belief *belief, double threshold, double
     double ratio = (belief->limit - belief->start) / (belief->limit - threshold);
     double seconds = exact_log(clamp(ratio, 1, 1e300)) / belief->speed_per_s;
     int64_t at_us = later_by(belief->start_us + 1, seconds);
-    /* Rounding can leave a nearly flat curve just short: step on, twice as far each time. */
+    /* Rounding can leave a nearly flat curve just short of the threshold at the solved time. Each
+     * retry then waits twice as long as the last. */
     return at_us > time_us ? at_us : time_us + (time_us - at_us) + 1;
 }
 

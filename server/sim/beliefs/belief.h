@@ -1,5 +1,9 @@
-/* What one observer believes of one target. Between changes, confidence follows a known curve, so
- * the next state change is solved for, and nothing is computed until it comes. */
+/* What one observer believes of one target: a confidence from 0 to 1, and a state that follows it.
+ *
+ * The goal is that an idle belief costs nothing. Samples are taken to hold until the next one, so
+ * between them confidence is an exponential curve. The time at which it next crosses a threshold is
+ * solved for, and nothing is computed until then. That also makes state changes independent of the
+ * frame rate. docs/model.md has the rules. */
 #pragma once
 
 #include "base/exact_math.h"
@@ -38,20 +42,20 @@ struct belief {
     int64_t start_us;
     double rate; /* the sum of gain x strength over its active senses */
 
-    uint8_t state, threat, awareness; /* awareness: its own level, whatever the target is */
-    uint8_t counted;                  /* what it adds to the observer's awareness */
+    uint8_t state, threat, awareness; /* awareness: before the relation caps it */
+    uint8_t counted;                  /* awareness after that cap, as the observer counts it */
     uint8_t relation;
     bool active, precise, seen; /* some sense is active; a precise one is; sight is */
     bool noticed;               /* the target passed the affiliation when last looked at */
     bool has_hurt;
     bool bounded;     /* evidence sets a floor or a ceiling */
-    bool told;        /* the host has had a state event, and so is owed the last */
+    bool told;        /* the host was sent a state event, so it must get the final one */
     bool reports_now; /* to the squad, in this frame */
 
     struct vec3 position;
     int64_t observed_us; /* of the last precise sample, while they follow one another; else -1 */
     double closing_mps;
-    /* Contact outlasts the senses until these times. Its own leaves out what squad mates said. */
+    /* Contact outlasts the senses until these times. `own_contact_us` leaves out squad reports. */
     int64_t contact_us, precise_us, own_contact_us;
     int64_t entered_us; /* its state */
     int64_t report_us;  /* its next report to the squad, or -1 while it has none to make */
@@ -60,7 +64,7 @@ struct belief {
     uint64_t target;
 };
 
-/* What evidence does to a belief. */
+/* The floor and ceiling that the `evidence` verb has put on one belief, over all its pieces. */
 struct confidence_bounds {
     double floor, ceiling;
     bool any, has_floor;
@@ -78,18 +82,20 @@ enum state belief_next_state(const struct belief *belief, const struct belief_se
 /* Whether nothing is left of an undetected belief. */
 bool belief_has_faded(const struct belief *belief, const struct confidence_bounds *bounds,
                       double confidence, int64_t time_us);
-/* Starts a new curve from here if its state or senses call for one. Says whether they did. */
+/* Starts a new curve at this confidence if the state, the contact or the rate now calls for
+ * another. Returns whether it did. */
 bool belief_update_curve(struct belief *belief, const struct belief_settings *settings,
                          const struct confidence_bounds *bounds, double confidence,
                          int64_t time_us);
-/* The next time after `time_us` at which a rule may hold. If `roughly`, perhaps an earlier one:
- * that spares a logarithm for a curve that the next sample will probably replace. */
+/* The next time after `time_us` at which a rule may hold. With `roughly` it may be too early, which
+ * saves a logarithm on a curve that the next sample will probably replace. */
 int64_t belief_next_wake_us(const struct belief *belief, const struct belief_settings *settings,
                             const struct confidence_bounds *bounds, double confidence,
                             int64_t time_us, bool roughly);
 
-/* Does what those would do about a new `rate`, for a belief that keeps precise contact, has no
- * evidence and is not due to wake. False, with no change, if a rule might hold after all. */
+/* A fast path for the commonest sample: `rate` has changed, but the belief keeps precise contact,
+ * has no floor or ceiling and is not due to wake. It updates the curve and `wake_us`. It returns
+ * false, and changes nothing, if a rule might hold after all. */
 bool belief_update_rate(struct belief *belief, const struct belief_settings *settings,
                         int64_t time_us, int64_t *wake_us);
 

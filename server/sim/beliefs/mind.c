@@ -1,5 +1,9 @@
+/* Keeps one observer's beliefs, sorted by target: takes in evidence, and runs each belief's rules
+ * when it wakes. Time only moves forward, and a belief has been advanced to the present before it
+ * is given anything new. */
 #include "sim/beliefs/mind.h"
 
+#include "base/assert.h"
 #include "base/id_map.h"
 
 /* How long a confidence that the game sets counts as contact. */
@@ -51,7 +55,7 @@ static inline size_t find_or_add(struct mind *mind, const struct evidence_subjec
     return index;
 }
 
-/* Of the pieces that last beyond `after_us`. */
+/* The floor and ceiling from the evidence that lasts beyond `after_us`. */
 static struct confidence_bounds bounds_after(const struct mind *mind, size_t index,
                                              int64_t after_us)
 {
@@ -130,6 +134,7 @@ static void drop(struct mind *mind, size_t index, int64_t time_us, struct event_
 {
     clear_threat(mind, index, time_us, outbox);
     drop_bounds(mind, mind->keys.items[index].target, NEVER_US);
+    ASSERT(mind->level_counts[mind->beliefs.items[index].counted] > 0);
     mind->level_counts[mind->beliefs.items[index].counted]--;
     array_remove(&mind->keys, index);
     array_remove(&mind->beliefs, index);
@@ -153,7 +158,8 @@ static void enter(struct mind *mind, size_t index, enum state state, double conf
     belief->told = !is_last && (belief->told || wanted);
 }
 
-/* Lets evidence that has run out go, leaving confidence where it held it. */
+/* Switches to the `remaining` bounds when evidence runs out. Confidence goes on from where the old
+ * bounds held it, and does not jump back to its curve. */
 static double expire_bounds(struct belief *belief, struct confidence_bounds *bounds,
                             struct confidence_bounds remaining, int64_t time_us)
 {
@@ -163,12 +169,13 @@ static double expire_bounds(struct belief *belief, struct confidence_bounds *bou
     return belief->start;
 }
 
-/* Applies the rules to a belief at its wake, which may be the end of it. */
+/* Applies the state rules to a belief at its wake time. This may drop the belief. */
 static void apply_rules(struct mind *mind, size_t index, struct event_outbox *outbox)
 {
     struct belief_key *key = &mind->keys.items[index];
     struct belief *belief = &mind->beliefs.items[index];
     int64_t time_us = key->wake_us;
+    ASSERT(time_us >= belief->start_us);
     struct confidence_bounds bounds = mind_bounds(mind, index);
     double confidence = belief_confidence(belief, &bounds, time_us);
     if (bounds.until_us <= time_us) {
@@ -188,6 +195,7 @@ static void apply_rules(struct mind *mind, size_t index, struct event_outbox *ou
     bool curve_changed = belief_update_curve(belief, mind->settings, &bounds, confidence, time_us);
     key->wake_us = belief_next_wake_us(belief, mind->settings, &bounds, confidence, time_us,
                                        curve_changed && belief->active);
+    ASSERT(key->wake_us > time_us); /* or mind_advance would never end */
     key->review_at = mind->review_at = 0;
 }
 
@@ -260,7 +268,8 @@ static void track_position(const struct mind *mind, struct belief *belief, struc
     belief->position = position;
 }
 
-/* The usual sample: a precise sense goes on sensing, at another strength. */
+/* Handles the usual sample, in which a precise sense goes on at another strength, without waking
+ * the belief. False if the sample is not of that kind. */
 static bool try_update_rate(struct mind *mind, size_t index, const struct observation *seen,
                             int64_t time_us)
 {

@@ -26,16 +26,16 @@ struct bound {
 };
 
 struct mind {
-    int64_t wake_us; /* no key's is sooner */
-    float review_at; /* nor is any key's */
+    int64_t wake_us; /* at most the least of the keys' */
+    float review_at; /* at most the least of the keys' */
     uint32_t slot;
     ARRAY(struct belief_key) keys;          /* by target */
     ARRAY(struct belief) beliefs;           /* in the same order */
     const struct belief_settings *settings; /* NULL for an entity that is no observer */
     uint64_t id;
     struct vec3 at;
-    /* A running bound on how far, in proportion, time and its own movement can have changed any
-     * idle belief's confidence or threat. */
+    /* An ever-growing upper bound on the relative change that time and the observer's own movement
+     * can have made to an idle belief's confidence or threat. See appraisal.c. */
     double drift;
     int64_t drift_us;
     uint32_t level_counts[AWARENESS_FULLY_AWARE + 1];
@@ -47,7 +47,7 @@ struct mind {
 
 /* Runs the state rules up to and including `time_us`, each change at its own time. */
 void mind_advance(struct mind *mind, int64_t time_us, struct event_outbox *outbox);
-/* Asks for the beliefs that this frame will probably look at. */
+/* Prefetches the beliefs that this frame will probably review. */
 void mind_prefetch(const struct mind *mind);
 /* Tells it where its own feet are, each frame. */
 void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us);
@@ -59,8 +59,8 @@ void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int
 /* Ends a frame: runs the rules, then updates threat and awareness. */
 void mind_end_frame(struct mind *mind, int64_t time_us, struct event_outbox *outbox);
 
-/* The game's commands. `position` is where a new belief starts; `moves` applies it to an old one.
- */
+/* Whom a command from the game is about. A new belief starts at `position`; an existing one is
+ * moved there only if `moves` is set. */
 struct command_target {
     struct evidence_subject subject;
     struct vec3 position;
@@ -74,7 +74,7 @@ void mind_set_confidence(struct mind *mind, const struct command_target *about, 
 bool mind_set_bound(struct mind *mind, const struct command_target *about, struct bound bound,
                     int64_t time_us, struct event_outbox *outbox);
 void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox);
-/* Has the rules and levels of one belief looked at again. */
+/* Schedules one belief's rules and levels to be evaluated again at `time_us`. */
 void mind_wake_belief(struct mind *mind, size_t index, int64_t time_us);
 void mind_free(struct mind *mind);
 

@@ -128,7 +128,11 @@ static bool load(struct checkpoint_loader *loader, struct archive_reader *reader
     /* This gives each observer its senses and an empty mind, as a first frame would. */
     sim_commit(loader->sim);
     world_end_frame(&loader->sim->world);
-    return load_part(loader, reader, observer_part, &end_type);
+    if (!load_part(loader, reader, observer_part, &end_type))
+        return false;
+    /* A checkpoint is input, so a broken invariant is an error here, and not an assertion. */
+    const char *fault = sim_validate(loader->sim);
+    return !fault || inconsistent(loader, fault);
 }
 
 struct sim *sim_load(const struct sim_options *options, const void *bytes, size_t size,

@@ -1,5 +1,6 @@
 /* What observers sense and believe, in a checkpoint. Each "observer" is followed by its own
- * records, and each "channel" by its contacts and waits. */
+ * records, and each "channel" by its detections (stored as "contact") and its deferred pairs
+ * (stored as "wait"). */
 #include "sim/checkpoint/records.h"
 
 static bool is_observer(const struct checkpoint_loader *loader, uint32_t slot)

@@ -22,7 +22,7 @@ void interest_index_begin(struct interest_index *interest_index)
     interest_index->observers.count = 0;
     interest_index->beliefs.count = 0;
     interest_index->group_count = 0;
-    /* The first is kept for everyone: in any other place, it would leave its large arrays behind.
+    /* The group of everyone always has index 0, so that it reuses its large arrays in every frame.
      */
     add_interest_group(interest_index);
     interest_index->everyone = NO_INDEX;

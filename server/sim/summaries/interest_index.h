@@ -11,17 +11,17 @@ enum disclosure {
     DISCLOSURE_ALL
 };
 
-/* One observer's part of a topic. */
+/* One observer's beliefs within an interest group. */
 struct interest_entry {
     const struct observer_view *observer;
-    uint32_t first, count; /* in the topic's `beliefs` */
+    uint32_t first, count; /* in the group's `beliefs` */
 };
 
 /* The beliefs about one target, one team or everyone. */
 struct interest_group {
-    /* By observer id. The topic of everyone has each observer, even with no beliefs. */
+    /* By observer id. The group of everyone has each observer, even one with no beliefs. */
     ARRAY(struct interest_entry) entries;
-    ARRAY(uint32_t) beliefs; /* indices of the digest's */
+    ARRAY(uint32_t) beliefs; /* indices into the index's `beliefs` */
 };
 
 struct interest_index_observer {
@@ -33,15 +33,16 @@ struct interest_index_observer {
 struct interest_index {
     ARRAY(struct interest_index_observer) observers;
     belief_view_array beliefs, scratch;
-    ARRAY(struct interest_group)
-    interest_groups; /* those past `group_count` only keep their memory */
+    /* Those past `group_count` only keep their memory. */
+    ARRAY(struct interest_group) interest_groups;
     uint32_t group_count, everyone;
     struct id_map by_target, by_team;
 };
 
 /* Forgets the last frame. */
 void interest_index_begin(struct interest_index *interest_index);
-/* The index of a topic for interest_index_fill to fill. `key` is a target or a team, and not 0. */
+/* Asks interest_index_fill for a group, and returns its index. `key` is a target or a team, and not
+ * 0. */
 uint32_t interest_index_want(struct interest_index *interest_index, enum disclosure disclosure,
                              uint64_t key);
 void interest_index_fill(struct interest_index *interest_index,

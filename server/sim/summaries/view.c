@@ -66,7 +66,7 @@ static void store_summary(struct view_entry *entry, const struct summary *summar
     entry->made_us = time_us;
 }
 
-/* Here and below, `mention` is NULL if the client may now know nothing of the observer. */
+/* Here and below, `interest` is NULL if the client may now know nothing of the observer. */
 static bool update_summary(const struct view_pass *pass, struct view_entry *entry,
                            const struct interest_entry *interest)
 {
@@ -116,7 +116,8 @@ static bool update_pose(const struct view_pass *pass, struct view_entry *entry,
     return true;
 }
 
-/* Gives whether the entry is still needed. An empty one is, while it holds back the next. */
+/* Returns whether the entry is still needed. An empty one is, until its interval has passed, since
+ * it throttles the next summary. */
 static bool update_entry(const struct view_pass *pass, struct view_entry *entry,
                          const struct interest_entry *interest)
 {
@@ -136,7 +137,7 @@ static bool update_entry(const struct view_pass *pass, struct view_entry *entry,
     return false;
 }
 
-/* Entries and mentions are both in order of observer, so one merging walk pairs them. */
+/* The view's entries and the group's are both in order of observer, so one merge pairs them. */
 void view_update(struct view *view, const struct interest_index *interest_index, int64_t time_us,
                  view_sink sink, void *context)
 {

@@ -1,4 +1,4 @@
-/* What an world_view looks at. Only the simulation, which fills it in, and world_view.c include
+/* The inside of a world_view. Only world_view.c and the simulation, which fills it in, include
  * this. */
 #pragma once
 

@@ -3,7 +3,8 @@
 #define FIELD_M 30.0
 
 enum {
-    WALLS = 12
+    WALLS = 12,
+    SENTRIES = 100
 };
 
 unsigned pick(uint64_t *random, unsigned count)
@@ -80,6 +81,11 @@ static void set_up(struct sim_match *match, struct sim_stage *stage)
     }
     for (unsigned id = 1; id <= MATCH_ENTITIES; id++)
         spawn(match, stage, id);
+    for (unsigned i = 1; match->flags & MATCH_SENTRIES && i <= SENTRIES; i++) {
+        struct dice dice = roll(match);
+        give(stage, "entity id=%u team=1 squad=%u profile=guard at=%.3f,0,%.3f", MATCH_ENTITIES + i,
+             dice.a % 8, dice.x, dice.z);
+    }
     if (match->flags & MATCH_BUDGET)
         give(stage, "world ray_budget=60");
 }

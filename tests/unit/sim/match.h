@@ -12,7 +12,8 @@ enum {
 enum match_flag {
     MATCH_SUBSCRIPTIONS = 1,
     MATCH_BUDGET = 2,
-    MATCH_EVERY_FRAME = 4 /* no sense has an interval */
+    MATCH_EVERY_FRAME = 4, /* no sense has an interval */
+    MATCH_SENTRIES = 8     /* enough more observers, standing still, to need several threads */
 };
 
 struct sim_match {

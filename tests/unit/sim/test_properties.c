@@ -116,11 +116,40 @@ Test(same_events, without_caches_or_vector_instructions)
     check_same_events((struct sim_options){.without_caches = true, .portable = true}, NULL);
 }
 
+/* A pool that counts the jobs which it was given in several parts. */
+struct counted_pool {
+    struct workers workers, *pool;
+    size_t shared_jobs;
+};
+
+static void run_counted(struct workers *workers, worker_task task, void *context, size_t tasks)
+{
+    struct counted_pool *counted = (struct counted_pool *)workers;
+    counted->shared_jobs += tasks >= workers->count;
+    counted->pool->run(counted->pool, task, context, tasks);
+}
+
+/* A real pool may leave all the work to one thread on a busy machine. This never does. */
+static void run_backwards(struct workers *workers, worker_task task, void *context, size_t tasks)
+{
+    while (tasks-- > 0)
+        task(context, tasks, tasks % workers->count);
+}
+
 Test(same_events, on_three_threads)
 {
-    struct workers *workers = pool_create(3);
-    check_same_events((struct sim_options){.workers = workers}, NULL);
-    pool_destroy(workers);
+    struct workers *pools[] = {pool_create(3), &(struct workers){3, run_backwards}};
+    for (unsigned seed = 0; seed < 2; seed++) {
+        unsigned flags = MATCH_SENTRIES | (seed ? MATCH_BUDGET : MATCH_SUBSCRIPTIONS);
+        uint64_t alone = play(seed, flags, (struct sim_options){0}, NULL);
+        for (size_t i = 0; i < COUNT_OF(pools); i++) {
+            struct counted_pool counted = {{pools[i]->count, run_counted}, pools[i]};
+            cr_assert_eq(play(seed, flags, (struct sim_options){.workers = &counted.workers}, NULL),
+                         alone, "seed %u, pool %zu", seed, i);
+            cr_assert_geq(counted.shared_jobs, FRAMES);
+        }
+    }
+    pool_destroy(pools[0]);
 }
 
 static void restore_often(struct sim_stage *stage, unsigned frame)
@@ -134,23 +163,40 @@ Test(same_events, through_checkpoints)
     check_same_events((struct sim_options){0}, restore_often);
 }
 
-static void pester(struct sim_stage *stage, unsigned frame)
+static size_t answers_about_seen_targets, answers_from_sensors;
+
+/* Asks twice, since an answer must not depend on having been asked before. Gives 0 if refused. */
+static double answer_to(struct sim_stage *stage, struct item query)
 {
-    static const char *const verbs[] = {"explain", "visible"};
+    struct sim_answer first, second;
+    struct error error;
+    if (!sim_query(stage->sim, &query, &first, &error)) {
+        cr_assert(strstr(error.message, "no such entity") || strstr(error.message, "no profile"),
+                  "%s", error.message);
+        return 0;
+    }
+    cr_assert(sim_query(stage->sim, &query, &second, &error) && first.value == second.value);
+    return first.value;
+}
+
+static void ask_questions(struct sim_stage *stage, unsigned frame)
+{
     for (unsigned observer = 1 + frame % 5; observer <= MATCH_ENTITIES; observer += 5) {
         const struct field pair[] = {IDS_FIELD("observer", observer),
-                                     IDS_FIELD("target", (observer * frame) % MATCH_ENTITIES)};
+                                     IDS_FIELD("target", 1 + (observer * frame) % MATCH_ENTITIES)};
         const struct field poll[] = {pair[0], TEXTS_FIELD("key", "near")};
-        struct sim_answer answer;
-        struct error error;
-        sim_query(stage->sim, &(struct item){verbs[frame % 2], pair, 2}, &answer, &error);
-        sim_query(stage->sim, &(struct item){"sensor", poll, 2}, &answer, &error);
+        double confidence = answer_to(stage, (struct item){"explain", pair, 2});
+        double strength = answer_to(stage, (struct item){"visible", pair, 2});
+        answers_about_seen_targets += confidence > 0 && strength > 0;
+        answers_from_sensors += answer_to(stage, (struct item){"sensor", poll, 2}) > 0;
     }
 }
 
 Test(same_events, whatever_is_asked_between_frames)
 {
-    check_same_events((struct sim_options){0}, pester);
+    check_same_events((struct sim_options){0}, ask_questions);
+    cr_assert_gt(answers_about_seen_targets, 50);
+    cr_assert_gt(answers_from_sensors, 50);
 }
 
 /* If this fails on purpose, the same frames now give other events: raise SIM_VERSION too. */
