@@ -3,8 +3,8 @@
 
 #include "daemon/daemon.h"
 #include "daemon/runner.h"
+#include "engine/wire/handshake.h"
 #include "net/host_link/counters.h"
-#include "net/host_link/handshake.h"
 #include "net/host_link/resend_buffer.h"
 #include "net/host_link/stream.h"
 #include "proto/host_link/framing.h"

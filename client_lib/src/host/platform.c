@@ -31,6 +31,8 @@ static const char *describe(int error)
         return "Connection reset by peer";
     case WSAETIMEDOUT:
         return "Connection timed out";
+    case WSAEADDRINUSE:
+        return "Address already in use";
     default:
         return "Network error";
     }
@@ -59,6 +61,20 @@ static intptr_t make_socket(int family, const char **cause)
     }
     u_long on = 1;
     ioctlsocket(handle, FIONBIO, &on);
+    return (intptr_t)handle;
+}
+
+/* On Windows, SO_REUSEADDR would let another program take the port over. */
+#define LISTEN_OPTION SO_EXCLUSIVEADDRUSE
+
+/* The new socket inherits its listener's mode. Each open socket holds one WSAStartup. */
+static intptr_t accept_socket(socket_handle listener)
+{
+    WSADATA data;
+    socket_handle handle = accept(listener, NULL, NULL);
+    if (handle == INVALID_SOCKET)
+        return NO_STREAM;
+    WSAStartup(MAKEWORD(2, 2), &data);
     return (intptr_t)handle;
 }
 
@@ -115,19 +131,31 @@ static const char *last_failure(socket_handle handle)
     return errno == EAGAIN || errno == EINTR || errno == ENOTCONN ? NULL : strerror(errno);
 }
 
-static intptr_t make_socket(int family, const char **cause)
+#define LISTEN_OPTION SO_REUSEADDR
+
+static intptr_t configure_socket(int handle)
 {
-    int handle = socket(family, SOCK_STREAM, 0);
-    if (handle < 0) {
-        *cause = strerror(errno);
+    if (handle < 0)
         return NO_STREAM;
-    }
     fcntl(handle, F_SETFD, FD_CLOEXEC);
     fcntl(handle, F_SETFL, O_NONBLOCK);
 #ifdef SO_NOSIGPIPE
     setsockopt(handle, SOL_SOCKET, SO_NOSIGPIPE, &(int){1}, sizeof(int));
 #endif
     return handle;
+}
+
+static intptr_t make_socket(int family, const char **cause)
+{
+    intptr_t stream = configure_socket(socket(family, SOCK_STREAM, 0));
+    if (stream == NO_STREAM)
+        *cause = strerror(errno);
+    return stream;
+}
+
+static intptr_t accept_socket(socket_handle listener)
+{
+    return configure_socket(accept(listener, NULL, NULL));
 }
 
 static const char *connect_failure(socket_handle handle)
@@ -179,22 +207,69 @@ static socklen_t resolve(const struct link_address *address, union socket_addres
     return inet_pton(AF_INET, address->name, &out->ipv4.sin_addr) == 1 ? sizeof out->ipv4 : 0;
 }
 
-intptr_t percept_stream_open(const struct link_address *address, const char **cause)
+bool percept_address_is_loopback(const struct link_address *address)
 {
-    union socket_address target;
-    socklen_t size = resolve(address, &target);
+    union socket_address resolved;
+    if (address->family == LINK_UNIX || resolve(address, &resolved) == 0)
+        return false;
+    if (address->family == LINK_IPV6)
+        return IN6_IS_ADDR_LOOPBACK(&resolved.ipv6.sin6_addr);
+    return ntohl(resolved.ipv4.sin_addr.s_addr) >> 24 == 127;
+}
+
+static void turn_on(socket_handle handle, int level, int option)
+{
+    setsockopt(handle, level, option, (const char *)&(int){1}, sizeof(int));
+}
+
+static const char *start_connecting(socket_handle handle, const struct sockaddr *to, socklen_t size)
+{
+    if (to->sa_family != AF_UNIX)
+        turn_on(handle, IPPROTO_TCP, TCP_NODELAY);
+    return connect(handle, to, size) == 0 ? NULL : connect_failure(handle);
+}
+
+static const char *start_listening(socket_handle handle, const struct sockaddr *at, socklen_t size)
+{
+    turn_on(handle, SOL_SOCKET, LISTEN_OPTION);
+    return bind(handle, at, size) == 0 && listen(handle, SOMAXCONN) == 0 ? NULL
+                                                                         : last_failure(handle);
+}
+
+/* `start` returns NULL on success, and otherwise the cause. */
+static intptr_t open_stream(const struct link_address *address,
+                            const char *(*start)(socket_handle, const struct sockaddr *, socklen_t),
+                            const char **cause)
+{
+    union socket_address resolved;
+    socklen_t size = resolve(address, &resolved);
     *cause = "Not an IP address";
-    intptr_t stream = size > 0 ? make_socket(target.any.sa_family, cause) : NO_STREAM;
+    intptr_t stream = size > 0 ? make_socket(resolved.any.sa_family, cause) : NO_STREAM;
     if (stream == NO_STREAM)
         return NO_STREAM;
-    socket_handle handle = (socket_handle)stream;
-    if (address->family != LINK_UNIX)
-        setsockopt(handle, IPPROTO_TCP, TCP_NODELAY, (const char *)&(int){1}, sizeof(int));
-    *cause = connect(handle, &target.any, size) == 0 ? NULL : connect_failure(handle);
+    *cause = start((socket_handle)stream, &resolved.any, size);
     if (!*cause)
         return stream;
     percept_stream_close(stream);
     return NO_STREAM;
+}
+
+intptr_t percept_stream_open(const struct link_address *address, const char **cause)
+{
+    return open_stream(address, start_connecting, cause);
+}
+
+intptr_t percept_stream_listen(const struct link_address *address, const char **cause)
+{
+    return open_stream(address, start_listening, cause);
+}
+
+intptr_t percept_stream_accept(intptr_t listener)
+{
+    intptr_t stream = accept_socket((socket_handle)listener);
+    if (stream != NO_STREAM)
+        turn_on((socket_handle)stream, IPPROTO_TCP, TCP_NODELAY);
+    return stream;
 }
 
 static int one_transfer(size_t size)

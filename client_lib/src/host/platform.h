@@ -10,10 +10,16 @@
 /* Monotonic. */
 int64_t percept_clock_us(void);
 
+bool percept_address_is_loopback(const struct link_address *address);
+
 /* Those that take `cause` set it when they fail. */
 
 /* Starts to connect; a failure may also show at the first read. NO_STREAM on failure. */
 intptr_t percept_stream_open(const struct link_address *address, const char **cause);
+/* Listens at an IP address. NO_STREAM on failure. */
+intptr_t percept_stream_listen(const struct link_address *address, const char **cause);
+/* The next connection that is waiting, or NO_STREAM. */
+intptr_t percept_stream_accept(intptr_t listener);
 void percept_stream_close(intptr_t stream);
 /* How many bytes it took, which may be 0. A failure is left for the next read to find, since the
  * daemon's last words may still be there to read. */

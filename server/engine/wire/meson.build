@@ -1,1 +1,2 @@
-engine_sources += files('events.c', 'explanation.c', 'items.c', 'options.c', 'packet.c')
+engine_sources += files('events.c', 'explanation.c', 'handshake.c',
+  'items.c', 'options.c', 'packet.c')

@@ -1,4 +1,4 @@
-#include "net/host_link/handshake.h"
+#include "engine/wire/handshake.h"
 
 #include "engine/wire/packet.h"
 #include "proto/host_link/framing.h"
