@@ -11,6 +11,8 @@ sim_lib = static_library('sim', sim_sources, include_directories: server_include
 sim_dep = declare_dependency(link_with: sim_lib, include_directories: server_include,
   dependencies: math_dep)
 
+subdir('system')
+
 # Everything round the simulation. `percept` and the tests link the parts that they need.
 subdir('engine')
 server_sources = []
@@ -23,7 +25,7 @@ subdir('net/client_link')
 subdir('net/http')
 subdir('daemon/config')
 subdir('daemon')
-server_needs = [sim_dep, proto_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_dep, threads_dep]
+server_needs = [system_dep, proto_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_dep, threads_dep]
 server_lib = static_library('server', engine_sources, server_sources,
   dependencies: server_needs)
 server_dep = declare_dependency(link_with: server_lib, dependencies: server_needs)

@@ -1,23 +1,22 @@
 #include "daemon/pool.h"
 
 #include "base/memory.h"
+#include "system/thread.h"
 
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <uv.h>
+#include <stdint.h>
 
-struct helper {
+struct pool_helper {
     struct pool *pool;
     size_t number;
-    uv_thread_t thread;
+    struct thread thread;
 };
 
 struct pool {
     struct workers workers;
-    struct helper *helpers;
-    uv_mutex_t lock;
-    uv_cond_t opened, emptied;
+    struct pool_helper *helpers;
+    struct mutex lock;
+    struct condition opened, emptied;
     /* A helper joins a round only while it is open, so one that wakes late delays nobody. */
     uint64_t round;
     bool open, stopping;
@@ -40,24 +39,24 @@ static void work(struct pool *pool, size_t worker)
 
 static void help(void *argument)
 {
-    struct helper *helper = argument;
+    struct pool_helper *helper = argument;
     struct pool *pool = helper->pool;
     uint64_t last_round = 0;
-    uv_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     while (!pool->stopping) {
         if (!pool->open || pool->round == last_round) {
-            uv_cond_wait(&pool->opened, &pool->lock);
+            condition_wait(&pool->opened, &pool->lock);
             continue;
         }
         last_round = pool->round;
         pool->joined++;
-        uv_mutex_unlock(&pool->lock);
+        mutex_unlock(&pool->lock);
         work(pool, helper->number);
-        uv_mutex_lock(&pool->lock);
+        mutex_lock(&pool->lock);
         if (--pool->joined == 0)
-            uv_cond_signal(&pool->emptied);
+            condition_broadcast(&pool->emptied);
     }
-    uv_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
 }
 
 static void run(struct workers *workers, worker_task task, void *context, size_t tasks)
@@ -68,35 +67,36 @@ static void run(struct workers *workers, worker_task task, void *context, size_t
             task(context, i, 0);
         return;
     }
-    uv_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
     pool->tasks = tasks;
     atomic_store_explicit(&pool->next, 0, memory_order_relaxed);
     pool->round++;
     pool->open = true;
-    uv_mutex_unlock(&pool->lock);
-    uv_cond_broadcast(&pool->opened);
+    mutex_unlock(&pool->lock);
+    condition_broadcast(&pool->opened);
 
     work(pool, 0);
 
-    uv_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     pool->open = false;
     while (pool->joined > 0)
-        uv_cond_wait(&pool->emptied, &pool->lock);
-    uv_mutex_unlock(&pool->lock);
+        condition_wait(&pool->emptied, &pool->lock);
+    mutex_unlock(&pool->lock);
 }
 
 struct workers *pool_create(size_t count)
 {
     struct pool *pool = memory_alloc(1, sizeof *pool);
-    pool->workers = (struct workers){.count = 1, .run = run};
+    *pool = (struct pool){.workers = {.count = 1, .run = run},
+                          .lock = MUTEX_INIT,
+                          .opened = CONDITION_INIT,
+                          .emptied = CONDITION_INIT};
     pool->helpers = memory_alloc(count, sizeof *pool->helpers);
-    if (uv_mutex_init(&pool->lock) || uv_cond_init(&pool->opened) || uv_cond_init(&pool->emptied))
-        abort();
     for (size_t i = 1; i < count; i++) {
-        pool->helpers[i] = (struct helper){.pool = pool, .number = i};
-        if (uv_thread_create(&pool->helpers[i].thread, help, &pool->helpers[i]) != 0)
+        pool->helpers[i] = (struct pool_helper){.pool = pool, .number = i};
+        if (!thread_start(&pool->helpers[i].thread, help, &pool->helpers[i]))
             break;
         pool->workers.count++;
     }
@@ -108,15 +108,12 @@ void pool_destroy(struct workers *workers)
     struct pool *pool = (struct pool *)workers;
     if (!pool)
         return;
-    uv_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     pool->stopping = true;
-    uv_cond_broadcast(&pool->opened);
-    uv_mutex_unlock(&pool->lock);
+    condition_broadcast(&pool->opened);
+    mutex_unlock(&pool->lock);
     for (size_t i = 1; i < workers->count; i++)
-        uv_thread_join(&pool->helpers[i].thread);
-    uv_cond_destroy(&pool->opened);
-    uv_cond_destroy(&pool->emptied);
-    uv_mutex_destroy(&pool->lock);
+        thread_join(&pool->helpers[i].thread);
     memory_free(pool->helpers);
     memory_free(pool);
 }

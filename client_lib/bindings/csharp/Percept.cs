@@ -1,4 +1,5 @@
 // Percept for Unity and Godot .NET. Copy this file into the project, with libpercept beside it.
+// Define PERCEPT_LOCAL to load libpercept-local instead, which can run a world inside the game.
 // It mirrors percept/host.h and percept/client.h, which say what each call does. It needs no unsafe
 // code, and a steady frame allocates nothing: each name is encoded or decoded only once.
 using System;
@@ -125,7 +126,69 @@ namespace Percept
         public bool Seen => seen != 0;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    struct Jobs
+    {
+        public UIntPtr Size;
+        public IntPtr Context;
+        public UIntPtr Workers;
+        public IntPtr Run;
+    }
+
+    /// <summary>An engine's own heap, as pointers to native functions.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Allocator
+    {
+        UIntPtr size;
+        public IntPtr Context, Allocate, Release;
+
+        /// <summary>Lends it to the whole process, while no other thread is inside Percept.</summary>
+        public void Lend()
+        {
+            size = (UIntPtr)Marshal.SizeOf(typeof(Allocator));
+            if (Native.percept_set_allocator(ref this) != Status.Ok)
+                throw new PerceptException(Status.Invalid, "An allocator needs Allocate and Release.");
+        }
+    }
+
 #pragma warning restore 169, 414, 649
+
+    /// <summary>Calls `job` once for each index below `count`, and returns when all have.</summary>
+    public delegate void JobRunner(int count, Action<int> job);
+
+    /// <summary>What a host keeps of a lent job system.</summary>
+    sealed class LentJobs
+    {
+        static readonly Native.RunJobs Entry = Run;
+        public static readonly IntPtr EntryAddress = Marshal.GetFunctionPointerForDelegate(Entry);
+        readonly JobRunner runner;
+        readonly Action<int> call;
+        Native.Job job;
+        IntPtr jobAddress, argument;
+
+        public LentJobs(JobRunner runner)
+        {
+            this.runner = runner;
+            job = (unused, index) => { };
+            call = index => job(argument, (UIntPtr)index);
+        }
+
+        [MonoPInvokeCallback(typeof(Native.RunJobs))]
+        static void Run(IntPtr context, IntPtr job, IntPtr argument, UIntPtr count)
+        {
+            var lent = (LentJobs)GCHandle.FromIntPtr(context).Target;
+            if (job != lent.jobAddress)
+                lent.job = Marshal.GetDelegateForFunctionPointer<Native.Job>(lent.jobAddress = job);
+            lent.argument = argument;
+            lent.runner((int)count, lent.call);
+        }
+    }
+
+    // Ahead-of-time compilers look for this attribute by its name.
+    sealed class MonoPInvokeCallbackAttribute : Attribute
+    {
+        public MonoPInvokeCallbackAttribute(Type callback) { }
+    }
 
     /// <summary>A verb in the open frame. It can be filled in until the next Submit or Poll.</summary>
     public struct Item
@@ -223,6 +286,7 @@ namespace Percept
         IntPtr handle = Native.Created(Native.percept_host_create());
         IntPtr[] addresses = new IntPtr[0];
         Pinned[] pins = new Pinned[0];
+        GCHandle lentJobs;
 
         /// <summary>Counts the calls after which an earlier item may have been freed.</summary>
         internal long Turn;
@@ -237,6 +301,22 @@ namespace Percept
             Turn++;
             Native.percept_host_destroy(handle);
             handle = IntPtr.Zero;
+            if (lentJobs.IsAllocated)
+                lentJobs.Free();
+        }
+
+        /// <summary>Before connecting: runs an in-process world's senses on the game's own threads.
+        /// `run` must not throw.</summary>
+        public void SetJobs(int workers, JobRunner run)
+        {
+            GCHandle lent = lentJobs.IsAllocated ? lentJobs : lentJobs = GCHandle.Alloc(null);
+            var jobs = new Jobs
+            {
+                Size = (UIntPtr)Marshal.SizeOf(typeof(Jobs)), Context = GCHandle.ToIntPtr(lent),
+                Workers = (UIntPtr)Math.Max(workers, 0), Run = run == null ? IntPtr.Zero : LentJobs.EntryAddress
+            };
+            Checked(Native.percept_host_set_jobs(Handle, ref jobs));
+            lent.Target = new LentJobs(run);
         }
 
         /// <summary>Throws unless it connects.</summary>
@@ -433,12 +513,6 @@ namespace Percept
                 throw failure;
             return status;
         }
-
-        // Ahead-of-time compilers look for this attribute by its name.
-        sealed class MonoPInvokeCallbackAttribute : Attribute
-        {
-            public MonoPInvokeCallbackAttribute(Type callback) { }
-        }
     }
 
     /// <summary>Holds an array still for a call. Runtimes may otherwise copy an array of structs.</summary>
@@ -522,7 +596,11 @@ namespace Percept
 
     static class Native
     {
+#if PERCEPT_LOCAL
+        const string Library = "percept-local";
+#else
         const string Library = "percept";
+#endif
         const CallingConvention C = CallingConvention.Cdecl;
 
         public static bool IsFinal(Status status) =>
@@ -552,7 +630,15 @@ namespace Percept
 
         [UnmanagedFunctionPointer(C)]
         public delegate void Changed(IntPtr context, IntPtr client, ulong observer);
+        [UnmanagedFunctionPointer(C)]
+        public delegate void Job(IntPtr argument, UIntPtr index);
+        [UnmanagedFunctionPointer(C)]
+        public delegate void RunJobs(IntPtr context, IntPtr job, IntPtr argument, UIntPtr count);
 
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status percept_set_allocator(ref Allocator allocator);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status percept_host_set_jobs(IntPtr host, ref Jobs jobs);
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr percept_host_create();
         [DllImport(Library, CallingConvention = C)]

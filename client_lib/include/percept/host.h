@@ -30,8 +30,23 @@ PERCEPT_API const char *percept_host_error(const percept_host *host);
 
 /* Fields to set before connecting, such as "secret" and "coordinates". */
 PERCEPT_API percept_item *percept_host_options(percept_host *host);
-/* `address` is "IP:PORT" or "unix:PATH". Creates the world. After PERCEPT_DISCONNECTED, poll goes
- * on trying. */
+
+/* A job system that the game lends. Set `size` to sizeof(percept_jobs). `run` must call
+ * `job(argument, index)` once for each index below `count`, on any threads and in any order, and
+ * return when all have returned. `count` is at most `workers`, which is 1 to 256. */
+typedef void (*percept_job)(void *argument, size_t index);
+typedef struct percept_jobs {
+    size_t size;
+    void *context;
+    size_t workers;
+    void (*run)(void *context, percept_job job, void *argument, size_t count);
+} percept_jobs;
+
+/* Before connecting: an in-process world will run its senses on `jobs`, which is copied, or on the
+ * calling thread if that is NULL. A daemon uses its own threads. */
+PERCEPT_API percept_status percept_host_set_jobs(percept_host *host, const percept_jobs *jobs);
+/* `address` is a daemon's "IP:PORT" or "unix:PATH"; or, with libpercept-local, "local:" for a world
+ * in this process. Creates the world. After PERCEPT_DISCONNECTED, poll goes on trying. */
 PERCEPT_API percept_status percept_host_connect(percept_host *host, const char *address,
                                                 const char *world, uint32_t timeout_ms);
 
@@ -72,9 +87,9 @@ PERCEPT_API void percept_set_texts(percept_item *item, const char *name, const c
 PERCEPT_API void percept_set_vectors(percept_item *item, const char *name, const double *values,
                                      size_t count);
 
-/* Sends the open frame, at this game time, and never blocks. After PERCEPT_BUSY or
- * PERCEPT_DISCONNECTED the frame is still open: add to it and submit it later. After any other
- * status a new one is open. */
+/* Sends the open frame, at this game time, and never waits for a daemon; an in-process world does
+ * the frame's work in this call. After PERCEPT_BUSY or PERCEPT_DISCONNECTED the frame is still
+ * open: add to it and submit it later. After any other status a new one is open. */
 PERCEPT_API percept_status percept_host_submit(percept_host *host, int64_t time_us);
 
 /* --- Meshes. Each builds in the background under the game's own id, not 0. An occluder with that

@@ -114,6 +114,10 @@ static void exchange(percept_host *host)
     percept_link_service(&host->link);
     percept_requests_add_queries(host);
     percept_outbox_send(&host->outbox, &host->link);
+    while (percept_link_has_responses(&host->link)) {
+        percept_receive(host);
+        percept_outbox_send(&host->outbox, &host->link);
+    }
 }
 
 static bool all_results_are_in(const percept_host *host)

@@ -86,6 +86,12 @@ size_t percept_link_backlog(const struct link *link)
     return is_usable(link) && link->transport->backlog ? link->transport->backlog(link) : 0;
 }
 
+bool percept_link_has_responses(const struct link *link)
+{
+    return is_usable(link) && link->transport->has_responses &&
+           link->transport->has_responses(link);
+}
+
 void percept_link_service(struct link *link)
 {
     if (is_usable(link) && link->transport->service)

@@ -8,8 +8,11 @@
 #include "proto/host_link/host_link.pb-c.h"
 #include "proto/host_link/keys.h"
 
+#include <percept/host.h>
+
 enum {
-    LINK_ADDRESS_TEXT_BYTES = 128
+    LINK_ADDRESS_TEXT_BYTES = 128,
+    LINK_WORKERS_MAX = 256
 };
 
 enum link_state {
@@ -32,6 +35,7 @@ struct link {
     HostLink__Login login;         /* without a proof; `acknowledged` also goes in every request */
     const HostLink__Item *options; /* all that the game set, including the library's own */
     int64_t hang_timeout_us;
+    percept_jobs jobs; /* zeroed if the game lends none */
 
     /* The transport keeps these up to date. */
     void *connection; /* NULL while closed */
@@ -61,6 +65,9 @@ struct transport {
     void (*flush)(struct link *link);
     /* How many bytes `send` has buffered that are not written yet. */
     size_t (*backlog)(const struct link *link);
+    /* Whether responses are ready that cost no waiting. A poll takes them all, whatever its
+     * timeout. */
+    bool (*has_responses)(const struct link *link);
     /* Called once in each round of a poll, after receiving. */
     void (*service)(struct link *link);
     /* Abandons the current connection. The transport may make another unless the link has ended. */
@@ -84,6 +91,7 @@ HostLink__Response *percept_link_receive(struct link *link, struct link_arena *a
 void percept_link_wait(struct link *link, int64_t deadline_us);
 void percept_link_flush(struct link *link);
 size_t percept_link_backlog(const struct link *link);
+bool percept_link_has_responses(const struct link *link);
 void percept_link_service(struct link *link);
 
 /* Whether the world can be lost and found again. One in this process lasts as long as the link. */

@@ -8,6 +8,10 @@
 
 static const char *const own_options[] = {"secret", "secret_file", "hang_timeout_s", "record_file"};
 
+/* A daemon's own config decides these, so a game can keep them set whichever address it uses. */
+static const char *const in_process_options[] = {"threads", "levels", "inspect_listen", "insecure"};
+#define LIMITS_PREFIX "limits."
+
 static percept_status refuse(percept_host *host, const char *subject, const char *complaint)
 {
     return percept_fail(&host->error, PERCEPT_INVALID, "%s %s", subject, complaint);
@@ -65,12 +69,24 @@ static percept_status open_recording(percept_host *host, percept_item *options)
     return PERCEPT_OK;
 }
 
-static bool is_own(const char *name)
+static bool is_among(const char *name, const char *const *names, size_t count)
 {
-    for (size_t i = 0; i < sizeof own_options / sizeof own_options[0]; i++)
-        if (strcmp(name, own_options[i]) == 0)
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
             return true;
     return false;
+}
+
+static bool is_own(const char *name)
+{
+    return is_among(name, own_options, sizeof own_options / sizeof *own_options);
+}
+
+static bool is_for_in_process(const char *name)
+{
+    return strncmp(name, LIMITS_PREFIX, strlen(LIMITS_PREFIX)) == 0 ||
+           is_among(name, in_process_options,
+                    sizeof in_process_options / sizeof *in_process_options);
 }
 
 /* Every other option is a number or a choice. A text under another name is likely a secret under a
@@ -83,12 +99,13 @@ static void withhold_text(HostLink__Field *field)
 
 static percept_status list_daemon_options(percept_host *host, const HostLink__Item *options)
 {
+    bool is_remote = host->link.transport == percept_socket_transport();
     queue_clear(&host->daemon_options);
     for (size_t i = 0; i < options->n_fields; i++) {
         HostLink__Field *field = options->fields[i];
-        if (is_own(field->name))
+        if (is_own(field->name) || (is_remote && is_for_in_process(field->name)))
             continue;
-        if (host->link.transport == percept_socket_transport())
+        if (is_remote)
             withhold_text(field);
         if (!percept_queue_append(&host->daemon_options, &field, sizeof field))
             return fail_no_memory(&host->error);
