@@ -1,5 +1,9 @@
+#include "daemon/daemon.h"
+
+#include "daemon/dispatch.h"
+#include "daemon/hosted.h"
 #include "daemon/log.h"
-#include "daemon/private.h"
+#include "daemon/peer.h"
 #include "net/http/monitor.h"
 
 #include <sodium.h>
@@ -10,29 +14,13 @@ enum {
     LOG_BURST = 20
 };
 
-static struct shared_config *share(struct daemon_config *config)
-{
-    struct shared_config *shared = memory_alloc(1, sizeof *shared);
-    *shared = (struct shared_config){.values = *config, .references = 1};
-    *config = (struct daemon_config){0};
-    return shared;
-}
-
-void shared_config_release(struct shared_config *config)
-{
-    if (--config->references > 0)
-        return;
-    daemon_config_free(&config->values);
-    memory_free(config);
-}
-
 static void on_tick(uv_timer_t *timer)
 {
     struct daemon *daemon = timer->data;
-    daemon->log_allowance += daemon->log_allowance < LOG_BURST;
+    daemon->log_tokens += daemon->log_tokens < LOG_BURST;
     /* Backwards, since a peer's tick may remove it. */
     for (size_t i = daemon->peers.count; i-- > 0;)
-        peer_tick(daemon->peers.items[i]);
+        dispatch_tick(daemon->peers.items[i]);
     array_for(world, &daemon->worlds)
         hosted_tick(*world);
 }
@@ -41,17 +29,9 @@ static void on_connection(uv_stream_t *listener, int status)
 {
     struct daemon *daemon = listener->data;
     if (status == 0)
-        peer_accept(daemon);
-    else if (daemon_may_log(daemon))
+        dispatch_accept(daemon);
+    else if (peer_may_log(daemon))
         log_warning(NULL, "cannot accept a connection: %s", uv_strerror(status));
-}
-
-bool daemon_may_log(struct daemon *daemon)
-{
-    if (daemon->log_allowance == 0)
-        return false;
-    daemon->log_allowance--;
-    return true;
 }
 
 static struct world_metrics measure_world(struct hosted_world *world)
@@ -82,10 +62,11 @@ struct daemon *daemon_create(uv_loop_t *loop, struct daemon_config *config,
                              const struct link_keys *keys)
 {
     struct daemon *daemon = memory_alloc(1, sizeof *daemon);
-    *daemon = (struct daemon){
-        .loop = loop, .config = share(config), .keys = *keys, .log_allowance = LOG_BURST};
-    daemon->first_config = daemon->config;
-    daemon->first_config->references++;
+    *daemon = (struct daemon){.loop = loop,
+                              .config = shared_config_create(config),
+                              .keys = *keys,
+                              .log_tokens = LOG_BURST};
+    daemon->first_config = shared_config_retain(daemon->config);
     uv_timer_init(loop, &daemon->tick);
     daemon->tick.data = daemon;
     uv_timer_start(&daemon->tick, on_tick, TICK_MS, TICK_MS);
@@ -141,16 +122,8 @@ void daemon_reload(struct daemon *daemon, struct daemon_config *config)
 {
     warn_of_fixed(&daemon->first_config->values.settings, &config->settings);
     shared_config_release(daemon->config);
-    daemon->config = share(config);
+    daemon->config = shared_config_create(config);
     client_link_set_limits(daemon->clients, &daemon->config->values.client_limits);
-}
-
-void daemon_world_ended(struct daemon *daemon)
-{
-    if (!daemon->stopping || daemon->worlds.count > 0 || !daemon->clients)
-        return;
-    client_link_stop(daemon->clients);
-    daemon->clients = NULL;
 }
 
 void daemon_stop(struct daemon *daemon)
@@ -164,7 +137,7 @@ void daemon_stop(struct daemon *daemon)
                          "the daemon is stopping");
     array_for(world, &daemon->worlds)
         hosted_end(*world, (*world)->ending, "the daemon is stopping");
-    daemon_world_ended(daemon);
+    hosted_finish_stopping(daemon);
 }
 
 void daemon_free(struct daemon *daemon)

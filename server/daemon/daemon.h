@@ -1,4 +1,8 @@
-/* perceptd's links and worlds, on one libuv loop. Every call is on that loop's thread. */
+/* perceptd's links and worlds, on one libuv loop. Every call is on that loop's thread.
+ *
+ *     daemon -> dispatch -> host -> hosted -> peer -> pace -> runner -> services, engine
+ *                        -> inspector ------> peer
+ */
 #pragma once
 
 #include "daemon/settings.h"

@@ -1,6 +1,9 @@
-/* A host's connection: claiming a world, and handing its requests on in order. */
+#include "daemon/host.h"
+
+#include "daemon/hosted.h"
 #include "daemon/log.h"
-#include "daemon/private.h"
+#include "daemon/pace.h"
+#include "daemon/peer.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -91,7 +94,7 @@ void host_log_in(struct peer *peer, const HostLink__Login *login, HostLink__Welc
     peer->daemon->counters.logins++;
     peer->role = PEER_HOST;
     peer->world = world;
-    hosted_set_host(world, peer);
+    pace_set_host(world, peer);
 
     const struct daemon_limits *limits = &world->config->values.limits;
     stream_set_limit(peer->stream, limits->message_bytes);
@@ -112,13 +115,14 @@ void host_regulate(struct peer *peer)
 {
     struct hosted_world *world = peer->world;
     struct daemon *daemon = peer->daemon;
-    hosted_update_pace(world);
+    pace_update(world);
     bool full = runner_status(world->runner).request_bytes > daemon_limits(daemon)->backlog_bytes;
     daemon->counters.backlog_pauses += full && !stream_is_paused(peer->stream);
     stream_pause(peer->stream, full);
 }
 
-/* The ledger holds a result for each request in the window, so the window is what bounds it. */
+/* The resend buffer holds a result for each request in the window, so the window is what bounds it.
+ */
 static bool overruns_window(const struct hosted_world *world)
 {
     uint64_t known = world->resend_buffer.acknowledged_sequence;

@@ -1,6 +1,9 @@
-/* A world as the loop thread sees it: its life, and what comes back from its thread. */
+#include "daemon/hosted.h"
+
 #include "daemon/log.h"
-#include "daemon/private.h"
+#include "daemon/pace.h"
+#include "daemon/peer.h"
+#include "daemon/services.h"
 
 #include <sodium.h>
 
@@ -16,14 +19,14 @@ static void on_output(void *context, const struct output *output)
 {
     struct hosted_world *world = context;
     if (output->kind == OUTPUT_ANSWER) {
-        inspector_deliver(world->daemon, output->number, output->packet);
+        peer_deliver_answer(world->daemon, output->number, output->packet);
         return;
     }
     if (output->kind == OUTPUT_RESULT)
         resend_buffer_add(&world->resend_buffer, output->packet, output->number);
     if (world->host) {
         stream_send(world->host->stream, output->packet);
-        hosted_update_pace(world);
+        pace_update(world);
     }
 }
 
@@ -94,15 +97,15 @@ static void on_ended(void *context)
         peer_close(world->host);
     array_keep(&daemon->worlds, other, *other != world);
     hosted_free(world);
-    daemon_world_ended(daemon);
+    hosted_finish_stopping(daemon);
 }
 
 struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login *login,
                                    const struct world_options *options)
 {
     struct hosted_world *world = memory_alloc(1, sizeof *world);
-    *world = (struct hosted_world){.daemon = daemon, .options = *options, .config = daemon->config};
-    world->config->references++;
+    *world = (struct hosted_world){
+        .daemon = daemon, .options = *options, .config = shared_config_retain(daemon->config)};
     snprintf(world->name, sizeof world->name, "%s", login->world);
     memcpy(world->match, login->match.data, sizeof world->match);
     memcpy(world->resume_key, login->resume_key.data, sizeof world->resume_key);
@@ -111,18 +114,23 @@ struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login 
 
     struct client_world_options clients = {.name = world->name,
                                            .match = world->match,
-                                           .epoch = engine_new_epoch(0),
+                                           .epoch = wall_clock_us(),
                                            .report = on_report,
                                            .wake = on_clients_waiting,
                                            .context = world};
     world->clients = client_world_attach(daemon->clients, &clients);
+    const struct daemon_config *config = &world->config->values;
     struct engine_setup setup = {.name = world->name,
                                  .options = *options,
-                                 .config = &world->config->values,
+                                 .limits = {config->limits.message_bytes, config->limits.meshes,
+                                            config->limits.upload_bytes},
+                                 .world_limits = &config->world_limits,
+                                 .definitions = config->definitions,
+                                 .definition_count = config->definition_count,
                                  .clients = world->clients,
                                  .epoch = clients.epoch};
-    world->runner =
-        runner_start(daemon->loop, &setup, &(struct runner_handler){on_output, on_ended, world});
+    world->runner = runner_start(daemon->loop, &setup, &config->settings,
+                                 &(struct runner_handler){on_output, on_ended, world});
     if (!world->runner) {
         hosted_free(world);
         return NULL;
@@ -130,27 +138,6 @@ struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login 
     array_push(&daemon->worlds, world);
     log_info(world->name, "created, in %s coordinates", coordinates_names[options->coordinates]);
     return world;
-}
-
-void hosted_update_pace(struct hosted_world *world)
-{
-    enum host_pace pace = HOST_ABSENT;
-    if (world->host) {
-        size_t unread = stream_queued_bytes(world->host->stream);
-        pace = unread > daemon_limits(world->daemon)->unread_bytes ? HOST_BEHIND : HOST_READING;
-    }
-    if (pace == world->pace)
-        return;
-    world->pace = pace;
-    world->daemon->counters.unread_pauses += pace == HOST_BEHIND;
-    runner_set_pace(world->runner, pace);
-}
-
-void hosted_set_host(struct hosted_world *world, struct peer *host)
-{
-    world->host = host;
-    world->hostless_since_ms = uv_now(world->daemon->loop);
-    hosted_update_pace(world);
 }
 
 void hosted_end(struct hosted_world *world, bool do_requests, const char *why)
@@ -169,4 +156,12 @@ void hosted_tick(struct hosted_world *world)
         return;
     daemon->counters.expired_worlds++;
     hosted_end(world, false, "its host did not return within limits.hostless_s");
+}
+
+void hosted_finish_stopping(struct daemon *daemon)
+{
+    if (!daemon->stopping || daemon->worlds.count > 0 || !daemon->clients)
+        return;
+    client_link_stop(daemon->clients);
+    daemon->clients = NULL;
 }

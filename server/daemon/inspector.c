@@ -1,8 +1,7 @@
-/* An inspector's connection. It has one question open at a time, and the next is read only when the
- * answer has been written: so one that stalls holds a single answer, and costs no world anything.
- */
+#include "daemon/inspector.h"
+
 #include "base/text.h"
-#include "daemon/private.h"
+#include "daemon/peer.h"
 
 enum {
     INSPECTOR_MESSAGE_BYTES = 4 << 20,
@@ -24,17 +23,6 @@ void inspector_wrote(struct peer *peer)
 {
     peer->since_ms = uv_now(peer->daemon->loop);
     stream_pause(peer->stream, peer->ticket != 0 || stream_queued_bytes(peer->stream) > 0);
-}
-
-void inspector_deliver(struct daemon *daemon, uint64_t ticket, struct packet *answer)
-{
-    array_for(peer, &daemon->peers) {
-        if ((*peer)->ticket != ticket)
-            continue;
-        (*peer)->ticket = 0;
-        (*peer)->since_ms = uv_now(daemon->loop);
-        stream_send((*peer)->stream, answer);
-    }
 }
 
 static bool find_world(const struct daemon *daemon, const char *name, struct hosted_world **found,
@@ -65,16 +53,10 @@ static HostLink__WorldInfo *describe(struct hosted_world *world, struct arena *a
 {
     struct engine_status status = runner_status(world->runner).engine;
     HostLink__WorldInfo *info = arena_alloc(arena, 1, sizeof *info);
-    host_link__world_info__init(info);
+    *info = engine_status_describe(&status, &world->options);
     info->name = world->name;
     info->match = binary(world->match, sizeof world->match);
-    info->coordinates = (char *)coordinates_names[world->options.coordinates];
     info->has_host = world->host != NULL;
-    info->allows_tuning = world->options.allow_tuning;
-    info->time_us = status.time_us;
-    info->frames = status.steps.count;
-    info->entities = status.last.entities;
-    info->observers = status.last.observers;
     return info;
 }
 

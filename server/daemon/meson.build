@@ -1,3 +1,4 @@
 server_sources += files(
-  'checks.c', 'daemon.c', 'host.c', 'hosted.c', 'inspector.c', 'invocation.c', 'log.c', 'peer.c',
-  'platform.c', 'pool.c', 'runner.c', 'settings.c')
+  'checks.c', 'daemon.c', 'dispatch.c', 'host.c', 'hosted.c', 'inspector.c', 'invocation.c',
+  'log.c', 'pace.c', 'peer.c', 'platform.c', 'pool.c', 'runner.c', 'services.c', 'settings.c',
+  'shared_config.c')

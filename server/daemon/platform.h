@@ -11,6 +11,3 @@ void platform_start(void);
 struct tm platform_utc(int64_t seconds);
 /* Tells systemd of a state, such as "READY=1", if systemd is listening. */
 void platform_notify(const char *state);
-/* Removes a Unix socket that a killed daemon left behind: only a socket, and only one on which
- * nothing listens. */
-void platform_remove_dead_socket(const char *path);

@@ -1,7 +1,9 @@
 #include "daemon/runner.h"
 
-struct job {
-    struct job *next;
+#include "daemon/services.h"
+
+struct runner_job {
+    struct runner_job *next;
     enum job_kind kind;
     uint64_t number;
     bool has_bytes;
@@ -10,7 +12,7 @@ struct job {
 };
 
 struct job_queue {
-    struct job *first, *last;
+    struct runner_job *first, *last;
     size_t count, bytes;
 };
 
@@ -18,6 +20,7 @@ typedef ARRAY(struct output) output_array;
 
 struct runner {
     struct engine_setup setup;
+    const struct daemon_settings *settings;
     struct runner_handler handler;
     uv_thread_t thread;
     uv_async_t has_output;
@@ -33,7 +36,7 @@ struct runner {
     bool woken, finishing, ended;
 };
 
-static void queue_push(struct job_queue *queue, struct job *job)
+static void queue_push(struct job_queue *queue, struct runner_job *job)
 {
     *(queue->first ? &queue->last->next : &queue->first) = job;
     queue->last = job;
@@ -41,9 +44,9 @@ static void queue_push(struct job_queue *queue, struct job *job)
     queue->bytes += job->has_bytes ? job->size : 0;
 }
 
-static struct job *queue_pop(struct job_queue *queue)
+static struct runner_job *queue_pop(struct job_queue *queue)
 {
-    struct job *job = queue->first;
+    struct runner_job *job = queue->first;
     if (job) {
         queue->first = job->next;
         queue->count--;
@@ -62,7 +65,7 @@ static void queue_clear(struct job_queue *queue)
 
 /* One of each kind of work, so that none can starve another. */
 struct turn {
-    struct job *request, *inspection;
+    struct runner_job *request, *inspection;
     bool serves, has_host;
 };
 
@@ -87,7 +90,7 @@ static bool next_turn(struct runner *runner, struct turn *turn)
 
 static void take_turn(struct engine *engine, const struct turn *turn)
 {
-    const struct job *job = turn->request;
+    const struct runner_job *job = turn->request;
     if (job && job->kind == JOB_NEW_HOST)
         engine_change_host(engine);
     else if (job)
@@ -123,13 +126,19 @@ static void wake(void *context)
 static void run(void *argument)
 {
     struct runner *runner = argument;
+    struct world_services services;
+    world_services_start(&services, runner->setup.name, runner->settings, wake, runner);
+    runner->setup.services = services.lent;
     struct engine *engine = engine_create(&runner->setup);
+    if (services.recording_error.message[0])
+        engine_warn(engine, "recording", services.recording_error.message);
     for (struct turn turn; next_turn(runner, &turn);) {
         take_turn(engine, &turn);
         memory_free(turn.request);
         memory_free(turn.inspection);
     }
     engine_destroy(engine);
+    world_services_stop(&services);
     uv_mutex_lock(&runner->lock);
     runner->ended = true;
     uv_mutex_unlock(&runner->lock);
@@ -184,13 +193,14 @@ static void on_output(uv_async_t *handle)
 }
 
 struct runner *runner_start(uv_loop_t *loop, const struct engine_setup *setup,
+                            const struct daemon_settings *settings,
                             const struct runner_handler *handler)
 {
     struct runner *runner = memory_alloc(1, sizeof *runner);
     runner->handler = *handler;
     runner->setup = *setup;
     runner->setup.emit = emit;
-    runner->setup.wake = wake;
+    runner->settings = settings;
     runner->setup.context = runner->has_output.data = runner;
     if (uv_mutex_init(&runner->lock) || uv_cond_init(&runner->has_work) ||
         uv_async_init(loop, &runner->has_output, on_output))
@@ -214,8 +224,9 @@ void runner_finish(struct runner *runner, bool do_requests)
 void runner_post(struct runner *runner, enum job_kind kind, uint64_t number, const uint8_t *bytes,
                  size_t size)
 {
-    struct job *job = memory_resize(NULL, 1, sizeof *job + (bytes ? size : 0));
-    *job = (struct job){.kind = kind, .number = number, .has_bytes = bytes != NULL, .size = size};
+    struct runner_job *job = memory_resize(NULL, 1, sizeof *job + (bytes ? size : 0));
+    *job = (struct runner_job){
+        .kind = kind, .number = number, .has_bytes = bytes != NULL, .size = size};
     if (bytes)
         memcpy(job->bytes, bytes, size);
     uv_mutex_lock(&runner->lock);

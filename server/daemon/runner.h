@@ -1,8 +1,10 @@
 /* Runs an engine on a thread of its own. Every call and callback here is on the loop thread. */
 #pragma once
 
+#include "daemon/settings.h"
 #include "engine/engine.h"
 
+#include <uv.h>
 struct runner;
 
 enum job_kind {
@@ -30,8 +32,10 @@ struct runner_status {
     size_t requests, request_bytes, inspections; /* that wait */
 };
 
-/* It supplies the setup's callbacks. NULL if the system grants no thread. */
+/* It supplies the setup's services and callback. `settings` is borrowed. NULL if the system grants
+ * no thread. */
 struct runner *runner_start(uv_loop_t *loop, const struct engine_setup *setup,
+                            const struct daemon_settings *settings,
                             const struct runner_handler *handler);
 /* Ends the thread: after the requests that wait, or without them. */
 void runner_finish(struct runner *runner, bool do_requests);

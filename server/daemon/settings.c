@@ -1,5 +1,6 @@
 #include "daemon/settings.h"
 
+#include "engine/setup.h"
 #include "proto/host_link/address.h"
 
 #define CLIENT_ADDRESS "127.0.0.1:7401"
@@ -36,15 +37,16 @@ static const struct setting limit_rows[] = {
     LIMIT(connections, 768, 1, 65536, "Connections of hosts and inspectors."),
     LIMIT(connections_per_address, 128, 1, 65536,
           "Such connections from one IP address that have not yet logged in."),
-    LIMIT(message_bytes, 64 * MIB, MIB, 1024 * MIB, "One message from a host, such as a frame."),
+    LIMIT(message_bytes, ENGINE_DEFAULT_MESSAGE_BYTES, MIB, 1024 * MIB,
+          "One message from a host, such as a frame."),
     LIMIT(requests_in_flight, 64, 1, 4096,
           "A host's frames, queries and parts of uploads that await their results."),
     LIMIT(backlog_bytes, 64 * MIB, MIB, 2048.0 * MIB,
           "Messages that wait for a world, past which its host is not read."),
     LIMIT(unread_bytes, 64 * MIB, MIB, 2048.0 * MIB,
           "Results that wait to be written to a host, past which its world waits."),
-    LIMIT(meshes, 65536, 1, 16000000, "Mesh ids in a world."),
-    LIMIT(upload_bytes, 1024 * MIB, MIB, 2048.0 * MIB,
+    LIMIT(meshes, ENGINE_DEFAULT_MESHES, 1, 16000000, "Mesh ids in a world."),
+    LIMIT(upload_bytes, ENGINE_DEFAULT_UPLOAD_BYTES, MIB, 2048.0 * MIB,
           "One mesh or checkpoint, and all of a world's meshes that wait to be built."),
     DEADLINE("login_s", login_us, 5, 0.1, 600, "Time for a host or inspector to log in."),
     DEADLINE("stall_s", stall_us, 30, 0.1, 86400, "Time for an inspector to read an answer."),

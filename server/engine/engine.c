@@ -1,87 +1,77 @@
+#include "engine/engine.h"
+
 #include "base/text.h"
-#include "daemon/log.h"
-#include "daemon/platform.h"
-#include "daemon/pool.h"
+#include "engine/frames.h"
 #include "engine/inspect/inspect.h"
-#include "engine/private.h"
+#include "engine/queries.h"
+#include "engine/recovery.h"
+#include "engine/results.h"
+#include "engine/tuning.h"
 
-#include <sodium.h>
-
-enum {
-    /* The host is told of every refusal; a game with a bug would fill the log with them. */
-    LOGGED_REFUSALS = 10
-};
-
-uint64_t engine_new_epoch(uint64_t last)
+static uint64_t stopped_clock(void *context)
 {
-    uv_timeval64_t now = {0};
-    uv_gettimeofday(&now);
-    uint64_t now_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec;
-    return now_us > last ? now_us : last + 1;
+    (void)context;
+    return 0;
 }
 
-static const char *recording_path(struct engine *engine, const char *folder)
+static void fill_in_defaults(struct engine_setup *setup)
 {
-    char stamp[32];
-    struct tm calendar = platform_utc(time(NULL));
-    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", &calendar);
-    /* Another daemon may share the folder, and start a world of this name in this second. */
-    return arena_format(&engine->arena, "%s/%s-%s-%08x.prec", folder, engine->setup.name, stamp,
-                        (unsigned)randombytes_random());
+    if (setup->limits.message_bytes == 0)
+        setup->limits.message_bytes = ENGINE_DEFAULT_MESSAGE_BYTES;
+    if (setup->limits.meshes == 0)
+        setup->limits.meshes = ENGINE_DEFAULT_MESHES;
+    if (setup->limits.upload_bytes == 0)
+        setup->limits.upload_bytes = ENGINE_DEFAULT_UPLOAD_BYTES;
+    if (!setup->services.steady_ns)
+        setup->services.steady_ns = stopped_clock;
+    if (!setup->services.wall_us)
+        setup->services.wall_us = stopped_clock;
 }
 
-static struct recorder *open_recorder(struct engine *engine, const char *path)
+static void start_recorders(struct engine *engine)
 {
-    struct recorder_options options = {.world = engine->setup.name,
-                                       .coordinates = engine->sim_options.coordinates,
-                                       .limits = engine->sim_options.limits};
-    struct error error;
-    struct recorder *recorder = recorder_open(path, &options, &error);
-    if (!recorder)
-        engine_warn(engine, "recording", error.message);
-    else if (path)
-        log_info(engine->setup.name, "recording to %s", path);
-    return recorder;
+    const struct engine_setup *setup = &engine->setup;
+    struct recorder_options options = {.world = setup->name,
+                                       .coordinates = setup->options.coordinates,
+                                       .limits = setup->world_limits};
+    if (setup->services.recording)
+        engine->sink_recorder = recorder_create(setup->services.recording, &options);
+    if (setup->options.record)
+        engine->host_recorder = recorder_create(NULL, &options);
 }
 
 struct engine *engine_create(const struct engine_setup *setup)
 {
-    const struct daemon_config *config = setup->config;
     struct engine *engine = memory_alloc(1, sizeof *engine);
     engine->setup = *setup;
+    fill_in_defaults(&engine->setup);
     engine->epoch = setup->epoch;
     engine->checkpoint_due_us = NEVER_US;
     engine->events.coordinates = setup->options.coordinates;
-    engine->sim_options = (struct sim_options){
-        .coordinates = setup->options.coordinates,
-        .limits = &config->world_limits,
-        .workers = config->settings.threads > 1 ? pool_create(config->settings.threads) : NULL};
+    engine->sim_options = (struct sim_options){.coordinates = setup->options.coordinates,
+                                               .limits = setup->world_limits,
+                                               .workers = setup->services.workers};
     engine->sim = sim_create(&engine->sim_options);
     engine->meshes = meshes_create(&(struct meshes_options){
         .coordinates = setup->options.coordinates,
-        .folder = config->settings.levels,
-        .most_meshes = config->limits.meshes,
-        .most_bytes = config->limits.upload_bytes,
-        .wake = setup->wake,
-        .context = setup->context,
+        .levels = setup->services.levels,
+        .background = setup->services.background,
+        .most_meshes = engine->setup.limits.meshes,
+        .most_bytes = engine->setup.limits.upload_bytes,
     });
-    if (is_given(config->settings.record))
-        engine->disk_recorder =
-            open_recorder(engine, recording_path(engine, config->settings.record));
-    if (setup->options.record)
-        engine->host_recorder = open_recorder(engine, NULL);
+    start_recorders(engine);
     return engine;
 }
 
 void engine_destroy(struct engine *engine)
 {
     struct error error;
-    if (!recorder_close(engine->disk_recorder, &error))
-        log_warning(engine->setup.name, "recording: %s", error.message);
-    recorder_close(engine->host_recorder, &error);
+    if (recorder_stopped(engine->sink_recorder, &error))
+        results_log(engine, ENGINE_LOG_WARNING, "recording: %s", error.message);
+    recorder_destroy(engine->sink_recorder);
+    recorder_destroy(engine->host_recorder);
     sim_destroy(engine->sim);
     meshes_destroy(engine->meshes);
-    pool_destroy(engine->sim_options.workers);
     array_free(&engine->tuned);
     arena_free(&engine->tuned_arena);
     array_free(&engine->restoring);
@@ -93,73 +83,15 @@ void engine_destroy(struct engine *engine)
     memory_free(engine);
 }
 
-HostLink__Detail *engine_refuse(struct engine *engine, const char *name, uint64_t id,
-                                const char *message)
-{
-    uint64_t count = ++engine->status.refused_items;
-    if (count <= LOGGED_REFUSALS)
-        log_warning(engine->setup.name, "refused: %s%s", message,
-                    count == LOGGED_REFUSALS ? " (later refusals go only to the host)" : "");
-    return events_note(&engine->events, EVENT_REFUSED, engine->status.time_us, name, id, message);
-}
-
-void engine_warn(struct engine *engine, const char *source, const char *message)
-{
-    if (source)
-        message = arena_format(&engine->arena, "%s: %s", source, message);
-    log_warning(engine->setup.name, "%s", message);
-    events_note(&engine->events, EVENT_WARNING, engine->status.time_us, source, 0, message);
-}
-
-void engine_collect_meshes(struct engine *engine)
-{
-    for (struct mesh_outcome outcome; meshes_next_outcome(engine->meshes, &outcome);) {
-        if (outcome.built)
-            events_note(&engine->events, EVENT_MESH_READY, engine->status.time_us, "mesh",
-                        outcome.id, NULL);
-        else
-            engine_refuse(engine, "mesh", outcome.id, outcome.error.message);
-    }
-}
-
-void engine_emit(struct engine *engine, enum output_kind kind, uint64_t number,
-                 const HostLink__Response *response)
-{
-    struct output output = {kind, number, packet_create(response)};
-    engine->setup.emit(engine->setup.context, output, &engine->status);
-}
-
-void engine_send_result(struct engine *engine, HostLink__Result *result)
-{
-    HostLink__Result plain = HOST_LINK__RESULT__INIT;
-    if (!result)
-        result = &plain;
-    struct error why;
-    if (recorder_stopped(engine->disk_recorder, &why))
-        engine_warn(engine, "recording", why.message);
-    if (recorder_stopped(engine->host_recorder, &why))
-        engine_warn(engine, "recording", why.message);
-    byte_array recording = {0};
-    recorder_take(engine->host_recorder, &recording);
-
-    result->number = ++engine->results;
-    result->sequence = engine->done;
-    result->building = (uint32_t)meshes_building(engine->meshes);
-    result->recording = binary(recording.items, recording.count);
-    if (engine->events.events.count > 0)
-        result->events = events_finish(&engine->events);
-    engine_emit(engine, OUTPUT_RESULT, engine->done, RESPONSE(RESULT, result, result));
-    events_reset(&engine->events);
-    array_free(&recording);
-}
-
 static void take_mesh_part(struct engine *engine, const HostLink__MeshPart *part)
 {
-    engine_collect_meshes(engine);
+    results_collect_meshes(engine);
     struct error error;
     if (!meshes_take(engine->meshes, part, &error))
-        engine_refuse(engine, "mesh", part->mesh, error.message);
-    engine_send_result(engine, NULL);
+        results_refuse(engine, "mesh", part->mesh, error.message);
+    if (!engine->setup.services.background)
+        results_collect_meshes(engine); /* it is built already, and no job will say so later */
+    results_send(engine, NULL);
 }
 
 static void refuse_message(struct engine *engine, bool was_read, size_t size)
@@ -172,9 +104,9 @@ static void refuse_message(struct engine *engine, bool was_read, size_t size)
         error_format(&error,
                      "a message of %zu bytes is over limits.message_bytes (%u); spread its items "
                      "over several frames",
-                     size, engine->setup.config->limits.message_bytes);
-    engine_refuse(engine, "message", NO_ITEM, error.message);
-    engine_send_result(engine, NULL);
+                     size, engine->setup.limits.message_bytes);
+    results_refuse(engine, "message", NO_ITEM, error.message);
+    results_send(engine, NULL);
 }
 
 static HostLink__Request *unpack(struct engine *engine, const uint8_t *bytes, size_t size)
@@ -200,24 +132,39 @@ void engine_request(struct engine *engine, uint64_t sequence, const uint8_t *byt
     const HostLink__Request *request = bytes ? unpack(engine, bytes, size) : NULL;
     int body = request ? request->body_case : HOST_LINK__REQUEST__BODY__NOT_SET;
     if (body == HOST_LINK__REQUEST__BODY_BATCH) {
-        engine_run_batch(engine, sequence, request->batch);
+        frames_run_batch(engine, sequence, request->batch);
     } else {
         engine->done = sequence;
         if (body == HOST_LINK__REQUEST__BODY_MESH)
             take_mesh_part(engine, request->mesh);
         else if (body == HOST_LINK__REQUEST__BODY_RESTORE)
-            engine_restore(engine, request->restore);
+            recovery_restore(engine, request->restore);
         else
             refuse_message(engine, bytes != NULL, size);
     }
     forget_request(engine, size);
 }
 
+void engine_offer_checkpoint(struct engine *engine)
+{
+    recovery_offer_checkpoint(engine);
+}
+
+void engine_change_host(struct engine *engine)
+{
+    recovery_change_host(engine);
+}
+
+void engine_warn(struct engine *engine, const char *source, const char *message)
+{
+    results_warn(engine, source, message);
+}
+
 void engine_serve(struct engine *engine)
 {
-    engine_collect_meshes(engine);
+    results_collect_meshes(engine);
     if (engine->events.events.count > 0)
-        engine_send_result(engine, NULL);
+        results_send(engine, NULL);
     client_world_serve(engine->setup.clients, sim_world_view(engine->sim));
 }
 
@@ -228,10 +175,10 @@ static bool inspect(struct engine *engine, const HostLink__Inspect *asked, byte_
     case HOST_LINK__TOPIC__TOPIC_QUERY:
         if (asked->n_items != 1)
             return error_set(error, "an inspector asks one query at a time");
-        engine_answer_all(engine, asked->items, 1, false);
+        queries_answer_all(engine, asked->items, 1, false);
         return true;
     case HOST_LINK__TOPIC__TOPIC_TUNE:
-        return engine_tune(engine, asked->items, asked->n_items, error);
+        return tuning_take(engine, asked->items, asked->n_items, error);
     case HOST_LINK__TOPIC__TOPIC_SNAPSHOT:
         return inspect_answer(engine->sim, asked->data.data, asked->data.len, data, error);
     default:
@@ -243,7 +190,7 @@ void engine_inspect(struct engine *engine, uint64_t ticket, const uint8_t *bytes
 {
     /* What was gathered for the host must not go to the inspector. */
     if (engine->events.events.count > 0)
-        engine_send_result(engine, NULL);
+        results_send(engine, NULL);
     HostLink__Answer answer = HOST_LINK__ANSWER__INIT;
     byte_array data = {0};
     struct error error = {"the message holds no question"};
@@ -257,7 +204,7 @@ void engine_inspect(struct engine *engine, uint64_t ticket, const uint8_t *bytes
         text_make_printable(error.message);
         answer.error = error.message;
     }
-    engine_emit(engine, OUTPUT_ANSWER, ticket, RESPONSE(ANSWER, answer, &answer));
+    results_emit(engine, OUTPUT_ANSWER, ticket, RESPONSE(ANSWER, answer, &answer));
     events_reset(&engine->events);
     array_free(&data);
     forget_request(engine, size);

@@ -1,49 +1,18 @@
-/* One world's work: it turns a host's requests into results. It has no socket and no queue, and one
- * thread at a time may call into it. */
+/* One world's work: it turns a host's requests into results. It has no socket, thread, clock or
+ * file of its own, so the daemon and a game's process run the same code. One thread at a time may
+ * call into it.
+ *
+ *     engine -> frames -> queries -> recovery -> results -> meshes, recording, wire
+ *            -> tuning, inspect
+ */
 #pragma once
 
-#include "daemon/settings.h"
-#include "engine/wire/options.h"
-#include "engine/wire/packet.h"
-#include "net/client_link/client_link.h"
-#include "net/http/metrics.h"
+#include "engine/setup.h"
 
 struct engine;
 
-enum output_kind {
-    OUTPUT_RESULT,     /* `number` is the last request done */
-    OUTPUT_CHECKPOINT, /* one part */
-    OUTPUT_ANSWER      /* `number` is the inspector's ticket */
-};
-
-struct output {
-    enum output_kind kind;
-    uint64_t number;
-    struct packet *packet;
-};
-
-struct engine_status {
-    int64_t time_us;
-    struct sim_stats last;
-    struct step_times steps;
-    uint64_t rays, events, refused_items;
-};
-
-/* All of it is borrowed, and stays as it is for the engine's life. */
-struct engine_setup {
-    const char *name;
-    struct world_options options;
-    const struct daemon_config *config;
-    struct client_world *clients;
-    uint64_t epoch; /* that the clients have at first */
-    /* Hands over a packet, and the status that goes with it. */
-    void (*emit)(void *context, struct output output, const struct engine_status *status);
-    /* From any thread: asks for engine_serve. */
-    void (*wake)(void *context);
-    void *context;
-};
-
 struct engine *engine_create(const struct engine_setup *setup);
+/* Waits for a background job that is running. The services may be ended afterwards. */
 void engine_destroy(struct engine *engine);
 
 /* Takes any bytes as a host's numbered Request, and emits its result. `bytes` is NULL for one that
@@ -57,6 +26,5 @@ void engine_change_host(struct engine *engine);
 void engine_inspect(struct engine *engine, uint64_t ticket, const uint8_t *bytes, size_t size);
 /* Reports meshes that are ready, and lets in clients that wait. */
 void engine_serve(struct engine *engine);
-
-/* The epoch for a world that starts now: above any before it, also across a restart. */
-uint64_t engine_new_epoch(uint64_t last);
+/* Logs a warning about one of the services, and gives it to the host with the next result. */
+void engine_warn(struct engine *engine, const char *source, const char *message);

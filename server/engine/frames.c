@@ -1,16 +1,19 @@
-/* A frame's way through the daemon: gather its items, step, answer the host, and only then do what
+/* A frame's way through the engine: gather its items, step, answer the host, and only then do what
  * the host need not wait for. */
-#include "engine/private.h"
+#include "engine/frames.h"
+
+#include "engine/queries.h"
+#include "engine/results.h"
 #include "engine/wire/items.h"
 
 enum {
-    /* More go in a further result, so that none nears LINK_RESPONSE_BYTES. */
+    /* Further events go in another result, so that no result nears LINK_RESPONSE_BYTES. */
     RESULT_EVENTS = 1 << 18
 };
 
 static size_t config_count(const struct engine *engine)
 {
-    return engine->configured ? 0 : engine->setup.config->definition_count;
+    return engine->configured ? 0 : engine->setup.definition_count;
 }
 
 static bool take_client_item(struct engine *engine, const struct item *item, struct error *error)
@@ -40,14 +43,14 @@ static bool take_item(struct engine *engine, const HostLink__Item *wire, size_t 
 static struct frame gather_frame(struct engine *engine, const HostLink__Batch *batch)
 {
     engine->items.count = engine->origins.count = 0;
-    array_append(&engine->items, engine->setup.config->definitions, config_count(engine));
+    array_append(&engine->items, engine->setup.definitions, config_count(engine));
     for (size_t i = 0; i < batch->n_items; i++) {
         struct error error;
         if (!take_item(engine, batch->items[i], i, &error))
-            engine_refuse(engine, batch->items[i]->verb, i, error.message);
+            results_refuse(engine, batch->items[i]->verb, i, error.message);
     }
     array_append(&engine->items, engine->tuned.items, engine->tuned.count);
-    engine_collect_meshes(engine);
+    results_collect_meshes(engine);
     return (struct frame){batch->time_us, engine->items.items, engine->items.count};
 }
 
@@ -56,14 +59,14 @@ static void report_refusal(struct engine *engine, const struct event *event)
 {
     size_t index = event->extra ? event->extra->item : SIZE_MAX, first = config_count(engine);
     if (index >= engine->items.count)
-        engine_refuse(engine, "frame", NO_ITEM, event->text);
+        results_refuse(engine, "frame", NO_ITEM, event->text);
     else if (index < first)
-        engine_warn(engine, "config", event->text);
+        results_warn(engine, "config", event->text);
     else if (index - first >= engine->origins.count)
-        engine_warn(engine, "tune", event->text);
+        results_warn(engine, "tune", event->text);
     else
-        engine_refuse(engine, engine->items.items[index].verb, engine->origins.items[index - first],
-                      event->text);
+        results_refuse(engine, engine->items.items[index].verb,
+                       engine->origins.items[index - first], event->text);
 }
 
 static void report_events(struct engine *engine, const struct sim_result *result)
@@ -73,20 +76,22 @@ static void report_events(struct engine *engine, const struct sim_result *result
         if (event->kind == EVENT_REFUSED)
             report_refusal(engine, event);
         else if (event->kind == EVENT_WARNING)
-            engine_warn(engine, NULL, event->text);
+            results_warn(engine, NULL, event->text);
         else
             events_add(&engine->events, event);
         if (engine->events.events.count >= RESULT_EVENTS)
-            engine_send_result(engine, NULL);
+            results_send(engine, NULL);
     }
 }
 
 static struct sim_result step(struct engine *engine, const struct frame *frame)
 {
     struct engine_status *status = &engine->status;
-    uint64_t start_ns = uv_hrtime();
+    const struct engine_services *services = &engine->setup.services;
+    uint64_t start_ns = services->steady_ns(services->context);
     struct sim_result result = sim_step(engine->sim, frame);
-    step_times_add(&status->steps, (double)(uv_hrtime() - start_ns) / 1e9);
+    step_times_add(&status->steps,
+                   (double)(services->steady_ns(services->context) - start_ns) / 1e9);
     status->time_us = world_view_time_us(sim_world_view(engine->sim));
     status->last = result.stats;
     status->rays += result.stats.rays;
@@ -102,26 +107,26 @@ static void run_frame(struct engine *engine, uint64_t sequence, const HostLink__
     recorder_frame(engine->host_recorder, &frame, engine->sim, &stepped);
     /* A query would overwrite what the step gave. */
     if (batch->n_queries > 0)
-        recorder_frame(engine->disk_recorder, &frame, engine->sim, &stepped);
-    engine_answer_all(engine, batch->queries, batch->n_queries, true);
+        recorder_frame(engine->sink_recorder, &frame, engine->sim, &stepped);
+    queries_answer_all(engine, batch->queries, batch->n_queries, true);
 
     HostLink__Result result = HOST_LINK__RESULT__INIT;
     result.progress_follows = engine->setup.options.progress;
     engine->done = sequence;
-    engine_send_result(engine, &result);
+    results_send(engine, &result);
 
     if (batch->n_queries == 0)
-        recorder_frame(engine->disk_recorder, &frame, engine->sim, &stepped);
+        recorder_frame(engine->sink_recorder, &frame, engine->sim, &stepped);
     client_world_publish(engine->setup.clients, sim_world_view(engine->sim),
                          result.progress_follows ? sequence : 0);
 }
 
-void engine_run_batch(struct engine *engine, uint64_t sequence, const HostLink__Batch *batch)
+void frames_run_batch(struct engine *engine, uint64_t sequence, const HostLink__Batch *batch)
 {
     if (!batch->is_frame) {
-        engine_answer_all(engine, batch->queries, batch->n_queries, true);
+        queries_answer_all(engine, batch->queries, batch->n_queries, true);
         engine->done = sequence;
-        engine_send_result(engine, NULL);
+        results_send(engine, NULL);
         return;
     }
     run_frame(engine, sequence, batch);

@@ -4,84 +4,64 @@
 #include "engine/upload.h"
 
 #include <inttypes.h>
-#include <uv.h>
 
-struct build {
-    struct build *next;
+struct mesh_build {
+    struct background_job job; /* first, so that a pointer to it is a pointer to this */
+    struct mesh_build *next;
+    const struct meshes_options *options;
     uint64_t id;
     size_t bytes;
-    /* The builder's until `done`. */
+    atomic_bool cancelled;
+    /* These belong to the job until it is done. */
     struct upload upload;
     struct model *model;
     struct error error;
-    bool done;
 };
 
-struct mesh {
+struct mesh_slot {
     uint64_t id;
-    struct build *build; /* until its outcome is taken; the model is then the mesh's */
+    struct mesh_build *build; /* until its outcome is taken, when the model moves to the slot */
     struct model *model;
 };
 
 struct meshes {
     struct meshes_options options;
-    ARRAY(struct mesh) list;
+    ARRAY(struct mesh_slot) list;
     struct id_map by_id;
     struct upload arriving;
+    /* The builds whose outcomes have not been taken, oldest first. */
+    struct mesh_build *first, *last;
     size_t building, building_bytes;
-
-    uv_thread_t builder;
-    bool has_builder;
-    /* The lock guards what follows, and each build's `next` and `done`. */
-    uv_mutex_t lock;
-    uv_cond_t changed;
-    struct build *first, *last, *unstarted;
-    bool stopping;
 };
 
-static void run_builder(void *argument)
+static void run_build(struct background_job *job)
 {
-    struct meshes *meshes = argument;
-    const struct meshes_options *options = &meshes->options;
-    uv_mutex_lock(&meshes->lock);
-    while (!meshes->stopping) {
-        struct build *build = meshes->unstarted;
-        if (!build) {
-            uv_cond_wait(&meshes->changed, &meshes->lock);
-            continue;
-        }
-        meshes->unstarted = build->next;
-        uv_mutex_unlock(&meshes->lock);
-        build->model =
-            upload_build(&build->upload, options->coordinates, options->folder, &build->error);
-        uv_mutex_lock(&meshes->lock);
-        build->done = true;
-        uv_cond_broadcast(&meshes->changed);
-        options->wake(options->context);
-    }
-    uv_mutex_unlock(&meshes->lock);
+    struct mesh_build *build = (struct mesh_build *)job;
+    if (!build->cancelled)
+        build->model = upload_build(&build->upload, build->options->coordinates,
+                                    &build->options->levels, &build->error);
+}
+
+static void wait_for(struct meshes *meshes, struct mesh_build *build)
+{
+    if (!build->job.done)
+        meshes->options.background->wait(meshes->options.background, &build->job);
 }
 
 struct meshes *meshes_create(const struct meshes_options *options)
 {
     struct meshes *meshes = memory_alloc(1, sizeof *meshes);
     meshes->options = *options;
-    if (uv_mutex_init(&meshes->lock) || uv_cond_init(&meshes->changed))
-        abort();
     return meshes;
 }
 
 void meshes_destroy(struct meshes *meshes)
 {
-    uv_mutex_lock(&meshes->lock);
-    meshes->stopping = true;
-    uv_cond_broadcast(&meshes->changed);
-    uv_mutex_unlock(&meshes->lock);
-    if (meshes->has_builder)
-        uv_thread_join(&meshes->builder);
-
-    for (struct build *build = meshes->first, *next; build; build = next) {
+    for (struct mesh_build *build = meshes->first; build; build = build->next)
+        build->cancelled = true;
+    for (struct mesh_build *build = meshes->first, *next; build; build = next) {
         next = build->next;
+        wait_for(meshes, build);
         upload_free(&build->upload);
         model_release(build->model);
         memory_free(build);
@@ -91,18 +71,16 @@ void meshes_destroy(struct meshes *meshes)
     array_free(&meshes->list);
     id_map_free(&meshes->by_id);
     upload_free(&meshes->arriving);
-    uv_cond_destroy(&meshes->changed);
-    uv_mutex_destroy(&meshes->lock);
     memory_free(meshes);
 }
 
-static struct mesh *find(struct meshes *meshes, uint64_t id)
+static struct mesh_slot *find(struct meshes *meshes, uint64_t id)
 {
     uint32_t index = id != 0 ? id_map_find(&meshes->by_id, id) : NO_INDEX;
     return index != NO_INDEX ? &meshes->list.items[index] : NULL;
 }
 
-static void release(struct meshes *meshes, struct mesh *mesh)
+static void release(struct meshes *meshes, struct mesh_slot *mesh)
 {
     uint64_t id = mesh->id;
     model_release(mesh->model);
@@ -111,23 +89,30 @@ static void release(struct meshes *meshes, struct mesh *mesh)
     id_map_remove(&meshes->by_id, id);
 }
 
-static void queue_build(struct meshes *meshes, uint64_t id)
+static bool queue_build(struct meshes *meshes, uint64_t id)
 {
-    struct build *build = memory_alloc(1, sizeof *build);
-    *build = (struct build){.id = id, .bytes = meshes->arriving.bytes, .upload = meshes->arriving};
+    struct background *background = meshes->options.background;
+    struct mesh_build *build = memory_alloc(1, sizeof *build);
+    *build = (struct mesh_build){.job.run = run_build,
+                                 .options = &meshes->options,
+                                 .id = id,
+                                 .bytes = meshes->arriving.bytes,
+                                 .upload = meshes->arriving};
+    if (!background) {
+        run_build(&build->job);
+        build->job.done = true;
+    } else if (!background->start(background, &build->job)) {
+        memory_free(build);
+        return false;
+    }
     meshes->arriving = (struct upload){0};
+    *(meshes->first ? &meshes->last->next : &meshes->first) = build;
+    meshes->last = build;
     meshes->building++;
     meshes->building_bytes += build->bytes;
     id_map_put(&meshes->by_id, id, (uint32_t)meshes->list.count);
-    array_push(&meshes->list, (struct mesh){.id = id, .build = build});
-
-    uv_mutex_lock(&meshes->lock);
-    *(meshes->first ? &meshes->last->next : &meshes->first) = build;
-    meshes->last = build;
-    if (!meshes->unstarted)
-        meshes->unstarted = build;
-    uv_cond_broadcast(&meshes->changed);
-    uv_mutex_unlock(&meshes->lock);
+    array_push(&meshes->list, (struct mesh_slot){.id = id, .build = build});
+    return true;
 }
 
 static bool start_build(struct meshes *meshes, uint64_t id, struct error *error)
@@ -142,11 +127,8 @@ static bool start_build(struct meshes *meshes, uint64_t id, struct error *error)
                          meshes->arriving.bytes, meshes->building_bytes, options->most_bytes);
     if (meshes->list.count >= options->most_meshes || meshes->building >= options->most_meshes)
         return error_set(error, "the world is at limits.meshes (%zu)", options->most_meshes);
-    if (!meshes->has_builder && uv_thread_create(&meshes->builder, run_builder, meshes) != 0)
-        return error_set(error, "the system granted no thread to build it on");
-    meshes->has_builder = true;
-    queue_build(meshes, id);
-    return true;
+    return queue_build(meshes, id) ||
+           error_set(error, "the system granted no thread to build it on");
 }
 
 bool meshes_take(struct meshes *meshes, const HostLink__MeshPart *part, struct error *error)
@@ -154,8 +136,8 @@ bool meshes_take(struct meshes *meshes, const HostLink__MeshPart *part, struct e
     upload_add(&meshes->arriving, part, meshes->options.most_bytes);
     if (part->more)
         return true;
-    /* Also before an upload that fails, so that no frame places the old mesh for the new. */
-    struct mesh *old = find(meshes, part->mesh);
+    /* The old mesh goes even if this upload fails, so that no frame places it for the new one. */
+    struct mesh_slot *old = find(meshes, part->mesh);
     if (old)
         release(meshes, old);
     bool taken = part->kind == HOST_LINK__MESH_KIND__MESH_KIND_RELEASE
@@ -170,20 +152,17 @@ void meshes_abandon(struct meshes *meshes)
     upload_free(&meshes->arriving);
 }
 
-static struct model *await(struct meshes *meshes, const struct mesh *mesh)
+static struct model *await(struct meshes *meshes, const struct mesh_slot *mesh)
 {
     if (!mesh->build)
         return mesh->model;
-    uv_mutex_lock(&meshes->lock);
-    while (!mesh->build->done)
-        uv_cond_wait(&meshes->changed, &meshes->lock);
-    uv_mutex_unlock(&meshes->lock);
+    wait_for(meshes, mesh->build);
     return mesh->build->model;
 }
 
 struct model *meshes_await(struct meshes *meshes, uint64_t id)
 {
-    const struct mesh *mesh = find(meshes, id);
+    const struct mesh_slot *mesh = find(meshes, id);
     return mesh ? await(meshes, mesh) : NULL;
 }
 
@@ -196,32 +175,23 @@ void meshes_await_all(struct meshes *meshes, model_array *models)
     }
 }
 
-static struct build *take_done(struct meshes *meshes)
-{
-    uv_mutex_lock(&meshes->lock);
-    struct build *build = meshes->first && meshes->first->done ? meshes->first : NULL;
-    if (build)
-        meshes->first = build->next;
-    uv_mutex_unlock(&meshes->lock);
-    return build;
-}
-
 bool meshes_next_outcome(struct meshes *meshes, struct mesh_outcome *outcome)
 {
-    struct build *build = take_done(meshes);
-    if (!build)
+    struct mesh_build *build = meshes->first;
+    if (!build || !build->job.done)
         return false;
+    meshes->first = build->next;
     meshes->building--;
     meshes->building_bytes -= build->bytes;
     *outcome = (struct mesh_outcome){build->id, build->model != NULL, build->error};
     if (!outcome->built)
         error_format_prefix(&outcome->error, "mesh %" PRIu64 ": ", build->id);
 
-    struct mesh *mesh = find(meshes, build->id);
+    struct mesh_slot *mesh = find(meshes, build->id);
     if (!mesh || mesh->build != build)
         model_release(build->model); /* released or replaced meanwhile */
     else if (build->model)
-        *mesh = (struct mesh){.id = build->id, .model = build->model};
+        *mesh = (struct mesh_slot){.id = build->id, .model = build->model};
     else
         release(meshes, mesh);
     memory_free(build);

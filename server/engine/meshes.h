@@ -1,8 +1,9 @@
-/* A world's meshes by the game's ids. They are built on a thread of their own, in the order given;
- * every call here is for the world's thread. */
+/* A world's meshes by the game's ids. They are built in the order given, in the background if
+ * there is one. Every call here is for the world's thread. */
 #pragma once
 
 #include "base/coordinates.h"
+#include "engine/services.h"
 #include "proto/host_link/host_link.pb-c.h"
 #include "sim/geometry/model.h"
 
@@ -10,11 +11,9 @@ struct meshes;
 
 struct meshes_options {
     enum coordinates coordinates;
-    const char *folder; /* of cooked levels, or NULL; borrowed */
+    struct level_source levels;
+    struct background *background; /* or NULL */
     size_t most_meshes, most_bytes;
-    /* Called on the building thread when an outcome is ready. */
-    void (*wake)(void *context);
-    void *context;
 };
 
 struct mesh_outcome {
@@ -32,7 +31,8 @@ bool meshes_take(struct meshes *meshes, const HostLink__MeshPart *part, struct e
 /* Forgets an upload whose last part will never come. */
 void meshes_abandon(struct meshes *meshes);
 
-/* Waits for it to be built. NULL if there is none such, or if it failed. Borrowed. */
+/* Waits for it to be built. Gives a borrowed model, or NULL if the id is unknown or its build
+ * failed. */
 struct model *meshes_await(struct meshes *meshes, uint64_t id);
 /* The same for all of them. */
 void meshes_await_all(struct meshes *meshes, model_array *models);

@@ -1,5 +1,5 @@
 engine_sources = files('checkpoint.c', 'engine.c', 'frames.c', 'meshes.c', 'queries.c',
-  'recovery.c', 'tuning.c', 'upload.c')
+  'recovery.c', 'results.c', 'status.c', 'tuning.c', 'upload.c')
 subdir('wire')
 subdir('level')
 subdir('recording')

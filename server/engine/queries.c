@@ -1,6 +1,7 @@
 #include "engine/queries.h"
 
-#include "engine/private.h"
+#include "engine/recovery.h"
+#include "engine/results.h"
 #include "engine/wire/explanation.h"
 #include "engine/wire/items.h"
 
@@ -29,7 +30,7 @@ const struct schema explain_extras_schema = {
 const struct schema checkpoint_query_schema = {
     .name = "checkpoint", .help = "The world's state as bytes, for percept_host_restore."};
 
-/* Moves the daemon's own fields out of the query. */
+/* Moves the engine's own fields out of the query. */
 static bool take_extras(struct engine *engine, struct item *query, struct explain_extras *extras,
                         struct error *error)
 {
@@ -59,7 +60,7 @@ static HostLink__Detail *reply_with_checkpoint(struct engine *engine, const stru
         return NULL;
     }
     byte_array bytes = {0};
-    engine_save(engine, &bytes);
+    recovery_save(engine, &bytes);
     HostLink__Detail *reply = events_reply(&engine->events, engine->status.time_us, query, request,
                                            &(struct sim_answer){0});
     reply->data =
@@ -77,7 +78,7 @@ static HostLink__Detail *reply_from_sim(struct engine *engine, struct item query
         !sim_query(engine->sim, &query, &answer, error))
         return NULL;
     if (from_host) {
-        recorder_query(engine->disk_recorder, &query);
+        recorder_query(engine->sink_recorder, &query);
         recorder_query(engine->host_recorder, &query);
     }
     struct event_writer *events = &engine->events;
@@ -105,8 +106,8 @@ static HostLink__Detail *answer_one(struct engine *engine, const HostLink__Item 
     return reply_from_sim(engine, query, wire->request, from_host, error);
 }
 
-void engine_answer_all(struct engine *engine, HostLink__Item *const *queries, size_t count,
-                       bool from_host)
+void queries_answer_all(struct engine *engine, HostLink__Item *const *queries, size_t count,
+                        bool from_host)
 {
     struct event_writer *events = &engine->events;
     size_t first_row = events->events.count, detail_bytes = 0;
@@ -116,7 +117,7 @@ void engine_answer_all(struct engine *engine, HostLink__Item *const *queries, si
         bool fits = detail_bytes + (events->events.count - first_row) * EVENT_BYTES < ANSWER_BYTES;
         HostLink__Detail *detail = fits ? answer_one(engine, query, from_host, &error) : NULL;
         if (!detail) {
-            detail = from_host ? engine_refuse(engine, query->verb, query->request, error.message)
+            detail = from_host ? results_refuse(engine, query->verb, query->request, error.message)
                                : events_note(events, EVENT_REFUSED, engine->status.time_us,
                                              query->verb, query->request, error.message);
             detail->of_query = true;

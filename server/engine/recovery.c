@@ -1,9 +1,9 @@
-/* Checkpoints going out, and coming back. */
-#include "daemon/log.h"
-#include "engine/checkpoint.h"
-#include "engine/private.h"
+#include "engine/recovery.h"
 
-void engine_save(struct engine *engine, byte_array *bytes)
+#include "engine/checkpoint.h"
+#include "engine/results.h"
+
+void recovery_save(struct engine *engine, byte_array *bytes)
 {
     byte_array simulation = {0}, clients = {0};
     sim_save(engine->sim, &simulation);
@@ -15,14 +15,14 @@ void engine_save(struct engine *engine, byte_array *bytes)
     array_free(&clients);
 }
 
-void engine_offer_checkpoint(struct engine *engine)
+void recovery_offer_checkpoint(struct engine *engine)
 {
     int64_t interval_us = engine->setup.options.checkpoint_interval_us;
     if (interval_us == 0 || engine->status.time_us < engine->checkpoint_due_us)
         return;
     engine->checkpoint_due_us = engine->status.time_us + interval_us;
     byte_array bytes = {0};
-    engine_save(engine, &bytes);
+    recovery_save(engine, &bytes);
     for (size_t start = 0; start < bytes.count; start += LINK_PART_BYTES) {
         size_t left = bytes.count - start;
         HostLink__CheckpointPart part = HOST_LINK__CHECKPOINT_PART__INIT;
@@ -31,9 +31,17 @@ void engine_offer_checkpoint(struct engine *engine)
         part.first = start == 0;
         part.more = left > LINK_PART_BYTES;
         part.data = binary(bytes.items + start, part.more ? LINK_PART_BYTES : left);
-        engine_emit(engine, OUTPUT_CHECKPOINT, 0, RESPONSE(CHECKPOINT, checkpoint, &part));
+        results_emit(engine, OUTPUT_CHECKPOINT, 0, RESPONSE(CHECKPOINT, checkpoint, &part));
     }
     array_free(&bytes);
+}
+
+/* The wall clock keeps it above every earlier epoch, even those from before a restart. */
+static uint64_t next_epoch(const struct engine *engine)
+{
+    const struct engine_services *services = &engine->setup.services;
+    uint64_t now_us = services->wall_us(services->context);
+    return now_us > engine->epoch ? now_us : engine->epoch + 1;
 }
 
 static bool load(struct engine *engine, const struct checkpoint *checkpoint,
@@ -45,13 +53,13 @@ static bool load(struct engine *engine, const struct checkpoint *checkpoint,
         sim_load(&engine->sim_options, bytes, size, models->items, models->count, error);
     if (!sim)
         return false;
-    engine->epoch = engine_new_epoch(engine->epoch);
+    engine->epoch = next_epoch(engine);
     if (!client_world_restore(engine->setup.clients, checkpoint->clients, checkpoint->clients_size,
                               engine->epoch, error)) {
         sim_destroy(sim);
         return false;
     }
-    recorder_restore(engine->disk_recorder, bytes, size, models->items, models->count);
+    recorder_restore(engine->sink_recorder, bytes, size, models->items, models->count);
     recorder_restore(engine->host_recorder, bytes, size, models->items, models->count);
     sim_destroy(engine->sim);
     engine->sim = sim;
@@ -63,7 +71,7 @@ static bool load(struct engine *engine, const struct checkpoint *checkpoint,
 
 static bool restore(struct engine *engine, struct error *error)
 {
-    uint32_t most_bytes = engine->setup.config->limits.upload_bytes;
+    uint32_t most_bytes = engine->setup.limits.upload_bytes;
     if (engine->restoring_bytes > most_bytes)
         return error_set(error, "the checkpoint's %zu bytes pass limits.upload_bytes (%u)",
                          engine->restoring_bytes, most_bytes);
@@ -73,7 +81,7 @@ static bool restore(struct engine *engine, struct error *error)
     model_array models = {0};
     meshes_await_all(engine->meshes, &models);
     sim_placed_models(engine->sim, &models); /* their ids may have been released */
-    engine_collect_meshes(engine);
+    results_collect_meshes(engine);
     bool loaded = load(engine, &checkpoint, &models, error);
     array_free(&models);
     return loaded;
@@ -93,33 +101,33 @@ static void send_with_active_senses(struct engine *engine)
         events_add(&writer, &active.events[i]);
     HostLink__Result result = HOST_LINK__RESULT__INIT;
     result.active = events_finish(&writer);
-    engine_send_result(engine, &result);
+    results_send(engine, &result);
     events_free(&writer);
 }
 
-void engine_restore(struct engine *engine, const HostLink__RestorePart *part)
+void recovery_restore(struct engine *engine, const HostLink__RestorePart *part)
 {
     engine->restoring_bytes += part->data.len;
-    if (engine->restoring_bytes <= engine->setup.config->limits.upload_bytes)
+    if (engine->restoring_bytes <= engine->setup.limits.upload_bytes)
         array_append(&engine->restoring, part->data.data, part->data.len);
     if (part->more) {
-        engine_send_result(engine, NULL);
+        results_send(engine, NULL);
         return;
     }
     struct error error;
     if (restore(engine, &error)) {
         int64_t time_us = engine->status.time_us;
-        log_info(engine->setup.name, "restored to %.3f s", (double)time_us / 1e6);
+        results_log(engine, ENGINE_LOG_INFO, "restored to %.3f s", (double)time_us / 1e6);
         events_note(&engine->events, EVENT_RESTORED, time_us, "restore", 0, NULL);
     } else {
-        engine_refuse(engine, "restore", NO_ITEM, error.message);
+        results_refuse(engine, "restore", NO_ITEM, error.message);
     }
     forget_parts(engine);
     send_with_active_senses(engine);
     client_world_serve(engine->setup.clients, sim_world_view(engine->sim));
 }
 
-void engine_change_host(struct engine *engine)
+void recovery_change_host(struct engine *engine)
 {
     meshes_abandon(engine->meshes);
     forget_parts(engine);

@@ -1,5 +1,5 @@
-/* Definitions that an inspector adds to the host's next frame. */
-#include "engine/private.h"
+#include "engine/tuning.h"
+
 #include "engine/wire/items.h"
 
 enum {
@@ -59,7 +59,7 @@ static void keep(struct engine *engine, const struct item *item)
                                              .field_count = item->field_count});
 }
 
-bool engine_tune(struct engine *engine, HostLink__Item *const *items, size_t count,
+bool tuning_take(struct engine *engine, HostLink__Item *const *items, size_t count,
                  struct error *error)
 {
     if (!engine->setup.options.allow_tuning)
@@ -68,22 +68,22 @@ bool engine_tune(struct engine *engine, HostLink__Item *const *items, size_t cou
     if (engine->tuned.count + count > WAITING_ITEMS)
         return error_set(error, "over %d definitions would wait for the host's next frame",
                          WAITING_ITEMS);
-    const struct daemon_config *config = engine->setup.config;
-    item_array *trial = &engine->items;
-    trial->count = 0;
-    array_append(trial, config->definitions, engine->configured ? 0 : config->definition_count);
-    array_append(trial, engine->tuned.items, engine->tuned.count);
-    size_t first = trial->count;
+    const struct engine_setup *setup = &engine->setup;
+    item_array *pending = &engine->items;
+    pending->count = 0;
+    array_append(pending, setup->definitions, engine->configured ? 0 : setup->definition_count);
+    array_append(pending, engine->tuned.items, engine->tuned.count);
+    size_t first = pending->count;
     for (size_t i = 0; i < count; i++) {
         if (!is_definition(items[i]->verb))
             return error_set(error, "only definitions can be tuned, and \"%s\" is not one",
                              items[i]->verb);
-        if (!item_from_wire(items[i], &engine->arena, array_add(trial), error))
+        if (!item_from_wire(items[i], &engine->arena, array_add(pending), error))
             return false;
     }
-    if (!dry_run(engine, trial, first, error))
+    if (!dry_run(engine, pending, first, error))
         return false;
-    for (size_t i = first; i < trial->count; i++)
-        keep(engine, &trial->items[i]);
+    for (size_t i = first; i < pending->count; i++)
+        keep(engine, &pending->items[i]);
     return true;
 }

@@ -1,6 +1,5 @@
 #include "engine/upload.h"
 
-#include "base/arena.h"
 #include "engine/level/cooked.h"
 #include "engine/level/raw.h"
 #include "proto/host_link/framing.h"
@@ -26,19 +25,17 @@ void upload_add(struct upload *upload, const HostLink__MeshPart *part, size_t mo
     upload->name = link_name_is_valid(part->name) ? memory_copy_text(part->name) : NULL;
 }
 
-static bool read_named(const char *folder, const char *name, struct level *level, uint8_t *hash,
-                       struct error *error)
+static struct model *load_named(const struct level_source *levels, const char *name,
+                                struct error *error)
 {
     if (!name)
-        return error_set(error, "a level's name must be 1 to %d letters, digits, _ or -",
-                         LINK_NAME_BYTES);
-    if (!folder || !folder[0])
-        return error_set(error, "the daemon has no folder of levels; set `levels` in its config");
-    struct arena arena = {0};
-    const char *path = arena_format(&arena, "%s/%s" COOKED_EXTENSION, folder, name);
-    bool read = cooked_read(path, level, hash, error);
-    arena_free(&arena);
-    return read;
+        error_format(error, "a level's name must be 1 to %d letters, digits, _ or -",
+                     LINK_NAME_BYTES);
+    else if (!levels->load)
+        error_format(error, "this world has no folder of levels; upload the level's bytes instead");
+    else
+        return levels->load(levels->context, name, error);
+    return NULL;
 }
 
 static bool read_raw(const struct upload *upload, enum coordinates coordinates, struct level *level,
@@ -60,11 +57,9 @@ static bool read_raw(const struct upload *upload, enum coordinates coordinates, 
 }
 
 static bool read_level(const struct upload *upload, enum coordinates coordinates,
-                       const char *folder, struct level *level, uint8_t *hash, struct error *error)
+                       struct level *level, uint8_t *hash, struct error *error)
 {
     switch (upload->kind) {
-    case HOST_LINK__MESH_KIND__MESH_KIND_NAMED:
-        return read_named(folder, upload->name, level, hash, error);
     case HOST_LINK__MESH_KIND__MESH_KIND_COOKED:
         return cooked_decode(upload->data.items, upload->data.count, level, hash, error);
     case HOST_LINK__MESH_KIND__MESH_KIND_TRIANGLES:
@@ -78,12 +73,17 @@ static bool read_level(const struct upload *upload, enum coordinates coordinates
     }
 }
 
-struct model *upload_build(struct upload *upload, enum coordinates coordinates, const char *folder,
-                           struct error *error)
+struct model *upload_build(struct upload *upload, enum coordinates coordinates,
+                           const struct level_source *levels, struct error *error)
 {
+    if (upload->kind == HOST_LINK__MESH_KIND__MESH_KIND_NAMED) {
+        struct model *model = load_named(levels, upload->name, error);
+        upload_free(upload);
+        return model;
+    }
     struct level level = {0};
     uint8_t hash[MODEL_HASH_BYTES];
-    bool read = read_level(upload, coordinates, folder, &level, hash, error);
+    bool read = read_level(upload, coordinates, &level, hash, error);
     upload_free(upload);
     return read ? model_build(&level, hash) : NULL;
 }

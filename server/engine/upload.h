@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/coordinates.h"
+#include "engine/services.h"
 #include "proto/host_link/host_link.pb-c.h"
 #include "sim/geometry/model.h"
 
@@ -17,7 +18,7 @@ struct upload {
 };
 
 void upload_add(struct upload *upload, const HostLink__MeshPart *part, size_t most_bytes);
-/* Slow. Frees the upload. NULL on failure. `folder` holds the cooked levels, or is NULL. */
-struct model *upload_build(struct upload *upload, enum coordinates coordinates, const char *folder,
-                           struct error *error);
+/* This is slow. It frees the upload, and gives NULL on failure. */
+struct model *upload_build(struct upload *upload, enum coordinates coordinates,
+                           const struct level_source *levels, struct error *error);
 void upload_free(struct upload *upload);

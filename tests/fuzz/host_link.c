@@ -2,8 +2,9 @@
  *
  * An input starts with two bytes: how many of the rest a logged-in host sends. What is left goes
  * from a logged-in inspector; or, if the host sent nothing, from a peer that has not logged in. */
+#include "daemon/daemon.h"
+#include "daemon/hosted.h"
 #include "daemon/log.h"
-#include "daemon/private.h"
 #include "engine/wire/items.h"
 
 #include <errno.h>

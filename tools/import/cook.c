@@ -1,5 +1,5 @@
 /* `percept cook`: any level into the daemon's own format. */
-#include "engine/level/cooked.h"
+#include "files/level/cooked_file.h"
 #include "import/import.h"
 #include "import/text_file.h"
 

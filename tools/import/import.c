@@ -1,7 +1,7 @@
 #include "import/importer.h"
 
 #include "base/settings.h"
-#include "engine/level/cooked.h"
+#include "files/level/cooked_file.h"
 #include "import/survey.h"
 #include "import/text_file.h"
 

@@ -1,4 +1,4 @@
-engine_sources += files('record.c', 'recorder.c', 'state_hash.c')
+engine_sources += files('record.c', 'recorder.c', 'sink.c', 'state_hash.c')
 engine_sources += custom_target('recording.pb-c', input: 'recording.proto',
   output: ['recording.pb-c.c', 'recording.pb-c.h'],
   command: [protoc, '--proto_path', meson.current_source_dir(),

@@ -3,10 +3,9 @@
 #include <sodium.h>
 
 enum {
-    SIZE_BYTES = 4,
-    CHECKSUM_BYTES = RECORD_FRAMING_BYTES - SIZE_BYTES,
+    CHECKSUM_BYTES = RECORD_FRAMING_BYTES - RECORD_SIZE_BYTES,
     MESSAGE_MAX_BYTES = INT32_MAX,
-    /* Honest frames of tiny fields swell by about 12. */
+    /* Unpacking a real frame of tiny fields makes it about 12 times as large. */
     SWELLING_MAX = 32,
     UNPACK_SLACK_BYTES = 1 << 16
 };
@@ -31,7 +30,7 @@ bool record_pack(const Recording__Record *record, byte_array *bytes)
     bytes->count = bytes->capacity = size + RECORD_FRAMING_BYTES;
     bytes->items = memory_resize(bytes->items, bytes->count, 1);
     stored_put_u32(bytes->items, (uint32_t)size);
-    recording__record__pack(record, bytes->items + SIZE_BYTES);
+    recording__record__pack(record, bytes->items + RECORD_SIZE_BYTES);
     return true;
 }
 
@@ -41,28 +40,19 @@ void record_seal(byte_array *bytes)
     checksum(bytes->items, covered, bytes->items + covered);
 }
 
-const Recording__Record *record_read(struct record_reader *reader, uint64_t *offset,
-                                     struct arena *arena)
+size_t record_whole_size(const unsigned char *bytes)
 {
-    byte_array *bytes = &reader->bytes;
-    array_reserve(bytes, SIZE_BYTES);
-    if (fseeko(reader->file, (off_t)*offset, SEEK_SET) != 0 ||
-        fread(bytes->items, SIZE_BYTES, 1, reader->file) != 1)
-        return NULL;
-    size_t size = stored_u32(bytes->items), whole = size + RECORD_FRAMING_BYTES;
-    if (size > MESSAGE_MAX_BYTES || *offset + whole > reader->size)
-        return NULL;
-    array_reserve(bytes, whole);
-    if (fread(bytes->items + SIZE_BYTES, whole - SIZE_BYTES, 1, reader->file) != 1)
-        return NULL;
+    size_t size = stored_u32(bytes);
+    return size <= MESSAGE_MAX_BYTES ? size + RECORD_FRAMING_BYTES : 0;
+}
+
+const Recording__Record *record_unpack(const unsigned char *bytes, struct arena *arena)
+{
+    size_t size = stored_u32(bytes);
     unsigned char sum[CHECKSUM_BYTES];
-    checksum(bytes->items, SIZE_BYTES + size, sum);
-    if (memcmp(sum, bytes->items + SIZE_BYTES + size, CHECKSUM_BYTES) != 0)
+    checksum(bytes, RECORD_SIZE_BYTES + size, sum);
+    if (memcmp(sum, bytes + RECORD_SIZE_BYTES + size, CHECKSUM_BYTES) != 0)
         return NULL;
-    const Recording__Record *record =
-        stored_unpack(&recording__record__descriptor, bytes->items + SIZE_BYTES, size,
-                      SWELLING_MAX * size + UNPACK_SLACK_BYTES, arena);
-    if (record)
-        *offset += whole;
-    return record;
+    return stored_unpack(&recording__record__descriptor, bytes + RECORD_SIZE_BYTES, size,
+                         SWELLING_MAX * size + UNPACK_SLACK_BYTES, arena);
 }

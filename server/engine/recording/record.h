@@ -5,9 +5,8 @@
 #include "engine/level/stored.h"
 #include "engine/recording/recording.pb-c.h"
 
-#include <stdio.h>
-
 enum {
+    RECORD_SIZE_BYTES = 4,
     RECORD_FRAMING_BYTES = 12
 };
 
@@ -18,14 +17,7 @@ bool record_pack(const Recording__Record *record, byte_array *bytes);
 /* Fills in the checksum: a step of its own, so that the writer's thread can take it. */
 void record_seal(byte_array *bytes);
 
-/* Start with {.file = ..., .size = ...}. */
-struct record_reader {
-    FILE *file;
-    uint64_t size;
-    byte_array bytes;
-};
-
-/* Reads the record at `offset` into `arena`, and moves the offset past it. NULL if no whole, sound
- * record is there. */
-const Recording__Record *record_read(struct record_reader *reader, uint64_t *offset,
-                                     struct arena *arena);
+/* The size of the record that starts with these RECORD_SIZE_BYTES, or 0 if none can. */
+size_t record_whole_size(const unsigned char *bytes);
+/* Unpacks a whole record into `arena`. NULL if it is damaged. */
+const Recording__Record *record_unpack(const unsigned char *bytes, struct arena *arena);

@@ -1,16 +1,20 @@
 #include "engine/recording/recorder.h"
 
 #include "base/id_map.h"
+#include "engine/recording/record.h"
 #include "engine/recording/state_hash.h"
 #include "engine/wire/items.h"
-#include "files/recording/writer.h"
 
 struct stored_mesh {
     uint8_t hash[MODEL_HASH_BYTES];
 };
 
 struct recorder {
-    struct writer *writer;
+    struct recording_sink *sink; /* or NULL */
+    byte_array untaken;          /* the recording so far, if there is no sink */
+    const char *stopped;         /* why, or NULL while it goes on */
+    bool reported;
+
     struct arena arena; /* the record being made */
     uint64_t frame_count;
     ARRAY(struct stored_mesh) meshes;
@@ -18,9 +22,54 @@ struct recorder {
     belief_view_array beliefs;
 };
 
+static bool is_recording(struct recorder *recorder)
+{
+    if (recorder && recorder->sink && !recorder->stopped)
+        recorder->stopped = recorder->sink->failure(recorder->sink);
+    return recorder && !recorder->stopped;
+}
+
+static void put_entry(struct recorder *recorder, struct recording_entry entry)
+{
+    if (recorder->sink) {
+        recorder->sink->put(recorder->sink, entry);
+        return;
+    }
+    if (recording_entry_finish(&entry))
+        array_append(&recorder->untaken, entry.bytes.items, entry.bytes.count);
+    else
+        recorder->stopped = "a mesh is larger than 2 GiB";
+    recording_entry_free(&entry);
+}
+
+/* The recording is still sound, so its last record can say why it ends. */
+static void give_up(struct recorder *recorder, const char *cause)
+{
+    Recording__Record record = RECORDING__RECORD__INIT;
+    record.body_case = RECORDING__RECORD__BODY_STOPPED;
+    record.stopped = (char *)cause;
+    struct recording_entry entry = {0};
+    record_pack(&record, &entry.bytes);
+    put_entry(recorder, entry);
+    recorder->stopped = cause;
+}
+
+static void put_record(struct recorder *recorder, const Recording__Record *record)
+{
+    struct recording_entry entry = {0};
+    if (recorder->sink && recorder->sink->is_behind(recorder->sink))
+        give_up(recorder, "the disk could not keep up");
+    else if (!record_pack(record, &entry.bytes))
+        give_up(recorder, "a record is larger than 2 GiB");
+    else
+        put_entry(recorder, entry);
+}
+
+/* The record is in the arena, which this empties. */
 static void put(struct recorder *recorder, const Recording__Record *record)
 {
-    writer_put(recorder->writer, record);
+    if (is_recording(recorder))
+        put_record(recorder, record);
     arena_reset(&recorder->arena);
 }
 
@@ -42,15 +91,16 @@ static void add_limits(Recording__Header *header, const struct world_limits *giv
     }
 }
 
-struct recorder *recorder_open(const char *path, const struct recorder_options *options,
-                               struct error *error)
+struct recorder *recorder_create(struct recording_sink *sink,
+                                 const struct recorder_options *options)
 {
-    struct writer *writer = writer_open(
-        path, options->queue_bytes ? options->queue_bytes : RECORDER_QUEUE_BYTES, error);
-    if (!writer)
-        return NULL;
     struct recorder *recorder = memory_alloc(1, sizeof *recorder);
-    recorder->writer = writer;
+    recorder->sink = sink;
+    if (!sink) {
+        unsigned char signature[STORED_SIGNATURE_BYTES];
+        stored_sign(&recording_format, signature);
+        array_append(&recorder->untaken, signature, sizeof signature);
+    }
     Recording__Header header = RECORDING__HEADER__INIT;
     header.world = (char *)options->world;
     header.release = PERCEPT_RELEASE;
@@ -64,17 +114,16 @@ struct recorder *recorder_open(const char *path, const struct recorder_options *
     return recorder;
 }
 
-bool recorder_close(struct recorder *recorder, struct error *error)
+void recorder_destroy(struct recorder *recorder)
 {
     if (!recorder)
-        return true;
-    bool whole = writer_close(recorder->writer, error);
+        return;
+    array_free(&recorder->untaken);
     arena_free(&recorder->arena);
     array_free(&recorder->meshes);
     array_free(&recorder->beliefs);
     id_map_free(&recorder->mesh_by_hash);
     memory_free(recorder);
-    return whole;
 }
 
 /* Stores the mesh if it is new. */
@@ -91,13 +140,9 @@ static uint32_t mesh_number(struct recorder *recorder, struct model *model)
     number = (uint32_t)recorder->meshes.count;
     memcpy(array_add(&recorder->meshes)->hash, hash, MODEL_HASH_BYTES);
     id_map_put(&recorder->mesh_by_hash, key, number);
-    writer_put_mesh(recorder->writer, model);
+    if (is_recording(recorder))
+        put_entry(recorder, (struct recording_entry){.model = model_retain(model)});
     return number;
-}
-
-static bool is_recording(struct recorder *recorder)
-{
-    return recorder && writer_running(recorder->writer);
 }
 
 static void add_items(struct recorder *recorder, const struct frame *frame,
@@ -162,11 +207,18 @@ void recorder_query(struct recorder *recorder, const struct item *query)
 
 void recorder_take(struct recorder *recorder, byte_array *bytes)
 {
-    if (recorder)
-        writer_take(recorder->writer, bytes);
+    if (!recorder)
+        return;
+    array_append(bytes, recorder->untaken.items, recorder->untaken.count);
+    array_free(&recorder->untaken);
 }
 
 bool recorder_stopped(struct recorder *recorder, struct error *why)
 {
-    return recorder && writer_report(recorder->writer, why);
+    if (!recorder || is_recording(recorder) || recorder->reported)
+        return false;
+    error_format(why, "%s: the recording stopped: %s",
+                 recorder->sink ? recorder->sink->name : "host", recorder->stopped);
+    recorder->reported = true;
+    return true;
 }

@@ -1,14 +1,11 @@
-/* Records all that one world's simulation is given. A thread of its own writes the file, so a slow
- * or full disk can end the recording but never holds up the world.
+/* Records all that one world's simulation is given. A sink that fails or falls behind ends the
+ * recording, but never holds up the world.
  *
- * One thread at a time may call in. Every call but recorder_open allows a NULL recorder. */
+ * One thread at a time may call in. Every call allows a NULL recorder. */
 #pragma once
 
+#include "engine/recording/sink.h"
 #include "sim/sim.h"
-
-enum {
-    RECORDER_QUEUE_BYTES = 64 << 20
-};
 
 struct recorder;
 
@@ -16,16 +13,12 @@ struct recorder_options {
     const char *world; /* its name */
     enum coordinates coordinates;
     const struct world_limits *limits; /* NULL for the defaults */
-    size_t queue_bytes; /* how far the disk may fall behind; 0 for RECORDER_QUEUE_BYTES */
 };
 
-/* Creates or empties the file. With a NULL path there is no file or thread, and the bytes wait for
- * recorder_take. NULL on failure. */
-struct recorder *recorder_open(const char *path, const struct recorder_options *options,
-                               struct error *error);
-/* Waits for what is queued to be written. False if the recording stopped early and
- * recorder_stopped has not yet said so. */
-bool recorder_close(struct recorder *recorder, struct error *error);
+/* The sink is borrowed. With a NULL one, the bytes wait for recorder_take. */
+struct recorder *recorder_create(struct recording_sink *sink,
+                                 const struct recorder_options *options);
+void recorder_destroy(struct recorder *recorder);
 
 /* After each sim_step: exactly what it was given, and what it gave. Each mesh that the items place
  * is stored once. */
@@ -37,7 +30,7 @@ void recorder_restore(struct recorder *recorder, const void *checkpoint, size_t 
 /* A query of the host's that the simulation answered, for replay to print again. */
 void recorder_query(struct recorder *recorder, const struct item *query);
 
-/* Appends the bytes made since the last call, if there is no file. */
+/* Appends the bytes made since the last call, if there is no sink. */
 void recorder_take(struct recorder *recorder, byte_array *bytes);
 
 /* True once, after the recording has stopped early. What was written by then still plays. */

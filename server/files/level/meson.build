@@ -1,1 +1,1 @@
-server_sources += files('file.c')
+server_sources += files('cooked_file.c', 'file.c')

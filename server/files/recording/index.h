@@ -1,7 +1,7 @@
 /* What one pass over a recording finds, so that playing meets no surprise. */
 #pragma once
 
-#include "engine/recording/record.h"
+#include "files/recording/reader.h"
 #include "files/recording/replayer.h"
 
 struct indexed_mesh {

@@ -1,1 +1,1 @@
-server_sources += files('index.c', 'override.c', 'replayer.c', 'writer.c')
+server_sources += files('index.c', 'override.c', 'reader.c', 'replayer.c', 'writer.c')

@@ -31,7 +31,7 @@ struct recording_info {
     uint64_t good_bytes; /* how much of the file plays */
 };
 
-/* All that it points to lasts until the player next moves. */
+/* All that it points to lasts until the replayer next moves. */
 struct played_frame {
     size_t index;
     struct frame frame;
@@ -57,7 +57,7 @@ void replayer_close(struct replayer *replayer);
 const struct recording_info *replayer_info(const struct replayer *replayer);
 /* How many frames have been played. */
 size_t replayer_position(const struct replayer *replayer);
-/* For queries and snapshots. It may be another one after the player moves. */
+/* For queries and snapshots. It may be another one after the replayer moves. */
 struct sim *replayer_sim(struct replayer *replayer);
 
 /* Plays the next frame. Fails past the last one. */

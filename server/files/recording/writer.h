@@ -1,21 +1,16 @@
-/* Takes a recording's records off the world's thread: checksums, cooking and the disk. */
+/* A recording's sink that writes a file. It has a thread of its own, so a slow or full disk can end
+ * the recording but never holds up the world. */
 #pragma once
 
-#include "engine/recording/record.h"
-#include "sim/geometry/model.h"
+#include "engine/recording/sink.h"
 
-struct writer;
+enum {
+    WRITER_QUEUE_BYTES = 64 << 20
+};
 
-/* With a NULL path there is no thread, and the bytes wait for writer_take. NULL on failure. */
-struct writer *writer_open(const char *path, size_t queue_bytes, struct error *error);
-/* False if it stopped, and writer_report has not said so. */
-bool writer_close(struct writer *writer, struct error *error);
-
-/* Neither waits. Past the queue's limit the writer stops, and from then on drops all. */
-void writer_put(struct writer *writer, const Recording__Record *record);
-void writer_put_mesh(struct writer *writer, struct model *model);
-
-void writer_take(struct writer *writer, byte_array *bytes);
-bool writer_running(struct writer *writer);
-/* True once, after it has stopped. */
-bool writer_report(struct writer *writer, struct error *why);
+/* Creates or empties the file. `queue_bytes` is how far the disk may fall behind, or 0 for
+ * WRITER_QUEUE_BYTES. NULL on failure. */
+struct recording_sink *writer_open(const char *path, size_t queue_bytes, struct error *error);
+/* Waits for what is queued to be written. False after a failure that the recorder has not been
+ * told of. NULL is allowed. */
+bool writer_close(struct recording_sink *sink, struct error *error);

@@ -1,1 +1,1 @@
-server_sources += files('resend_buffer.c', 'socket.c', 'stream.c')
+server_sources += files('resend_buffer.c', 'socket.c', 'stream.c', 'unix_socket.c')

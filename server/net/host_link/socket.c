@@ -1,6 +1,6 @@
 #include "net/host_link/socket.h"
 
-#include "daemon/platform.h"
+#include "net/host_link/unix_socket.h"
 #include "proto/host_link/address.h"
 
 #include <string.h>
@@ -48,7 +48,7 @@ static int bind_listener(uv_loop_t *loop, const struct link_address *address,
                          union socket *listener)
 {
     if (address->family == LINK_UNIX) {
-        platform_remove_dead_socket(address->name);
+        unix_socket_remove_if_dead(address->name);
         uv_pipe_init(loop, &listener->pipe, 0);
         return uv_pipe_bind(&listener->pipe, address->name);
     }

@@ -4,18 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* 16 and 33 ms are the ticks of games at 60 and 30 Hz. */
-static const double step_bounds_s[STEP_BUCKETS] = {0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004,
-                                                   0.008,  0.016,   0.033,  0.1,   0.25,  1};
-
-void step_times_add(struct step_times *times, double duration_s)
-{
-    for (size_t i = 0; i < STEP_BUCKETS; i++)
-        times->buckets[i] += duration_s <= step_bounds_s[i];
-    times->count++;
-    times->sum_s += duration_s;
-}
-
 /* For our own short words and numbers, never for users' text. */
 PRINTF_LIKE(2, 3) static void print(byte_array *text, const char *format, ...)
 {

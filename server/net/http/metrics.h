@@ -1,21 +1,9 @@
 /* What the daemon counts, and its form as Prometheus text. docs/operations.md lists the names. */
 #pragma once
 
+#include "engine/status.h"
 #include "net/client_link/counters.h"
 #include "net/host_link/counters.h"
-#include "sim/sim.h"
-
-enum {
-    STEP_BUCKETS = 12
-};
-
-/* A histogram of how long frames took. A zeroed one is empty. */
-struct step_times {
-    uint64_t buckets[STEP_BUCKETS], count;
-    double sum_s;
-};
-
-void step_times_add(struct step_times *times, double duration_s);
 
 struct world_metrics {
     const char *name;

@@ -1,7 +1,7 @@
 #include "integration/replay/match.h"
 
 #include "base/id_map.h"
-#include "engine/level/cooked.h"
+#include "files/level/cooked_file.h"
 
 typedef ARRAY(struct item) item_list;
 
@@ -28,9 +28,9 @@ struct match match_start(const char *path, size_t agents, size_t queue_bytes)
     struct error error;
     cr_assert(cooked_read(source_path("tests/levels/yard-v1.plevel"), &level, hash, &error));
     match.yard = model_build(&level, hash);
-    match.recorder = recorder_open(
-        path, &(struct recorder_options){.world = "yard", .queue_bytes = queue_bytes}, &error);
-    cr_assert(match.recorder, "%s", error.message);
+    match.file = writer_open(path, queue_bytes, &error);
+    cr_assert(match.file, "%s", error.message);
+    match.recorder = recorder_create(match.file, &(struct recorder_options){.world = "yard"});
     return match;
 }
 
@@ -88,7 +88,9 @@ bool match_end(struct match *match, struct error *error)
 {
     sim_destroy(match->sim);
     model_release(match->yard);
-    return recorder_close(match->recorder, error);
+    bool stopped = recorder_stopped(match->recorder, error);
+    recorder_destroy(match->recorder);
+    return writer_close(match->file, error) && !stopped;
 }
 
 const char *match_recorded(size_t agents, size_t frames)

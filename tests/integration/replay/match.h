@@ -3,20 +3,22 @@
 
 #include "engine/recording/recorder.h"
 #include "files/recording/replayer.h"
+#include "files/recording/writer.h"
 #include "integration/host/game.h"
 
 struct match {
     struct sim *sim;
+    struct recording_sink *file;
     struct recorder *recorder;
     struct model *yard;
     size_t agents, frames;
     size_t event_count;
 };
 
-/* `queue_bytes` is as in recorder_options. */
+/* `queue_bytes` is as for writer_open. */
 struct match match_start(const char *path, size_t agents, size_t queue_bytes);
 void match_play(struct match *match, size_t frames);
-/* Gives what recorder_close does. */
+/* False if the recording stopped early and recorder_stopped has not yet said so. */
 bool match_end(struct match *match, struct error *error);
 
 /* A whole match; gives the file's path. */

@@ -1,6 +1,6 @@
 /* What `percept replay` says. */
-#include "engine/recording/record.h"
 #include "files/level/file.h"
+#include "files/recording/reader.h"
 #include "integration/replay/match.h"
 
 /* The thief is out of the guard's 20 m until it jumps closer at 2 s. */

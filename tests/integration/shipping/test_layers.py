@@ -17,7 +17,7 @@ PURE_HEADERS = {f"{name}.h" for name in (
 POSIX_HEADER = re.compile(
     r"sys/(?!stat\.h)|(netinet|arpa)/|(unistd|poll|netdb|pthread|dirent|dlfcn|spawn|termios)\.h$")
 PLATFORM_FILES = {"client_lib/src/host/platform.c", "server/daemon/platform.c",
-                  "server/system/thread.h"}
+                  "server/net/host_link/unix_socket.c", "server/system/thread.h"}
 
 
 def resolve(source: str, header: str) -> str:

@@ -1,6 +1,6 @@
 #include "unit/import/checks.h"
 
-#include "engine/level/cooked.h"
+#include "files/level/cooked_file.h"
 
 #include <glob.h>
 #include <signal.h>

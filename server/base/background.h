@@ -1,0 +1,20 @@
+/* A thread that is lent for slow work, such as building a mesh, which its owner need not wait for.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct background_job {
+    void (*run)(struct background_job *job);
+    /* The lender sets this once `run` has returned, and does not touch the job afterwards. */
+    atomic_bool done;
+    struct background_job *next; /* for the lender's queue */
+};
+
+struct background {
+    /* Jobs run one at a time, in the order given. False if this one cannot be taken. */
+    bool (*start)(struct background *background, struct background_job *job);
+    /* Returns once the job is done. */
+    void (*wait)(struct background *background, struct background_job *job);
+};

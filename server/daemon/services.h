@@ -1,0 +1,23 @@
+/* What the daemon lends to one world's engine: threads, clocks, the log and the disk. */
+#pragma once
+
+#include "daemon/settings.h"
+#include "engine/services.h"
+
+struct world_services {
+    struct engine_services lent;
+    const char *world;
+    const char *levels;           /* the folder, or NULL */
+    struct error recording_error; /* why the config's recording did not start, or empty */
+};
+
+/* `services` must stay where it is. `world` and `settings` are borrowed. `mesh_built` is called on
+ * the background thread. */
+void world_services_start(struct world_services *services, const char *world,
+                          const struct daemon_settings *settings, void (*mesh_built)(void *context),
+                          void *context);
+/* Waits for the recording to be written. The engine must have finished with the services. */
+void world_services_stop(struct world_services *services);
+
+/* Microseconds since 1970. */
+uint64_t wall_clock_us(void);

@@ -1,0 +1,49 @@
+/* What an engine is created with, and what it hands back. */
+#pragma once
+
+#include "engine/services.h"
+#include "engine/status.h"
+#include "engine/wire/options.h"
+#include "engine/wire/packet.h"
+#include "net/client_link/client_link.h"
+
+enum {
+    ENGINE_DEFAULT_MESSAGE_BYTES = 64 << 20,
+    ENGINE_DEFAULT_MESHES = 65536,
+    ENGINE_DEFAULT_UPLOAD_BYTES = 1 << 30
+};
+
+/* Those of the config's limits that the engine enforces or names. 0 takes the default. */
+struct engine_limits {
+    uint32_t message_bytes, meshes, upload_bytes;
+};
+
+enum output_kind {
+    OUTPUT_RESULT,     /* `number` is the last request done */
+    OUTPUT_CHECKPOINT, /* one part */
+    OUTPUT_ANSWER      /* `number` is the inspector's ticket */
+};
+
+struct output {
+    enum output_kind kind;
+    uint64_t number;
+    struct packet *packet;
+};
+
+/* All that it points to is borrowed, and must stay as it is for the engine's life. */
+struct engine_setup {
+    const char *name;
+    struct world_options options;
+    struct engine_limits limits;
+    const struct world_limits *world_limits; /* NULL for the defaults */
+    /* These open the world's first frame. */
+    const struct item *definitions;
+    size_t definition_count;
+    struct client_world *clients;
+    uint64_t epoch; /* that the clients have at first */
+
+    struct engine_services services;
+    /* Hands over a packet, which the callee must release, and the status that goes with it. */
+    void (*emit)(void *context, struct output output, const struct engine_status *status);
+    void *context;
+};
