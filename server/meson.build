@@ -13,8 +13,13 @@ sim_dep = declare_dependency(link_with: sim_lib, include_directories: server_inc
 
 subdir('system')
 
-# Everything round the simulation. `percept` and the tests link the parts that they need.
 subdir('engine')
+engine_lib = static_library('engine', engine_sources, dependencies: [sim_dep, proto_dep],
+  gnu_symbol_visibility: 'hidden', pic: true)
+engine_dep = declare_dependency(link_with: engine_lib, sources: recording_wire[1],
+  dependencies: [sim_dep, proto_dep])
+
+# Everything round the engine. `percept` and the tests link the parts that they need.
 server_sources = []
 subdir('files/text')
 subdir('files/yaml')
@@ -25,9 +30,8 @@ subdir('net/client_link')
 subdir('net/http')
 subdir('daemon/config')
 subdir('daemon')
-server_needs = [system_dep, proto_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_dep, threads_dep]
-server_lib = static_library('server', engine_sources, server_sources,
-  dependencies: server_needs)
+server_needs = [engine_dep, system_dep, uv_dep, enet_dep, yaml_dep, json_dep, http_dep, threads_dep]
+server_lib = static_library('server', server_sources, dependencies: server_needs)
 server_dep = declare_dependency(link_with: server_lib, dependencies: server_needs)
 
 perceptd = executable('perceptd', 'main.c', dependencies: server_dep, install: true)

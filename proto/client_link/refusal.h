@@ -1,6 +1,8 @@
 /* Why the daemon refuses or drops a client. The codes are fixed; later releases only add. */
 #pragma once
 
+#include <stdbool.h>
+
 /* X(name, code, whether the same token may work later, text) */
 #define REFUSALS(X)                                                                                \
     X(VERSION, 1, false, "the daemon and the client share no protocol version")                    \
@@ -22,3 +24,20 @@ enum refusal {
     REFUSALS(REFUSAL_CODE)
 #undef REFUSAL_CODE
 };
+
+static inline const char *refusal_text(enum refusal refusal)
+{
+#define REFUSAL_TEXT(name, code, retry, text) [code] = (text),
+    static const char *const texts[] = {"", REFUSALS(REFUSAL_TEXT)};
+#undef REFUSAL_TEXT
+    return texts[refusal];
+}
+
+/* Whether the same token may work later. */
+static inline bool refusal_may_pass(enum refusal refusal)
+{
+#define REFUSAL_RETRY(name, code, retry, text) [code] = (retry),
+    static const bool retries[] = {true, REFUSALS(REFUSAL_RETRY)};
+#undef REFUSAL_RETRY
+    return retries[refusal];
+}

@@ -41,7 +41,7 @@ static struct world_metrics measure_world(struct hosted_world *world)
                                   .has_host = world->host != NULL,
                                   .last = status.engine.last,
                                   .queued_frames = status.requests,
-                                  .clients = client_world_client_count(world->clients),
+                                  .clients = world->clients->collected.client_count,
                                   .steps = status.engine.steps,
                                   .rays = status.engine.rays,
                                   .events = status.engine.events,

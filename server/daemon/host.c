@@ -166,9 +166,7 @@ static void take_unnumbered(struct peer *peer, const uint8_t *bytes, size_t size
         hosted_end(world, true, "its host left");
         break;
     case HOST_LINK__REQUEST__BODY_RELAY:
-        for (size_t i = 0; i < request->relay->n_clients && i < request->relay->n_packets; i++)
-            client_world_relay(world->clients, request->relay->clients[i],
-                               request->relay->packets[i].data, request->relay->packets[i].len);
+        mailbox_relay(world->clients, request->relay);
         break;
     case HOST_LINK__REQUEST__BODY__NOT_SET: /* an acknowledgement, or a later release's message */
         break;

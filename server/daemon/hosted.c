@@ -3,7 +3,6 @@
 #include "daemon/log.h"
 #include "daemon/pace.h"
 #include "daemon/peer.h"
-#include "daemon/services.h"
 
 #include <sodium.h>
 
@@ -24,55 +23,10 @@ static void on_output(void *context, const struct output *output)
     }
     if (output->kind == OUTPUT_RESULT)
         resend_buffer_add(&world->resend_buffer, output->packet, output->number);
-    if (world->host) {
+    if (world->host && !(output->kind == OUTPUT_RELAY && world->pace == HOST_BEHIND)) {
         stream_send(world->host->stream, output->packet);
         pace_update(world);
     }
-}
-
-static void send_relayed(struct stream *stream, const struct client_report *report,
-                         struct arena *arena)
-{
-    HostLink__Relay relay = HOST_LINK__RELAY__INIT;
-    relay.n_clients = relay.n_packets = report->relayed_count;
-    relay.clients = arena_alloc(arena, relay.n_clients, sizeof *relay.clients);
-    relay.packets = arena_alloc(arena, relay.n_packets, sizeof *relay.packets);
-    for (size_t i = 0; i < report->relayed_count; i++) {
-        relay.clients[i] = report->relayed[i].client;
-        relay.packets[i] = binary(report->relayed[i].bytes, report->relayed[i].size);
-    }
-    stream_respond(stream, RESPONSE(RELAY, relay, &relay));
-}
-
-static void send_progress(struct stream *stream, const struct client_report *report,
-                          struct arena *arena)
-{
-    HostLink__Progress progress = HOST_LINK__PROGRESS__INIT;
-    progress.sequence = report->mark;
-    progress.time_us = report->time_us;
-    progress.n_clients = progress.n_reached = report->progress_count;
-    progress.clients = arena_alloc(arena, progress.n_clients, sizeof *progress.clients);
-    progress.reached = arena_alloc(arena, progress.n_reached, sizeof *progress.reached);
-    for (size_t i = 0; i < report->progress_count; i++) {
-        progress.clients[i] = report->progress[i].client;
-        progress.reached[i] = report->progress[i].sequence;
-    }
-    stream_respond(stream, RESPONSE(PROGRESS, progress, &progress));
-}
-
-static void on_report(void *context, const struct client_report *report)
-{
-    struct hosted_world *world = context;
-    /* The frame's result was made first, but its wake-up may be the later one. */
-    runner_deliver(world->runner);
-    if (!world->host)
-        return;
-    struct arena arena = {0};
-    if (report->relayed_count > 0 && world->pace != HOST_BEHIND)
-        send_relayed(world->host->stream, report, &arena);
-    if (report->mark != 0)
-        send_progress(world->host->stream, report, &arena);
-    arena_free(&arena);
 }
 
 static void on_clients_waiting(void *context)
@@ -83,7 +37,7 @@ static void on_clients_waiting(void *context)
 
 static void hosted_free(struct hosted_world *world)
 {
-    client_world_detach(world->clients);
+    client_link_detach(world->daemon->clients, world->clients);
     resend_buffer_free(&world->resend_buffer);
     shared_config_release(world->config);
     memory_free(world);
@@ -112,13 +66,9 @@ struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login 
     randombytes_buf(&world->instance, sizeof world->instance);
     world->instance |= 1;
 
-    struct client_world_options clients = {.name = world->name,
-                                           .match = world->match,
-                                           .epoch = wall_clock_us(),
-                                           .report = on_report,
-                                           .wake = on_clients_waiting,
-                                           .context = world};
-    world->clients = client_world_attach(daemon->clients, &clients);
+    world->clients =
+        client_link_attach(daemon->clients, &(struct mailbox_options){world->name, world->match,
+                                                                      on_clients_waiting, world});
     const struct daemon_config *config = &world->config->values;
     struct engine_setup setup = {.name = world->name,
                                  .options = *options,
@@ -127,8 +77,9 @@ struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login 
                                  .world_limits = &config->world_limits,
                                  .definitions = config->definitions,
                                  .definition_count = config->definition_count,
-                                 .clients = world->clients,
-                                 .epoch = clients.epoch};
+                                 .match = world->match,
+                                 .client_limits = &config->client_limits,
+                                 .services.clients = &world->clients->transport};
     world->runner = runner_start(daemon->loop, &setup, &config->settings,
                                  &(struct runner_handler){on_output, on_ended, world});
     if (!world->runner) {

@@ -128,6 +128,7 @@ static void run(void *argument)
     struct runner *runner = argument;
     struct world_services services;
     world_services_start(&services, runner->setup.name, runner->settings, wake, runner);
+    services.lent.clients = runner->setup.services.clients;
     runner->setup.services = services.lent;
     struct engine *engine = engine_create(&runner->setup);
     if (services.recording_error.message[0])
@@ -163,11 +164,6 @@ static bool deliver(struct runner *runner)
     outputs.count = 0;
     runner->delivering = outputs;
     return ended;
-}
-
-void runner_deliver(struct runner *runner)
-{
-    deliver(runner);
 }
 
 static void on_closed(uv_handle_t *handle)

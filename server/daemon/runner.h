@@ -32,8 +32,8 @@ struct runner_status {
     size_t requests, request_bytes, inspections; /* that wait */
 };
 
-/* It supplies the setup's services and callback. `settings` is borrowed. NULL if the system grants
- * no thread. */
+/* It supplies the setup's callback, and all its services but `clients`. `settings` is borrowed.
+ * NULL if the system grants no thread. */
 struct runner *runner_start(uv_loop_t *loop, const struct engine_setup *setup,
                             const struct daemon_settings *settings,
                             const struct runner_handler *handler);
@@ -46,6 +46,4 @@ void runner_post(struct runner *runner, enum job_kind kind, uint64_t number, con
 /* Asks for engine_serve. */
 void runner_wake(struct runner *runner);
 void runner_set_pace(struct runner *runner, enum host_pace pace);
-/* Delivers now the outputs that the loop's next turn would. */
-void runner_deliver(struct runner *runner);
 struct runner_status runner_status(struct runner *runner);

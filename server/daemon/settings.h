@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "net/client_link/limits.h"
+#include "engine/clients/limits.h"
 #include "sim/world/frame.h"
 #include "sim/world/limits.h"
 

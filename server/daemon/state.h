@@ -4,6 +4,7 @@
 #include "daemon/runner.h"
 #include "daemon/shared_config.h"
 #include "engine/wire/handshake.h"
+#include "net/client_link/client_link.h"
 #include "net/host_link/counters.h"
 #include "net/host_link/resend_buffer.h"
 #include "net/host_link/stream.h"
@@ -52,7 +53,7 @@ struct hosted_world {
     struct world_options options;
     struct shared_config *config;
     struct runner *runner;
-    struct client_world *clients;
+    struct mailbox *clients;
     bool ending; /* its name is free, but its thread has yet to finish */
 
     struct peer *host; /* or NULL */

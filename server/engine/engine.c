@@ -40,12 +40,32 @@ static void start_recorders(struct engine *engine)
         engine->host_recorder = recorder_create(NULL, &options);
 }
 
+static void respond_about_clients(void *context, const HostLink__Response *response)
+{
+    bool is_relay = response->body_case == HOST_LINK__RESPONSE__BODY_RELAY;
+    results_emit(context, is_relay ? OUTPUT_RELAY : OUTPUT_PROGRESS, 0, response);
+}
+
+static void start_clients(struct engine *engine)
+{
+    const struct engine_services *services = &engine->setup.services;
+    engine->epoch = services->wall_us(services->context);
+    engine->clients = client_world_create(&(struct client_world_setup){
+        .match = engine->setup.match,
+        .epoch = engine->epoch,
+        .limits = engine->setup.client_limits,
+        .services = services,
+        .respond = respond_about_clients,
+        .context = engine,
+    });
+}
+
 struct engine *engine_create(const struct engine_setup *setup)
 {
     struct engine *engine = memory_alloc(1, sizeof *engine);
     engine->setup = *setup;
     fill_in_defaults(&engine->setup);
-    engine->epoch = setup->epoch;
+
     engine->checkpoint_due_us = NEVER_US;
     engine->events.coordinates = setup->options.coordinates;
     engine->sim_options = (struct sim_options){.coordinates = setup->options.coordinates,
@@ -60,6 +80,7 @@ struct engine *engine_create(const struct engine_setup *setup)
         .most_bytes = engine->setup.limits.upload_bytes,
     });
     start_recorders(engine);
+    start_clients(engine);
     return engine;
 }
 
@@ -70,6 +91,7 @@ void engine_destroy(struct engine *engine)
         results_log(engine, ENGINE_LOG_WARNING, "recording: %s", error.message);
     recorder_destroy(engine->sink_recorder);
     recorder_destroy(engine->host_recorder);
+    client_world_destroy(engine->clients);
     sim_destroy(engine->sim);
     meshes_destroy(engine->meshes);
     array_free(&engine->tuned);
@@ -160,12 +182,17 @@ void engine_warn(struct engine *engine, const char *source, const char *message)
     results_warn(engine, source, message);
 }
 
+void engine_relay(struct engine *engine, const HostLink__Relay *relay)
+{
+    client_world_relay(engine->clients, relay);
+}
+
 void engine_serve(struct engine *engine)
 {
     results_collect_meshes(engine);
     if (engine->events.events.count > 0)
         results_send(engine, NULL);
-    client_world_serve(engine->setup.clients, sim_world_view(engine->sim));
+    client_world_serve(engine->clients, sim_world_view(engine->sim));
 }
 
 static bool inspect(struct engine *engine, const HostLink__Inspect *asked, byte_array *data,

@@ -2,7 +2,7 @@
  * file of its own, so the daemon and a game's process run the same code. One thread at a time may
  * call into it.
  *
- *     engine -> frames -> queries -> recovery -> results -> meshes, recording, wire
+ *     engine -> frames -> queries -> recovery -> results -> clients, meshes, recording, wire
  *            -> tuning, inspect
  */
 #pragma once
@@ -24,7 +24,9 @@ void engine_offer_checkpoint(struct engine *engine);
 void engine_change_host(struct engine *engine);
 /* Takes any bytes as a Request that holds an Inspect, and emits its answer. */
 void engine_inspect(struct engine *engine, uint64_t ticket, const uint8_t *bytes, size_t size);
-/* Reports meshes that are ready, and lets in clients that wait. */
+/* Holds what relayed clients gave the game, for the next frame or engine_serve. */
+void engine_relay(struct engine *engine, const HostLink__Relay *relay);
+/* Reports meshes that are ready, lets in clients that wait, and resends what they have lost. */
 void engine_serve(struct engine *engine);
 /* Logs a warning about one of the services, and gives it to the host with the next result. */
 void engine_warn(struct engine *engine, const char *source, const char *message);

@@ -18,7 +18,7 @@ static size_t config_count(const struct engine *engine)
 
 static bool take_client_item(struct engine *engine, const struct item *item, struct error *error)
 {
-    if (!client_world_apply(engine->setup.clients, item, sim_world_view(engine->sim), error))
+    if (!client_world_apply(engine->clients, item, sim_world_view(engine->sim), error))
         return false;
     /* A crash before the next checkpoint would let the revoked token in again. */
     if (client_verb(item->verb) == &revoke_schema)
@@ -117,7 +117,7 @@ static void run_frame(struct engine *engine, uint64_t sequence, const HostLink__
 
     if (batch->n_queries == 0)
         recorder_frame(engine->sink_recorder, &frame, engine->sim, &stepped);
-    client_world_publish(engine->setup.clients, sim_world_view(engine->sim),
+    client_world_publish(engine->clients, sim_world_view(engine->sim),
                          result.progress_follows ? sequence : 0);
 }
 

@@ -1,6 +1,7 @@
 engine_sources = files('checkpoint.c', 'engine.c', 'frames.c', 'meshes.c', 'queries.c',
   'recovery.c', 'results.c', 'status.c', 'tuning.c', 'upload.c')
 subdir('wire')
+subdir('clients')
 subdir('level')
 subdir('recording')
 subdir('inspect')

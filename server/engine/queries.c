@@ -88,7 +88,7 @@ static HostLink__Detail *reply_from_sim(struct engine *engine, struct item query
         return reply;
     const struct event *pair = &events->events.items[reply->event];
     if (extras.client != 0)
-        client_world_explain(engine->setup.clients, sim_world_view(engine->sim), extras.client,
+        client_world_explain(engine->clients, sim_world_view(engine->sim), extras.client,
                              pair->observer, pair->target, answer.facts);
     reply->text = extras.json ? facts_to_json_text(answer.facts, &events->arena)
                               : facts_to_text(answer.facts, &events->arena);

@@ -7,7 +7,7 @@ void recovery_save(struct engine *engine, byte_array *bytes)
 {
     byte_array simulation = {0}, clients = {0};
     sim_save(engine->sim, &simulation);
-    client_world_save(engine->setup.clients, &clients);
+    client_world_save(engine->clients, &clients);
     checkpoint_wrap(
         &(struct checkpoint){simulation.items, clients.items, simulation.count, clients.count},
         bytes);
@@ -54,7 +54,7 @@ static bool load(struct engine *engine, const struct checkpoint *checkpoint,
     if (!sim)
         return false;
     engine->epoch = next_epoch(engine);
-    if (!client_world_restore(engine->setup.clients, checkpoint->clients, checkpoint->clients_size,
+    if (!client_world_restore(engine->clients, checkpoint->clients, checkpoint->clients_size,
                               engine->epoch, error)) {
         sim_destroy(sim);
         return false;
@@ -124,7 +124,7 @@ void recovery_restore(struct engine *engine, const HostLink__RestorePart *part)
     }
     forget_parts(engine);
     send_with_active_senses(engine);
-    client_world_serve(engine->setup.clients, sim_world_view(engine->sim));
+    client_world_serve(engine->clients, sim_world_view(engine->sim));
 }
 
 void recovery_change_host(struct engine *engine)

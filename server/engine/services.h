@@ -4,6 +4,7 @@
 
 #include "base/background.h"
 #include "base/workers.h"
+#include "engine/clients/messages.h"
 #include "engine/recording/sink.h"
 
 #include <stdint.h>
@@ -32,6 +33,8 @@ struct engine_services {
     /* Takes a recording of the whole world. The option `record` is separate: its recording goes to
      * the host. */
     struct recording_sink *recording;
+    /* Without it, every client must be relayed. */
+    const struct client_transport *clients;
 
     /* No event depends on a clock. A missing one reads 0. */
     uint64_t (*steady_ns)(void *context); /* times steps and clients' resends */

@@ -5,7 +5,7 @@
 #include "engine/status.h"
 #include "engine/wire/options.h"
 #include "engine/wire/packet.h"
-#include "net/client_link/client_link.h"
+#include "sim/world/frame.h"
 
 enum {
     ENGINE_DEFAULT_MESSAGE_BYTES = 64 << 20,
@@ -21,6 +21,8 @@ struct engine_limits {
 enum output_kind {
     OUTPUT_RESULT,     /* `number` is the last request done */
     OUTPUT_CHECKPOINT, /* one part */
+    OUTPUT_RELAY,      /* packets for relayed clients; drop it if the host is behind */
+    OUTPUT_PROGRESS,   /* follows a frame's result, if the host asked for that */
     OUTPUT_ANSWER      /* `number` is the inspector's ticket */
 };
 
@@ -39,8 +41,8 @@ struct engine_setup {
     /* These open the world's first frame. */
     const struct item *definitions;
     size_t definition_count;
-    struct client_world *clients;
-    uint64_t epoch; /* that the clients have at first */
+    const uint8_t *match; /* the LINK_MATCH_BYTES that its tokens name; NULL for zeros */
+    const struct client_limits *client_limits; /* NULL for the defaults */
 
     struct engine_services services;
     /* Hands over a packet, which the callee must release, and the status that goes with it. */

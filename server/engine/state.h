@@ -1,6 +1,7 @@
 /* An engine's data. Only the files of this folder may include it. */
 #pragma once
 
+#include "engine/clients/client_world.h"
 #include "engine/meshes.h"
 #include "engine/recording/recorder.h"
 #include "engine/setup.h"
@@ -13,6 +14,7 @@ struct engine {
     struct engine_setup setup; /* with defaults in place of missing limits and clocks */
     struct sim_options sim_options;
     struct sim *sim;
+    struct client_world *clients;
     struct meshes *meshes;
     /* One records to the services' sink, and the other to the host. Either may be NULL. */
     struct recorder *sink_recorder, *host_recorder;

@@ -1,7 +1,9 @@
 /* Every decoder of the client link: what the daemon reads from clients, what clients read from the
- * daemon, tokens, and the roster in a checkpoint. An input is a run of steps, each a kind, a length
+ * daemon, tokens, and the grants in a checkpoint. An input is a run of steps, each a kind, a length
  * and that many bytes, so that one replica and one delivery meet many packets. */
-#include "net/client_link/state.h"
+#include "engine/clients/delivery.h"
+#include "engine/clients/grant_table.h"
+#include "net/client_link/port.h"
 #include "proto/client_link/record.h"
 
 #include <percept/client.h>
@@ -38,13 +40,9 @@ static void take_update(struct client_decoders *decoders, const uint8_t *bytes, 
 
 static void take_ack(struct client_decoders *decoders, const uint8_t *bytes, size_t size)
 {
-    struct spectate_request asked;
-    Percept__Link__Ack *ack = percept__link__ack__unpack(NULL, size, bytes);
-    if (!ack)
-        return;
-    if (spectate_request_read(ack->spectate, &asked))
-        delivery_take_ack(&decoders->delivery, ack, decoders->now_ms);
-    percept__link__ack__free_unpacked(ack, NULL);
+    struct client_ack ack;
+    if (client_ack_read(bytes, size, &ack))
+        delivery_take_ack(&decoders->delivery, &ack, decoders->now_ms);
 }
 
 /* Whatever acks have come, a client can read what the delivery sends. */

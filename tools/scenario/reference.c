@@ -1,9 +1,9 @@
 /* `percept settings`: the reference page, written from the tables that do the checking. */
 #include "cli/command.h"
 #include "daemon/settings.h"
+#include "engine/clients/verbs.h"
 #include "engine/queries.h"
 #include "engine/wire/options.h"
-#include "net/client_link/verbs.h"
 #include "scenario/schemas.h"
 #include "sim/catalog.h"
 

@@ -3,9 +3,9 @@
 
 #include "base/id_map.h"
 #include "base/text.h"
+#include "engine/clients/verbs.h"
 #include "files/yaml/definitions.h"
 #include "files/yaml/path.h"
-#include "net/client_link/verbs.h"
 #include "scenario/schemas.h"
 #include "sim/catalog.h"
 

@@ -1,10 +1,12 @@
 /* A client's life, and how bytes get in and out of it. */
 #include "client.h"
 
+#include "proto/heap.h"
+
 #include <math.h>
 #include <sodium.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 /* A relayed client has no clock, so it repeats what may have been lost every so many calls. */
 enum {
@@ -17,6 +19,11 @@ static percept_status refuse(percept_client *client, percept_status status, cons
     return status;
 }
 
+static bool is_relayed(const percept_client *client)
+{
+    return client->uplink.state == UPLINK_UNUSED && !client->local.in_use;
+}
+
 static void announce(void *context, uint64_t observer)
 {
     const percept_client *client = context;
@@ -26,7 +33,7 @@ static void announce(void *context, uint64_t observer)
 
 percept_client *percept_client_create(percept_changed changed, void *context)
 {
-    percept_client *client = sodium_init() < 0 ? NULL : calloc(1, sizeof *client);
+    percept_client *client = sodium_init() < 0 ? NULL : heap_allocate_zeroed(1, sizeof *client);
     if (!client)
         return NULL;
     client->changed = changed;
@@ -37,8 +44,8 @@ percept_client *percept_client_create(percept_changed changed, void *context)
         .id = 1 + randombytes_uniform(UINT32_MAX),
         .owes_ack = true, /* so that the daemon learns of a new replica, and fills it */
     };
-    client->uplink.replica = &client->replica;
-    client->uplink.error = client->error;
+    client->uplink.replica = client->local.replica = &client->replica;
+    client->uplink.error = client->local.error = client->error;
     return client;
 }
 
@@ -47,13 +54,27 @@ void percept_client_destroy(percept_client *client)
     if (!client)
         return;
     uplink_close(&client->uplink);
+    local_link_close(&client->local);
     replica_free(&client->replica);
-    free(client);
+    heap_free(client);
 }
 
 const char *percept_client_error(const percept_client *client)
 {
     return client->error;
+}
+
+static percept_status connect_to(percept_client *client, const char *address,
+                                 const struct token *token)
+{
+    bool is_local = strncmp(address, "local:", strlen("local:")) == 0;
+    percept_status status = is_local ? local_link_connect(&client->local, token)
+                                     : uplink_connect(&client->uplink, address, token);
+    if (status == PERCEPT_OK && is_local)
+        uplink_close(&client->uplink);
+    else if (status == PERCEPT_OK)
+        local_link_close(&client->local);
+    return status;
 }
 
 percept_status percept_client_connect(percept_client *client, const char *address,
@@ -62,19 +83,26 @@ percept_status percept_client_connect(percept_client *client, const char *addres
     if (!address || !token)
         return refuse(client, PERCEPT_INVALID,
                       address ? "there is no token" : "there is no address");
-    return uplink_connect(&client->uplink, address, token);
+    struct token parsed;
+    if (!token_parse(token, &parsed))
+        return refuse(client, PERCEPT_INVALID,
+                      "the token is not one from percept_host_token or `percept token`");
+    percept_status status = connect_to(client, address, &parsed);
+    sodium_memzero(&parsed, sizeof parsed);
+    return status;
 }
 
 percept_status percept_client_poll(percept_client *client, uint32_t timeout_ms)
 {
-    if (client->uplink.state == UPLINK_UNUSED)
+    if (is_relayed(client))
         return refuse(client, PERCEPT_INVALID, "call percept_client_connect before polling");
-    return uplink_poll(&client->uplink, timeout_ms);
+    return client->local.in_use ? local_link_poll(&client->local, timeout_ms)
+                                : uplink_poll(&client->uplink, timeout_ms);
 }
 
 percept_status percept_client_receive(percept_client *client, const void *bytes, size_t size)
 {
-    if (client->uplink.state != UPLINK_UNUSED)
+    if (!is_relayed(client))
         return refuse(client, PERCEPT_INVALID, "a client that has connected cannot be relayed too");
     Percept__Link__Update *update =
         bytes && size <= PACKET_MAX ? percept__link__update__unpack(NULL, size, bytes) : NULL;
@@ -95,7 +123,7 @@ const void *percept_client_outgoing(percept_client *client, size_t *size)
     bool unanswered =
         replica->stream == 0 || replica->spectate_revision > replica->confirmed_revision;
     *size = 0;
-    if (client->uplink.state != UPLINK_UNUSED ||
+    if (!is_relayed(client) ||
         !(replica->owes_ack || (unanswered && ++client->idle_calls >= REPEAT_CALLS)))
         return NULL;
     client->idle_calls = 0;
@@ -119,6 +147,6 @@ percept_status percept_client_spectate(percept_client *client, const double view
     replica->wants_poses = poses;
     replica->spectate_revision += differs;
     /* Over ENet the uplink paces these itself. */
-    replica->owes_ack |= differs && client->uplink.state == UPLINK_UNUSED;
+    replica->owes_ack |= differs && is_relayed(client);
     return PERCEPT_OK;
 }

@@ -1,6 +1,7 @@
 #include "replica.h"
 
-#include <stdlib.h>
+#include "proto/heap.h"
+
 #include <string.h>
 
 /* Where the observer is, or would go. */
@@ -47,7 +48,7 @@ void replica_clear(struct replica *replica)
 
 void replica_free(struct replica *replica)
 {
-    free(replica->entries);
+    heap_free(replica->entries);
 }
 
 static struct record_cursor cursor_of(const Percept__Link__Update *update)
@@ -70,7 +71,8 @@ static percept_status prepare(struct replica *replica, const Percept__Link__Upda
         return PERCEPT_INVALID;
     if (wanted <= replica->capacity)
         return PERCEPT_OK;
-    struct replica_entry *entries = realloc(replica->entries, 2 * wanted * sizeof *entries);
+    struct replica_entry *entries = heap_resize(replica->entries, replica->count * sizeof *entries,
+                                                2 * wanted * sizeof *entries);
     if (!entries)
         return PERCEPT_NO_MEMORY;
     replica->entries = entries;

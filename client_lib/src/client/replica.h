@@ -8,6 +8,7 @@
 #include <percept/client.h>
 
 enum {
+    CLIENT_ERROR_BYTES = 256,
     REPLICA_OBSERVERS_MAX = 1 << 20
 };
 

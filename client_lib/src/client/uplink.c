@@ -279,17 +279,12 @@ static const char *parse_address(const char *text, ENetAddress *address)
     return parsed.port == 0 ? "has port 0; use the port that the daemon reports" : NULL;
 }
 
-percept_status uplink_connect(struct uplink *uplink, const char *address, const char *token)
+percept_status uplink_connect(struct uplink *uplink, const char *address, const struct token *token)
 {
     ENetAddress parsed;
     const char *fault = parse_address(address, &parsed);
     if (fault) {
         (void)snprintf(uplink->error, CLIENT_ERROR_BYTES, "the address %s", fault);
-        return PERCEPT_INVALID;
-    }
-    if (!token_parse(token, &uplink->token)) {
-        (void)snprintf(uplink->error, CLIENT_ERROR_BYTES,
-                       "the token is not one from percept_host_token or `percept token`");
         return PERCEPT_INVALID;
     }
     if (!open_host(uplink)) {
@@ -299,6 +294,7 @@ percept_status uplink_connect(struct uplink *uplink, const char *address, const 
     (void)snprintf(uplink->error, CLIENT_ERROR_BYTES, "the daemon has not answered yet");
     hang_up(uplink);
     uplink->address = parsed;
+    uplink->token = *token;
     uplink->clock_ms = enet_time_get();
     dial(uplink);
     enet_host_flush(uplink->host);
@@ -313,4 +309,6 @@ void uplink_close(struct uplink *uplink)
         enet_host_destroy(uplink->host);
         enet_deinitialize();
     }
+    uplink->host = NULL;
+    uplink->state = UPLINK_UNUSED;
 }

@@ -5,10 +5,6 @@
 
 #include <enet/enet.h>
 
-enum {
-    CLIENT_ERROR_BYTES = 256
-};
-
 enum uplink_state {
     UPLINK_UNUSED,
     UPLINK_WAITING, /* before the next attempt */
@@ -38,6 +34,7 @@ struct uplink {
     uint64_t sent_revision;
 };
 
-percept_status uplink_connect(struct uplink *uplink, const char *address, const char *token);
+percept_status uplink_connect(struct uplink *uplink, const char *address,
+                              const struct token *token);
 percept_status uplink_poll(struct uplink *uplink, uint32_t timeout_ms);
 void uplink_close(struct uplink *uplink);

@@ -1,5 +1,4 @@
-/* An ENet connection, from its Hello to its end. */
-#include "net/client_link/state.h"
+#include "net/client_link/connection.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -11,24 +10,31 @@ enum {
 
 _Static_assert(ENET_PROTOCOL_MAXIMUM_PEER_ID < 1 << INDEX_BITS, "a session holds a peer's index");
 
-static const struct {
-    bool retry;
-    const char *text;
-} refusals[] = {
-#define REFUSAL_ROW(name, code, retry, text) [code] = {retry, text},
-    REFUSALS(REFUSAL_ROW)
-#undef REFUSAL_ROW
-};
-
-struct connection *connection_find(struct client_link *link, uint64_t session)
+static uint64_t now_ms(const struct connection_table *table)
 {
-    struct connection *connection = &link->connections[session % (1 << INDEX_BITS)];
+    return uv_now(table->loop);
+}
+
+/* NULL if that session has ended. */
+static struct connection *find(struct connection_table *table, uint64_t session)
+{
+    struct connection *connection = &table->connections[session % (1 << INDEX_BITS)];
     return session != 0 && connection->session == session ? connection : NULL;
+}
+
+/* Tells its world, if it has one, that the session is over. */
+static void leave_world(struct connection *connection)
+{
+    if (connection->world)
+        mailbox_post(
+            connection->world,
+            (struct client_message){CLIENT_LEAVE, connection->claims.client, connection->session});
+    connection->world = NULL;
 }
 
 static void forget(struct connection *connection)
 {
-    recipients_release(connection);
+    leave_world(connection);
     sodium_memzero(connection, sizeof *connection);
 }
 
@@ -38,70 +44,64 @@ static void drop(struct connection *connection)
     forget(connection);
 }
 
-static bool transmit(struct client_link *link, struct connection *connection,
+static bool transmit(struct connection_table *table, struct connection *connection,
                      const struct client_packet *packet, bool reliable)
 {
-    if (port_send(&link->port, connection->peer, packet, reliable))
+    if (port_send(&table->port, connection->peer, packet, reliable))
         return true;
-    link->counters.over_queue++;
+    table->counters.over_queue++;
     drop(connection);
     return false;
 }
 
-static bool transmit_sealed(struct client_link *link, struct connection *connection,
+static bool transmit_sealed(struct connection_table *table, struct connection *connection,
                             const struct client_packet *message, bool reliable)
 {
     struct client_packet sealed;
     if (seal_close(&connection->seal, message, &sealed))
-        return transmit(link, connection, &sealed, reliable);
+        return transmit(table, connection, &sealed, reliable);
     drop(connection);
     return false;
 }
 
-bool connection_send(struct client_link *link, struct connection *connection,
-                     const struct client_packet *message)
-{
-    return transmit_sealed(link, connection, message, false);
-}
-
-static void refuse_with(struct client_link *link, struct connection *connection, enum refusal code,
-                        const char *text)
+static void refuse_with(struct connection_table *table, struct connection *connection,
+                        enum refusal code, const char *text)
 {
     Percept__Link__Refusal refusal = PERCEPT__LINK__REFUSAL__INIT;
     refusal.code = code;
-    refusal.retry = refusals[code].retry;
+    refusal.retry = refusal_may_pass(code);
     refusal.text = (char *)text;
     Percept__Link__Update update = PERCEPT__LINK__UPDATE__INIT;
     update.refusal = &refusal;
 
     struct client_packet packet;
     bool proven = connection->state >= CONNECTION_JOINING;
-    link->counters.refused_logins += connection->state != CONNECTION_LIVE;
-    recipients_release(connection);
+    table->counters.refused_logins += connection->state != CONNECTION_LIVE;
+    leave_world(connection);
     connection->state = CONNECTION_CLOSING;
-    connection->since_ms = link_now_ms(link);
+    connection->since_ms = now_ms(table);
     if (proven)
         packet_pack(&packet, &update.base);
     else
         packet_pack_as(&packet, PACKET_REFUSAL, &refusal.base);
-    if ((proven ? transmit_sealed : transmit)(link, connection, &packet, true))
+    if ((proven ? transmit_sealed : transmit)(table, connection, &packet, true))
         enet_peer_disconnect_later(connection->peer, 0);
 }
 
-void connection_refuse(struct client_link *link, struct connection *connection,
-                       enum refusal refusal)
+static void refuse(struct connection_table *table, struct connection *connection,
+                   enum refusal refusal)
 {
     if (connection->state != CONNECTION_CLOSING)
-        refuse_with(link, connection, refusal, refusals[refusal].text);
+        refuse_with(table, connection, refusal, refusal_text(refusal));
 }
 
-static void refuse_malformed(struct client_link *link, struct connection *connection)
+static void refuse_malformed(struct connection_table *table, struct connection *connection)
 {
-    link->counters.malformed++;
-    connection_refuse(link, connection, REFUSAL_MALFORMED);
+    table->counters.malformed++;
+    refuse(table, connection, REFUSAL_MALFORMED);
 }
 
-static void challenge(struct client_link *link, struct connection *connection,
+static void challenge(struct connection_table *table, struct connection *connection,
                       const ENetPacket *hello, uint32_t version, const unsigned char *key)
 {
     unsigned char nonce[PACKET_NONCE_BYTES];
@@ -115,10 +115,10 @@ static void challenge(struct client_link *link, struct connection *connection,
     packet_pack_as(&answer, PACKET_CHALLENGE, &message.base);
     seal_init(&connection->seal, SEAL_DAEMON, key, &asked, &answer);
     connection->state = CONNECTION_PROVING;
-    transmit(link, connection, &answer, true);
+    transmit(table, connection, &answer, true);
 }
 
-static void take_hello(struct client_link *link, struct connection *connection,
+static void take_hello(struct connection_table *table, struct connection *connection,
                        const ENetPacket *packet)
 {
     Percept__Link__Hello *hello =
@@ -126,7 +126,7 @@ static void take_hello(struct client_link *link, struct connection *connection,
             ? percept__link__hello__unpack(NULL, packet->dataLength - 1, packet->data + 1)
             : NULL;
     if (!hello) {
-        refuse_malformed(link, connection);
+        refuse_malformed(table, connection);
         return;
     }
     unsigned char key[TOKEN_KEY_BYTES];
@@ -137,25 +137,25 @@ static void take_hello(struct client_link *link, struct connection *connection,
                        "the client speaks protocol versions %u to %u, and the daemon %d to %d",
                        hello->oldest_version, hello->newest_version, CLIENT_VERSION_OLDEST,
                        CLIENT_VERSION_NEWEST);
-        refuse_with(link, connection, REFUSAL_VERSION, text);
+        refuse_with(table, connection, REFUSAL_VERSION, text);
     } else if (hello->nonce.len != PACKET_NONCE_BYTES) {
-        refuse_malformed(link, connection);
-    } else if (token_open(link->keys.token, hello->token.data, hello->token.len,
+        refuse_malformed(table, connection);
+    } else if (token_open(table->keys.token, hello->token.data, hello->token.len,
                           &connection->claims, key)) {
-        challenge(link, connection, packet, version, key);
+        challenge(table, connection, packet, version, key);
     } else {
-        connection_refuse(link, connection, REFUSAL_BAD_TOKEN);
+        refuse(table, connection, REFUSAL_BAD_TOKEN);
     }
     sodium_memzero(key, sizeof key);
     percept__link__hello__free_unpacked(hello, NULL);
 }
 
 /* A world that is ending may share its name with a new one. */
-static enum refusal find_world(const struct client_link *link, const struct token_claims *claims,
-                               struct client_world **found)
+static enum refusal find_world(const struct connection_table *table,
+                               const struct token_claims *claims, struct mailbox **found)
 {
     enum refusal refusal = REFUSAL_NO_WORLD;
-    array_for(world, &link->worlds) {
+    array_for(world, &table->worlds) {
         if (strcmp((*world)->name, claims->world) != 0)
             continue;
         refusal = REFUSAL_OTHER_MATCH;
@@ -165,71 +165,77 @@ static enum refusal find_world(const struct client_link *link, const struct toke
     return *found ? REFUSAL_NONE : refusal;
 }
 
-static void join(struct client_link *link, struct connection *connection,
-                 const Percept__Link__Ack *ack, const struct spectate_request *asked)
+static void join(struct connection_table *table, struct connection *connection,
+                 const struct client_ack *ack)
 {
     const struct token_claims *claims = &connection->claims;
-    struct client_world *world = NULL;
+    struct mailbox *world = NULL;
     enum refusal refusal =
-        token_stamp(0) >= claims->expires_us ? REFUSAL_EXPIRED : find_world(link, claims, &world);
-    const struct request request = {REQUEST_JOIN, claims->client, connection->session, *asked,
-                                    *claims};
-    if (refusal == REFUSAL_NONE && !mailbox_post(world, &request))
+        token_stamp(0) >= claims->expires_us ? REFUSAL_EXPIRED : find_world(table, claims, &world);
+    const struct client_message message = {CLIENT_JOIN, claims->client, connection->session,
+                                           .ack = *ack, .claims = *claims};
+    if (refusal == REFUSAL_NONE && !mailbox_post(world, message))
         refusal = REFUSAL_FULL;
     if (refusal != REFUSAL_NONE) {
-        connection_refuse(link, connection, refusal);
+        refuse(table, connection, refusal);
         return;
     }
     connection->world = world;
-    connection->spectate_revision = ack->spectate ? ack->spectate->revision : 0;
 }
 
-static void take_sealed(struct client_link *link, struct connection *connection,
+static void take_ack(struct connection_table *table, struct connection *connection,
+                     const struct client_ack *ack)
+{
+    connection->since_ms = now_ms(table);
+    mailbox_post(connection->world, (struct client_message){CLIENT_ACK, connection->claims.client,
+                                                            connection->session, .ack = *ack});
+    /* A ping is answered here, so that a client stays connected while its world is busy. */
+    if (ack->ping)
+        transmit_sealed(table, connection, &(struct client_packet){0}, false);
+}
+
+static void take_sealed(struct connection_table *table, struct connection *connection,
                         const ENetPacket *packet)
 {
     struct client_packet message;
     bool is_proof = connection->state == CONNECTION_PROVING;
     if (!seal_open(&connection->seal, packet->data, packet->dataLength, &message)) {
         /* Once it is live, anyone may have sent this: the client is not to blame. */
-        link->counters.replayed++;
+        table->counters.replayed++;
         if (is_proof)
-            connection_refuse(link, connection, REFUSAL_BAD_PROOF);
+            refuse(table, connection, REFUSAL_BAD_PROOF);
         return;
     }
     if (is_proof)
         connection->state = CONNECTION_JOINING;
-    struct spectate_request asked;
-    Percept__Link__Ack *ack = percept__link__ack__unpack(NULL, message.size, message.bytes);
-    if (!ack || !spectate_request_read(ack->spectate, &asked)) {
-        refuse_malformed(link, connection);
-    } else if (is_proof) {
-        join(link, connection, ack, &asked);
-    } else if (connection->state == CONNECTION_LIVE) {
-        connection->since_ms = link_now_ms(link);
-        recipients_take_ack(connection, ack, &asked);
-    }
-    if (ack)
-        percept__link__ack__free_unpacked(ack, NULL);
+    struct client_ack ack;
+    if (!client_ack_read(message.bytes, message.size, &ack))
+        refuse_malformed(table, connection);
+    else if (is_proof)
+        join(table, connection, &ack);
+    else if (connection->state == CONNECTION_LIVE)
+        take_ack(table, connection, &ack);
 }
 
-static void take_packet(struct client_link *link, struct connection *connection,
+static void take_packet(struct connection_table *table, struct connection *connection,
                         const ENetPacket *packet)
 {
-    if (connection->state < CONNECTION_GREETING || connection->state == CONNECTION_CLOSING ||
-        !link_allows(link, &connection->token_bucket))
+    if (connection->state < CONNECTION_GREETING || connection->state == CONNECTION_CLOSING)
         return;
-    if (connection->state == CONNECTION_GREETING)
-        take_hello(link, connection, packet);
+    if (!token_bucket_take(&connection->rate, table->limits.messages_per_s, now_ms(table)))
+        table->counters.over_rate++;
+    else if (connection->state == CONNECTION_GREETING)
+        take_hello(table, connection, packet);
     else
-        take_sealed(link, connection, packet);
+        take_sealed(table, connection, packet);
 }
 
-void connection_take_event(struct client_link *link, const ENetEvent *event)
+void connections_take_event(struct connection_table *table, const ENetEvent *event)
 {
     size_t index = event->peer->incomingPeerID;
-    struct connection *connection = &link->connections[index];
+    struct connection *connection = &table->connections[index];
     if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        take_packet(link, connection, event->packet);
+        take_packet(table, connection, event->packet);
         enet_packet_destroy(event->packet);
         return;
     }
@@ -237,35 +243,70 @@ void connection_take_event(struct client_link *link, const ENetEvent *event)
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         connection->state = CONNECTION_GREETING;
         connection->peer = event->peer;
-        connection->session = ++link->sessions << INDEX_BITS | index;
-        connection->since_ms = link_now_ms(link);
+        connection->session = ++table->sessions << INDEX_BITS | index;
+        connection->since_ms = now_ms(table);
     }
 }
 
-static void apply_deadline(struct client_link *link, struct connection *connection)
+static void send_update(struct connection_table *table, struct connection *connection,
+                        const unsigned char *bytes, size_t size)
 {
-    int64_t waited_us = (int64_t)(link_now_ms(link) - connection->since_ms) * 1000;
+    struct client_packet update = {.size = size};
+    memcpy(update.bytes, bytes, size);
+    table->counters.packets++;
+    table->counters.packet_bytes += size + PACKET_SEAL_BYTES;
+    token_bucket_credit(&connection->rate);
+    transmit_sealed(table, connection, &update, false);
+}
+
+void connections_take_message(struct connection_table *table, const struct session_message *message,
+                              const unsigned char *bytes)
+{
+    struct connection *connection = find(table, message->session);
+    if (!connection)
+        return;
+    if (message->kind == SESSION_REFUSE) {
+        refuse(table, connection, message->refusal);
+    } else if (message->kind == SESSION_ACCEPT && connection->state == CONNECTION_JOINING) {
+        connection->state = CONNECTION_LIVE;
+        connection->since_ms = now_ms(table);
+        table->counters.logins++;
+    } else if (message->kind == SESSION_PACKET && connection->state == CONNECTION_LIVE) {
+        send_update(table, connection, bytes, message->size);
+    }
+}
+
+void connections_end_world(struct connection_table *table, const struct mailbox *world)
+{
+    for (size_t i = 0; i < table->port.host->peerCount; i++)
+        if (table->connections[i].world == world)
+            refuse(table, &table->connections[i], REFUSAL_NO_WORLD);
+}
+
+static void apply_deadline(struct connection_table *table, struct connection *connection)
+{
+    int64_t waited_us = (int64_t)(now_ms(table) - connection->since_ms) * 1000;
     if (connection->state == CONNECTION_CLOSING) {
         if (waited_us < FAREWELL_MS * 1000)
             return;
     } else if (connection->state == CONNECTION_LIVE) {
-        if (waited_us < link->limits.timeout_us)
+        if (waited_us < table->limits.timeout_us)
             return;
-        link->counters.timeouts++;
+        table->counters.timeouts++;
     } else {
-        if (waited_us < link->limits.login_us)
+        if (waited_us < table->limits.login_us)
             return;
-        link->counters.login_timeouts++;
+        table->counters.login_timeouts++;
     }
     drop(connection);
 }
 
-void connections_sweep(struct client_link *link)
+void connections_sweep(struct connection_table *table)
 {
-    ENetHost *host = link->port.host;
-    link->counters.connections = 0;
+    ENetHost *host = table->port.host;
+    table->counters.connections = 0;
     for (size_t i = 0; i < host->peerCount; i++) {
-        struct connection *connection = &link->connections[i];
+        struct connection *connection = &table->connections[i];
         if (host->peers[i].state == ENET_PEER_STATE_DISCONNECTED) {
             if (connection->state != CONNECTION_FREE)
                 forget(connection);
@@ -273,10 +314,9 @@ void connections_sweep(struct client_link *link)
         }
         /* ENet tells of no peer until its handshake is done, which a forged address never does. */
         if (connection->state == CONNECTION_FREE)
-            *connection = (struct connection){.state = CONNECTION_OPENING,
-                                              .peer = &host->peers[i],
-                                              .since_ms = link_now_ms(link)};
-        apply_deadline(link, connection);
-        link->counters.connections += connection->state != CONNECTION_FREE;
+            *connection = (struct connection){
+                .state = CONNECTION_OPENING, .peer = &host->peers[i], .since_ms = now_ms(table)};
+        apply_deadline(table, connection);
+        table->counters.connections += connection->state != CONNECTION_FREE;
     }
 }

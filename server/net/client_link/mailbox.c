@@ -1,137 +1,119 @@
-/* Where a world's thread and the loop thread meet. The lock is held only to move mail. */
-#include "net/client_link/state.h"
+#include "net/client_link/mailbox.h"
+
+#include <stdio.h>
 
 enum {
-    JOINS_WAITING_MAX = 16384,
-    PATIENCE_MS = 100 /* a running game's next frame takes the requests well before this */
+    INBOX_MAX = 32768,
+    INBOX_URGENT = 8192,
+    PATIENCE_MS = 100 /* a running game's next frame takes the messages well before this */
 };
 
-bool spectate_request_read(const Percept__Link__Spectate *spectate, struct spectate_request *asked)
+/* An allocation of the world's may fail and abandon the call, so none is made under the lock. */
+static void receive(void *context, struct client_inbox *inbox)
 {
-    *asked = (struct spectate_request){.poses = spectate && spectate->poses};
-    if (!spectate || spectate->n_viewpoint == 0)
-        return true;
-    if (spectate->n_viewpoint != 3 || !vec3_is_finite(vec3_from(spectate->viewpoint)))
-        return false;
-    asked->has_viewpoint = true;
-    asked->viewpoint = vec3_from(spectate->viewpoint);
-    return true;
+    struct mailbox *mailbox = context;
+    struct client_inbox spare = mailbox->taken;
+    spare.messages.count = 0;
+    uv_mutex_lock(&mailbox->lock);
+    mailbox->taken = mailbox->inbox;
+    mailbox->inbox.messages = spare.messages;
+    uv_mutex_unlock(&mailbox->lock);
+    inbox->limits = mailbox->taken.limits;
+    array_append(&inbox->messages, mailbox->taken.messages.items, mailbox->taken.messages.count);
 }
 
-static bool add_request(struct client_world *world, const struct request *request)
+struct handover {
+    struct mailbox *mailbox;
+    struct client_outbox *outbox;
+};
+
+static void hand_over(void *context)
 {
-    if (request->kind == REQUEST_JOIN && world->inbox.count >= JOINS_WAITING_MAX)
-        return false;
-    uint32_t asked = id_map_find(&world->spectate_requests, request->client);
-    if (request->kind != REQUEST_SPECTATE) {
-        id_map_remove(&world->spectate_requests, request->client);
-    } else if (asked != NO_INDEX) {
-        world->inbox.items[asked] = *request;
-        return true;
-    } else {
-        id_map_put(&world->spectate_requests, request->client, (uint32_t)world->inbox.count);
-    }
-    array_push(&world->inbox, *request);
-    return true;
+    const struct handover *handover = context;
+    struct mailbox *mailbox = handover->mailbox;
+    struct client_outbox *outbox = handover->outbox;
+    uv_mutex_lock(&mailbox->lock);
+    bool is_news = outbox->messages.count + outbox->client_count + mailbox->outbox.client_count > 0;
+    client_outbox_move(&mailbox->outbox, outbox);
+    uv_mutex_unlock(&mailbox->lock);
+    if (is_news)
+        uv_async_send(mailbox->has_output);
 }
 
-bool mailbox_post(struct client_world *world, const struct request *request)
+/* The mailbox outlives its world, so its memory must be the process's. */
+static void send_outbox(void *context, struct client_outbox *outbox)
 {
-    uv_mutex_lock(&world->lock);
-    bool added = add_request(world, request);
-    uv_mutex_unlock(&world->lock);
-    if (added && request->kind == REQUEST_JOIN)
-        world->options.wake(world->options.context);
-    else if (world->asked_ms == 0)
-        world->asked_ms = link_now_ms(world->link);
-    return added;
+    memory_run(NULL, hand_over, &(struct handover){context, outbox});
 }
 
-void mailbox_collect(struct client_world *world)
+struct mailbox *mailbox_create(const struct mailbox_options *options, uv_async_t *has_output)
 {
-    uv_mutex_lock(&world->lock);
-    bulletin_move(&world->bulletin, &world->outbox);
-    if (world->inbox.count == 0)
-        world->asked_ms = 0;
-    uv_mutex_unlock(&world->lock);
-    if (world->asked_ms != 0 && link_now_ms(world->link) - world->asked_ms >= PATIENCE_MS) {
-        world->asked_ms = 0;
-        world->options.wake(world->options.context);
-    }
+    struct mailbox *mailbox = memory_alloc(1, sizeof *mailbox);
+    *mailbox = (struct mailbox){.wake = options->wake,
+                                .context = options->context,
+                                .has_output = has_output,
+                                .transport = {receive, send_outbox, mailbox}};
+    (void)snprintf(mailbox->name, sizeof mailbox->name, "%s", options->name);
+    memcpy(mailbox->match, options->match, sizeof mailbox->match);
+    if (uv_mutex_init(&mailbox->lock) != 0)
+        abort();
+    return mailbox;
 }
 
-/* --- On the world's thread --- */
-
-static void take_requests(struct client_world *world)
+void mailbox_destroy(struct mailbox *mailbox)
 {
-    uv_mutex_lock(&world->lock);
-    request_array taken = world->inbox;
-    world->inbox = world->requests;
-    world->inbox.count = 0;
-    array_for(request, &taken)
-        id_map_remove(&world->spectate_requests, request->client);
-    world->clients.limits = world->limits;
-    uv_mutex_unlock(&world->lock);
-    world->requests = taken;
+    array_free(&mailbox->inbox.messages);
+    array_free(&mailbox->taken.messages);
+    client_outbox_free(&mailbox->outbox);
+    client_outbox_free(&mailbox->collected);
+    uv_mutex_destroy(&mailbox->lock);
+    memory_free(mailbox);
 }
 
-static void send_news(struct client_world *world, uint64_t started_ns)
+void mailbox_set_limits(struct mailbox *mailbox, const struct client_limits *limits)
 {
-    struct bulletin *news = &world->clients.news;
-    if (news->notices.count == 0)
-        return;
-    news->replication_us += (uv_hrtime() - started_ns) / 1000;
-    uv_mutex_lock(&world->lock);
-    bulletin_move(&world->outbox, news);
-    uv_mutex_unlock(&world->lock);
-    uv_async_send(&world->link->mail);
+    uv_mutex_lock(&mailbox->lock);
+    mailbox->inbox.limits = *limits;
+    uv_mutex_unlock(&mailbox->lock);
 }
 
-bool client_world_apply(struct client_world *world, const struct item *item,
-                        const struct world_view *world_view, struct error *error)
+/* Most messages can wait for the next frame, which saves waking the world's thread for each. */
+bool mailbox_post(struct mailbox *mailbox, struct client_message message)
 {
-    return client_set_apply(&world->clients, item, world_view, token_stamp(0), error);
+    message.received_ms = client_steady_ms(uv_hrtime());
+    uv_mutex_lock(&mailbox->lock);
+    size_t waiting = mailbox->inbox.messages.count;
+    bool fits = waiting < INBOX_MAX || message.kind == CLIENT_LEAVE;
+    if (fits)
+        array_push(&mailbox->inbox.messages, message);
+    bool urgent = message.kind == CLIENT_JOIN || waiting == INBOX_URGENT ||
+                  (message.kind == CLIENT_ACK && mailbox->outbox.awaits_acks);
+    uv_mutex_unlock(&mailbox->lock);
+    if (waiting == 0)
+        mailbox->posted_ms = message.received_ms;
+    if (urgent)
+        mailbox->wake(mailbox->context);
+    return fits;
 }
 
-void client_world_publish(struct client_world *world, const struct world_view *world_view,
-                          uint64_t mark)
+void mailbox_relay(struct mailbox *mailbox, const HostLink__Relay *relay)
 {
-    uint64_t started_ns = uv_hrtime();
-    take_requests(world);
-    client_set_publish(&world->clients, world_view, &world->requests, token_stamp(0));
-    if (mark != 0 || world->clients.slots.count > 0)
-        array_push(
-            &world->clients.news.notices,
-            (struct notice){NOTICE_FRAME, .mark = mark, .time_us = world_view_time_us(world_view)});
-    send_news(world, started_ns);
+    for (size_t i = 0; i < relay->n_clients && i < relay->n_packets; i++)
+        mailbox_post(mailbox, client_message_relayed(relay->clients[i], relay->packets[i].data,
+                                                     relay->packets[i].len));
 }
 
-void client_world_serve(struct client_world *world, const struct world_view *world_view)
+void mailbox_collect(struct mailbox *mailbox)
 {
-    uint64_t started_ns = uv_hrtime();
-    take_requests(world);
-    client_set_serve(&world->clients, world_view, &world->requests);
-    send_news(world, started_ns);
-}
-
-void client_world_save(const struct client_world *world, byte_array *bytes)
-{
-    grant_table_save(&world->clients.table, world->match, bytes);
-}
-
-bool client_world_restore(struct client_world *world, const void *bytes, size_t size,
-                          uint64_t epoch, struct error *error)
-{
-    if (!grant_table_load(&world->clients.table, world->match, bytes, size, error))
-        return false;
-    client_set_start_epoch(&world->clients, epoch);
-    return true;
-}
-
-void client_world_explain(struct client_world *world, const struct world_view *world_view,
-                          uint64_t client, uint64_t observer, uint64_t target, struct fact *facts)
-{
-    if (facts)
-        client_set_explain(&world->clients, world_view, client, observer, target,
-                           facts_map(facts, "client"));
+    uv_mutex_lock(&mailbox->lock);
+    client_outbox_move(&mailbox->collected, &mailbox->outbox);
+    if (mailbox->inbox.messages.count == 0)
+        mailbox->posted_ms = 0;
+    uv_mutex_unlock(&mailbox->lock);
+    uint64_t now_ms = client_steady_ms(uv_hrtime());
+    uint64_t patience_ms = mailbox->collected.awaits_acks ? 0 : PATIENCE_MS;
+    uint64_t due_ms = mailbox->collected.due_ms;
+    if ((mailbox->posted_ms != 0 && now_ms - mailbox->posted_ms >= patience_ms) ||
+        (due_ms != 0 && now_ms >= due_ms))
+        mailbox->wake(mailbox->context);
 }

@@ -1,8 +1,8 @@
 /* The ENet host on a public port, with ENet's traps closed. */
 #pragma once
 
-#include "net/client_link/counters.h"
-#include "net/client_link/limits.h"
+#include "engine/clients/counters.h"
+#include "engine/clients/limits.h"
 #include "proto/client_link/packet.h"
 
 #include <enet/enet.h>

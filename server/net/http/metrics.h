@@ -1,8 +1,8 @@
 /* What the daemon counts, and its form as Prometheus text. docs/operations.md lists the names. */
 #pragma once
 
+#include "engine/clients/counters.h"
 #include "engine/status.h"
-#include "net/client_link/counters.h"
 #include "net/host_link/counters.h"
 
 struct world_metrics {

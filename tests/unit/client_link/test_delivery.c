@@ -1,6 +1,6 @@
 /* The real delivery and the real client, under a fake clock and a fake network. */
 #include "bench/random.h"
-#include "net/client_link/delivery.h"
+#include "engine/clients/delivery.h"
 #include "proto/client_link/record.h"
 
 #include <criterion/criterion.h>
@@ -101,9 +101,10 @@ static bool arrives(const struct datagram *datagram)
             cr_assert_fail("%s", percept_client_error(bench.client));
         return true;
     }
-    Percept__Link__Ack *ack = percept__link__ack__unpack(NULL, packet->size, packet->bytes);
-    delivery_take_ack(&bench.delivery, ack, bench.now_ms);
-    percept__link__ack__free_unpacked(ack, NULL);
+    struct client_ack ack;
+    if (!client_ack_read(packet->bytes, packet->size, &ack))
+        cr_assert_fail("the client sent no Ack");
+    delivery_take_ack(&bench.delivery, &ack, bench.now_ms);
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "net/client_link/grant_table.h"
+#include "engine/clients/grant_table.h"
 
 #include <criterion/criterion.h>
 

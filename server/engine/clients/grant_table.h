@@ -7,7 +7,7 @@
 
 #include "base/array.h"
 #include "base/id_map.h"
-#include "net/client_link/verbs.h"
+#include "engine/clients/verbs.h"
 #include "proto/client_link/token.h"
 
 enum {
@@ -47,12 +47,12 @@ bool grant_read(struct grant *grant, const struct schema *verb, const struct fie
                 size_t count, enum coordinates coordinates, struct error *error);
 void grant_sort_observers(struct grant *grant);
 
-/* NULL if the roster has never heard of the client. */
+/* NULL if the grant table has never heard of the client. */
 const struct grant *grant_table_find(const struct grant_table *table, uint64_t client);
 /* Grants or revokes, and takes over the grant's observers. A revocation that has its own
  * `valid_from_us` only refuses the tokens from before then. */
 void grant_table_apply(struct grant_table *table, const struct grant *grant, uint64_t now_us);
-/* Adds a grant as it is, times included. The client must be new to the roster. */
+/* Adds a grant as it is, times included. The client must be new to the grant table. */
 void grant_table_add(struct grant_table *table, const struct grant *grant);
 /* Revokes each grant of these entities. */
 void grant_table_end_entities(struct grant_table *table, const struct id_map *entities,
@@ -67,6 +67,7 @@ void grant_table_free(struct grant_table *table);
 
 void grant_table_save(const struct grant_table *table, const uint8_t match[LINK_MATCH_BYTES],
                       byte_array *bytes);
-/* Adds what was saved of clients that the roster has not heard of since, if it is of this match. */
+/* Adds what was saved of clients that the grant table has not heard of since, if it is of this
+ * match. */
 bool grant_table_load(struct grant_table *table, const uint8_t match[LINK_MATCH_BYTES],
                       const void *bytes, size_t size, struct error *error);

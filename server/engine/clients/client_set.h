@@ -1,10 +1,8 @@
-/* A world's clients, as its own thread sees them: who is let in, and what each is due. It has no
- * sockets or threads, and the wall clock is an argument. All that it decides goes in `news`. */
+/* Decides which clients a world lets in, and what each is due. Its `recipients` deliver that. */
 #pragma once
 
-#include "net/client_link/grant_table.h"
-#include "net/client_link/limits.h"
-#include "net/client_link/mail.h"
+#include "engine/clients/grant_table.h"
+#include "engine/clients/recipients.h"
 #include "sim/summaries/view.h"
 #include "sim/world/frame.h"
 
@@ -18,26 +16,26 @@ struct client_slot {
     struct view view;
 };
 
-/* Start with a zeroed one, and set `limits`. */
+/* Start with a zeroed one, and set `limits`. The time is that of `recipients`. */
 struct client_set {
-    struct client_limits limits;
+    const struct client_limits *limits;
     struct grant_table table;
     ARRAY(struct grant) pending; /* this frame's items */
     ARRAY(struct client_slot) slots;
     struct id_map by_client;
     struct interest_index interest_index;
     bool has_frame; /* in this epoch */
-    struct bulletin news;
+    struct recipient_set recipients;
 };
 
 bool client_set_apply(struct client_set *clients, const struct item *item,
-                      const struct world_view *world_view, uint64_t now_us, struct error *error);
-/* After a frame: its removals, then its items, then the requests, then every view. */
+                      const struct world_view *world_view, struct error *error);
+/* After a frame: applies its removals, its items and then the messages, and updates every view. */
 void client_set_publish(struct client_set *clients, const struct world_view *world_view,
-                        const request_array *requests, uint64_t now_us);
-/* Between frames: the requests, and the views that they change. */
+                        const struct client_inbox *inbox);
+/* Between frames: applies the messages, and updates the views that they change. */
 void client_set_serve(struct client_set *clients, const struct world_view *world_view,
-                      const request_array *requests);
+                      const struct client_inbox *inbox);
 void client_set_start_epoch(struct client_set *clients, uint64_t epoch);
 void client_set_explain(const struct client_set *clients, const struct world_view *world_view,
                         uint64_t client, uint64_t observer, uint64_t target, struct fact *facts);

@@ -1,4 +1,4 @@
-#include "net/client_link/limits.h"
+#include "engine/clients/limits.h"
 
 #define ROW(key, ...) SETTING_AS(key, struct client_limits, __VA_ARGS__)
 

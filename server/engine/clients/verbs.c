@@ -1,4 +1,4 @@
-#include "net/client_link/verbs.h"
+#include "engine/clients/verbs.h"
 
 #include "proto/client_link/token.h"
 

@@ -33,3 +33,11 @@ struct client_counters {
     CLIENT_TOTALS(CLIENT_COUNTER)
 #undef CLIENT_COUNTER
 };
+
+static inline void client_counters_add_totals(struct client_counters *to,
+                                              const struct client_counters *from)
+{
+#define CLIENT_ADD(name, help) to->name += from->name;
+    CLIENT_TOTALS(CLIENT_ADD)
+#undef CLIENT_ADD
+}

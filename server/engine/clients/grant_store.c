@@ -1,7 +1,7 @@
-/* A roster in a checkpoint. */
-#include "net/client_link/grant_table.h"
+/* A grant table in a checkpoint. */
+#include "engine/clients/grant_table.h"
 
-#include "net/client_link/grant_store.pb-c.h"
+#include "engine/clients/grant_store.pb-c.h"
 #include "proto/host_link/framing.h"
 
 enum {

@@ -4,8 +4,7 @@
  * goes out again until a packet that carried it is acknowledged. Time is an argument. */
 #pragma once
 
-#include "base/array.h"
-#include "proto/client_link/packet.h"
+#include "engine/clients/messages.h"
 
 /* What every packet says of its world. */
 struct delivery_world {
@@ -49,9 +48,11 @@ void delivery_clear(struct delivery *delivery);
 void delivery_put(struct delivery *delivery, const struct delivery_record *record);
 
 /* Gives whether the ack has a newer spectate request than any before. */
-bool delivery_take_ack(struct delivery *delivery, const Percept__Link__Ack *ack, uint64_t now_ms);
+bool delivery_take_ack(struct delivery *delivery, const struct client_ack *ack, uint64_t now_ms);
 /* False when there is nothing to send for now. */
 bool delivery_next_packet(struct delivery *delivery, const struct delivery_world *world,
                           uint64_t now_ms, struct client_packet *message);
+/* When the oldest packet in flight will count as lost; 0 if there is none. */
+uint64_t delivery_resend_ms(const struct delivery *delivery);
 /* Whether the client has acknowledged everything. */
 bool delivery_is_settled(const struct delivery *delivery);

@@ -1,4 +1,4 @@
-#include "net/client_link/quantize.h"
+#include "engine/clients/quantize.h"
 
 _Static_assert((int)SUMMARY_TARGETS_MAX <= (int)RECORD_TARGETS_MAX, "a record holds a summary");
 

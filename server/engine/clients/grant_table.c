@@ -1,4 +1,4 @@
-#include "net/client_link/grant_table.h"
+#include "engine/clients/grant_table.h"
 
 static int by_value(const void *a, const void *b)
 {

@@ -1,4 +1,4 @@
-#include "net/client_link/delivery.h"
+#include "engine/clients/delivery.h"
 
 #include "proto/client_link/record.h"
 
@@ -128,7 +128,7 @@ static void acknowledge(struct delivery *delivery, const struct window *window, 
     }
     if (!newest)
         return;
-    uint64_t sample_ms = now_ms - newest->sent_ms + 1;
+    uint64_t sample_ms = now_ms > newest->sent_ms ? now_ms - newest->sent_ms + 1 : 1;
     if (sample_ms > ROUND_TRIP_MOST_MS)
         sample_ms = ROUND_TRIP_MOST_MS;
     delivery->round_trip_ms = (7 * delivery->round_trip_ms + sample_ms + 7) / 8;
@@ -136,24 +136,24 @@ static void acknowledge(struct delivery *delivery, const struct window *window, 
     settle(delivery);
 }
 
-bool delivery_take_ack(struct delivery *delivery, const Percept__Link__Ack *ack, uint64_t now_ms)
+bool delivery_take_ack(struct delivery *delivery, const struct client_ack *ack, uint64_t now_ms)
 {
     /* Another replica has none of what the last one acknowledged. One that is ahead of us has been
      * fed by an earlier daemon, and ignores any stream that is not newer. */
     bool replaced = delivery->replica != 0 && ack->replica != delivery->replica;
     bool ahead = ack->stream > delivery->stream ||
-                 (ack->stream == delivery->stream && ack->newest >= delivery->next);
+                 (ack->stream == delivery->stream && ack->window.newest >= delivery->next);
     if (replaced)
         delivery->spectate_revision = 0;
     delivery->replica = ack->replica;
     if (replaced || ahead)
         delivery_restart(delivery, ack->stream < INT64_MAX ? ack->stream + 1 : 0);
     else if (ack->stream == delivery->stream)
-        acknowledge(delivery, &(struct window){ack->newest, ack->received}, now_ms);
+        acknowledge(delivery, &ack->window, now_ms);
 
-    if (!ack->spectate || ack->spectate->revision <= delivery->spectate_revision)
+    if (ack->spectate.revision <= delivery->spectate_revision)
         return false;
-    delivery->spectate_revision = ack->spectate->revision;
+    delivery->spectate_revision = ack->spectate.revision;
     delivery->owes_packet = true;
     return true;
 }
@@ -165,6 +165,13 @@ static uint64_t resend_after_ms(const struct delivery *delivery)
     if (backed_off_ms > BACKOFF_MOST_MS)
         backed_off_ms = BACKOFF_MOST_MS;
     return backed_off_ms > usual_ms ? backed_off_ms : usual_ms;
+}
+
+uint64_t delivery_resend_ms(const struct delivery *delivery)
+{
+    if (delivery->oldest == delivery->next)
+        return 0;
+    return delivery->flights[delivery->oldest % PACKET_WINDOW].sent_ms + resend_after_ms(delivery);
 }
 
 static void give_up_overdue(struct delivery *delivery, uint64_t now_ms)

@@ -1,14 +1,12 @@
-#include "net/client_link/client_set.h"
+#include "engine/clients/client_set.h"
 
-#include "net/client_link/quantize.h"
+#include "engine/clients/quantize.h"
 
 #include <inttypes.h>
 
 _Static_assert((int)TOKEN_SELF == DISCLOSURE_SELF && (int)TOKEN_TEAM == DISCLOSURE_TEAM &&
                    (int)TOKEN_ALL == DISCLOSURE_ALL,
                "a token's disclosure is a view's");
-
-#define post(clients, ...) array_push(&(clients)->news.notices, (struct notice){__VA_ARGS__})
 
 static struct client_slot *find_slot(const struct client_set *clients, uint64_t client)
 {
@@ -23,13 +21,14 @@ static const struct grant *grant_of(const struct client_set *clients, uint64_t c
     return grant && grant->granted ? grant : NULL;
 }
 
-/* Whether the client has a seat even while it is not logged in. */
+/* Whether the client has a slot even while it is not logged in. */
 static bool is_standing(const struct grant *grant)
 {
     return grant && grant->granted && (grant->relay || grant->progress);
 }
 
-static void open_slot(struct client_set *clients, uint64_t client, const struct request *join)
+static void open_slot(struct client_set *clients, uint64_t client,
+                      const struct client_message *join)
 {
     struct client_slot *slot = find_slot(clients, client);
     if (slot) {
@@ -43,15 +42,15 @@ static void open_slot(struct client_set *clients, uint64_t client, const struct 
     if (join) {
         slot->session = join->session;
         slot->claims = join->claims;
-        slot->asked = join->asked;
+        slot->asked = join->ack.spectate;
     }
-    post(clients, NOTICE_OPEN, .client = client, .session = slot->session, .relay = slot->relay);
+    recipients_open(&clients->recipients, client, slot->relay, join);
 }
 
-/* The last seat takes its place. */
+/* The last slot moves into the freed place. */
 static void close_slot(struct client_set *clients, struct client_slot *slot, enum refusal refusal)
 {
-    post(clients, NOTICE_CLOSE, refusal, .client = slot->client);
+    recipients_close(&clients->recipients, slot->client, refusal);
     view_reset(&slot->view);
     id_map_remove(&clients->by_client, slot->client);
     const struct client_slot *last = &clients->slots.items[--clients->slots.count];
@@ -82,34 +81,33 @@ static struct view_terms terms_of(const struct grant *grant, const struct client
 
 /* --- The host's items --- */
 
-static bool check_room(struct client_set *clients, const struct grant *grant, uint64_t now_us,
-                       struct error *error)
+static bool check_room(struct client_set *clients, const struct grant *grant, struct error *error)
 {
     struct grant_table *table = &clients->table;
     size_t new_ids = !grant_table_find(table, grant->client);
     size_t new_slots = is_standing(grant) && !find_slot(clients, grant->client);
     size_t pending = clients->pending.count;
-    if (new_ids && table->grants.count + pending >= clients->limits.grants)
-        grant_table_prune(table, now_us);
-    if (new_ids && table->grants.count + pending >= clients->limits.grants)
+    if (new_ids && table->grants.count + pending >= clients->limits->grants)
+        grant_table_prune(table, clients->recipients.now.wall_us);
+    if (new_ids && table->grants.count + pending >= clients->limits->grants)
         return error_set(error, "the world knows %u client ids, which is limits.client_grants",
-                         clients->limits.grants);
-    if (!new_slots || clients->slots.count + pending < clients->limits.clients)
+                         clients->limits->grants);
+    if (!new_slots || clients->slots.count + pending < clients->limits->clients)
         return true;
     array_for(other, &clients->pending)
         new_slots += is_standing(other) && !find_slot(clients, other->client);
-    return clients->slots.count + new_slots <= clients->limits.clients ||
+    return clients->slots.count + new_slots <= clients->limits->clients ||
            error_set(error, "the world has %u clients, which is limits.clients",
-                     clients->limits.clients);
+                     clients->limits->clients);
 }
 
 bool client_set_apply(struct client_set *clients, const struct item *item,
-                      const struct world_view *world_view, uint64_t now_us, struct error *error)
+                      const struct world_view *world_view, struct error *error)
 {
     struct grant grant = {0};
     if (grant_read(&grant, client_verb(item->verb), item->fields, item->field_count,
                    world_view_coordinates(world_view), error) &&
-        check_room(clients, &grant, now_us, error)) {
+        check_room(clients, &grant, error)) {
         array_push(&clients->pending, grant);
         return true;
     }
@@ -134,7 +132,7 @@ static enum refusal review_slot(const struct client_set *clients, const struct c
     return lost_entity ? REFUSAL_REVOKED : REFUSAL_NONE;
 }
 
-/* Brings the seats into line with the roster. */
+/* Brings the slots into line with the grant table. */
 static void review_slots(struct client_set *clients, const struct id_map *removed)
 {
     for (size_t i = clients->slots.count; i-- > 0;) {
@@ -148,9 +146,9 @@ static void review_slots(struct client_set *clients, const struct id_map *remove
 }
 
 /* Removals come first, so that a frame can remove an entity, make it again and grant it anew. */
-static void apply_frame(struct client_set *clients, const struct world_view *world_view,
-                        uint64_t now_us)
+static void apply_frame(struct client_set *clients, const struct world_view *world_view)
 {
+    uint64_t now_us = clients->recipients.now.wall_us;
     size_t count;
     const uint64_t *ids = world_view_removed(world_view, &count);
     if (count == 0 && clients->pending.count == 0)
@@ -173,7 +171,7 @@ static void apply_frame(struct client_set *clients, const struct world_view *wor
     id_map_free(&still_gone);
 }
 
-/* --- Clients' requests --- */
+/* --- Clients' messages --- */
 
 static bool is_forbidden(const struct client_set *clients, uint64_t client,
                          const struct token_claims *claims, const struct spectate_request *asked)
@@ -183,7 +181,7 @@ static bool is_forbidden(const struct client_set *clients, uint64_t client,
            (grant ? grant->role : claims->role) != TOKEN_SPECTATOR;
 }
 
-static enum refusal judge_join(const struct client_set *clients, const struct request *join)
+static enum refusal judge_join(const struct client_set *clients, const struct client_message *join)
 {
     const struct token_claims *claims = &join->claims;
     const struct grant *grant = grant_of(clients, join->client);
@@ -193,66 +191,68 @@ static enum refusal judge_join(const struct client_set *clients, const struct re
         return REFUSAL_REVOKED;
     if (grant && grant->relay)
         return REFUSAL_RELAYED;
-    if (is_forbidden(clients, join->client, claims, &join->asked))
+    if (is_forbidden(clients, join->client, claims, &join->ack.spectate))
         return REFUSAL_FORBIDDEN;
-    if (!find_slot(clients, join->client) && clients->slots.count >= clients->limits.clients)
+    if (!find_slot(clients, join->client) && clients->slots.count >= clients->limits->clients)
         return REFUSAL_FULL;
     return REFUSAL_NONE;
 }
 
-static void take_join(struct client_set *clients, const struct request *join)
+static void take_join(struct client_set *clients, const struct client_message *join)
 {
     enum refusal refusal = judge_join(clients, join);
-    clients->news.forbidden += refusal == REFUSAL_FORBIDDEN;
-    clients->news.over_clients += refusal == REFUSAL_FULL;
+    clients->recipients.outbox.counted.forbidden += refusal == REFUSAL_FORBIDDEN;
+    clients->recipients.outbox.counted.over_clients += refusal == REFUSAL_FULL;
     if (refusal == REFUSAL_NONE)
         open_slot(clients, join->client, join);
     else
-        post(clients, NOTICE_REFUSE, refusal, .session = join->session);
+        recipients_refuse(&clients->recipients, join->session, refusal);
 }
 
-static void take_request(struct client_set *clients, const struct request *request)
+static void take_leave(struct client_set *clients, const struct client_message *leave)
 {
-    if (request->kind == REQUEST_JOIN) {
-        take_join(clients, request);
+    struct client_slot *slot = find_slot(clients, leave->client);
+    if (!slot || slot->session != leave->session)
         return;
-    }
-    struct client_slot *slot = find_slot(clients, request->client);
-    if (!slot || slot->session != request->session)
+    slot->session = recipients_find(&clients->recipients, slot->client)->session = 0;
+    if (!is_standing(grant_of(clients, slot->client)))
+        close_slot(clients, slot, REFUSAL_NONE);
+}
+
+static void take_ack(struct client_set *clients, const struct client_message *message)
+{
+    if (!recipients_take_ack(&clients->recipients, message, clients->limits))
         return;
-    if (request->kind == REQUEST_LEAVE) {
-        slot->session = 0;
-        if (!is_standing(grant_of(clients, slot->client)))
-            close_slot(clients, slot, REFUSAL_NONE);
-    } else if (is_forbidden(clients, slot->client, &slot->claims, &request->asked)) {
-        clients->news.forbidden++;
-        post(clients, NOTICE_REFUSE, REFUSAL_FORBIDDEN, .session = slot->session);
+    struct client_slot *slot = find_slot(clients, message->client);
+    if (!slot)
+        return;
+    if (is_forbidden(clients, slot->client, &slot->claims, &message->ack.spectate)) {
+        clients->recipients.outbox.counted.forbidden++;
+        recipients_refuse(&clients->recipients, slot->session, REFUSAL_FORBIDDEN);
     } else {
-        slot->asked = request->asked;
+        slot->asked = message->ack.spectate;
         slot->stale = true;
     }
 }
 
 /* --- Views --- */
 
-struct recorder {
-    struct client_set *clients;
-    uint64_t client;
+struct record_sink {
+    struct delivery *delivery;
+    struct client_counters *counted;
     enum coordinates coordinates;
 };
 
-static void post_record(void *context, const struct view_entry *entry)
+static void put_record(void *context, const struct view_entry *entry)
 {
-    const struct recorder *recorder = context;
-    struct bulletin *news = &recorder->clients->news;
+    const struct record_sink *sink = context;
     struct record record;
-    quantize_entry(entry, recorder->coordinates, &record);
-    array_reserve(&news->bytes, news->bytes.count + RECORD_BODY_MAX);
-    size_t size = record_write_body(&record, news->bytes.items + news->bytes.count);
-    news->bytes.count += size;
-    news->target_states += record.target_count;
-    post(recorder->clients, NOTICE_RECORD, .client = recorder->client, .observer = record.observer,
-         .time_us = record.time_us, .size = (uint16_t)size, .blank = record_is_blank(&record));
+    unsigned char body[RECORD_BODY_MAX];
+    quantize_entry(entry, sink->coordinates, &record);
+    size_t size = record_write_body(&record, body);
+    sink->counted->target_states += record.target_count;
+    delivery_put(sink->delivery, &(struct delivery_record){record.observer, record.time_us,
+                                                           record_is_blank(&record), body, size});
 }
 
 static void update_stale_views(struct client_set *clients, const struct world_view *world_view)
@@ -271,36 +271,40 @@ static void update_stale_views(struct client_set *clients, const struct world_vi
     array_for(slot, &clients->slots) {
         if (!slot->stale)
             continue;
-        struct recorder recorder = {clients, slot->client, coordinates};
+        struct record_sink sink = {&recipients_find(&clients->recipients, slot->client)->delivery,
+                                   &clients->recipients.outbox.counted, coordinates};
         view_update(&slot->view, &clients->interest_index, world_view_time_us(world_view),
-                    post_record, &recorder);
+                    put_record, &sink);
         slot->stale = false;
     }
 }
 
 void client_set_serve(struct client_set *clients, const struct world_view *world_view,
-                      const request_array *requests)
+                      const struct client_inbox *inbox)
 {
-    clients->news.units_per_m =
+    clients->recipients.world.units_per_m =
         (uint32_t)coordinates_units_per_m(world_view_coordinates(world_view));
-    array_for(request, requests)
-        take_request(clients, request);
-    /* After recovery, it is the first frame that brings the latest revocations. */
+    array_for(message, &inbox->messages) {
+        if (message->kind == CLIENT_JOIN)
+            take_join(clients, message);
+        else if (message->kind == CLIENT_LEAVE)
+            take_leave(clients, message);
+        else
+            take_ack(clients, message);
+    }
+    /* After recovery, nothing is sent until the first frame has brought the latest revocations. */
     if (clients->has_frame)
         update_stale_views(clients, world_view);
 }
 
 void client_set_publish(struct client_set *clients, const struct world_view *world_view,
-                        const request_array *requests, uint64_t now_us)
+                        const struct client_inbox *inbox)
 {
-    apply_frame(clients, world_view, now_us);
+    apply_frame(clients, world_view);
     clients->has_frame = true;
     array_for(slot, &clients->slots)
         slot->stale = true;
-    client_set_serve(clients, world_view, requests);
-    array_for(slot, &clients->slots)
-        if (slot->progress)
-            post(clients, NOTICE_PROGRESS, .client = slot->client);
+    client_set_serve(clients, world_view, inbox);
 }
 
 void client_set_start_epoch(struct client_set *clients, uint64_t epoch)
@@ -308,7 +312,7 @@ void client_set_start_epoch(struct client_set *clients, uint64_t epoch)
     clients->has_frame = false;
     array_for(slot, &clients->slots)
         view_reset(&slot->view);
-    post(clients, NOTICE_EPOCH, .epoch = epoch);
+    recipients_start_epoch(&clients->recipients, epoch);
     review_slots(clients, &(struct id_map){0});
 }
 
@@ -349,5 +353,5 @@ void client_set_free(struct client_set *clients)
     id_map_free(&clients->by_client);
     grant_table_free(&clients->table);
     interest_index_free(&clients->interest_index);
-    bulletin_free(&clients->news);
+    recipients_free(&clients->recipients);
 }
