@@ -89,6 +89,7 @@ bool percept_link_send(struct link *link, HostLink__Request *head, const void *r
 HostLink__Response *percept_link_receive(struct link *link, struct link_arena *arena,
                                          size_t *bytes);
 void percept_link_wait(struct link *link, int64_t deadline_us);
+void percept_link_close(struct link *link);
 void percept_link_flush(struct link *link);
 size_t percept_link_backlog(const struct link *link);
 bool percept_link_has_responses(const struct link *link);
