@@ -159,7 +159,7 @@ static void apply_frame(struct client_set *clients, const struct world_view *wor
         id_map_put(&removed, ids[i], 0);
         if (world_view_find(world_view, ids[i]) == NO_INDEX)
             id_map_put(&still_gone, ids[i], 0);
-        grant_table_note_removal(&clients->table, (struct entity_removal){ids[i], now_us});
+        grant_table_note_removal(&clients->table, (struct dated_removal){ids[i], now_us});
     }
     grant_table_end_entities(&clients->table, &removed, now_us);
     array_for(grant, &clients->pending)

@@ -46,7 +46,7 @@ void grant_table_save(const struct grant_table *table, const uint8_t match[LINK_
     size_t removals = table->removals.count;
     saved.removals = arena_alloc(&arena, 2 * removals, sizeof *saved.removals);
     for (size_t i = 0; i < removals; i++) {
-        struct entity_removal removal =
+        struct dated_removal removal =
             table->removals.items[(table->oldest_removal + i) % removals];
         saved.removals[saved.n_removals++] = removal.entity;
         saved.removals[saved.n_removals++] = removal.time_us;
@@ -100,7 +100,7 @@ static void merge(struct grant_table *table, const Percept__Saved__GrantTable *s
         if (!grant_table_find(table, saved->grants[i]->client))
             load_grant(table, saved->grants[i]);
     for (size_t i = 0; i < saved->n_removals; i += 2) {
-        struct entity_removal removal = {saved->removals[i], saved->removals[i + 1]};
+        struct dated_removal removal = {saved->removals[i], saved->removals[i + 1]};
         if (!grant_table_removed_since(table, removal.entity, removal.time_us))
             grant_table_note_removal(table, removal);
     }

@@ -111,13 +111,13 @@ void grant_table_end_entities(struct grant_table *table, const struct id_map *en
             end_grant(grant, now_us);
 }
 
-void grant_table_note_removal(struct grant_table *table, struct entity_removal removal)
+void grant_table_note_removal(struct grant_table *table, struct dated_removal removal)
 {
     if (table->removals.count < GRANT_TABLE_REMOVALS_MAX) {
         array_push(&table->removals, removal);
         return;
     }
-    struct entity_removal *oldest = &table->removals.items[table->oldest_removal];
+    struct dated_removal *oldest = &table->removals.items[table->oldest_removal];
     if (oldest->time_us > table->forgotten_us)
         table->forgotten_us = oldest->time_us;
     *oldest = removal;

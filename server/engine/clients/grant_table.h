@@ -27,7 +27,7 @@ struct grant {
     size_t observer_count;
 };
 
-struct entity_removal {
+struct dated_removal {
     uint64_t entity, time_us;
 };
 
@@ -37,7 +37,7 @@ struct grant_table {
     struct id_map by_client;
     /* A ring, for tokens that no grant stands behind, such as those of `percept token`. Any that
      * names an entity and is older than the ring's memory is refused. */
-    ARRAY(struct entity_removal) removals;
+    ARRAY(struct dated_removal) removals;
     size_t oldest_removal;
     uint64_t forgotten_us;
 };
@@ -57,7 +57,7 @@ void grant_table_add(struct grant_table *table, const struct grant *grant);
 /* Revokes each grant of these entities. */
 void grant_table_end_entities(struct grant_table *table, const struct id_map *entities,
                               uint64_t now_us);
-void grant_table_note_removal(struct grant_table *table, struct entity_removal removal);
+void grant_table_note_removal(struct grant_table *table, struct dated_removal removal);
 /* Forgets revocations that have outlived every token they refuse. */
 void grant_table_prune(struct grant_table *table, uint64_t now_us);
 

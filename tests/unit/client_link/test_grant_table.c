@@ -61,7 +61,7 @@ Test(grant_table, a_revocation_is_kept_for_as_long_as_a_token_can_live)
 Test(grant_table, a_forgotten_removal_still_refuses)
 {
     for (uint64_t i = 1; i <= GRANT_TABLE_REMOVALS_MAX + 1; i++)
-        grant_table_note_removal(&table, (struct entity_removal){i, 100 + i});
+        grant_table_note_removal(&table, (struct dated_removal){i, 100 + i});
     cr_assert_eq(table.removals.count, GRANT_TABLE_REMOVALS_MAX);
     cr_assert(grant_table_removed_since(&table, 1, 100));
     cr_assert_not(grant_table_removed_since(&table, 1, 102));
@@ -73,7 +73,7 @@ Test(grant_table, a_checkpoint_keeps_revocations_and_never_undoes_a_later_one)
     byte_array bytes = {0};
     grant(1, 500);
     grant_table_apply(&table, &(struct grant){2}, 600);
-    grant_table_note_removal(&table, (struct entity_removal){9, 700});
+    grant_table_note_removal(&table, (struct dated_removal){9, 700});
     grant_table_save(&table, match, &bytes);
     grant_table_apply(&table, &(struct grant){1}, 800);
     cr_assert(grant_table_load(&table, match, bytes.items, bytes.count, &error));
