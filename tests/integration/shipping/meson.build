@@ -1,5 +1,9 @@
 shipping_python = find_program('/usr/bin/python3', 'python3')
 test('layers', shipping_python, args: files('test_layers.py'))
+if not get_option('b_lto')
+  test('calls', shipping_python, args: [files('test_calls.py'), meson.project_build_root()],
+    depends: [perceptd, shared_percept])
+endif
 
 shipping_programs = [perceptd, percept, examples, shared_percept, static_percept, manual_pages]
 shipping_tests = {
