@@ -16,7 +16,6 @@
 #define HARM_WEIGHT 0.30
 #define PROXIMITY_M 30.0
 #define CLOSING_MPS 6.0
-#define HARM_DECAY_PER_S (LN_2 / 15)
 #define NEUTRAL_HOSTILITY 0.2
 /* About what a frame adds to the drift. */
 #define FRAME_DRIFT 0.02F
@@ -28,13 +27,6 @@ enum {
 
 /* By level, and then one that is never reached. */
 static const double threat_thresholds[TOP_LEVEL + 2] = {0, 0.10, 0.30, 0.55, 0.80, INFINITY};
-
-double belief_harm(const struct belief *belief, int64_t time_us)
-{
-    if (belief->harm == 0)
-        return 0;
-    return belief->harm * exact_exp((double)(belief->harm_us - time_us) * 1e-6 * HARM_DECAY_PER_S);
-}
 
 /* `most` gets the threat that the same belief would have at a distance of 0. */
 __attribute__((always_inline)) static inline double threat_of(const struct mind *mind,

@@ -204,3 +204,10 @@ bool belief_update_rate(struct belief *belief, const struct belief_settings *set
         *wake_us = next_wake_us(belief, settings, dynamics, &NO_BOUNDS, confidence, time_us, true);
     return true;
 }
+
+double belief_harm(const struct belief *belief, int64_t time_us)
+{
+    if (belief->harm == 0)
+        return 0;
+    return belief->harm * exact_exp((double)(belief->harm_us - time_us) * 1e-6 * HARM_DECAY_PER_S);
+}

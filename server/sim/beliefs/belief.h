@@ -10,6 +10,9 @@
 #include "sim/world/event.h"
 #include "sim/world/frame.h"
 
+/* Harm halves in 15 s. */
+#define HARM_DECAY_PER_S (LN_2 / 15)
+
 enum contact_kind {
     CONTACT_NONE,
     CONTACT_ROUGH,
@@ -98,6 +101,9 @@ int64_t belief_next_wake_us(const struct belief *belief, const struct belief_set
  * false, and changes nothing, if a rule might hold after all. */
 bool belief_update_rate(struct belief *belief, const struct belief_settings *settings,
                         int64_t time_us, int64_t *wake_us);
+
+/* What is left of the harm that the target has done. */
+double belief_harm(const struct belief *belief, int64_t time_us);
 
 static inline double belief_confidence(const struct belief *belief,
                                        const struct confidence_bounds *bounds, int64_t time_us)

@@ -1,2 +1,2 @@
 sim_sources += files(
-  'checkpoint.c', 'entity_records.c', 'level_records.c', 'observer_records.c')
+  'checkpoint.c', 'entity_records.c', 'level_records.c', 'observer_records.c', 'records.c')

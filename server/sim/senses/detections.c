@@ -2,35 +2,6 @@
 #include "base/assert.h"
 #include "sim/senses/runner.h"
 
-/* A binary search for detections and deferred pairs, which both start with their target. */
-static void *find_target(void *items, size_t count, size_t size, uint32_t target)
-{
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        void *item = (char *)items + middle * size;
-        if (*(uint32_t *)item == target)
-            return item;
-        if (*(uint32_t *)item < target)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
-}
-
-struct detection *channel_detection(const struct channel *channel, uint32_t target)
-{
-    return find_target(channel->detections.items, channel->detections.count,
-                       sizeof(struct detection), target);
-}
-
-struct deferred_pair *channel_deferred_pair(const struct channel *channel, uint32_t target)
-{
-    return find_target(channel->deferred_pairs.items, channel->deferred_pairs.count,
-                       sizeof(struct deferred_pair), target);
-}
-
 struct evidence_subject subject_of(const struct world *world, const struct entity *observer,
                                    uint32_t target)
 {

@@ -5,31 +5,6 @@
 
 #include "sim/senses/sight_batch.h"
 
-void sight_gather(struct sense_context *context, slot_array *emitters)
-{
-    const struct sight_settings *sight = context->settings;
-    const struct sight_limits *limits = &sight->limits[0];
-    const struct entity *observer = context->observer;
-    struct sector sector = {
-        .center = context->eye,
-        .axis = observer->facing,
-        .radius_m = greater(limits->range_m, limits->peripheral_range_m),
-        .cosine = limits->peripheral_range_m > 0
-                      ? lesser(limits->cos_half_angle, limits->cos_peripheral)
-                      : limits->cos_half_angle,
-        .close_m = sight->close_m > 0 ? sight->close_m + fabs(observer->eye_height_m) : 0};
-    broad_phase_within(&context->world->broad_phase, observer->sought_groups, &sector, emitters);
-}
-
-static bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
-                       struct vec3 offset, double distance_m)
-{
-    if (limits->sin_vertical > 1)
-        return false;
-    struct vec3 above = vec3_cross(entity_basis(observer).right, observer->facing);
-    return fabs(vec3_dot(offset, above)) > limits->sin_vertical * distance_m;
-}
-
 static inline void place_point(const struct sense_context *context,
                                const struct sight_limits *limits, bool close,
                                struct sight_point *point)
@@ -53,16 +28,6 @@ static inline void place_point(const struct sense_context *context,
         point->weight = sight->peripheral_strength;
     else
         point->reason = REASON_OUT_OF_VIEW;
-}
-
-static bool is_close(const struct sense_context *context, const struct vec3 *at)
-{
-    const struct sight_settings *sight = context->settings;
-    if (sight->close_m == 0)
-        return false;
-    struct vec3 between = vec3_sub(*at, context->observer->at);
-    return vec3_dot(between, between) <= sight->close_m * sight->close_m &&
-           vec3_dot(between, context->observer->facing) >= 0;
 }
 
 /* Runs the range and cone tests. Puts the points that still need a ray in `ends`, and returns how
@@ -111,13 +76,6 @@ static void cast(struct sense_context *context, const struct entity *emitter,
     *context->rays += found ? 0 : count;
 }
 
-static double value_of(const struct sight_settings *sight, const struct sight_point *point)
-{
-    double near = 1 - sight->distance_falloff * lesser(1, point->distance_m * sight->per_range_m);
-    double central = 1 - sight->angle_falloff * clamp((1 - point->cosine) * sight->per_edge, 0, 1);
-    return point->transmittance * near * near * central * point->weight;
-}
-
 static double visibility_of(const struct sense_context *context, const struct entity *emitter,
                             bool close)
 {
@@ -126,47 +84,6 @@ static double visibility_of(const struct sense_context *context, const struct en
         observer->overrides.count > 0 ? override_of(observer, emitter->target) : NULL;
     double visibility = emitter->visibility * (override ? override->visibility : 1);
     return close && visibility > 0 ? 1 : visibility;
-}
-
-/* 0 if that is not enough to be seen. */
-static double strength_of(const struct sense_context *context, double visibility, double mean)
-{
-    const struct sight_settings *sight = context->settings;
-    double strength = lesser(1, visibility * mean * context->pain);
-    return strength > 0 && strength >= sight->min_strength ? strength : 0;
-}
-
-static bool is_beyond(const struct sight_limits *limits, const struct sight_point *point)
-{
-    return (point->distance_m > limits->range_m || point->cosine < limits->cos_half_angle) &&
-           (point->distance_m > limits->peripheral_range_m ||
-            point->cosine < limits->cos_peripheral);
-}
-
-/* This does the same arithmetic as `judge`, in the same order. It gives up unless each open point
- * is either inside the cone or outside even the wider limits that hysteresis allows, since the
- * answer would then depend on whether sight is active. */
-double sight_sure_strength(const struct sense_context *context, const struct broad_phase_body *body,
-                           unsigned open)
-{
-    const struct sight_settings *sight = context->settings;
-    const struct sight_limits *limits = &sight->limits[0];
-    if (context->observer->overrides.count > 0 || is_close(context, &body->at))
-        return NAN;
-    double sum = 0;
-    for (; open; open &= open - 1) {
-        struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], context->eye);
-        struct sight_point point = {
-            .distance_m = vec3_length(offset), .weight = 1, .transmittance = 1};
-        point.cosine = vec3_dot(offset, context->observer->facing) / point.distance_m;
-        if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
-            point.cosine >= limits->cos_half_angle &&
-            !is_cut_off(context->observer, limits, offset, point.distance_m))
-            sum += value_of(sight, &point);
-        else if (!is_beyond(&sight->limits[1], &point))
-            return NAN;
-    }
-    return strength_of(context, body->visibility, sum / body->sight.count);
 }
 
 static void judge(struct sense_context *context, const struct entity *emitter, bool active,

@@ -58,11 +58,43 @@ struct sight_test {
     double mean;
 };
 
-void sight_gather(struct sense_context *context, slot_array *emitters);
-/* The strength that `judge` would give, whether sight is active or not; NaN if only `judge` can
- * tell. `open` has a bit for each point that nothing hides. */
-double sight_sure_strength(const struct sense_context *context, const struct broad_phase_body *body,
-                           unsigned open);
 void sight_explain(struct sense_context *context, const struct entity *emitter, bool active,
                    const struct sight_test *test, const struct sense_sample *sample,
                    struct fact *why);
+
+/* The terms of a strength, which `judge` and the batch must compute alike. */
+
+static inline bool is_cut_off(const struct entity *observer, const struct sight_limits *limits,
+                              struct vec3 offset, double distance_m)
+{
+    if (limits->sin_vertical > 1)
+        return false;
+    struct vec3 above = vec3_cross(entity_basis(observer).right, observer->facing);
+    return fabs(vec3_dot(offset, above)) > limits->sin_vertical * distance_m;
+}
+
+static inline bool is_close(const struct sense_context *context, const struct vec3 *at)
+{
+    const struct sight_settings *sight = context->settings;
+    if (sight->close_m == 0)
+        return false;
+    struct vec3 between = vec3_sub(*at, context->observer->at);
+    return vec3_dot(between, between) <= sight->close_m * sight->close_m &&
+           vec3_dot(between, context->observer->facing) >= 0;
+}
+
+static inline double value_of(const struct sight_settings *sight, const struct sight_point *point)
+{
+    double near = 1 - sight->distance_falloff * lesser(1, point->distance_m * sight->per_range_m);
+    double central = 1 - sight->angle_falloff * clamp((1 - point->cosine) * sight->per_edge, 0, 1);
+    return point->transmittance * near * near * central * point->weight;
+}
+
+/* 0 if that is not enough to be seen. */
+static inline double strength_of(const struct sense_context *context, double visibility,
+                                 double mean)
+{
+    const struct sight_settings *sight = context->settings;
+    double strength = lesser(1, visibility * mean * context->pain);
+    return strength > 0 && strength >= sight->min_strength ? strength : 0;
+}

@@ -37,6 +37,58 @@ static struct sight_batch *batch_of(struct sense_cache *cache)
     return cache->data;
 }
 
+void sight_gather(struct sense_context *context, slot_array *emitters)
+{
+    const struct sight_settings *sight = context->settings;
+    const struct sight_limits *limits = &sight->limits[0];
+    const struct entity *observer = context->observer;
+    struct sector sector = {
+        .center = context->eye,
+        .axis = observer->facing,
+        .radius_m = greater(limits->range_m, limits->peripheral_range_m),
+        .cosine = limits->peripheral_range_m > 0
+                      ? lesser(limits->cos_half_angle, limits->cos_peripheral)
+                      : limits->cos_half_angle,
+        .close_m = sight->close_m > 0 ? sight->close_m + fabs(observer->eye_height_m) : 0};
+    broad_phase_within(&context->world->broad_phase, observer->sought_groups, &sector, emitters);
+}
+
+static bool is_beyond(const struct sight_limits *limits, const struct sight_point *point)
+{
+    return (point->distance_m > limits->range_m || point->cosine < limits->cos_half_angle) &&
+           (point->distance_m > limits->peripheral_range_m ||
+            point->cosine < limits->cos_peripheral);
+}
+
+/* The strength that `judge` would give, or NaN if only `judge` can tell. `open` has a bit for each
+ * point that nothing hides.
+ *
+ * This does the same arithmetic as `judge`, in the same order. It gives up unless each open point
+ * is either inside the cone or outside even the wider limits that hysteresis allows, since the
+ * answer would then depend on whether sight is active. */
+static double sure_strength(const struct sense_context *context,
+                            const struct broad_phase_body *body, unsigned open)
+{
+    const struct sight_settings *sight = context->settings;
+    const struct sight_limits *limits = &sight->limits[0];
+    if (context->observer->overrides.count > 0 || is_close(context, &body->at))
+        return NAN;
+    double sum = 0;
+    for (; open; open &= open - 1) {
+        struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], context->eye);
+        struct sight_point point = {
+            .distance_m = vec3_length(offset), .weight = 1, .transmittance = 1};
+        point.cosine = vec3_dot(offset, context->observer->facing) / point.distance_m;
+        if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
+            point.cosine >= limits->cos_half_angle &&
+            !is_cut_off(context->observer, limits, offset, point.distance_m))
+            sum += value_of(sight, &point);
+        else if (!is_beyond(&sight->limits[1], &point))
+            return NAN;
+    }
+    return strength_of(context, body->visibility, sum / body->sight.count);
+}
+
 static bool is_ignored(const struct sense_context *context, const struct entity *emitter)
 {
     return (emitter->muted && !entity_emits(emitter, context->name)) ||
@@ -140,7 +192,7 @@ static bool make_candidate(const struct sense_context *context, const struct sig
     uint32_t slot = target->body->key;
     const struct broad_phase_body *body = &context->world->broad_phase.sight_bodies.items[slot];
     bool is_simple = body->stands_alone && !target->translucent;
-    double strength = is_simple ? sight_sure_strength(context, body, target->open) : NAN;
+    double strength = is_simple ? sure_strength(context, body, target->open) : NAN;
     *candidate =
         (struct candidate){slot, strength > 0 ? strength : 0, body->sight.owners[0], &body->at};
     return strength != 0;

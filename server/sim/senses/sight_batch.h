@@ -5,7 +5,8 @@
 
 #include "sim/senses/sight.h"
 
-/* Sight's `gather_batch`. */
+/* Sight's `gather` and `gather_batch`. */
+void sight_gather(struct sense_context *context, slot_array *emitters);
 void sight_gather_batch(struct sense_context *contexts, size_t count);
 /* Which of the emitter's points the batch found open, or NULL if it cast no rays at it. */
 const struct sight_target *sight_batch_result(const struct sense_context *context,
