@@ -103,7 +103,8 @@ class Calls(unittest.TestCase):
         self.assertEqual(impure_calls(self.files), [])
 
     def test_a_ring_is_found(self) -> None:
-        files = {name: Symbols({name}, needs={callee}) for name, callee in ("ab", "bc", "ca", "da")}
+        calls = {"a": "b", "b": "c", "c": "a", "d": "a"}
+        files = {name: Symbols({name}, needs={callee}) for name, callee in calls.items()}
         self.assertEqual(set(find_ring(files)), set("abc"))
 
     def test_each_kind_of_impure_call_is_found(self) -> None:

@@ -69,7 +69,7 @@ def may_include(source: str) -> tuple[str, ...]:
         return ("client_lib/include/", "client_lib/src/", "proto/")
     if parts[0] == "proto":
         return ("proto/", "client_lib/include/")
-    shared = ("proto/", "client_lib/include/")
+    shared: tuple[str, ...] = ("proto/", "client_lib/include/")
     layer = layer_of(source)
     if layer == "local":  # It goes into a game's process, so it takes nothing of the daemon's.
         below = [*LAYERS[:LAYERS.index("system") + 1], "local"]
