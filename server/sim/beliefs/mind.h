@@ -89,7 +89,6 @@ bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int
 struct event belief_event(const struct mind *mind, size_t index, enum event_kind kind,
                           double confidence, int64_t time_us);
 struct event_scope belief_scope(const struct mind *mind, size_t index, unsigned level);
-double belief_harm(const struct belief *belief, int64_t time_us);
 /* From 0 to 1. */
 double belief_threat(const struct mind *mind, const struct belief *belief, double confidence,
                      int64_t time_us);

@@ -39,17 +39,6 @@ bool world_has_built_in_sense(const struct world *world, const char *name)
     return false;
 }
 
-bool world_knows_sense(const struct world *world, const char *name, struct error *error)
-{
-    if (world_has_built_in_sense(world, name) ||
-        profiles_declare_sense(&world->profiles, name, error))
-        return true;
-    struct nearest nearest = {.wanted = name};
-    for (const char *const *sense = world->built_in_senses; *sense; sense++)
-        nearest_offer(&nearest, *sense);
-    return nearest.best[0] ? undefined_name("sense", &nearest, error) : false;
-}
-
 bool within_limit(size_t count, uint32_t limit, const char *name, struct error *error)
 {
     return count < limit ||

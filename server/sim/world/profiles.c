@@ -284,3 +284,14 @@ bool profiles_declare_sense(const struct profiles *profiles, const char *name, s
     }
     return undefined_name("sense", &nearest, error);
 }
+
+bool world_knows_sense(const struct world *world, const char *name, struct error *error)
+{
+    if (world_has_built_in_sense(world, name) ||
+        profiles_declare_sense(&world->profiles, name, error))
+        return true;
+    struct nearest nearest = {.wanted = name};
+    for (const char *const *sense = world->built_in_senses; *sense; sense++)
+        nearest_offer(&nearest, *sense);
+    return nearest.best[0] ? undefined_name("sense", &nearest, error) : false;
+}
