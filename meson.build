@@ -21,17 +21,22 @@ sodium_dep = dependency('libsodium')
 math_dep = cc.find_library('m', required: false)
 protoc = find_program('protoc-c')
 
-subdir('proto')
-subdir('client_lib')
-
-if get_option('programs') and not meson.is_subproject()
+builds_programs = get_option('programs') and not meson.is_subproject()
+builds_engine = builds_programs or get_option('local')
+if builds_programs
   uv_dep = dependency('libuv')
   yaml_dep = dependency('yaml-0.1')
   json_dep = dependency('jansson')
   http_dep = dependency('libmicrohttpd')
   threads_dep = dependency('threads')
+endif
 
+subdir('proto')
+if builds_engine
   subdir('server')
+endif
+subdir('client_lib')
+if builds_programs
   subdir('tools')
   subdir('deploy')
   criterion_dep = dependency('criterion', required: get_option('tests'))

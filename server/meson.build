@@ -3,11 +3,9 @@ server_include = include_directories('.')
 sim_sources = []
 subdir('base')
 subdir('sim')
-# Without this, a function that other files may call is never inlined in its own.
-sim_args = get_option('optimization') in ['2', '3'] ? cc.get_supported_arguments(
-  '-fno-semantic-interposition') : []
-sim_lib = static_library('sim', sim_sources, include_directories: server_include, c_args: sim_args,
-  dependencies: math_dep)
+# Hidden functions can also be inlined in their own files, which exported ones cannot.
+sim_lib = static_library('sim', sim_sources, include_directories: server_include,
+  dependencies: math_dep, gnu_symbol_visibility: 'hidden', pic: true)
 sim_dep = declare_dependency(link_with: sim_lib, include_directories: server_include,
   dependencies: math_dep)
 
@@ -18,6 +16,11 @@ engine_lib = static_library('engine', engine_sources, dependencies: [sim_dep, pr
   gnu_symbol_visibility: 'hidden', pic: true)
 engine_dep = declare_dependency(link_with: engine_lib, sources: recording_wire[1],
   dependencies: [sim_dep, proto_dep])
+
+subdir('local')
+if not builds_programs
+  subdir_done()
+endif
 
 # Everything round the engine. `percept` and the tests link the parts that they need.
 server_sources = []

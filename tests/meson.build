@@ -17,7 +17,7 @@ foreach folder : [
   'unit/host_link', 'unit/client_link',
   'scenarios',
   'integration/host', 'integration/clients', 'integration/levels', 'integration/replay',
-  'integration/config', 'integration/viewer', 'integration/shipping',
+  'integration/local', 'integration/config', 'integration/viewer', 'integration/shipping',
   'compat', 'fuzz',
 ]
   subdir(folder)

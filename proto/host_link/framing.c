@@ -44,6 +44,12 @@ void link_pack(const ProtobufCMessage *message, uint8_t *bytes)
         bytes[i] = (uint8_t)(size >> 8 * i);
 }
 
+static const struct link_heap *heap_of(const struct link_arena *arena)
+{
+    static const struct link_heap usual = {heap_allocate, heap_free};
+    return arena->heap ? arena->heap : &usual;
+}
+
 static struct link_block *add_block(struct link_arena *arena, size_t wanted)
 {
     size_t size = arena->blocks ? 2 * arena->blocks->size : FIRST_BLOCK_BYTES;
@@ -51,7 +57,7 @@ static struct link_block *add_block(struct link_arena *arena, size_t wanted)
         size = KEPT_BLOCK_BYTES;
     if (size < wanted)
         size = wanted;
-    struct link_block *block = heap_allocate(sizeof *block + size);
+    struct link_block *block = heap_of(arena)->allocate(sizeof *block + size);
     if (!block)
         return NULL;
     *block = (struct link_block){.next = arena->blocks, .size = size};
@@ -114,7 +120,7 @@ void link_arena_free(struct link_arena *arena)
 {
     while (arena->blocks) {
         struct link_block *next = arena->blocks->next;
-        heap_free(arena->blocks);
+        heap_of(arena)->release(arena->blocks);
         arena->blocks = next;
     }
 }

@@ -20,8 +20,14 @@ uint32_t link_read_prefix(const uint8_t prefix[LINK_PREFIX_BYTES]);
 size_t link_packed_size(const ProtobufCMessage *message);
 void link_pack(const ProtobufCMessage *message, uint8_t *bytes);
 
+struct link_heap {
+    void *(*allocate)(size_t size);
+    void (*release)(void *block);
+};
+
 /* Holds unpacked messages. A zeroed one is empty. */
 struct link_arena {
+    const struct link_heap *heap; /* NULL for that of proto/heap.h */
     struct link_block *blocks;
     size_t allowance;
 };

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include "base/memory.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -9,7 +11,9 @@ struct background_job {
     void (*run)(struct background_job *job);
     /* The lender sets this once `run` has returned, and does not touch the job afterwards. */
     atomic_bool done;
-    struct background_job *next; /* for the lender's queue */
+    /* For the lender: its queue, and the memory account of the run that started the job. */
+    struct background_job *next;
+    struct memory_account *account;
 };
 
 struct background {

@@ -2,10 +2,10 @@
 
 #include "daemon/log.h"
 #include "daemon/platform.h"
-#include "daemon/pool.h"
 #include "files/level/cooked_file.h"
 #include "files/recording/writer.h"
 #include "system/job_thread.h"
+#include "system/pool.h"
 
 #include <sodium.h>
 #include <uv.h>

@@ -66,6 +66,7 @@ struct engine *engine_create(const struct engine_setup *setup)
     engine->setup = *setup;
     fill_in_defaults(&engine->setup);
 
+    engine->wire_arena.heap = &accounted_heap;
     engine->checkpoint_due_us = NEVER_US;
     engine->events.coordinates = setup->options.coordinates;
     engine->sim_options = (struct sim_options){.coordinates = setup->options.coordinates,

@@ -29,11 +29,17 @@ static struct background_job *next_job(struct job_thread *jobs)
     return job;
 }
 
+static void run_job(void *context)
+{
+    struct background_job *job = context;
+    job->run(job);
+}
+
 static void run_jobs(void *context)
 {
     struct job_thread *jobs = context;
     for (struct background_job *job; (job = next_job(jobs));) {
-        job->run(job);
+        memory_run(job->account, run_job, job);
         mutex_lock(&jobs->lock);
         job->done = true;
         condition_broadcast(&jobs->changed);
@@ -50,6 +56,7 @@ static bool start_job(struct background *background, struct background_job *job)
         return false;
     jobs->started = true;
     job->next = NULL;
+    job->account = memory_current_account();
     mutex_lock(&jobs->lock);
     *(jobs->first ? &jobs->last->next : &jobs->first) = job;
     jobs->last = job;
@@ -65,6 +72,7 @@ static void wait_for_job(struct background *background, struct background_job *j
     while (!job->done)
         condition_wait(&jobs->changed, &jobs->lock);
     mutex_unlock(&jobs->lock);
+    memory_check_run();
 }
 
 struct background *job_thread_create(void (*finished)(void *context), void *context)

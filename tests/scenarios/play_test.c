@@ -12,6 +12,15 @@ static const char *scenario(const char *name)
     return source_path(scratch_format("tests/scenarios/%s", name));
 }
 
+static void expect_the_same_in_process(const char *path)
+{
+    struct outcome remote = RUN_PERCEPT("run", path, "--json", "--threat");
+    struct outcome local = RUN_PERCEPT("run", path, "--json", "--threat", "--connect", "local:");
+    cr_expect_eq(local.status, remote.status, "%s in-process:\n%s", path, local.err);
+    cr_expect(strcmp(local.out, remote.out) == 0, "%s prints other lines in-process", path);
+    cr_expect_str_eq(local.err, remote.err);
+}
+
 static void play_folder(const char *folder)
 {
     glob_t found;
@@ -20,6 +29,7 @@ static void play_folder(const char *folder)
         struct outcome run = RUN_PERCEPT("run", found.gl_pathv[i]);
         cr_expect(run.status == 0 && strstr(run.out, " expectations held."), "%s gave %d:\n%s",
                   found.gl_pathv[i], run.status, run.err);
+        expect_the_same_in_process(found.gl_pathv[i]);
     }
     globfree(&found);
 }

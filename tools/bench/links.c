@@ -64,6 +64,26 @@ static void close_clients(client_array *clients)
     array_free(clients);
 }
 
+json_t *measure_in_process(const struct workload *workload)
+{
+    struct remote_world world = remote_world_start(NULL, "bench", (struct script){workload});
+    struct script_run alone = script_run_start((struct script){workload}, (struct sim_options){0});
+    samples frames = {0}, steps = {0};
+    for (int frame = 0; frame < workload->frames; frame++) {
+        double frame_ms = remote_world_step(&world, frame);
+        script_run_step(&alone, frame);
+        if (frame >= WARM_FRAMES) {
+            array_push(&frames, frame_ms);
+            array_push(&steps, alone.wall_ms);
+        }
+    }
+    script_run_stop(&alone);
+    remote_world_stop(&world);
+    double whole = take_median(&frames), step = take_median(&steps);
+    return json_pack("{ss sf sf sf}", "measure", "in_process", "ratio", whole / step, "p50_ms",
+                     whole, "step_p50_ms", step);
+}
+
 json_t *measure_round_trip(const struct workload *workload, const char *perceptd)
 {
     struct remote remote = remote_start(perceptd);

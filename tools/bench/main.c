@@ -28,7 +28,7 @@ static const struct recipe recipes[RECIPES] = {
 
 static const char *const row_names[] = {"oa_dm1",     "ctf_inyard", "islandctf", "tiled",
                                         "threads",    "scale",      "sniper",    "replay",
-                                        "round_trip", "players",    "payload"};
+                                        "in_process", "round_trip", "players",   "payload"};
 
 struct bench {
     const struct arguments *arguments;
@@ -91,6 +91,8 @@ static void measure_rows(struct bench *bench)
         show(bench, measure_sniper(workload(bench, TILED)));
     if (wants(bench, "replay"))
         show(bench, measure_replay(workload(bench, OA_DM1)));
+    if (wants(bench, "in_process"))
+        show(bench, measure_in_process(workload(bench, CTF_INYARD)));
     if (wants(bench, "round_trip"))
         show(bench, measure_round_trip(workload(bench, CTF_INYARD), bench->perceptd));
     if (wants(bench, "players"))
@@ -143,7 +145,7 @@ static const struct command command = {
     .operands = "[ROW...]",
     .most_operands = COUNT_OF(row_names),
     .summary = "Measures all rows, or some of: oa_dm1 ctf_inyard islandctf tiled threads scale "
-               "sniper replay round_trip players payload.",
+               "sniper replay in_process round_trip players payload.",
     .flags = flags,
     .run = run,
 };

@@ -93,7 +93,8 @@ struct remote_world remote_world_start(const struct remote *remote, const char *
     percept_host *host = percept_host_create();
     if (!host)
         give_up("out of memory");
-    require(host, percept_host_connect(host, remote_address(remote, "host"), name, PATIENCE_MS));
+    const char *address = remote ? remote_address(remote, "host") : "local:";
+    require(host, percept_host_connect(host, address, name, PATIENCE_MS));
     byte_array cooked = {0};
     uint8_t hash[MODEL_HASH_BYTES];
     cooked_encode(model_level(script.workload->model), &cooked, hash);

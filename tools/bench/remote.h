@@ -24,7 +24,7 @@ struct remote_world {
     struct script script;
 };
 
-/* Connects and uploads the level. */
+/* Connects and uploads the level. With no `remote`, the world is in this process. */
 struct remote_world remote_world_start(const struct remote *remote, const char *name,
                                        struct script script);
 /* Gives the milliseconds from adding the frame's first item to reading its last event. */

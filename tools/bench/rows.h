@@ -13,6 +13,8 @@ json_t *measure_scale(const struct workload *few, const struct workload *many);
 /* Whether the events are the same on other threads and instructions, and without caches. */
 json_t *measure_replay(const struct workload *workload);
 
+/* Through libpercept-local. */
+json_t *measure_in_process(const struct workload *workload);
 /* Through libpercept and the daemon at `perceptd`. */
 json_t *measure_round_trip(const struct workload *workload, const char *perceptd);
 json_t *measure_players(const struct workload *workload, const char *perceptd);

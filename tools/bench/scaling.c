@@ -1,7 +1,7 @@
 /* The simulation against itself: two variants take each frame in turn. */
 #include "bench/rows.h"
 #include "bench/script.h"
-#include "daemon/pool.h"
+#include "system/pool.h"
 
 enum {
     REPLAY_DOORS = 40

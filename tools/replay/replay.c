@@ -1,8 +1,8 @@
 /* `percept replay`: runs a recording again, and checks it against what happened the first time. */
-#include "daemon/pool.h"
 #include "replay/changes.h"
 #include "replay/output.h"
 #include "replay/set_flags.h"
+#include "system/pool.h"
 
 enum {
     THREADS_MAX = 256

@@ -17,8 +17,10 @@ void members_init(struct members *members, const struct scenario *scenario, perc
 {
     size_t count = scenario->clients.count;
     *members = (struct members){host, daemon, memory_alloc(count, sizeof(struct member)), count};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         members->all[i].plan = &scenario->clients.items[i];
+        members->all[i].relayed = members->all[i].plan->relay || strcmp(daemon, "local:") == 0;
+    }
 }
 
 void members_free(struct members *members)
@@ -59,8 +61,11 @@ enum exit_status members_join(struct members *members, struct member *member, st
     percept_item *item = percept_host_item(members->host, "client");
     send_fields(item, &member->plan->grant.item);
     percept_set_number(item, "progress", true);
-    if (member->plan->relay)
+    if (member->relayed) {
+        percept_set_number(item, "relay", true);
+        member->holds_lines = !member->plan->relay && member->plan->join_us > 0;
         return EXIT_OK;
+    }
     const char *token = percept_host_token(members->host, item);
     if (!token) {
         item_refused(&member->plan->grant, percept_host_error(members->host), error);
@@ -118,7 +123,7 @@ enum exit_status members_poll(struct members *members, struct error *error)
 {
     for (size_t i = 0; i < members->count; i++) {
         struct member *member = &members->all[i];
-        if (!is_present(member) || member->plan->relay)
+        if (!is_present(member) || member->relayed)
             continue;
         percept_status status =
             percept_client_poll(member->client, is_behind(member) ? GLANCE_MS : 0);
@@ -154,11 +159,14 @@ json_t *members_collect(struct members *members)
     json_t *lines = json_array();
     for (size_t i = 0; i < members->count; i++) {
         struct member *member = &members->all[i];
+        bool held = member->holds_lines;
+        member->has_goal = member->holds_lines = false;
+        if (held)
+            continue;
         array_sort(&member->lines, by_observer);
         array_for(line, &member->lines)
             json_array_append_new(lines, *line);
         member->lines.count = 0;
-        member->has_goal = false;
     }
     return lines;
 }

@@ -10,6 +10,10 @@
 
 struct member {
     const struct scenario_client *plan;
+    bool relayed; /* by its plan, or because the world is in this process */
+    /* A late ENet client's first lines are printed with the next frame's, so its relayed stand-in
+     * keeps them until then. */
+    bool holds_lines;
     percept_client *client; /* NULL until it joins */
     bool has_left;
     bool has_goal; /* whether the host has heard how far this frame takes it */

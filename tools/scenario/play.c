@@ -93,7 +93,7 @@ static enum exit_status build_frame(struct player *player)
     for (size_t i = 0; i < player->members.count; i++) {
         struct member *member = &player->members.all[i];
         /* An ENet client logs in between frames, and is sent the state of the one before. */
-        int64_t gets_us = member->plan->relay ? player->time_us : player->previous_us;
+        int64_t gets_us = member->relayed ? player->time_us : player->previous_us;
         if (member->client || member->plan->join_us > gets_us)
             continue;
         array_push(&player->sources, &member->plan->grant);
@@ -181,7 +181,7 @@ static enum exit_status await_frame(struct player *player)
             error_format(player->error, "client \"%s\" did not get its summaries within %d s",
                          laggard->plan->name, ANSWER_TIMEOUT_MS / 1000);
             return EXIT_UNREACHABLE;
-        } else if (laggard->plan->relay || !laggard->has_goal) {
+        } else if (laggard->relayed || !laggard->has_goal) {
             uv_sleep(1); /* with its results in, the host's poll does not wait */
         }
     }

@@ -60,7 +60,7 @@ static const struct flag flags[] = {
     {"threat", NULL, "Also print each change of threat level."},
     {"tick-hz", "N", "Frames a second, in place of the scenario's tick_hz."},
     {"realtime", NULL, "Play at the game's speed, and allow `percept tune`."},
-    {"connect", "ADDR", "Use the daemon at IP:PORT or unix:PATH, not a private one."},
+    {"connect", "ADDR", "A daemon at IP:PORT or unix:PATH, or local: for this process."},
     {"world", "NAME", "The world to create (" CONNECT_DEFAULT_WORLD ")."},
     {"secret-file", "FILE", "The daemon's secret, if it has one."},
     {"record", "FILE", "Write a recording, for `percept replay` and `percept view`."},

@@ -9,7 +9,7 @@
 static const char *const own_options[] = {"secret", "secret_file", "hang_timeout_s", "record_file"};
 
 /* A daemon's own config decides these, so a game can keep them set whichever address it uses. */
-static const char *const in_process_options[] = {"threads", "levels", "inspect_listen", "insecure"};
+static const char *const in_process_options[] = {"threads", "levels", "inspect_listen"};
 #define LIMITS_PREFIX "limits."
 
 static percept_status refuse(percept_host *host, const char *subject, const char *complaint)

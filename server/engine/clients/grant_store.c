@@ -2,7 +2,7 @@
 #include "engine/clients/grant_table.h"
 
 #include "engine/clients/grant_store.pb-c.h"
-#include "proto/host_link/framing.h"
+#include "engine/wire/packet.h"
 
 enum {
     GRANT_TABLE_VERSION = 1
@@ -111,7 +111,7 @@ static void merge(struct grant_table *table, const Percept__Saved__GrantTable *s
 bool grant_table_load(struct grant_table *table, const uint8_t match[LINK_MATCH_BYTES],
                       const void *bytes, size_t size, struct error *error)
 {
-    struct link_arena arena = {0};
+    struct link_arena arena = {.heap = &accounted_heap};
     const Percept__Saved__GrantTable *saved =
         link_unpack(&percept__saved__grant_table__descriptor, &arena, bytes, size);
     bool good = check(saved, error);

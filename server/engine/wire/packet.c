@@ -5,6 +5,13 @@
 
 #include <stdlib.h>
 
+static void *allocate(size_t size)
+{
+    return memory_resize(NULL, size, 1);
+}
+
+const struct link_heap accounted_heap = {allocate, memory_free};
+
 struct packet *packet_create(const HostLink__Response *response)
 {
     size_t size = link_packed_size(&response->base);

@@ -2,6 +2,7 @@
  * it. One thread at a time may hold references. */
 #pragma once
 
+#include "proto/host_link/framing.h"
 #include "proto/host_link/host_link.pb-c.h"
 
 struct packet {
@@ -14,6 +15,10 @@ struct packet {
     (&(HostLink__Response){.base = PROTOBUF_C_MESSAGE_INIT(&host_link__response__descriptor),      \
                            .body_case = HOST_LINK__RESPONSE__BODY_##kind,                          \
                            .member = (body)})
+
+/* For an arena whose blocks are in the world's memory account. A message that then fails to unpack
+ * is malformed, since a failed allocation does not return. */
+extern const struct link_heap accounted_heap;
 
 struct packet *packet_create(const HostLink__Response *response);
 struct packet *packet_retain(struct packet *packet);

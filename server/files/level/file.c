@@ -1,31 +1,7 @@
 #include "files/level/file.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <uv.h>
-
-enum {
-    CHUNK_BYTES = 1 << 16
-};
-
-static bool too_large(size_t most_bytes, struct error *error)
-{
-    return error_set(error, "it is larger than the limit of %zu MiB", most_bytes >> 20);
-}
-
-static bool read_all(FILE *file, size_t most_bytes, byte_array *bytes, struct error *error)
-{
-    for (;;) {
-        array_reserve(bytes, bytes->count + CHUNK_BYTES + 1);
-        size_t got = fread(bytes->items + bytes->count, 1, CHUNK_BYTES, file);
-        bytes->count += got;
-        bytes->items[bytes->count] = 0;
-        if (bytes->count > most_bytes)
-            return too_large(most_bytes, error);
-        if (got < CHUNK_BYTES)
-            return !ferror(file) || error_set(error, "%s", strerror(errno));
-    }
-}
 
 uint64_t file_size(const char *path)
 {
@@ -33,18 +9,6 @@ uint64_t file_size(const char *path)
     uint64_t size = uv_fs_stat(NULL, &request, path, NULL) == 0 ? request.statbuf.st_size : 0;
     uv_fs_req_cleanup(&request);
     return size;
-}
-
-bool file_read(const char *path, size_t most_bytes, byte_array *bytes, struct error *error)
-{
-    bytes->count = 0;
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return error_set(error, "%s: %s", path, strerror(errno));
-    bool read = file_size(path) > most_bytes ? too_large(most_bytes, error)
-                                             : read_all(file, most_bytes, bytes, error);
-    fclose(file);
-    return read || error_prefix(error, "%s: ", path);
 }
 
 int file_write_all(int file, const void *bytes, size_t size)

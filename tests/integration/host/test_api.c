@@ -200,14 +200,6 @@ Test(api, calls_before_connecting_say_so)
     game_end(&game);
 }
 
-Test(api, the_thin_library_refuses_a_local_world_by_naming_the_other)
-{
-    struct host_game game = game_create();
-    assert_status(&game, percept_host_connect(game.host, "local:", "match", 0), PERCEPT_INVALID);
-    assert_contains(percept_host_error(game.host), "libpercept-local");
-    game_end(&game);
-}
-
 struct lent_heap {
     size_t allocated, released;
 };

@@ -18,7 +18,7 @@ static class BindingTest
     static readonly Host host = new Host();
     static readonly Client client = new Client();
     static long timeUs;
-    static int changes;
+    static int changes, jobsRun;
 
     static void Expect(bool holds, string what)
     {
@@ -40,7 +40,8 @@ static class BindingTest
     {
         var structs = new Dictionary<Type, string> {
             { typeof(HostEvent), "percept_event" }, { typeof(Summary), "percept_summary" },
-            { typeof(SummaryTarget), "percept_target" } };
+            { typeof(SummaryTarget), "percept_target" }, { typeof(Jobs), "percept_jobs" },
+            { typeof(Allocator), "percept_allocator" } };
         foreach (var pair in structs)
         {
             Console.WriteLine($"SAME(sizeof({pair.Value}), {Marshal.SizeOf(pair.Key)});");
@@ -168,6 +169,19 @@ static class BindingTest
         Expect(Find(EventKind.Restored).TimeUs == timeUs, "the checkpoint's time");
     }
 
+    static void Crowd()
+    {
+        SetUp(true);
+        for (ulong id = 100; id < 300; id++)
+            host.Entity(id).Set("profile", "guard").Set("team", 1).Set("at", new Vector(-1, 0, 0));
+        Step();
+        int seen = 0;
+        HostEvent next;
+        while (host.NextEvent(out next))
+            seen += next.Kind == EventKind.Sense && next.Name == "sight" && next.Target == Thief ? 1 : 0;
+        Expect(seen == 201 && jobsRun >= 2, "the lent jobs to run every guard's sight");
+    }
+
     static void Misuse()
     {
         Item stale = host.Entity(Guard).Set("nonsense", 1);
@@ -189,10 +203,15 @@ static class BindingTest
             Layout();
             return;
         }
+        host.SetJobs(2, (count, job) =>
+        {
+            jobsRun += count;
+            System.Threading.Tasks.Parallel.For(0, count, job);
+        });
         host.Connect(words[1], "csharp", PatienceMs);
         new Dictionary<string, Action> {
             { "enet", () => Match(false) }, { "relay", () => Match(true) },
-            { "geometry", Geometry }, { "misuse", Misuse } }[words[0]]();
+            { "geometry", Geometry }, { "jobs", Crowd }, { "misuse", Misuse } }[words[0]]();
         client.Dispose();
         host.Dispose();
         Console.WriteLine("passed");

@@ -5,7 +5,8 @@ if not get_option('b_lto')
     depends: [perceptd, shared_percept])
 endif
 
-shipping_programs = [perceptd, percept, examples, shared_percept, static_percept, manual_pages]
+shipping_programs = [perceptd, percept, examples, shared_percept, static_percept, manual_pages,
+  shared_libraries['percept-local'], static_libraries['percept-local']]
 shipping_tests = {
   'demo': [files('test_examples.py'), 'Demo'],
   'examples': [files('test_examples.py'), 'Examples', 'Recovery'],
@@ -20,9 +21,11 @@ if get_option('b_sanitize') == 'none'
   }
   mcs = find_program('mcs', required: get_option('tests').enabled())
   if mcs.found()
-    shipping_programs += custom_target('BindingTest', output: 'BindingTest.exe',
-      input: ['BindingTest.cs', '../../../client_lib/bindings/csharp/Percept.cs'],
-      command: [mcs, '-warnaserror', '-langversion:6', '-out:@OUTPUT@', '@INPUT@'])
+    foreach name, symbols : {'BindingTest': [], 'LocalBindingTest': ['-define:PERCEPT_LOCAL']}
+      shipping_programs += custom_target(name, output: name + '.exe',
+        input: ['BindingTest.cs', '../../../client_lib/bindings/csharp/Percept.cs'],
+        command: [mcs, '-warnaserror', '-langversion:6', symbols, '-out:@OUTPUT@', '@INPUT@'])
+    endforeach
     shipping_tests += {'csharp': [files('test_csharp.py')]}
   endif
 endif

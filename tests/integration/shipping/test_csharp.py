@@ -17,8 +17,8 @@ def signatures(pattern: str, text: str) -> dict[str, int]:
 
 
 class Binding(Case):
-    def mono(self, *words: str) -> str:
-        return run("mono", BUILD / "tests/integration/shipping/BindingTest.exe", *words,
+    def mono(self, *words: str, program: str = "BindingTest") -> str:
+        return run("mono", BUILD / f"tests/integration/shipping/{program}.exe", *words,
                    cwd=self.folder, env={"LD_LIBRARY_PATH": BUILD / "client_lib"})
 
     def check(self, case: str) -> None:
@@ -53,6 +53,10 @@ class Binding(Case):
 
     def test_meshes_queries_and_checkpoints(self) -> None:
         self.check("geometry")
+
+    def test_a_world_inside_the_game(self) -> None:
+        for case in ("relay", "geometry", "jobs"):
+            self.assertEqual(self.mono(case, "local:", program="LocalBindingTest"), "passed\n")
 
     def test_misuse_throws_instead_of_crashing(self) -> None:
         self.check("misuse")

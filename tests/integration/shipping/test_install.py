@@ -13,6 +13,8 @@ import yaml
 from programs import BUILD, PATIENCE_S, PERCEPT, PERCEPTD, SOURCE, TETHER, Case, run
 
 GUIDE = (SOURCE / "docs/integration.md").read_text(encoding="utf-8")
+GUIDE_LOG = "the thief is suspected\nthe thief is detected\nthe thief is tracked\n"
+LIBRARIES = ("libpercept", "libpercept-local")
 
 
 def code_blocks(language: str) -> list[str]:
@@ -68,8 +70,23 @@ class Installed(Case):
         output = self.shell(f"{tether} ./game {at['host']} 2>log | "
                             f"{tether} ./player {at['client']}")
         self.assertRegex(output, r"(?s)\[#+ +\].*\[#{20}\] Spotted!")
-        self.assertEqual((self.folder / "log").read_text(),
-                         "the thief is suspected\nthe thief is detected\nthe thief is tracked\n")
+        self.assertEqual((self.folder / "log").read_text(), GUIDE_LOG)
+
+    def test_the_guides_game_runs_in_process_with_no_daemon(self) -> None:
+        self.write("game.c", code_blocks("c")[0])
+        page = (SOURCE / "docs/in-process.md").read_text(encoding="utf-8")
+        output = self.shell("exec 2>log\n" + re.findall(r"(?ms)^```sh\n(.*?)^```", page)[0])
+        self.assertRegex(output, r"\A\S+\n\Z")  # the game's token, and nothing of the library's
+        self.assertEqual((self.folder / "log").read_text(), GUIDE_LOG)
+
+        self.shell("flags=$(pkg-config --static --cflags --libs percept-local); "
+                   "cc game.c -o game ${flags/-lpercept-local/-l:libpercept-local.a}")
+        self.assertNotIn("libpercept", run("readelf", "-d", self.folder / "game"))
+        self.assertIn("nothing after", run(self.folder / "game", "local:x", status=1))
+
+        self.shell("cc game.c -o game $(pkg-config --cflags --libs percept)")
+        self.assertIn("link libpercept-local",
+                      run(self.folder / "game", "local:", status=1, env=self.env))
 
     def test_the_static_library_links(self) -> None:
         self.write("player.c", code_blocks("c")[1])
@@ -86,17 +103,22 @@ class Installed(Case):
                 self.shell(f"{compiler} -Wall -Wextra -Wpedantic -Werror use.c -o use "
                            "$(pkg-config --cflags --libs percept); ./use")
 
-    def test_both_libraries_export_the_headers_functions_and_no_more(self) -> None:
+    def test_the_libraries_export_the_headers_functions_and_no_more(self) -> None:
         headers = "".join(path.read_text() for path in self.find("include/percept").iterdir())
         declared = set(re.findall(r"PERCEPT_API [^(;#]*\b(percept_\w+)\(", headers))
         self.assertIn("percept_host_submit", declared)
-        self.assertEqual(defined_symbols("--dynamic", self.find("libpercept.so")), declared)
-        self.assertEqual(defined_symbols(self.find("libpercept.a")), declared)
+        for name in LIBRARIES:
+            self.assertEqual(defined_symbols("--dynamic", self.find(name + ".so")), declared)
+            self.assertEqual(defined_symbols(self.find(name + ".a")), declared)
 
     def test_nothing_links_what_it_should_not(self) -> None:
+        for name in LIBRARIES:
+            listing = run("readelf", "-d", self.find(name + ".so"))
+            needed = set(re.findall(r"NEEDED.*\[lib(.*?)\.so", listing))
+            self.assertEqual(needed - {"c", "m"}, {"enet", "protobuf-c", "sodium"})
+        local = run("nm", "--dynamic", "--undefined-only", self.find("libpercept-local.so"))
+        self.assertNotRegex(local, r" (stdout|exit|signal|sigaction|setlocale|strtod|atof)@")
         library = self.find("libpercept.so")
-        needed = set(re.findall(r"NEEDED.*\[lib(.*?)\.so", run("readelf", "-d", library)))
-        self.assertEqual(needed - {"c", "m"}, {"enet", "protobuf-c", "sodium"})
         self.assertNotRegex(run("nm", "--dynamic", "--undefined-only", library),
                             r" (_*(v?f?printf|puts|perror|exit|abort)(_chk)?|signal|sigaction"
                             r"|pthread_create|strtod)@")
@@ -135,7 +157,7 @@ class BuiltAlone(Case):
         return build
 
     def test_the_library_builds_alone(self) -> None:
-        build = self.build(SOURCE, "-Dprograms=false")
+        build = self.build(SOURCE, "-Dprograms=false", "-Dlocal=false")
         self.assertIn("percept_host_create", defined_symbols(build / "client_lib/libpercept.so"))
         self.assertFalse((build / "server").exists())
 
@@ -144,9 +166,12 @@ class BuiltAlone(Case):
         (self.folder / "subprojects/percept").symlink_to(SOURCE)
         self.write("game.c", code_blocks("c")[0])
         self.write("meson.build", "project('game', 'c')\nexecutable('game', 'game.c', "
-                                  "dependencies: dependency('percept', fallback: 'percept'))\n")
-        game = self.build(self.folder) / "game"
-        self.assertIn("nowhere", run(game, "nowhere", status=1))
+                                  "dependencies: dependency('percept', fallback: 'percept'))\n"
+                                  "executable('solo', 'game.c', "
+                                  "dependencies: dependency('percept-local'))\n")
+        build = self.build(self.folder)
+        self.assertIn("nowhere", run(build / "game", "nowhere", status=1))
+        self.assertIn("nothing after", run(build / "solo", "local:x", status=1))
 
 
 class Service(Case):

@@ -1,8 +1,8 @@
 /* The host link's parts that need no socket. */
-#include "daemon/pool.h"
 #include "engine/checkpoint.h"
 #include "engine/wire/explanation.h"
 #include "proto/host_link/address.h"
+#include "system/pool.h"
 #include "unit/host_link/raw.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 /* What must hold of any match. Each test says what it met, so that none can pass on an empty one.
  */
 #include "base/text.h"
-#include "daemon/pool.h"
+#include "system/pool.h"
 #include "unit/sim/match.h"
 
 enum {

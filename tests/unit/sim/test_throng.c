@@ -1,7 +1,7 @@
 /* Enough entities to fill the index's cells and the threads' batches, among meshes that sight
  * remembers. Every shortcut together must give the events of a simulation that takes none. */
-#include "daemon/pool.h"
 #include "sim/state.h"
+#include "system/pool.h"
 #include "unit/geometry/fixtures.h"
 #include "unit/sim/stage.h"
 

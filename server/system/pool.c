@@ -1,4 +1,4 @@
-#include "daemon/pool.h"
+#include "system/pool.h"
 
 #include "base/memory.h"
 #include "system/thread.h"
