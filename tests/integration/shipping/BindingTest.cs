@@ -172,6 +172,7 @@ static class BindingTest
     static void Crowd()
     {
         SetUp(true);
+        host.Profile("guard").Set("sight.interval_s", 0);
         for (ulong id = 100; id < 300; id++)
             host.Entity(id).Set("profile", "guard").Set("team", 1).Set("at", new Vector(-1, 0, 0));
         Step();
