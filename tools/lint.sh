@@ -35,7 +35,7 @@ while IFS= read -r file; do
         fi
         ;;
     *.h | *.cpp) formatted+=("$file") ;;
-    *.sh | *.bash | .ci/run) shell+=("$file") ;;
+    *.sh | *.bash | .ci/run | .ci/godot) shell+=("$file") ;;
     *.py) python+=("$file") ;;
     *.js) javascript+=("$file") ;;
     *.[1-8]) manuals+=("$file") ;;

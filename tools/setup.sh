@@ -18,6 +18,7 @@ packages_of() {
     bench) echo libembree-dev libbullet-dev openarena-081-maps unzip ;;
     fuzz) echo clang libclang-rt-dev ;;
     package) echo build-essential debhelper ;;
+    testing_root) echo debootstrap debian-archive-keyring ;;
     ci)
         echo git ccache clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy \
             eslint node-chalk node-strip-ansi node-text-table mandoc gcc-mingw-w64-x86-64 \
