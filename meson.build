@@ -22,7 +22,7 @@ math_dep = cc.find_library('m', required: false)
 protoc = find_program('protoc-c')
 
 builds_programs = get_option('programs') and not meson.is_subproject()
-builds_engine = builds_programs or get_option('local')
+builds_engine = builds_programs or get_option('local') or get_option('godot') != ''
 if builds_programs
   uv_dep = dependency('libuv')
   yaml_dep = dependency('yaml-0.1')
@@ -36,6 +36,10 @@ if builds_engine
   subdir('server')
 endif
 subdir('client_lib')
+if get_option('godot') != ''
+  subdir('tools/godot')
+  subdir('client_lib/bindings/godot')
+endif
 if builds_programs
   subdir('tools')
   subdir('deploy')

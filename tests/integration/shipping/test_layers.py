@@ -65,6 +65,8 @@ def may_include(source: str) -> tuple[str, ...]:
         return ("client_lib/include/",)
     if source.startswith("client_lib/examples/"):
         return ("client_lib/include/", "client_lib/examples/")
+    if source.startswith("client_lib/bindings/"):
+        return ("client_lib/include/", "client_lib/bindings/")
     if parts[0] == "client_lib":
         return ("client_lib/include/", "client_lib/src/", "proto/")
     if parts[0] == "proto":
