@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/field.h"
 #include "base/memory.h"
+#include "base/verb_rule.h"
 
 enum {
     NAME_MAX_BYTES = 128,
@@ -97,6 +98,7 @@ struct schema {
     const char *name;
     const char *help;
     const struct settings_table *tables[SCHEMA_TABLES_MAX]; /* ends with NULL */
+    struct verb_rule rule;                                  /* only for a verb */
 };
 
 /* Where a key leads. */

@@ -1,5 +1,6 @@
 #include "sim/catalog.h"
 
+#include "base/assert.h"
 #include "sim/state.h"
 #include "sim/summaries/replication.h"
 
@@ -53,6 +54,7 @@ void catalog_init(struct catalog *catalog, const struct sense *const *senses)
     struct action actions[CATALOG_MAX];
     *catalog = (struct catalog){.verb_count = list_actions(senses, actions)};
     for (size_t i = 0; i < catalog->verb_count; i++) {
+        ASSERT(actions[i].schema->rule.effect != EFFECT_UNDECLARED); /* see base/verb_rule.h */
         catalog->verbs[i] = *actions[i].schema;
         if (actions[i].world == &profile_verb)
             add_profile_tables(&catalog->verbs[i], senses);

@@ -80,9 +80,11 @@ static bool apply_confidence(struct sim *sim, const struct item *item, struct er
     return true;
 }
 
-const struct command_verb confidence_verb = {
-    {"confidence", "Sets a confidence, which counts as contact for 2 s.", {&confidence_table}},
-    apply_confidence};
+const struct command_verb confidence_verb = {{"confidence",
+                                              "Sets a confidence, which counts as contact for 2 s.",
+                                              {&confidence_table},
+                                              VERB_SETS("observer", "target")},
+                                             apply_confidence};
 
 static bool apply_evidence(struct sim *sim, const struct item *item, struct error *error)
 {
@@ -106,7 +108,8 @@ static bool apply_evidence(struct sim *sim, const struct item *item, struct erro
 const struct command_verb evidence_verb = {
     {"evidence",
      "Holds a confidence above a floor or below a ceiling for a time.",
-     {&evidence_table}},
+     {&evidence_table},
+     VERB_SETS("observer", "target", "tag")},
     apply_evidence};
 
 static bool apply_forget(struct sim *sim, const struct item *item, struct error *error)
@@ -127,5 +130,6 @@ static bool apply_forget(struct sim *sim, const struct item *item, struct error 
 const struct command_verb forget_verb = {
     {"forget",
      "Expires a belief and ends its senses, which may start again at once.",
-     {&forget_table}},
+     {&forget_table},
+     VERB_SETS("observer", "target")},
     apply_forget};

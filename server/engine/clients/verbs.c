@@ -43,12 +43,14 @@ const struct schema client_schema = {
     .name = "client",
     .help = "Says what a player or spectator may know. It replaces all of an earlier grant.",
     .tables = {&client_table},
+    .rule = VERB_GRANTS,
 };
 
 const struct schema revoke_schema = {
     .name = "revoke",
     .help = "Disconnects a client, and refuses every token signed for it so far.",
     .tables = {&revoke_table},
+    .rule = VERB_GRANTS,
 };
 
 const struct schema *client_verb(const char *verb)

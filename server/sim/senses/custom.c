@@ -224,7 +224,7 @@ static bool apply_pulse(struct senses *senses, const struct item *item, struct e
 }
 
 static const struct sense_verb pulse_verb = {
-    {"pulse", "One burst of a custom sense.", {&pulse_table}}, apply_pulse};
+    {"pulse", "One burst of a custom sense.", {&pulse_table}, VERB_MOMENTARY}, apply_pulse};
 
 struct host_report {
     uint64_t observer;
@@ -284,8 +284,11 @@ static bool apply_report(struct senses *senses, const struct item *item, struct 
     return true;
 }
 
-static const struct sense_verb report_verb = {
-    {"report", "A detection that the game has computed itself.", {&report_table}}, apply_report};
+static const struct sense_verb report_verb = {{"report",
+                                               "A detection that the game has computed itself.",
+                                               {&report_table},
+                                               VERB_SETS("observer", "target", "sense", "phase")},
+                                              apply_report};
 
 const struct sense custom_sense = {
     .table = &table, .gather = gather, .judge = judge, .verbs = {&pulse_verb, &report_verb}};

@@ -59,7 +59,10 @@ static bool apply_damage(struct senses *senses, const struct item *item, struct 
     return true;
 }
 
-static const struct sense_verb damage_verb = {
-    {"damage", "Tells the victim where a hit came from.", {&hit_table}}, apply_damage};
+static const struct sense_verb damage_verb = {{"damage",
+                                               "Tells the victim where a hit came from.",
+                                               {&hit_table},
+                                               VERB_SETS("victim", "source")},
+                                              apply_damage};
 
 const struct sense damage_sense = {.table = &table, .verbs = {&damage_verb}};

@@ -366,8 +366,8 @@ static bool apply_sound(struct senses *senses, const struct item *item, struct e
     return true;
 }
 
-static const struct sense_verb sound_verb = {{"sound", "A one-off sound.", {&sound_table}},
-                                             apply_sound};
+static const struct sense_verb sound_verb = {
+    {"sound", "A one-off sound.", {&sound_table}, VERB_MOMENTARY}, apply_sound};
 
 const struct sense hearing_sense = {.table = &table,
                                     .gather = gather,

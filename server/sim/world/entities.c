@@ -160,10 +160,12 @@ static bool apply_entity(struct world *world, const struct item *item, struct er
     return true;
 }
 
-const struct world_verb entity_verb = {
-    {"entity", "Creates an entity, or sets the fields given.", {&entity_table, &emission_table}},
-    STAGE_CHANGE,
-    apply_entity};
+const struct world_verb entity_verb = {{"entity",
+                                        "Creates an entity, or sets the fields given.",
+                                        {&entity_table, &emission_table},
+                                        VERB_DEFINES("id")},
+                                       STAGE_CHANGE,
+                                       apply_entity};
 
 static bool apply_pose(const struct world *world, const struct poses *poses, size_t index,
                        uint32_t slot, struct error *error)
@@ -236,7 +238,9 @@ static bool apply_poses(struct world *world, const struct item *item, struct err
 }
 
 const struct world_verb poses_verb = {
-    {"poses", "Moves many entities at once: see percept_host_poses."}, STAGE_CHANGE, apply_poses};
+    {"poses", "Moves many entities at once: see percept_host_poses.", {NULL}, VERB_SETS(NULL)},
+    STAGE_CHANGE,
+    apply_poses};
 
 struct entity_removal {
     uint64_t id;
@@ -277,6 +281,7 @@ static bool apply_remove(struct world *world, const struct item *item, struct er
 const struct world_verb remove_verb = {
     {"remove",
      "Removes an entity. Senses of it end, and beliefs about it expire.",
-     {&removal_table}},
+     {&removal_table},
+     VERB_REMOVES("entity")},
     STAGE_CHANGE,
     apply_remove};

@@ -84,7 +84,9 @@ static bool apply_material(struct world *world, const struct item *item, struct 
 }
 
 const struct world_verb material_verb = {
-    {"material", "Creates or edits a material.", {&table}}, STAGE_DEFINE, apply_material};
+    {"material", "Creates or edits a material.", {&table}, VERB_DEFINES("name")},
+    STAGE_DEFINE,
+    apply_material};
 
 struct rule_settings {
     const char *object, *source, *material;
@@ -131,7 +133,8 @@ static bool apply_rule(struct world *world, const struct item *item, struct erro
 const struct world_verb level_material_verb = {
     {"level_material",
      "Gives a material to a level's surfaces by their names. The first rule that matches wins.",
-     {&rule_table}},
+     {&rule_table},
+     VERB_DEFINES("object", "source")},
     STAGE_DEFINE,
     apply_rule};
 

@@ -184,7 +184,10 @@ static bool apply_occluder(struct world *world, const struct item *item, struct 
 }
 
 const struct world_verb occluder_verb = {
-    {"occluder", "Creates a box, a sphere or a placed mesh, or sets the fields given.", {&table}},
+    {"occluder",
+     "Creates a box, a sphere or a placed mesh, or sets the fields given.",
+     {&table},
+     VERB_DEFINES("id")},
     STAGE_CHANGE,
     apply_occluder};
 
@@ -212,7 +215,9 @@ static bool apply_remove(struct world *world, const struct item *item, struct er
 }
 
 const struct world_verb remove_occluder_verb = {
-    {"remove_occluder", "Removes an occluder.", {&removal_table}}, STAGE_CHANGE, apply_remove};
+    {"remove_occluder", "Removes an occluder.", {&removal_table}, VERB_REMOVES("occluder")},
+    STAGE_CHANGE,
+    apply_remove};
 
 void occluders_disown(struct world *world, uint64_t owner)
 {

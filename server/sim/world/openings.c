@@ -48,10 +48,12 @@ static bool apply_opening(struct world *world, const struct item *item, struct e
     return true;
 }
 
-const struct world_verb opening_verb = {
-    {"opening", "Creates or edits a way for sound to get round a corner.", {&opening_table}},
-    STAGE_CHANGE,
-    apply_opening};
+const struct world_verb opening_verb = {{"opening",
+                                         "Creates or edits a way for sound to get round a corner.",
+                                         {&opening_table},
+                                         VERB_DEFINES("id")},
+                                        STAGE_CHANGE,
+                                        apply_opening};
 
 static const struct settings_table removal_table = {
     .prefix = "", .rows = rows, .count = 1, .size = sizeof(struct opening)};
@@ -71,4 +73,6 @@ static bool apply_remove(struct world *world, const struct item *item, struct er
 }
 
 const struct world_verb remove_opening_verb = {
-    {"remove_opening", "Removes an opening.", {&removal_table}}, STAGE_CHANGE, apply_remove};
+    {"remove_opening", "Removes an opening.", {&removal_table}, VERB_REMOVES("opening")},
+    STAGE_CHANGE,
+    apply_remove};

@@ -99,10 +99,12 @@ static bool apply_type(struct world *world, const struct item *item, struct erro
     return true;
 }
 
-const struct world_verb pain_type_verb = {
-    {"pain_type", "Creates or edits a kind of pain.", {&table, &effect_table}},
-    STAGE_DEFINE,
-    apply_type};
+const struct world_verb pain_type_verb = {{"pain_type",
+                                           "Creates or edits a kind of pain.",
+                                           {&table, &effect_table},
+                                           VERB_DEFINES("name")},
+                                          STAGE_DEFINE,
+                                          apply_type};
 
 struct pain_settings {
     uint64_t id;
@@ -133,10 +135,12 @@ static bool apply_pain(struct world *world, const struct item *item, struct erro
     return true;
 }
 
-const struct world_verb pain_verb = {
-    {"pain", "Dulls an entity's senses until the pain fades.", {&pain_table}},
-    STAGE_ACT,
-    apply_pain};
+const struct world_verb pain_verb = {{"pain",
+                                      "Dulls an entity's senses until the pain fades.",
+                                      {&pain_table},
+                                      VERB_SETS("id", "name")},
+                                     STAGE_ACT,
+                                     apply_pain};
 
 double pain_factor(const struct world *world, const struct entity *observer, const char *sense)
 {

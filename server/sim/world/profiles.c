@@ -232,10 +232,12 @@ static bool apply_profile(struct world *world, const struct item *item, struct e
 }
 
 /* Its other tables come from the stages: see catalog.c. */
-const struct world_verb profile_verb = {
-    {"profile", "Creates or edits a profile. Beliefs are kept.", {&profile_core_table}},
-    STAGE_DEFINE,
-    apply_profile};
+const struct world_verb profile_verb = {{"profile",
+                                         "Creates or edits a profile. Beliefs are kept.",
+                                         {&profile_core_table},
+                                         VERB_DEFINES("name")},
+                                        STAGE_DEFINE,
+                                        apply_profile};
 
 void profiles_begin_frame(struct profiles *profiles)
 {

@@ -104,10 +104,12 @@ static bool apply_teams(struct world *world, const struct item *item, struct err
     return true;
 }
 
-const struct world_verb teams_verb = {
-    {"teams", "Overrides the relation between two teams.", {&teams_table}},
-    STAGE_CHANGE,
-    apply_teams};
+const struct world_verb teams_verb = {{"teams",
+                                       "Overrides the relation between two teams.",
+                                       {&teams_table},
+                                       VERB_SETS("team", "other", "mutual")},
+                                      STAGE_CHANGE,
+                                      apply_teams};
 
 struct pair_settings {
     uint64_t observer, target;
@@ -160,10 +162,12 @@ static bool apply_relation(struct world *world, const struct item *item, struct 
     return true;
 }
 
-const struct world_verb relation_verb = {
-    {"relation", "Overrides what one observer makes of one target.", {&pair_table}},
-    STAGE_CHANGE,
-    apply_relation};
+const struct world_verb relation_verb = {{"relation",
+                                          "Overrides what one observer makes of one target.",
+                                          {&pair_table},
+                                          VERB_SETS("observer", "target")},
+                                         STAGE_CHANGE,
+                                         apply_relation};
 
 void relations_drop_removed(struct world *world)
 {

@@ -121,7 +121,8 @@ static bool apply_subscribe(struct world *world, const struct item *item, struct
 const struct world_verb subscribe_verb = {
     {"subscribe",
      "Selects events for the host, which gets all of them while it has no subscription.",
-     {&table}},
+     {&table},
+     VERB_DEFINES("id")},
     STAGE_CHANGE,
     apply_subscribe};
 
@@ -145,7 +146,8 @@ static bool apply_unsubscribe(struct world *world, const struct item *item, stru
 const struct world_verb unsubscribe_verb = {
     {"unsubscribe",
      "Cancels a subscription. Each active that it gave still gets its inactive.",
-     {&removal_table}},
+     {&removal_table},
+     VERB_REMOVES("subscribe")},
     STAGE_CHANGE,
     apply_unsubscribe};
 

@@ -41,10 +41,12 @@ static bool apply_trail(struct world *world, const struct item *item, struct err
     return true;
 }
 
-const struct world_verb trail_verb = {
-    {"trail", "Leaves a mark that a custom sense takes for its owner.", {&trail_table}},
-    STAGE_CHANGE,
-    apply_trail};
+const struct world_verb trail_verb = {{"trail",
+                                       "Leaves a mark that a custom sense takes for its owner.",
+                                       {&trail_table},
+                                       VERB_ADDS_FOR("duration_s")},
+                                      STAGE_CHANGE,
+                                      apply_trail};
 
 static struct held_report *find_report(const struct entity *observer, const char *sense,
                                        uint32_t emitter)
@@ -127,7 +129,8 @@ static bool apply_contact(struct world *world, const struct item *item, struct e
 const struct world_verb contact_verb = {
     {"contact",
      "Reports from the game's physics that two bodies touch, until it says otherwise.",
-     {&contact_table}},
+     {&contact_table},
+     VERB_SETS("entity", "other")},
     STAGE_CHANGE,
     apply_contact};
 

@@ -18,7 +18,7 @@ static bool apply_settings(struct world *world, const struct item *item, struct 
 }
 
 const struct world_verb world_settings_verb = {
-    {"world", "Sets what concerns the whole world.", {&world_settings_table}},
+    {"world", "Sets what concerns the whole world.", {&world_settings_table}, VERB_DEFINES(NULL)},
     STAGE_DEFINE,
     apply_settings};
 
