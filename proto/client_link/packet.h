@@ -8,6 +8,7 @@ enum {
     CLIENT_VERSION_OLDEST = 1,
     CLIENT_VERSION_NEWEST = 1,
     PACKET_MAX = 1200,              /* ENet would send a much larger one reliably */
+    PACKET_DATAGRAM_MAX = 1232,     /* what fits in the least MTU of IPv6, which tunnels keep to */
     PACKET_SEAL_BYTES = 1 + 4 + 16, /* kind, counter and tag */
     PACKET_MESSAGE_MAX = PACKET_MAX - PACKET_SEAL_BYTES,
     PACKET_NONCE_BYTES = 32,

@@ -262,6 +262,7 @@ static bool open_host(struct uplink *uplink)
         enet_deinitialize();
         return false;
     }
+    uplink->host->mtu = PACKET_DATAGRAM_MAX; /* the daemon takes the same from the handshake */
     uplink->host->maximumPacketSize = PACKET_MAX;
     uplink->host->maximumWaitingData = WAITING_BYTES;
     return true;

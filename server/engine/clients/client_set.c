@@ -246,19 +246,24 @@ struct record_sink {
 static void put_record(void *context, const struct view_entry *entry)
 {
     const struct record_sink *sink = context;
-    struct record record;
-    unsigned char body[RECORD_BODY_MAX];
-    quantize_entry(entry, sink->coordinates, &record);
-    size_t size = record_write_body(&record, body);
-    sink->counted->target_states += record.target_count;
-    delivery_put(sink->delivery, &(struct delivery_record){record.observer, record.time_us,
-                                                           record_is_blank(&record), body, size});
+    unsigned char room[RECORD_BODY_MAX];
+    struct delivery_record record = quantize_entry(entry, sink->coordinates, room);
+    sink->counted->target_states += view_entry_summary(entry)->count;
+    delivery_put(sink->delivery, &record);
+}
+
+static bool any_is_stale(const struct client_set *clients)
+{
+    array_for(slot, &clients->slots)
+        if (slot->stale)
+            return true;
+    return false;
 }
 
 static void update_stale_views(struct client_set *clients, const struct world_view *world_view)
 {
     enum coordinates coordinates = world_view_coordinates(world_view);
-    interest_index_begin(&clients->interest_index);
+    interest_index_begin(&clients->interest_index, world_view);
     array_for(slot, &clients->slots) {
         if (!slot->stale)
             continue;
@@ -293,7 +298,7 @@ void client_set_serve(struct client_set *clients, const struct world_view *world
             take_ack(clients, message);
     }
     /* After recovery, nothing is sent until the first frame has brought the latest revocations. */
-    if (clients->has_frame)
+    if (clients->has_frame && any_is_stale(clients))
         update_stale_views(clients, world_view);
 }
 

@@ -9,7 +9,8 @@ enum {
     BACKOFF_MOST_MS = 800, /* so that a client is up to date soon after an outage */
     ROUND_TRIP_MOST_MS = 3000,
     STALLED_SILENCES = 3,
-    STALLED_WINDOW = 2
+    STALLED_WINDOW = 2,
+    NEARBY_PARCELS = 4
 };
 
 /* A parcel's `packet` is one of these, or the number of the packet that is carrying it. */
@@ -20,7 +21,7 @@ struct parcel {
     uint64_t observer, packet;
     int64_t time_us;
     unsigned char *body;
-    uint16_t size;
+    uint16_t size, capacity;
     bool blank;
 };
 
@@ -37,6 +38,17 @@ static size_t place_of(const struct delivery *delivery, uint64_t observer)
             high = middle;
     }
     return low;
+}
+
+/* The same, for a record that is being put. */
+static size_t place_for(const struct delivery *delivery, uint64_t observer)
+{
+    const struct parcel *parcels = delivery->parcels.items;
+    size_t end = delivery->next_put + NEARBY_PARCELS;
+    for (size_t i = delivery->next_put; i < end && i < delivery->parcels.count; i++)
+        if (parcels[i].observer == observer)
+            return i;
+    return place_of(delivery, observer);
 }
 
 static struct flight *flight_of(struct delivery *delivery, uint64_t number)
@@ -69,14 +81,17 @@ void delivery_clear(struct delivery *delivery)
 
 void delivery_put(struct delivery *delivery, const struct delivery_record *record)
 {
-    size_t place = place_of(delivery, record->observer);
+    size_t place = place_for(delivery, record->observer);
+    delivery->next_put = place + 1;
     if (place == delivery->parcels.count ||
         delivery->parcels.items[place].observer != record->observer)
         *array_insert(&delivery->parcels, place) =
             (struct parcel){.observer = record->observer, .packet = ARRIVED};
     struct parcel *parcel = &delivery->parcels.items[place];
-    if (!parcel->body || record->size > parcel->size)
+    if (!parcel->body || record->size > parcel->capacity) {
         parcel->body = memory_resize(parcel->body, record->size, 1);
+        parcel->capacity = (uint16_t)record->size;
+    }
     memcpy(parcel->body, record->body, record->size);
     parcel->size = (uint16_t)record->size;
     parcel->time_us = record->time_us;

@@ -24,9 +24,10 @@ struct delivery_record {
 struct delivery {
     ARRAY(struct parcel) parcels; /* by observer */
     size_t waiting;               /* how many are not on their way */
-    uint64_t next_observer;       /* where the next packet starts, so that none starves */
-    int64_t time_us;              /* of the newest record */
-    uint64_t sequence;            /* how many records have been put */
+    size_t next_put;        /* where the next record probably goes, since they come in order */
+    uint64_t next_observer; /* where the next packet starts, so that none starves */
+    int64_t time_us;        /* of the newest record */
+    uint64_t sequence;      /* how many records have been put */
     uint64_t spectate_revision;
     bool owes_packet; /* even with no record to carry */
 

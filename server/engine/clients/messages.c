@@ -34,17 +34,6 @@ struct client_message client_message_relayed(uint64_t client, const void *bytes,
     return message;
 }
 
-void client_outbox_move(struct client_outbox *to, struct client_outbox *from)
-{
-    array_append(&to->messages, from->messages.items, from->messages.count);
-    array_append(&to->bytes, from->bytes.items, from->bytes.count);
-    client_counters_add_totals(&to->counted, &from->counted);
-    to->client_count = from->client_count;
-    to->due_ms = from->due_ms;
-    to->awaits_acks = from->awaits_acks;
-    client_outbox_clear(from);
-}
-
 void client_outbox_clear(struct client_outbox *outbox)
 {
     outbox->messages.count = outbox->bytes.count = 0;

@@ -82,8 +82,6 @@ struct client_outbox {
     bool awaits_acks; /* some client's records are held back until it acknowledges others */
 };
 
-/* Moves all of `from` to the end of `to`. */
-void client_outbox_move(struct client_outbox *to, struct client_outbox *from);
 /* Drops the messages and the counts, and keeps the memory. */
 void client_outbox_clear(struct client_outbox *outbox);
 void client_outbox_free(struct client_outbox *outbox);

@@ -11,12 +11,11 @@ static void to_steps(enum coordinates coordinates, struct vec3 vector, double pe
     steps[2] = (int32_t)lrint(scaled.z);
 }
 
-void quantize_entry(const struct view_entry *entry, enum coordinates coordinates,
-                    struct record *record)
+static void quantize(const struct view_entry *entry, enum coordinates coordinates,
+                     struct record *record)
 {
-    const struct summary *summary = &entry->summary;
-    record->observer = entry->observer;
-    record->time_us = entry->made_us > 0 ? entry->made_us : 0;
+    const struct summary *summary = view_entry_summary(entry);
+
     record->awareness = (uint8_t)summary->awareness;
     record->target_count = (uint8_t)summary->count;
     /* Confidence rounds up and detect down, so that a meter is full whenever c has reached it. */
@@ -40,4 +39,27 @@ void quantize_entry(const struct view_entry *entry, enum coordinates coordinates
         for (int axis = 0; axis < 3; axis++)
             record->facing[axis] = (int8_t)facing[axis];
     }
+}
+
+/* A summary that several clients share is encoded for the first two, and copied for the rest. */
+struct delivery_record quantize_entry(const struct view_entry *entry, enum coordinates coordinates,
+                                      unsigned char room[RECORD_BODY_MAX])
+{
+    struct shared_summary *shared = entry->pose ? NULL : entry->sent;
+    struct delivery_record made = {entry->observer, entry->made_us > 0 ? entry->made_us : 0,
+                                   .blank = !entry->sent && !entry->pose, .body = room};
+    if (shared && shared->encoded) {
+        made.body = shared->encoded;
+        made.size = shared->encoded_size;
+        return made;
+    }
+    struct record record;
+    quantize(entry, coordinates, &record);
+    made.size = record_write_body(&record, room);
+    /* The index holds one reference, so a third shows that another client has it too. */
+    if (shared && shared->references > 2) {
+        shared->encoded = memory_copy(room, made.size, 1);
+        shared->encoded_size = made.size;
+    }
+    return made;
 }

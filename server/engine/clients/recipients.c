@@ -105,12 +105,13 @@ static void queue_packet(struct recipient_set *set, struct recipient *recipient,
                          const struct client_packet *packet)
 {
     struct client_outbox *outbox = &set->outbox;
+    outbox->counted.packets++;
+    outbox->counted.packet_bytes += packet->size + (recipient->relay ? 0 : PACKET_SEAL_BYTES);
     if (recipient->relay) {
         array_push(&set->relayed, (struct relayed_packet){recipient->client, packet->size});
         array_append(&set->relayed_bytes, packet->bytes, packet->size);
-        token_bucket_credit(&recipient->relay_rate);
-        outbox->counted.packets++;
-        outbox->counted.packet_bytes += packet->size;
+        token_bucket_credit(&recipient->relay_rate, 1);
+
     } else {
         array_push(&outbox->messages,
                    (struct session_message){SESSION_PACKET, .session = recipient->session,

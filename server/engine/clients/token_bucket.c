@@ -21,8 +21,9 @@ bool token_bucket_take(struct token_bucket *bucket, uint32_t per_s, uint64_t now
     return true;
 }
 
-void token_bucket_credit(struct token_bucket *bucket)
+void token_bucket_credit(struct token_bucket *bucket, uint32_t packets)
 {
-    if (bucket->spent_thousandths > -PACKET_WINDOW * MESSAGE)
-        bucket->spent_thousandths -= MESSAGE;
+    const int64_t least = -(int64_t)PACKET_WINDOW * MESSAGE;
+    int64_t spent = bucket->spent_thousandths - (int64_t)packets * MESSAGE;
+    bucket->spent_thousandths = spent > least ? spent : least;
 }

@@ -13,4 +13,4 @@ struct token_bucket {
 /* Pays for one message. False if the client is over its rate. */
 bool token_bucket_take(struct token_bucket *bucket, uint32_t per_s, uint64_t now_ms);
 /* Each packet that is sent to a client earns it one message, for the acknowledgement. */
-void token_bucket_credit(struct token_bucket *bucket);
+void token_bucket_credit(struct token_bucket *bucket, uint32_t packets);

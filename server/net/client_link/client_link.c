@@ -29,11 +29,8 @@ static void pump_world(struct connection_table *table, struct mailbox *world)
     mailbox_collect(world);
     table->counters.clients += outbox->client_count;
     client_counters_add_totals(&table->counters, &outbox->counted);
-    size_t used = 0;
-    array_for(message, &outbox->messages) {
-        connections_take_message(table, message, message->size ? outbox->bytes.items + used : NULL);
-        used += message->size;
-    }
+    array_for(message, &outbox->messages)
+        connections_take_message(table, message);
     client_outbox_clear(outbox);
 }
 
@@ -82,6 +79,7 @@ static void on_output(uv_async_t *has_output)
 
 static void link_free(struct client_link *link)
 {
+    senders_free(&link->table.senders);
     port_close(&link->table.port);
     array_free(&link->table.worlds);
     memory_free(link->table.connections);
@@ -105,6 +103,7 @@ struct client_link *client_link_start(uv_loop_t *loop, const struct client_link_
         memory_free(link);
         return NULL;
     }
+    senders_init(&link->table.senders, link->table.port.host->socket);
     int status = uv_poll_init_socket(loop, &link->readable, link->table.port.host->socket);
     if (status < 0) {
         error_format(error, "cannot listen for clients on %s: %s", options->address,
@@ -112,8 +111,7 @@ struct client_link *client_link_start(uv_loop_t *loop, const struct client_link_
         link_free(link);
         return NULL;
     }
-    link->table.connections =
-        memory_alloc(link->table.port.host->peerCount, sizeof *link->table.connections);
+    link->table.connections = memory_alloc(PORT_PEERS, sizeof *link->table.connections);
     uv_timer_init(loop, &link->tick);
     uv_async_init(loop, &link->has_output, on_output);
     link->readable.data = link->tick.data = link->has_output.data = link;
@@ -142,8 +140,10 @@ const char *client_link_address(const struct client_link *link)
     return link->table.port.address;
 }
 
-const struct client_counters *client_link_counters(const struct client_link *link)
+const struct client_counters *client_link_counters(struct client_link *link)
 {
+    pump_worlds(link);
+    finish_batch(link);
     return &link->table.counters;
 }
 
@@ -156,7 +156,7 @@ void client_link_set_limits(struct client_link *link, const struct client_limits
 
 struct mailbox *client_link_attach(struct client_link *link, const struct mailbox_options *options)
 {
-    struct mailbox *world = mailbox_create(options, &link->has_output);
+    struct mailbox *world = mailbox_create(options, &link->has_output, &link->table.senders);
     mailbox_set_limits(world, &link->table.limits);
     array_push(&link->table.worlds, world);
     return world;

@@ -1,7 +1,7 @@
 /* The daemon's ENet port for players and spectators. It is the transport of each world's
  * engine/clients, and decides nothing about what a client may know.
  *
- *     client_link -> connection -> port, mailbox
+ *     client_link -> connection -> port, mailbox -> senders
  *
  * Call all of this on the loop's thread. */
 #pragma once
@@ -23,7 +23,7 @@ struct client_link *client_link_start(uv_loop_t *loop, const struct client_link_
 void client_link_stop(struct client_link *link);
 /* "IP:PORT", as bound. */
 const char *client_link_address(const struct client_link *link);
-const struct client_counters *client_link_counters(const struct client_link *link);
+const struct client_counters *client_link_counters(struct client_link *link);
 /* The socket's buffers keep their size. */
 void client_link_set_limits(struct client_link *link, const struct client_limits *limits);
 

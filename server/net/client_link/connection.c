@@ -4,11 +4,9 @@
 #include <stdio.h>
 
 enum {
-    INDEX_BITS = 12,
+
     FAREWELL_MS = 2000
 };
-
-_Static_assert(ENET_PROTOCOL_MAXIMUM_PEER_ID < 1 << INDEX_BITS, "a session holds a peer's index");
 
 static uint64_t now_ms(const struct connection_table *table)
 {
@@ -18,7 +16,7 @@ static uint64_t now_ms(const struct connection_table *table)
 /* NULL if that session has ended. */
 static struct connection *find(struct connection_table *table, uint64_t session)
 {
-    struct connection *connection = &table->connections[session % (1 << INDEX_BITS)];
+    struct connection *connection = &table->connections[session % (1 << SESSION_INDEX_BITS)];
     return session != 0 && connection->session == session ? connection : NULL;
 }
 
@@ -32,35 +30,39 @@ static void leave_world(struct connection *connection)
     connection->world = NULL;
 }
 
-static void forget(struct connection *connection)
+static void forget(struct connection_table *table, struct connection *connection)
 {
     leave_world(connection);
+    senders_close(&table->senders, connection->session);
     sodium_memzero(connection, sizeof *connection);
 }
 
-static void drop(struct connection *connection)
+static void drop(struct connection_table *table, struct connection *connection)
 {
     enet_peer_disconnect_now(connection->peer, 0);
-    forget(connection);
+    forget(table, connection);
 }
 
 static bool transmit(struct connection_table *table, struct connection *connection,
-                     const struct client_packet *packet, bool reliable)
+                     const struct client_packet *packet)
 {
-    if (port_send(&table->port, connection->peer, packet, reliable))
+    if (port_send(&table->port, connection->peer, packet))
         return true;
     table->counters.over_queue++;
-    drop(connection);
+    drop(table, connection);
     return false;
 }
 
-static bool transmit_sealed(struct connection_table *table, struct connection *connection,
-                            const struct client_packet *message, bool reliable)
+/* Nothing is sent after this. */
+static bool transmit_last(struct connection_table *table, struct connection *connection,
+                          const struct client_packet *message)
 {
     struct client_packet sealed;
-    if (seal_close(&connection->seal, message, &sealed))
-        return transmit(table, connection, &sealed, reliable);
-    drop(connection);
+    bool is_sealed = senders_seal(&table->senders, connection->session, message, &sealed);
+    senders_close(&table->senders, connection->session);
+    if (is_sealed)
+        return transmit(table, connection, &sealed);
+    drop(table, connection);
     return false;
 }
 
@@ -84,7 +86,7 @@ static void refuse_with(struct connection_table *table, struct connection *conne
         packet_pack(&packet, &update.base);
     else
         packet_pack_as(&packet, PACKET_REFUSAL, &refusal.base);
-    if ((proven ? transmit_sealed : transmit)(table, connection, &packet, true))
+    if ((proven ? transmit_last : transmit)(table, connection, &packet))
         enet_peer_disconnect_later(connection->peer, 0);
 }
 
@@ -115,7 +117,7 @@ static void challenge(struct connection_table *table, struct connection *connect
     packet_pack_as(&answer, PACKET_CHALLENGE, &message.base);
     seal_init(&connection->seal, SEAL_DAEMON, key, &asked, &answer);
     connection->state = CONNECTION_PROVING;
-    transmit(table, connection, &answer, true);
+    transmit(table, connection, &answer);
 }
 
 static void take_hello(struct connection_table *table, struct connection *connection,
@@ -183,15 +185,26 @@ static void join(struct connection_table *table, struct connection *connection,
     connection->world = world;
 }
 
+/* Unlike a packet of summaries, an answer earns the client no further message. */
+static void answer(struct connection_table *table, struct connection *connection,
+                   const struct client_packet *message)
+{
+    connection->credited +=
+        senders_send(&table->senders, connection->session, message->bytes, message->size);
+}
+
 static void take_ack(struct connection_table *table, struct connection *connection,
                      const struct client_ack *ack)
 {
-    connection->since_ms = now_ms(table);
+    /* A world sends its first packets before this thread has read that it accepted the session. */
+    bool is_live = connection->state == CONNECTION_LIVE;
+    if (is_live)
+        connection->since_ms = now_ms(table);
     mailbox_post(connection->world, (struct client_message){CLIENT_ACK, connection->claims.client,
                                                             connection->session, .ack = *ack});
     /* A ping is answered here, so that a client stays connected while its world is busy. */
-    if (ack->ping)
-        transmit_sealed(table, connection, &(struct client_packet){0}, false);
+    if (is_live && ack->ping)
+        answer(table, connection, &(struct client_packet){0});
 }
 
 static void take_sealed(struct connection_table *table, struct connection *connection,
@@ -206,15 +219,25 @@ static void take_sealed(struct connection_table *table, struct connection *conne
             refuse(table, connection, REFUSAL_BAD_PROOF);
         return;
     }
-    if (is_proof)
+    if (is_proof) {
         connection->state = CONNECTION_JOINING;
+        senders_open(&table->senders, connection->session, connection->peer, &connection->seal);
+    }
     struct client_ack ack;
     if (!client_ack_read(message.bytes, message.size, &ack))
         refuse_malformed(table, connection);
     else if (is_proof)
         join(table, connection, &ack);
-    else if (connection->state == CONNECTION_LIVE)
+    else
         take_ack(table, connection, &ack);
+}
+
+static bool is_within_rate(struct connection_table *table, struct connection *connection)
+{
+    uint32_t sent = senders_count(&table->senders, connection->session);
+    token_bucket_credit(&connection->rate, sent - connection->credited);
+    connection->credited = sent;
+    return token_bucket_take(&connection->rate, table->limits.messages_per_s, now_ms(table));
 }
 
 static void take_packet(struct connection_table *table, struct connection *connection,
@@ -222,7 +245,7 @@ static void take_packet(struct connection_table *table, struct connection *conne
 {
     if (connection->state < CONNECTION_GREETING || connection->state == CONNECTION_CLOSING)
         return;
-    if (!token_bucket_take(&connection->rate, table->limits.messages_per_s, now_ms(table)))
+    if (!is_within_rate(table, connection))
         table->counters.over_rate++;
     else if (connection->state == CONNECTION_GREETING)
         take_hello(table, connection, packet);
@@ -239,28 +262,16 @@ void connections_take_event(struct connection_table *table, const ENetEvent *eve
         enet_packet_destroy(event->packet);
         return;
     }
-    forget(connection);
+    forget(table, connection);
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         connection->state = CONNECTION_GREETING;
         connection->peer = event->peer;
-        connection->session = ++table->sessions << INDEX_BITS | index;
+        connection->session = ++table->sessions << SESSION_INDEX_BITS | index;
         connection->since_ms = now_ms(table);
     }
 }
 
-static void send_update(struct connection_table *table, struct connection *connection,
-                        const unsigned char *bytes, size_t size)
-{
-    struct client_packet update = {.size = size};
-    memcpy(update.bytes, bytes, size);
-    table->counters.packets++;
-    table->counters.packet_bytes += size + PACKET_SEAL_BYTES;
-    token_bucket_credit(&connection->rate);
-    transmit_sealed(table, connection, &update, false);
-}
-
-void connections_take_message(struct connection_table *table, const struct session_message *message,
-                              const unsigned char *bytes)
+void connections_take_message(struct connection_table *table, const struct session_message *message)
 {
     struct connection *connection = find(table, message->session);
     if (!connection)
@@ -271,8 +282,6 @@ void connections_take_message(struct connection_table *table, const struct sessi
         connection->state = CONNECTION_LIVE;
         connection->since_ms = now_ms(table);
         table->counters.logins++;
-    } else if (message->kind == SESSION_PACKET && connection->state == CONNECTION_LIVE) {
-        send_update(table, connection, bytes, message->size);
     }
 }
 
@@ -290,6 +299,10 @@ static void apply_deadline(struct connection_table *table, struct connection *co
         if (waited_us < FAREWELL_MS * 1000)
             return;
     } else if (connection->state == CONNECTION_LIVE) {
+        if (senders_count(&table->senders, connection->session) == UINT32_MAX) {
+            drop(table, connection); /* it logs in again, for new keys */
+            return;
+        }
         if (waited_us < table->limits.timeout_us)
             return;
         table->counters.timeouts++;
@@ -298,7 +311,7 @@ static void apply_deadline(struct connection_table *table, struct connection *co
             return;
         table->counters.login_timeouts++;
     }
-    drop(connection);
+    drop(table, connection);
 }
 
 void connections_sweep(struct connection_table *table)
@@ -309,7 +322,7 @@ void connections_sweep(struct connection_table *table)
         struct connection *connection = &table->connections[i];
         if (host->peers[i].state == ENET_PEER_STATE_DISCONNECTED) {
             if (connection->state != CONNECTION_FREE)
-                forget(connection);
+                forget(table, connection);
             continue;
         }
         /* ENet tells of no peer until its handshake is done, which a forged address never does. */

@@ -22,7 +22,8 @@ struct connection {
     uint64_t session;  /* never used twice; the low bits are its index */
     uint64_t since_ms; /* when it opened, was last heard while live, or began to close */
     struct token_bucket rate;
-    struct seal seal;
+    uint32_t credited; /* how many of the packets sent to it have earned it a message */
+    struct seal seal;  /* only its receiving half is used */
     struct token_claims claims;
     struct mailbox *world; /* from joining on */
 };
@@ -33,15 +34,16 @@ struct connection_table {
     struct client_limits limits;
     struct client_counters counters;
     struct port port;
+    struct sender_table senders;
     struct connection *connections; /* by ENet's index */
     uint64_t sessions;
     ARRAY(struct mailbox *) worlds;
 };
 
 void connections_take_event(struct connection_table *table, const ENetEvent *event);
-/* Does what a world asks. `bytes` are those of a SESSION_PACKET. */
-void connections_take_message(struct connection_table *table, const struct session_message *message,
-                              const unsigned char *bytes);
+/* Takes a SESSION_ACCEPT or a SESSION_REFUSE. */
+void connections_take_message(struct connection_table *table,
+                              const struct session_message *message);
 /* Applies the deadlines, and counts the connections. */
 void connections_sweep(struct connection_table *table);
 /* Disconnects the clients of a world that is ending. */

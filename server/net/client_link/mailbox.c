@@ -27,31 +27,54 @@ struct handover {
     struct client_outbox *outbox;
 };
 
+static void copy_all_but_packets(struct client_outbox *to, const struct client_outbox *from)
+{
+    array_for(message, &from->messages)
+        if (message->kind != SESSION_PACKET)
+            array_push(&to->messages, *message);
+    client_counters_add_totals(&to->counted, &from->counted);
+    to->client_count = from->client_count;
+    to->due_ms = from->due_ms;
+    to->awaits_acks = from->awaits_acks;
+}
+
 static void hand_over(void *context)
 {
     const struct handover *handover = context;
     struct mailbox *mailbox = handover->mailbox;
     struct client_outbox *outbox = handover->outbox;
     uv_mutex_lock(&mailbox->lock);
-    bool is_news = outbox->messages.count + outbox->client_count + mailbox->outbox.client_count > 0;
-    client_outbox_move(&mailbox->outbox, outbox);
+    size_t count_before = mailbox->outbox.client_count;
+    copy_all_but_packets(&mailbox->outbox, outbox);
+    /* The rest can wait for the timer, which runs while there are clients. */
+    bool is_news = mailbox->outbox.messages.count > 0 || outbox->client_count != count_before;
     uv_mutex_unlock(&mailbox->lock);
     if (is_news)
         uv_async_send(mailbox->has_output);
 }
 
-/* The mailbox outlives its world, so its memory must be the process's. */
 static void send_outbox(void *context, struct client_outbox *outbox)
 {
-    memory_run(NULL, hand_over, &(struct handover){context, outbox});
+    struct mailbox *mailbox = context;
+    /* The mailbox outlives its world, so its memory must be the process's. */
+    memory_run(NULL, hand_over, &(struct handover){mailbox, outbox});
+    size_t used = 0;
+    array_for(message, &outbox->messages) {
+        if (message->kind == SESSION_PACKET)
+            senders_send(mailbox->senders, message->session, outbox->bytes.items + used,
+                         message->size);
+        used += message->size;
+    }
 }
 
-struct mailbox *mailbox_create(const struct mailbox_options *options, uv_async_t *has_output)
+struct mailbox *mailbox_create(const struct mailbox_options *options, uv_async_t *has_output,
+                               struct sender_table *senders)
 {
     struct mailbox *mailbox = memory_alloc(1, sizeof *mailbox);
     *mailbox = (struct mailbox){.wake = options->wake,
                                 .context = options->context,
                                 .has_output = has_output,
+                                .senders = senders,
                                 .transport = {receive, send_outbox, mailbox}};
     (void)snprintf(mailbox->name, sizeof mailbox->name, "%s", options->name);
     memcpy(mailbox->match, options->match, sizeof mailbox->match);
@@ -106,7 +129,8 @@ void mailbox_relay(struct mailbox *mailbox, const HostLink__Relay *relay)
 void mailbox_collect(struct mailbox *mailbox)
 {
     uv_mutex_lock(&mailbox->lock);
-    client_outbox_move(&mailbox->collected, &mailbox->outbox);
+    copy_all_but_packets(&mailbox->collected, &mailbox->outbox);
+    client_outbox_clear(&mailbox->outbox);
     if (mailbox->inbox.messages.count == 0)
         mailbox->posted_ms = 0;
     uv_mutex_unlock(&mailbox->lock);

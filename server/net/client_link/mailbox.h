@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/clients/messages.h"
+#include "net/client_link/senders.h"
 #include "proto/host_link/host_link.pb-c.h"
 
 #include <uv.h>
@@ -21,6 +22,7 @@ struct mailbox {
     void (*wake)(void *context);
     void *context;
     uv_async_t *has_output;
+    struct sender_table *senders;
 
     /* These belong to the world's thread. */
     struct client_transport transport;
@@ -29,15 +31,16 @@ struct mailbox {
     /* The lock guards these. */
     uv_mutex_t lock;
     struct client_inbox inbox;
-    struct client_outbox outbox;
+    struct client_outbox outbox; /* all but the packets, which the world sends itself */
 
     /* These belong to the sockets' thread. */
     struct client_outbox collected;
     uint64_t posted_ms; /* of the oldest message that is still in the inbox, or 0 */
 };
 
-/* The world's thread signals `has_output` when there is something to collect. */
-struct mailbox *mailbox_create(const struct mailbox_options *options, uv_async_t *has_output);
+/* The world's thread signals `has_output` when there is something to collect at once. */
+struct mailbox *mailbox_create(const struct mailbox_options *options, uv_async_t *has_output,
+                               struct sender_table *senders);
 /* The world's thread must have finished with it. */
 void mailbox_destroy(struct mailbox *mailbox);
 

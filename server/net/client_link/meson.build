@@ -1,1 +1,1 @@
-server_sources += files('client_link.c', 'connection.c', 'mailbox.c', 'port.c')
+server_sources += files('client_link.c', 'connection.c', 'mailbox.c', 'port.c', 'senders.c')

@@ -38,12 +38,17 @@ static unsigned read_16(const unsigned char *bytes)
     return (unsigned)bytes[0] << 8 | bytes[1];
 }
 
+static size_t header_size(const unsigned char *bytes)
+{
+    return read_16(bytes) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? 4 : 2;
+}
+
 bool port_inspect(const unsigned char *bytes, size_t size, bool *connects)
 {
     *connects = false;
     if (size < 2 || read_16(bytes) & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED)
         return false;
-    size_t at = read_16(bytes) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? 4 : 2;
+    size_t at = header_size(bytes);
     do {
         if (at >= size)
             return false;
@@ -80,6 +85,30 @@ static bool has_room(struct port *port)
     return !full && !crowded;
 }
 
+/* ENet walks `peerCount` peers several times for each batch of datagrams, and a connection takes
+ * the first that is free. So the count starts at 1, and grows only when all are taken. */
+static void keep_a_peer_free(ENetHost *host)
+{
+    for (size_t i = host->peerCount; i-- > 0;)
+        if (host->peers[i].state == ENET_PEER_STATE_DISCONNECTED)
+            return;
+    host->peerCount += host->peerCount < PORT_PEERS;
+}
+
+/* ENet adopts the MTU that a client asks for, and both ends then use that. It only heeds a connect
+ * command that comes first in its datagram. */
+static void lower_mtu(unsigned char *bytes)
+{
+    unsigned char *command = bytes + header_size(bytes);
+    if ((*command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT)
+        return;
+    ENetProtocolConnect connect;
+    memcpy(&connect, command, sizeof connect);
+    if (ENET_NET_TO_HOST_32(connect.mtu) > PACKET_DATAGRAM_MAX)
+        connect.mtu = ENET_HOST_TO_NET_32(PACKET_DATAGRAM_MAX);
+    memcpy(command, &connect, sizeof connect);
+}
+
 /* Gives 1 to drop the datagram. A host has no pointer of ours, but its peers have. */
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
 {
@@ -90,7 +119,13 @@ static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
         port->counters->malformed++;
         return 1;
     }
-    return connects && !has_room(port);
+    if (!connects)
+        return 0;
+    if (!has_room(port))
+        return 1;
+    keep_a_peer_free(host);
+    lower_mtu(host->receivedData);
+    return 0;
 }
 
 static void size_buffers(struct port *port)
@@ -126,7 +161,7 @@ bool port_open(struct port *port, const char *address, struct error *error)
     if (enet_initialize() != 0)
         return error_set(error, "ENet could not start");
     errno = 0;
-    ENetHost *host = enet_host_create(&wanted, ENET_PROTOCOL_MAXIMUM_PEER_ID, 1, 0, 0);
+    ENetHost *host = enet_host_create(&wanted, PORT_PEERS, 1, 0, 0);
     if (!host) {
         error_format(error, "cannot listen for clients on %s: %s", address,
                      errno ? strerror(errno) : "the address is in use, or not this machine's");
@@ -135,6 +170,7 @@ bool port_open(struct port *port, const char *address, struct error *error)
     }
     host->maximumPacketSize = PACKET_MAX;
     host->maximumWaitingData = WAITING_BYTES;
+    host->mtu = PACKET_DATAGRAM_MAX;
     host->intercept = intercept;
     port->host = host;
     port->peers = memory_alloc(host->peerCount, sizeof *port->peers);
@@ -142,6 +178,7 @@ bool port_open(struct port *port, const char *address, struct error *error)
         port->peers[i].port = port;
         host->peers[i].data = &port->peers[i];
     }
+    host->peerCount = 1;
     size_buffers(port);
     char ip[sizeof "255.255.255.255"] = "";
     enet_address_get_host_ip(&host->address, ip, sizeof ip);
@@ -189,13 +226,12 @@ static void ENET_CALLBACK on_packet_freed(ENetPacket *packet)
     ((struct port_peer *)packet->userData)->queued_bytes -= packet->dataLength;
 }
 
-bool port_send(struct port *port, ENetPeer *peer, const struct client_packet *packet, bool reliable)
+bool port_send(struct port *port, ENetPeer *peer, const struct client_packet *packet)
 {
     struct port_peer *state = peer->data;
     if (state->queued_bytes + packet->size > port->limits->queue_bytes)
         return false;
-    enet_uint32 flags = reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
-    ENetPacket *queued = enet_packet_create(packet->bytes, packet->size, flags);
+    ENetPacket *queued = enet_packet_create(packet->bytes, packet->size, ENET_PACKET_FLAG_RELIABLE);
     if (!queued)
         return false;
     queued->userData = state;

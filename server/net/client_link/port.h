@@ -7,6 +7,10 @@
 
 #include <enet/enet.h>
 
+enum {
+    PORT_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID /* `host->peerCount` grows up to this */
+};
+
 struct port {
     ENetHost *host;
     struct port_peer {
@@ -25,9 +29,8 @@ void port_close(struct port *port);
 /* Reads a bounded number of datagrams. If more wait, the socket stays readable. */
 void port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
                   void *context);
-/* Queues a packet for the next port_flush. False if the peer's queue is over its limit. */
-bool port_send(struct port *port, ENetPeer *peer, const struct client_packet *packet,
-               bool reliable);
+/* Queues a reliable packet for the next port_flush. False if the peer's queue is over its limit. */
+bool port_send(struct port *port, ENetPeer *peer, const struct client_packet *packet);
 /* It walks every peer, so call it once for a batch. */
 void port_flush(struct port *port);
 

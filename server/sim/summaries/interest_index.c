@@ -1,50 +1,65 @@
 #include "sim/summaries/interest_index.h"
 
-static void clear_map(struct id_map *map)
+static void forget_frame(struct interest_index *index)
 {
-    if (map->count > 0)
-        memset(map->entries, 0, map->capacity * sizeof *map->entries);
-    map->count = 0;
+    array_for(entry, &index->entries)
+        shared_summary_release(entry->summary);
+    index->groups.count = index->observers.count = index->beliefs.count = 0;
+    index->entries.count = index->disclosed.count = index->filings.count = 0;
+    index->everyone = NO_INDEX;
+    id_map_clear(&index->by_target);
+    id_map_clear(&index->by_team);
 }
 
-static uint32_t add_interest_group(struct interest_index *interest_index)
+/* False if there is no room for it. */
+static bool note_interval(struct interest_index *index, int64_t interval_us)
 {
-    array_extend(&interest_index->interest_groups, interest_index->group_count + 1);
-    struct interest_group *interest_group =
-        &interest_index->interest_groups.items[interest_index->group_count];
-    interest_group->entries.count = 0;
-    interest_group->beliefs.count = 0;
-    return interest_index->group_count++;
+    for (size_t i = 0; i < index->interval_count; i++)
+        if (index->intervals_us[i] == interval_us)
+            return true;
+    if (index->interval_count == CROWD_INTERVALS)
+        return false;
+    index->intervals_us[index->interval_count++] = interval_us;
+    return true;
 }
 
-void interest_index_begin(struct interest_index *interest_index)
+void interest_index_begin(struct interest_index *index, const struct world_view *world_view)
 {
-    interest_index->observers.count = 0;
-    interest_index->beliefs.count = 0;
-    interest_index->group_count = 0;
-    /* The group of everyone always has index 0, so that it reuses its large arrays in every frame.
-     */
-    add_interest_group(interest_index);
-    interest_index->everyone = NO_INDEX;
-    clear_map(&interest_index->by_target);
-    clear_map(&interest_index->by_team);
+    forget_frame(index);
+    index->interval_count = 0;
+    size_t replicating = 0;
+    bool intervals_fit = true;
+    uint32_t slots = world_view_slot_count(world_view);
+    for (uint32_t slot = 0; slot < slots && intervals_fit; slot++) {
+        const struct replication_settings *settings = world_view_replication(world_view, slot);
+        if (settings && settings->enabled) {
+            replicating++;
+            intervals_fit = note_interval(index, settings->interval_us);
+        }
+    }
+    index->crowded = intervals_fit && replicating > CROWD_OBSERVERS;
 }
 
-uint32_t interest_index_want(struct interest_index *interest_index, enum disclosure disclosure,
-                             uint64_t key)
+static uint32_t add_group(struct interest_index *index)
+{
+    array_push(&index->groups, (struct interest_group){.last_observer = NO_INDEX});
+    return (uint32_t)index->groups.count - 1;
+}
+
+uint32_t interest_index_want(struct interest_index *index, enum disclosure disclosure, uint64_t key)
 {
     if (disclosure == DISCLOSURE_ALL) {
-        interest_index->everyone = 0;
-        return interest_index->everyone;
+        if (index->everyone == NO_INDEX)
+            index->everyone = add_group(index);
+        return index->everyone;
     }
-    struct id_map *map =
-        disclosure == DISCLOSURE_TEAM ? &interest_index->by_team : &interest_index->by_target;
-    uint32_t index = id_map_find(map, key);
-    if (index == NO_INDEX) {
-        index = add_interest_group(interest_index);
-        id_map_put(map, key, index);
+    struct id_map *map = disclosure == DISCLOSURE_TEAM ? &index->by_team : &index->by_target;
+    uint32_t group = id_map_find(map, key);
+    if (group == NO_INDEX) {
+        group = add_group(index);
+        id_map_put(map, key, group);
     }
-    return index;
+    return group;
 }
 
 static int by_id(const void *a, const void *b)
@@ -54,9 +69,8 @@ static int by_id(const void *a, const void *b)
     return ORDER(first->view.entity.id, second->view.entity.id);
 }
 
-/* By id and not by slot, since slots depend on what else has come and gone. */
-static void list_observers(struct interest_index *interest_index,
-                           const struct world_view *world_view)
+/* They are sorted by id and not by slot, since slots depend on what else has come and gone. */
+static void list_observers(struct interest_index *index, const struct world_view *world_view)
 {
     bool sorted = true;
     uint64_t last_id = 0;
@@ -65,73 +79,138 @@ static void list_observers(struct interest_index *interest_index,
         struct observer_view view;
         if (!world_view_observer(world_view, slot, &view) || !view.replication->enabled)
             continue;
-        array_push(&interest_index->observers, (struct interest_index_observer){view, slot});
+        array_push(&index->observers, (struct interest_index_observer){view, slot});
         sorted &= view.entity.id > last_id;
         last_id = view.entity.id;
     }
     if (!sorted)
-        array_sort(&interest_index->observers, by_id);
+        array_sort(&index->observers, by_id);
 }
 
-static struct interest_entry *entry_of(struct interest_group *interest_group,
-                                       const struct observer_view *observer)
+static uint32_t group_in(const struct id_map *map, uint64_t key)
 {
-    size_t count = interest_group->entries.count;
-    if (count == 0 || interest_group->entries.items[count - 1].observer != observer)
-        array_push(&interest_group->entries,
-                   (struct interest_entry){observer, (uint32_t)interest_group->beliefs.count, 0});
-    return &interest_group->entries.items[interest_group->entries.count - 1];
+    return key != 0 && map->count > 0 ? id_map_find(map, key) : NO_INDEX;
 }
 
-static void file_belief(struct interest_index *interest_index, const struct observer_view *observer,
-                        const struct belief_view *belief)
+/* Which entities some group is about, so that beliefs about the others are never read. */
+static const bool *list_wanted(struct interest_index *index, const struct world_view *world_view)
 {
-    const uint32_t interest_groups[] = {
-        interest_index->everyone,
-        belief->target ? id_map_find(&interest_index->by_target, belief->target) : NO_INDEX,
-        belief->team ? id_map_find(&interest_index->by_team, belief->team) : NO_INDEX,
-    };
-    bool wanted = false;
-    for (size_t i = 0; i < COUNT_OF(interest_groups); i++) {
-        if (interest_groups[i] == NO_INDEX)
-            continue;
-        struct interest_group *interest_group =
-            &interest_index->interest_groups.items[interest_groups[i]];
-        entry_of(interest_group, observer)->count++;
-        array_push(&interest_group->beliefs, (uint32_t)interest_index->beliefs.count);
-        wanted = true;
+    uint32_t slots = world_view_slot_count(world_view);
+    array_reserve(&index->wanted, slots);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        struct entity_view entity;
+        index->wanted.items[slot] = world_view_entity(world_view, slot, &entity) &&
+                                    (group_in(&index->by_target, entity.id) != NO_INDEX ||
+                                     group_in(&index->by_team, entity.team) != NO_INDEX);
     }
-    if (wanted)
-        array_push(&interest_index->beliefs, *belief);
+    return index->wanted.items;
 }
 
-void interest_index_fill(struct interest_index *interest_index, const struct world_view *world_view)
+static void file(struct interest_index *index, struct interest_filing filing)
 {
-    if (interest_index->group_count == 1 && interest_index->everyone == NO_INDEX)
+    if (filing.group == NO_INDEX)
         return;
-    list_observers(interest_index, world_view);
-    array_for(observer, &interest_index->observers) {
-        if (interest_index->everyone != NO_INDEX)
-            entry_of(&interest_index->interest_groups.items[interest_index->everyone],
-                     &observer->view);
-        if (observer->view.belief_count == 0)
+    struct interest_group *group = &index->groups.items[filing.group];
+    group->count += group->last_observer != filing.observer;
+    group->belief_count += filing.belief != NO_INDEX;
+    group->last_observer = filing.observer;
+    array_push(&index->filings, filing);
+}
+
+static void file_beliefs(struct interest_index *index, const struct world_view *world_view,
+                         uint32_t place, const bool *wanted)
+{
+    const struct interest_index_observer *observer = &index->observers.items[place];
+    const struct replication_settings *settings = observer->view.replication;
+    file(index, (struct interest_filing){index->everyone, place, NO_INDEX});
+    if (observer->view.belief_count == 0)
+        return;
+    world_view_beliefs_about(world_view, observer->slot, summary_states(settings), wanted,
+                             &index->scratch);
+    array_for(belief, &index->scratch) {
+        if (!summary_admits(settings, belief))
             continue;
-        world_view_beliefs(world_view, observer->slot, SUMMARY_STATES, &interest_index->scratch);
-        array_for(belief, &interest_index->scratch)
-            file_belief(interest_index, &observer->view, belief);
+        const uint32_t groups[] = {index->everyone, group_in(&index->by_target, belief->target),
+                                   group_in(&index->by_team, belief->team)};
+        for (size_t i = 0; i < COUNT_OF(groups); i++)
+            file(index, (struct interest_filing){groups[i], place, (uint32_t)index->beliefs.count});
+        array_push(&index->beliefs, *belief);
     }
 }
 
-void interest_index_free(struct interest_index *interest_index)
+/* Gives each group its ranges of the shared arrays, and empties it for sort_filings to fill. */
+static void lay_out_groups(struct interest_index *index)
 {
-    array_for(interest_group, &interest_index->interest_groups) {
-        array_free(&interest_group->entries);
-        array_free(&interest_group->beliefs);
+    uint32_t entries = 0;
+    uint32_t disclosed = 0;
+    array_for(group, &index->groups) {
+        struct interest_group counted = *group;
+        *group = (struct interest_group){
+            .first = entries, .next_disclosed = disclosed, .last_observer = NO_INDEX};
+        entries += counted.count;
+        disclosed += counted.belief_count;
     }
-    array_free(&interest_index->interest_groups);
-    array_free(&interest_index->observers);
-    array_free(&interest_index->beliefs);
-    array_free(&interest_index->scratch);
-    id_map_free(&interest_index->by_target);
-    id_map_free(&interest_index->by_team);
+    array_extend(&index->entries, entries);
+    array_reserve(&index->disclosed, disclosed);
+    index->disclosed.count = disclosed;
+}
+
+static void sort_filings(struct interest_index *index)
+{
+    array_for(filing, &index->filings) {
+        struct interest_group *group = &index->groups.items[filing->group];
+        if (group->last_observer != filing->observer)
+            index->entries.items[group->first + group->count++] = (struct interest_entry){
+                &index->observers.items[filing->observer].view, group->next_disclosed};
+        group->last_observer = filing->observer;
+        if (filing->belief == NO_INDEX)
+            continue;
+        index->entries.items[group->first + group->count - 1].count++;
+        index->disclosed.items[group->next_disclosed++] = filing->belief;
+    }
+}
+
+void interest_index_fill(struct interest_index *index, const struct world_view *world_view)
+{
+    if (index->groups.count == 0)
+        return;
+    list_observers(index, world_view);
+    const bool *wanted = index->everyone == NO_INDEX ? list_wanted(index, world_view) : NULL;
+    for (uint32_t place = 0; place < index->observers.count; place++)
+        file_beliefs(index, world_view, place, wanted);
+    lay_out_groups(index);
+    sort_filings(index);
+}
+
+/* A viewpoint only ever removes beliefs. If it removes none of the best, they are still the best.
+ */
+struct shared_summary *interest_index_summary(const struct interest_index *index,
+                                              struct interest_entry *entry, struct vec3 viewpoint,
+                                              struct summary *own)
+{
+    const uint32_t *disclosed = index->disclosed.items + entry->first;
+    if (!entry->summary) {
+        summary_make(own, entry->observer, index->beliefs.items, disclosed, entry->count,
+                     (struct vec3){NAN, NAN, NAN});
+        entry->summary = shared_summary_create(own);
+    }
+    if (summary_is_relevant(&entry->summary->summary, entry->observer->replication, viewpoint))
+        return entry->summary;
+    summary_make(own, entry->observer, index->beliefs.items, disclosed, entry->count, viewpoint);
+    return NULL;
+}
+
+void interest_index_free(struct interest_index *index)
+{
+    forget_frame(index);
+    array_free(&index->groups);
+    array_free(&index->observers);
+    array_free(&index->beliefs);
+    array_free(&index->scratch);
+    array_free(&index->entries);
+    array_free(&index->disclosed);
+    array_free(&index->filings);
+    array_free(&index->wanted);
+    id_map_free(&index->by_target);
+    id_map_free(&index->by_team);
 }

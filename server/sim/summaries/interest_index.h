@@ -1,5 +1,8 @@
-/* One frame's replicated beliefs, sorted by who may know of them. It is made in one walk over the
- * observers, after which a client's work is only that of the beliefs it may be told of. */
+/* One frame's replicated beliefs, grouped by who may know of them.
+ *
+ * It is made in one walk over the observers and a counting sort, after which a client's work is
+ * only that of the beliefs it may be told of. Clients of one group also share each summary that is
+ * made from it. A summary is never shared between groups, so sharing discloses nothing. */
 #pragma once
 
 #include "base/id_map.h"
@@ -11,17 +14,29 @@ enum disclosure {
     DISCLOSURE_ALL
 };
 
-/* One observer's beliefs within an interest group. */
-struct interest_entry {
-    const struct observer_view *observer;
-    uint32_t first, count; /* in the group's `beliefs` */
+/* A world is crowded, and its clients' summaries are batched, when more than CROWD_OBSERVERS
+ * replicate, with at most CROWD_INTERVALS different intervals between them. */
+enum {
+    CROWD_OBSERVERS = 32,
+    CROWD_INTERVALS = 16
 };
 
-/* The beliefs about one target, one team or everyone. */
+/* One observer's part of a group. */
+struct interest_entry {
+    const struct observer_view *observer;
+    uint32_t first, count; /* in the index's `disclosed` */
+
+    /* What the group's views have worked out this frame, for the next of them to use. */
+    struct shared_summary *summary;        /* from no viewpoint; NULL until one needs it */
+    const struct shared_summary *compared; /* the last that was compared with that, or NULL */
+    bool differs;                          /* the result */
+};
+
+/* The beliefs about one target, one team or everyone. Its entries are in order of observer id. The
+ * group of everyone has each observer, even one with no beliefs. */
 struct interest_group {
-    /* By observer id. The group of everyone has each observer, even one with no beliefs. */
-    ARRAY(struct interest_entry) entries;
-    ARRAY(uint32_t) beliefs; /* indices into the index's `beliefs` */
+    uint32_t first, count;                                /* in the index's `entries` */
+    uint32_t next_disclosed, belief_count, last_observer; /* for the sort */
 };
 
 struct interest_index_observer {
@@ -29,22 +44,40 @@ struct interest_index_observer {
     uint32_t slot;
 };
 
-/* A zeroed one is empty. */
-struct interest_index {
-    ARRAY(struct interest_index_observer) observers;
-    belief_view_array beliefs, scratch;
-    /* Those past `group_count` only keep their memory. */
-    ARRAY(struct interest_group) interest_groups;
-    uint32_t group_count, everyone;
-    struct id_map by_target, by_team;
+/* Says that a group may know of one belief. With NO_INDEX for that, it names only the observer. */
+struct interest_filing {
+    uint32_t group, observer, belief;
 };
 
-/* Forgets the last frame. */
-void interest_index_begin(struct interest_index *interest_index);
-/* Asks interest_index_fill for a group, and returns its index. `key` is a target or a team, and not
- * 0. */
-uint32_t interest_index_want(struct interest_index *interest_index, enum disclosure disclosure,
+/* A zeroed one is empty. All groups share its arrays, so its size follows the busiest frame,
+ * however groups come and go. */
+struct interest_index {
+    bool crowded;
+    int64_t intervals_us[CROWD_INTERVALS];
+    size_t interval_count;
+
+    ARRAY(struct interest_group) groups;
+    uint32_t everyone; /* a group, or NO_INDEX */
+    struct id_map by_target, by_team;
+
+    ARRAY(struct interest_index_observer) observers;
+    belief_view_array beliefs, scratch;
+    ARRAY(struct interest_entry) entries;
+    ARRAY(uint32_t) disclosed; /* indices of `beliefs` */
+    ARRAY(struct interest_filing) filings;
+    ARRAY(bool) wanted; /* by entity slot */
+};
+
+/* Forgets the last frame, and finds out whether the world is crowded. */
+void interest_index_begin(struct interest_index *index, const struct world_view *world_view);
+/* A group for interest_index_fill to fill. `key` is a target or a team, and not 0. */
+uint32_t interest_index_want(struct interest_index *index, enum disclosure disclosure,
                              uint64_t key);
-void interest_index_fill(struct interest_index *interest_index,
-                         const struct world_view *world_view);
-void interest_index_free(struct interest_index *interest_index);
+void interest_index_fill(struct interest_index *index, const struct world_view *world_view);
+
+/* An entry's summary from a viewpoint. It is the entry's own shared one if the viewpoint leaves out
+ * none of that one's targets. Otherwise this gives NULL, and fills `own`. */
+struct shared_summary *interest_index_summary(const struct interest_index *index,
+                                              struct interest_entry *entry, struct vec3 viewpoint,
+                                              struct summary *own);
+void interest_index_free(struct interest_index *index);

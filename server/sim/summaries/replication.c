@@ -11,6 +11,9 @@ static const struct setting rows[] = {
     ROW(relevance_range_m, NUMBER, 150, 0, 1e6,
         "Leaves out targets believed to be further from the client's viewpoint; 0 is no test."),
     ROW(min_confidence, NUMBER, 0.1, 0, 1, "Leaves out targets with less confidence."),
+    ROW(early, BOOL, false, 0, 1,
+        "Whether undetected and remembered beliefs above min_confidence are sent too, so that a "
+        "meter rises from 0 and falls to 0."),
     ROW(skip_unchanged, BOOL, true, 0, 1, "Whether a summary is sent only when it has changed."),
     ROW(confidence_delta, NUMBER, 0.02, 0, 1, "The move in confidence that counts as a change."),
     ROW(position_delta_m, NUMBER, 0.25, 0, 1e6, "The move in position that counts as a change."),

@@ -8,7 +8,7 @@ enum {
 };
 
 struct replication_settings {
-    bool enabled, use_relevance, skip_unchanged;
+    bool enabled, use_relevance, skip_unchanged, early;
     uint32_t max_targets;
     int64_t interval_us;
     double relevance_range_m, observer_range_m;

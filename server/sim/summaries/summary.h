@@ -4,11 +4,6 @@
 #include "sim/summaries/replication.h"
 #include "sim/summaries/world_view.h"
 
-/* The states that a client can be told of. */
-#define SUMMARY_STATES                                                                             \
-    (STATE_BIT(STATE_SUSPECTED) | STATE_BIT(STATE_DETECTED) | STATE_BIT(STATE_TRACKED) |           \
-     STATE_BIT(STATE_LOST))
-
 /* The first step that keeps a belief from a client, in the order that they are taken. */
 enum omission {
     OMISSION_NONE,
@@ -30,10 +25,35 @@ struct summary {
     struct belief_view *targets; /* the best first */
 };
 
-/* Both take a viewpoint of NaN for none, which passes every test of distance. */
+/* A summary that never changes, so that every client that was sent it can hold the same one. */
+struct shared_summary {
+    size_t references;
+    struct summary summary;
+    /* Its form on the wire, which whoever sends it may keep here. It is freed with the rest. */
+    unsigned char *encoded;
+    size_t encoded_size;
+    struct belief_view targets[];
+};
+
+/* A copy, with one reference. */
+struct shared_summary *shared_summary_create(const struct summary *summary);
+struct shared_summary *shared_summary_retain(struct shared_summary *shared);
+/* NULL is allowed. */
+void shared_summary_release(struct shared_summary *shared);
+
+/* The STATE_BITs of the beliefs that summary_admits may pass. */
+unsigned summary_states(const struct replication_settings *settings);
+/* The first step: whether any client can be told of this belief. */
+bool summary_admits(const struct replication_settings *settings, const struct belief_view *belief);
+
+/* These take a viewpoint of NaN for none, which passes every test of distance. */
 bool summary_observer_in_range(const struct observer_view *observer, struct vec3 viewpoint);
 enum omission summary_relevance(const struct replication_settings *settings,
                                 const struct belief_view *belief, struct vec3 viewpoint);
+
+/* Whether every target of a summary is relevant. */
+bool summary_is_relevant(const struct summary *summary, const struct replication_settings *settings,
+                         struct vec3 viewpoint);
 
 /* Fills `summary`, whose `targets` has room for SUMMARY_TARGETS_MAX, from the beliefs at
  * `disclosed`. */

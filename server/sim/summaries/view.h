@@ -1,7 +1,12 @@
 /* One client's view: what it was last sent of each observer, and what it is due next.
  *
  * Each frame: interest_index_begin, view_prepare for every view, interest_index_fill, view_update
- * for every view. Nothing in a view depends on a belief that its disclosure hides. */
+ * for every view. Nothing in a view depends on a belief that its disclosure hides.
+ *
+ * In a crowded world a view sends in batches: observers with the same interval share one timer,
+ * which starts when any of them is sent. A change still waits for less than one interval and one
+ * frame, but the client gets one burst of full packets in each interval instead of a small packet
+ * in every frame, and its view costs nothing in between. */
 #pragma once
 
 #include "base/facts.h"
@@ -23,29 +28,39 @@ struct view_terms {
 struct view_entry {
     uint64_t observer;
     int64_t made_us, interval_us; /* of the summary; `made_us` is negative before the first */
-    struct summary summary;
-    size_t capacity; /* of its targets */
+    struct shared_summary *sent;  /* NULL if it is empty */
     struct view_pose {
         int64_t made_us;
         struct vec3 at, facing;
     } * pose; /* or NULL */
 };
 
+struct view_batch {
+    int64_t interval_us, sent_us;
+};
+
 /* Start with a zeroed one and set `terms`, which may change between frames. */
 struct view {
     struct view_terms terms;
     ARRAY(struct view_entry) entries; /* by observer */
-    uint32_t interest_group;          /* this frame's, or NO_INDEX */
-    struct vec3 viewpoint;            /* this frame's */
+    ARRAY(struct view_batch) batches; /* those whose interval has not yet passed */
+    uint64_t intervals_hash;          /* of the world's, in the last frame */
+    bool had_poses;                   /* in the last frame */
+
+    /* These are this frame's. A view that rests has nothing due, and neither of the others. */
+    bool rests;
+    uint32_t interest_group; /* or NO_INDEX */
+    struct vec3 viewpoint;
 };
 
 /* Told of each entry that has changed, in order of observer. */
 typedef void (*view_sink)(void *context, const struct view_entry *entry);
 
-void view_prepare(struct view *view, struct interest_index *interest_index,
+void view_prepare(struct view *view, struct interest_index *index,
                   const struct world_view *world_view);
-void view_update(struct view *view, const struct interest_index *interest_index, int64_t time_us,
-                 view_sink sink, void *context);
+void view_update(struct view *view, struct interest_index *index, int64_t time_us, view_sink sink,
+                 void *context);
+const struct summary *view_entry_summary(const struct view_entry *entry);
 /* Forgets what was sent, and frees it. The terms stay. */
 void view_reset(struct view *view);
 

@@ -24,13 +24,14 @@ struct view_inquiry {
 
 static enum omission rank_belief(struct view_inquiry *inquiry)
 {
-    const struct interest_group *interest_group =
-        &inquiry->interest_index.interest_groups.items[inquiry->view.interest_group];
-    const struct belief_view *beliefs = inquiry->interest_index.beliefs.items;
-    array_for(interest, &interest_group->entries) {
+    const struct interest_index *index = &inquiry->interest_index;
+    const struct interest_group *group = &index->groups.items[inquiry->view.interest_group];
+    const struct belief_view *beliefs = index->beliefs.items;
+    for (size_t place = 0; place < group->count; place++) {
+        const struct interest_entry *interest = &index->entries.items[group->first + place];
         if (interest->observer->entity.id != inquiry->observer.entity.id)
             continue;
-        const uint32_t *disclosed = interest_group->beliefs.items + interest->first;
+        const uint32_t *disclosed = index->disclosed.items + interest->first;
         bool is_disclosed = false;
         for (size_t i = 0; i < interest->count; i++)
             is_disclosed |= beliefs[disclosed[i]].target == inquiry->belief.target;
@@ -59,7 +60,7 @@ static enum omission inquire(struct view_inquiry *inquiry, const struct world_vi
     if (slot == NO_INDEX || !world_view_observer(world_view, slot, &inquiry->observer) ||
         !inquiry->observer.replication->enabled)
         return OMISSION_NOT_REPLICATED;
-    interest_index_begin(&inquiry->interest_index);
+    interest_index_begin(&inquiry->interest_index, world_view);
     view_prepare(&inquiry->view, &inquiry->interest_index, world_view);
     if (inquiry->view.interest_group == NO_INDEX)
         return OMISSION_NO_ENTITY;
@@ -71,8 +72,10 @@ static enum omission inquire(struct view_inquiry *inquiry, const struct world_vi
     array_for(belief, &inquiry->interest_index.scratch)
         if (belief->target == target)
             inquiry->belief = *belief;
-    if (!(STATE_BIT(inquiry->belief.state) & SUMMARY_STATES))
-        return OMISSION_STATE;
+    const struct replication_settings *settings = inquiry->observer.replication;
+    if (!summary_admits(settings, &inquiry->belief))
+        return STATE_BIT(inquiry->belief.state) & summary_states(settings) ? OMISSION_CONFIDENCE
+                                                                           : OMISSION_STATE;
     interest_index_fill(&inquiry->interest_index, world_view);
     return rank_belief(inquiry);
 }

@@ -58,18 +58,36 @@ bool world_view_observer(const struct world_view *world_view, uint32_t slot,
     return world_view_entity(world_view, slot, &view->entity);
 }
 
+const struct replication_settings *world_view_replication(const struct world_view *world_view,
+                                                          uint32_t slot)
+{
+    if (slot >= world_view->minds->count || !world_view->minds->items[slot].settings)
+        return NULL;
+    const struct world *world = world_view->world;
+    return profile_section(world_profile(world, world_entity(world, slot)), &replication_table);
+}
+
 void world_view_beliefs(const struct world_view *world_view, uint32_t slot, unsigned states,
                         belief_view_array *beliefs)
+{
+    world_view_beliefs_about(world_view, slot, states, NULL, beliefs);
+}
+
+void world_view_beliefs_about(const struct world_view *world_view, uint32_t slot, unsigned states,
+                              const bool *targets, belief_view_array *beliefs)
 {
     beliefs->count = 0;
     if (slot >= world_view->minds->count)
         return;
     const struct mind *mind = &world_view->minds->items[slot];
     for (size_t i = 0; i < mind->beliefs.count; i++) {
+        uint32_t target = mind->keys.items[i].target;
+        if (targets && (target >= world_view_slot_count(world_view) || !targets[target]))
+            continue;
         const struct belief *belief = &mind->beliefs.items[i];
         if (!(states & STATE_BIT(belief->state)))
             continue;
-        uint32_t target = mind->keys.items[i].target;
+
         array_push(beliefs,
                    (struct belief_view){
                        .target = belief->target,

@@ -74,9 +74,16 @@ bool world_view_entity(const struct world_view *world_view, uint32_t slot,
                        struct entity_view *view);
 bool world_view_observer(const struct world_view *world_view, uint32_t slot,
                          struct observer_view *view);
+/* NULL if the slot holds no observer. It costs less than the whole view. */
+const struct replication_settings *world_view_replication(const struct world_view *world_view,
+                                                          uint32_t slot);
 /* Replaces `beliefs` with those of the slot's observer that are in one of `states`. */
 void world_view_beliefs(const struct world_view *world_view, uint32_t slot, unsigned states,
                         belief_view_array *beliefs);
+/* The same, but only about the entities whose slots are true in `targets`. NULL allows any target.
+ */
+void world_view_beliefs_about(const struct world_view *world_view, uint32_t slot, unsigned states,
+                              const bool *targets, belief_view_array *beliefs);
 /* The ids of the entities that the last frame removed. */
 const uint64_t *world_view_removed(const struct world_view *world_view, size_t *count);
 

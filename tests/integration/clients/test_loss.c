@@ -6,7 +6,9 @@
 
 enum {
     GUARDS = 120,
-    FAULTY_FRAMES = 80
+    MOST_GUARDS = 300,
+    FAULTY_FRAMES = 80,
+    TUNNEL_BYTES = 1252 /* the largest datagram that the proxy passes */
 };
 
 struct held {
@@ -23,8 +25,8 @@ struct proxy {
     bool faulty;
     ARRAY(struct held) held;
     percept_client *behind;
-    int64_t heard_us[GUARDS + 10];
-    size_t summaries;
+    int64_t heard_us[MOST_GUARDS + 10];
+    size_t summaries, largest_datagram;
 };
 
 static void on_changed(void *context, const percept_client *client, uint64_t observer)
@@ -72,7 +74,7 @@ static bool release(struct proxy *proxy, struct held *held)
     return true;
 }
 
-static percept_status proxy_pump(struct proxy *proxy)
+static void proxy_forward(struct proxy *proxy)
 {
     struct held held;
     ENetAddress from;
@@ -82,9 +84,17 @@ static percept_status proxy_pump(struct proxy *proxy)
         held.to_client = from.port == proxy->daemon.port;
         if (!held.to_client)
             proxy->client = from;
-        hold(proxy, &held);
+        if (held.size > proxy->largest_datagram)
+            proxy->largest_datagram = held.size;
+        if (held.size <= TUNNEL_BYTES)
+            hold(proxy, &held);
     }
     array_keep(&proxy->held, each, !release(proxy, each));
+}
+
+static percept_status proxy_pump(struct proxy *proxy)
+{
+    proxy_forward(proxy);
     return percept_client_poll(proxy->behind, 1);
 }
 
@@ -159,4 +169,43 @@ Test(loss, no_client_steps_back_and_each_is_true_2_s_after_the_faults_end, .fini
         enet_socket_destroy(proxies[i].socket);
         array_free(&proxies[i].held);
     }
+}
+
+Test(loss, any_number_of_summaries_gets_through_a_tunnel_with_a_small_mtu, .fini = stage_stop)
+{
+    stage_start(NULL);
+    uint64_t guards[MOST_GUARDS];
+    for (uint64_t i = 0; i < MOST_GUARDS; i++) {
+        guards[i] = 10 + i;
+        stage_guard(guards[i], (double)i / 100);
+    }
+    stage_frames(20);
+    static struct proxy proxy;
+    size_t largest = 0;
+    for (size_t count = 1; count <= MOST_GUARDS; count++) {
+        percept_item *grant = stage_grant(100 + count, PLAYER);
+        percept_set_number(grant, "progress", false);
+        percept_set_ids(grant, "observers", guards, count);
+        const char *token = stage_token(grant);
+        stage_frames(1);
+        proxy_start(&proxy, 0, token);
+        UNTIL(percept_client_observers(proxy.behind, NULL, 0) == count)
+        {
+            proxy_forward(&proxy);
+            percept_client_poll(proxy.behind, 0);
+        }
+        largest = proxy.largest_datagram > largest ? proxy.largest_datagram : largest;
+        enet_socket_destroy(proxy.socket);
+        array_free(&proxy.held);
+    }
+    cr_assert(largest > 1100 && largest <= PACKET_DATAGRAM_MAX, "it was %zu bytes", largest);
+}
+
+Test(loss, a_client_that_asks_for_enets_usual_mtu_is_given_the_smaller_one, .fini = stage_stop)
+{
+    stage_start(NULL);
+    struct raw_client raw = raw_connect();
+    cr_assert_gt(raw.host->mtu, TUNNEL_BYTES);
+    cr_assert_eq(raw.peer->mtu, PACKET_DATAGRAM_MAX);
+    raw_close(&raw);
 }

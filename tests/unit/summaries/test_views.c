@@ -6,14 +6,16 @@
 #include <criterion/criterion.h>
 
 enum {
-    GUARDS = 6,
-    ENTITIES = 16,
+    FEW_GUARDS = 6,
+    CROWD = CROWD_OBSERVERS + 24,
+    OTHERS = 10,
     FRAME_US = 50000
 };
 
 static struct sim *sim;
 static struct interest_index interest_index;
 static int64_t now_us;
+static uint64_t guards;
 
 static void set_up(void)
 {
@@ -51,27 +53,31 @@ struct listener {
         size_t count, times;
         enum awareness awareness;
         struct belief_view targets[SUMMARY_TARGETS_MAX];
-    } heard[ENTITIES + 1];
+    } heard[CROWD + OTHERS + 1];
     int64_t interval_us;
+    int64_t sent_us; /* the last frame that brought it anything */
+    size_t frames_with_news;
 };
 
 static void hear(void *context, const struct view_entry *entry)
 {
     struct listener *listener = context;
     struct heard *heard = &listener->heard[entry->observer];
+    const struct summary *summary = view_entry_summary(entry);
     if (heard->times > 0 && now_us - heard->time_us < listener->interval_us)
         cr_assert_fail("sent twice in one interval");
-    if (heard->count == 0 && entry->summary.count == 0)
+    if (heard->count == 0 && summary->count == 0)
         cr_assert_fail("cleared what was empty");
-    *heard =
-        (struct heard){now_us, entry->summary.count, heard->times + 1, entry->summary.awareness};
+    listener->frames_with_news += listener->sent_us != now_us;
+    listener->sent_us = now_us;
+    *heard = (struct heard){now_us, summary->count, heard->times + 1, summary->awareness};
     for (size_t i = 0; i < heard->count; i++)
-        heard->targets[i] = entry->summary.targets[i];
+        heard->targets[i] = summary->targets[i];
 }
 
 static void update(struct listener *listeners, size_t count)
 {
-    interest_index_begin(&interest_index);
+    interest_index_begin(&interest_index, sim_world_view(sim));
     for (size_t i = 0; i < count; i++)
         view_prepare(&listeners[i].view, &interest_index, sim_world_view(sim));
     interest_index_fill(&interest_index, sim_world_view(sim));
@@ -132,8 +138,11 @@ static bool explained_as_sent(const struct view *view, uint64_t observer, uint64
 static size_t check(const struct listener *listener, uint64_t observer, uint64_t asked_about)
 {
     const struct heard *heard = &listener->heard[observer];
-    if (heard->times > 0 && heard->time_us < now_us &&
-        now_us - heard->time_us < listener->interval_us)
+    /* It may be out of date for less than one interval, counted from its own or its batch's time.
+     */
+    int64_t since_us = guards == CROWD ? listener->sent_us : heard->time_us;
+    if ((guards == CROWD || heard->times > 0) && since_us < now_us &&
+        now_us - since_us < listener->interval_us)
         return 0;
     belief_view_array beliefs = {0};
     enum awareness awareness = by_the_book(&listener->view.terms, observer, &beliefs);
@@ -161,15 +170,15 @@ static void place(struct random *random, uint64_t id)
 {
     APPLY(
         "entity", IDS_FIELD("id", id),
-        NUMBERS_FIELD("team", id <= GUARDS ? 1 : (double)random_below(random, 4)),
+        NUMBERS_FIELD("team", id <= guards ? 1 : (double)random_below(random, 4)),
         NUMBERS_FIELD("at", (double)random_below(random, 20), 0, (double)random_below(random, 20)));
-    if (id <= GUARDS)
+    if (id <= guards)
         APPLY("entity", IDS_FIELD("id", id), TEXTS_FIELD("profile", "guard"));
 }
 
 static void stir(struct random *random)
 {
-    uint64_t id = 1 + random_below(random, ENTITIES);
+    uint64_t id = 1 + random_below(random, guards + OTHERS);
     if (random_below(random, 6) == 0 && world_view_find(sim_world_view(sim), id) != NO_INDEX)
         APPLY("remove", IDS_FIELD("id", id));
     else
@@ -183,16 +192,17 @@ static size_t play(struct random random, double interval_s)
           NUMBERS_FIELD("replication.min_confidence", 0.2),
           NUMBERS_FIELD("replication.relevance_range_m", 12),
           NUMBERS_FIELD("replication.observer_range_m", 16));
-    for (uint64_t id = ENTITIES; id > 0; id--)
+    for (uint64_t id = guards + OTHERS; id > 0; id--)
         place(&random, id);
     static const uint64_t one_guard[] = {2};
     struct listener listeners[] = {
-        {.view.terms = {DISCLOSURE_SELF, .entity = 7}},
-        {.view.terms = {DISCLOSURE_TEAM, .entity = 7}},
-        {.view.terms = {DISCLOSURE_TEAM, .entity = 8}},
-        {.view.terms = {DISCLOSURE_ALL, .entity = 9}},
+        {.view.terms = {DISCLOSURE_SELF, .entity = guards + 1}},
+        {.view.terms = {DISCLOSURE_TEAM, .entity = guards + 1}},
+        {.view.terms = {DISCLOSURE_TEAM, .entity = guards + 2}},
+        {.view.terms = {DISCLOSURE_ALL, .entity = guards + 3}},
         {.view.terms = {DISCLOSURE_ALL, true, .viewpoint = {12, 0, 10}}},
-        {.view.terms = {DISCLOSURE_ALL, .entity = 9, .limited = true, one_guard, 1}},
+        {.view.terms = {DISCLOSURE_ALL, true, .viewpoint = {10, 0, 10}}},
+        {.view.terms = {DISCLOSURE_ALL, .entity = guards + 3, .limited = true, one_guard, 1}},
     };
     for (size_t i = 0; i < COUNT_OF(listeners); i++)
         listeners[i].interval_us = (int64_t)(interval_s * 1e6);
@@ -201,16 +211,22 @@ static size_t play(struct random random, double interval_s)
         stir(&random);
         update(listeners, COUNT_OF(listeners));
         for (size_t i = 0; i < COUNT_OF(listeners); i++)
-            for (uint64_t observer = 1; observer <= GUARDS; observer++)
-                compared += check(&listeners[i], observer, 1 + random_below(&random, ENTITIES));
+            for (uint64_t observer = 1; observer <= guards; observer++)
+                compared +=
+                    check(&listeners[i], observer, 1 + random_below(&random, guards + OTHERS));
     }
-    for (size_t i = 0; i < COUNT_OF(listeners); i++)
+    for (size_t i = 0; i < COUNT_OF(listeners); i++) {
+        if (guards == CROWD && interval_s > 0)
+            cr_assert_leq(listeners[i].frames_with_news,
+                          (size_t)((double)now_us / 1e6 / interval_s), "one batch an interval");
         view_reset(&listeners[i].view);
+    }
     return compared;
 }
 
 Test(views, hold_what_the_model_says_and_explain_agrees)
 {
+    guards = FEW_GUARDS;
     size_t compared = 0;
     for (uint64_t seed = 1; seed <= 10; seed++) {
         tear_down();
@@ -218,6 +234,12 @@ Test(views, hold_what_the_model_says_and_explain_agrees)
         compared += play((struct random){seed}, seed % 2 ? 0.25 : 0);
     }
     cr_assert_gt(compared, 5000);
+}
+
+Test(views, in_a_crowd_they_share_summaries_and_send_in_batches_within_the_same_timing)
+{
+    guards = CROWD;
+    cr_assert_gt(play((struct random){1}, 0.25), 2000);
 }
 
 static void check_reason(struct view_terms terms, uint64_t observer, uint64_t target,

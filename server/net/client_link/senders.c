@@ -1,0 +1,105 @@
+#include "net/client_link/senders.h"
+
+#include "base/memory.h"
+
+#include <sodium.h>
+#include <string.h>
+
+_Static_assert(ENET_PROTOCOL_MAXIMUM_PEER_ID < 1 << SESSION_INDEX_BITS,
+               "a session holds a peer's index");
+_Static_assert(sizeof(uint16_t) + sizeof(ENetProtocolSendUnsequenced) + PACKET_MAX <=
+                   PACKET_DATAGRAM_MAX,
+               "a packet fits in one datagram");
+
+void senders_init(struct sender_table *table, ENetSocket socket)
+{
+    table->socket = socket;
+    table->senders = memory_alloc(1 << SESSION_INDEX_BITS, sizeof *table->senders);
+    if (uv_mutex_init(&table->lock) != 0)
+        abort();
+}
+
+void senders_free(struct sender_table *table)
+{
+    sodium_memzero(table->senders, sizeof *table->senders << SESSION_INDEX_BITS);
+    memory_free(table->senders);
+    uv_mutex_destroy(&table->lock);
+}
+
+static struct sender *place_of(const struct sender_table *table, uint64_t session)
+{
+    return &table->senders[session % (1 << SESSION_INDEX_BITS)];
+}
+
+void senders_open(struct sender_table *table, uint64_t session, const ENetPeer *peer,
+                  const struct seal *seal)
+{
+    unsigned header = peer->outgoingPeerID;
+    if (header < ENET_PROTOCOL_MAXIMUM_PEER_ID)
+        header |= (unsigned)peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+    uv_mutex_lock(&table->lock);
+    *place_of(table, session) = (struct sender){session, peer->address, (uint16_t)header, *seal};
+    uv_mutex_unlock(&table->lock);
+}
+
+void senders_close(struct sender_table *table, uint64_t session)
+{
+    struct sender *sender = place_of(table, session);
+    uv_mutex_lock(&table->lock);
+    if (sender->session == session)
+        sodium_memzero(sender, sizeof *sender);
+    uv_mutex_unlock(&table->lock);
+}
+
+uint32_t senders_count(struct sender_table *table, uint64_t session)
+{
+    uv_mutex_lock(&table->lock);
+    uint32_t count = place_of(table, session)->seal.sent;
+    uv_mutex_unlock(&table->lock);
+    return count;
+}
+
+/* Copies the sender with a packet number that no other copy has, so that no nonce is used twice. */
+static bool borrow(struct sender_table *table, uint64_t session, struct sender *copy)
+{
+    struct sender *sender = place_of(table, session);
+    uv_mutex_lock(&table->lock);
+    bool usable = sender->session == session && sender->seal.sent < UINT32_MAX;
+    if (usable) {
+        *copy = *sender;
+        sender->seal.sent++;
+    }
+    uv_mutex_unlock(&table->lock);
+    return usable;
+}
+
+bool senders_seal(struct sender_table *table, uint64_t session, const struct client_packet *message,
+                  struct client_packet *sealed)
+{
+    struct sender sender;
+    return borrow(table, session, &sender) && seal_close(&sender.seal, message, sealed);
+}
+
+bool senders_send(struct sender_table *table, uint64_t session, const unsigned char *bytes,
+                  size_t size)
+{
+    struct sender sender;
+    struct client_packet message;
+    struct client_packet sealed;
+    message.size = size;
+    memcpy(message.bytes, bytes, size);
+    if (!borrow(table, session, &sender) || !seal_close(&sender.seal, &message, &sealed))
+        return false;
+    uint16_t header = ENET_HOST_TO_NET_16(sender.peer_header);
+    /* ENet drops a group number that it has seen, and the seal's counter never repeats. */
+    ENetProtocolSendUnsequenced command = {
+        .header.command =
+            ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
+        .unsequencedGroup = ENET_HOST_TO_NET_16((uint16_t)sender.seal.sent),
+        .dataLength = ENET_HOST_TO_NET_16((uint16_t)sealed.size)};
+    const ENetBuffer parts[] = {{.data = &header, .dataLength = sizeof header},
+                                {.data = &command, .dataLength = sizeof command},
+                                {.data = sealed.bytes, .dataLength = sealed.size}};
+    enet_socket_send(table->socket, &sender.address, parts, COUNT_OF(parts));
+    return true;
+}
