@@ -14,12 +14,24 @@ if get_option('assertions')
   add_project_arguments('-DPERCEPT_ASSERTIONS', language: 'c')
 endif
 
+is_windows = host_machine.system() == 'windows'
+if is_windows
+  # Nothing of the compiler's own may be needed beside a program or a library.
+  add_project_link_arguments('-static', language: 'c')
+  # GCC does not align the Windows stack to 32 bytes, yet spills AVX2 registers as if it did.
+  if cc.get_id() == 'gcc' and host_machine.cpu_family() == 'x86_64'
+    add_project_arguments('-Wa,-muse-unaligned-vector-move', language: 'c')
+  endif
+endif
+
 root_include = include_directories('.')
 enet_dep = dependency('libenet')
 protobuf_dep = dependency('libprotobuf-c')
 sodium_dep = dependency('libsodium')
 math_dep = cc.find_library('m', required: false)
-protoc = find_program('protoc-c')
+protoc = find_program('protoc')
+# protoc runs this for --c_out, and fails obscurely without it.
+find_program('protoc-gen-c')
 
 builds_programs = get_option('programs') and not meson.is_subproject()
 builds_engine = builds_programs or get_option('local') or get_option('godot') != ''

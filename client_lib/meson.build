@@ -5,7 +5,7 @@ subdir('src/client')
 
 library_args = []
 library_needs = [enet_dep, protobuf_dep, sodium_dep, math_dep]
-if host_machine.system() == 'windows'
+if is_windows
   library_args += '-DPERCEPT_BUILDING_DLL'
   library_needs += cc.find_library('ws2_32')
 endif
@@ -42,8 +42,10 @@ public_deps = {}
 
 foreach name, library : libraries
   # The soname's number changes only if a program built against an earlier release would break.
+  # On Windows it is plain percept.dll, which is the name that C# looks for.
+  naming = is_windows ? {'name_prefix': ''} : {'version': meson.project_version(), 'soversion': '1'}
   shared = shared_library(name, link_whole: library['parts'],
-    dependencies: library['needs'], version: meson.project_version(), soversion: '1',
+    dependencies: library['needs'], kwargs: naming,
     link_args: is_elf ? ['-Wl,--version-script=' + version_script] : [],
     link_depends: version_script, install: installs)
 

@@ -20,6 +20,7 @@ cp -r client_lib deploy docs proto server tools meson.build meson_options.txt "$
 cd "$work/percept"
 cp -r deploy/debian .
 cp deploy/systemd/perceptd.service debian/
+cp deploy/systemd/percept.sysusers debian/perceptd.sysusers
 
 version=$(sed -nE "s/^  version: '(.*)',/\1/p" meson.build)
 cat >debian/changelog <<END

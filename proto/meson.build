@@ -1,5 +1,5 @@
 # The wire schema, and the code that both ends share.
-proto_sources = files('heap.c')
+proto_sources = files('heap.c', 'portable.c')
 proto_headers = []
 subdir('host_link')
 subdir('client_link')

@@ -5,12 +5,16 @@
 #include "daemon/invocation.h"
 #include "daemon/log.h"
 #include "daemon/platform.h"
+#include "system/console.h"
 
 #include <jansson.h>
 #include <signal.h>
 
 enum {
-    EXIT_BAD_INPUT = 2
+    EXIT_BAD_INPUT = 2,
+    /* Unlike a bad config, a busy port or a missing interface may mend itself, so a supervisor must
+     * be able to tell the two apart. */
+    EXIT_CANNOT_LISTEN = 3
 };
 
 static const int signal_numbers[] = {SIGTERM, SIGINT, SIGHUP};
@@ -21,11 +25,11 @@ struct daemon_process {
     uv_signal_t signals[COUNT_OF(signal_numbers)];
 };
 
-static int fail(struct error *error)
+static int fail(int status, struct error *error)
 {
     text_make_printable(error->message);
     fprintf(stderr, "perceptd: %s\n", error->message);
-    return EXIT_BAD_INPUT;
+    return status;
 }
 
 static void reload(struct daemon_process *process)
@@ -86,7 +90,7 @@ static int serve(const struct invocation *invocation, struct daemon_config *conf
     struct error error = {"the system granted no event loop"};
     platform_start();
     if (uv_loop_init(&loop) != 0)
-        return fail(&error);
+        return fail(EXIT_FAILURE, &error);
     log_start(config->settings.log_format == LOG_FORMAT_JSON,
               invocation->quiet ? LOG_LEVEL_WARNING : LOG_LEVEL_INFO);
     struct daemon_process process = {.invocation = invocation};
@@ -107,7 +111,7 @@ static int serve(const struct invocation *invocation, struct daemon_config *conf
 
     daemon_free(process.daemon);
     uv_loop_close(&loop);
-    return listening ? EXIT_SUCCESS : fail(&error);
+    return listening ? EXIT_SUCCESS : fail(EXIT_CANNOT_LISTEN, &error);
 }
 
 static int run(const struct invocation *invocation)
@@ -119,7 +123,7 @@ static int run(const struct invocation *invocation)
     if (!invocation_load(invocation, &config, &error) ||
         !check_access(&config.settings, invocation->insecure, &keys, &error) ||
         !check_folders(&config.settings, !invocation->check, &error))
-        status = fail(&error);
+        status = fail(EXIT_BAD_INPUT, &error);
     else if (invocation->check)
         puts("The settings are good.");
     else
@@ -130,11 +134,12 @@ static int run(const struct invocation *invocation)
 
 int main(int count, char **words)
 {
+    console_start();
     struct invocation invocation = {0};
     struct error error;
     int status = EXIT_SUCCESS;
     if (!invocation_parse(count - 1, words + 1, &invocation, &error))
-        status = fail(&error);
+        status = fail(EXIT_BAD_INPUT, &error);
     else if (invocation.help)
         invocation_print_help(stdout);
     else if (invocation.version)

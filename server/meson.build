@@ -37,4 +37,5 @@ server_needs = [engine_dep, system_dep, uv_dep, enet_dep, yaml_dep, json_dep, ht
 server_lib = static_library('server', server_sources, dependencies: server_needs)
 server_dep = declare_dependency(link_with: server_lib, dependencies: server_needs)
 
-perceptd = executable('perceptd', 'main.c', dependencies: server_dep, install: true)
+perceptd = executable('perceptd', 'main.c', program_sources, dependencies: server_dep,
+  install: true)

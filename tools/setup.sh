@@ -7,21 +7,27 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 packages_of() {
     case $1 in
     build)
-        echo gcc libc6-dev meson ninja-build pkg-config protobuf-c-compiler libprotobuf-c-dev \
-            libenet-dev libsodium-dev libuv1-dev libyaml-dev libjansson-dev libmicrohttpd-dev \
-            libmeshoptimizer-dev libassimp-dev g++
+        echo gcc libc6-dev meson ninja-build pkg-config protobuf-compiler protobuf-c-compiler \
+            libprotobuf-c-dev libenet-dev libsodium-dev libuv1-dev libyaml-dev libjansson-dev \
+            libmicrohttpd-dev libmeshoptimizer-dev libassimp-dev g++
         ;;
     test)
-        echo libcriterion-dev libembree-dev protobuf-compiler python3-enet python3-protobuf \
+        echo libcriterion-dev libembree-dev python3-enet python3-protobuf \
             python3-nacl python3-yaml mono-mcs mono-runtime iproute2 procps unzip locales
         ;;
     bench) echo libembree-dev libbullet-dev openarena-081-maps unzip ;;
     fuzz) echo clang libclang-rt-dev ;;
     package) echo build-essential debhelper ;;
+    sdk)
+        echo gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 ccache cmake make autoconf \
+            automake libtool dpkg-dev debian-archive-keyring xz-utils zip
+        ;;
+    windows) echo wine wine64 ;;
+    arm64) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ccache ;;
     testing_root) echo debootstrap debian-archive-keyring ;;
     ci)
         echo git ccache clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy \
-            eslint node-chalk node-strip-ansi node-text-table mandoc gcc-mingw-w64-x86-64 \
+            eslint node-chalk node-strip-ansi node-text-table mandoc \
             abigail-tools chromium chromium-driver python3-selenium node-typescript systemd \
             openarena-081-maps
         ;;
@@ -89,4 +95,31 @@ configure() {
     elif (($#)); then
         quietly meson configure "$@" "$folder"
     fi
+}
+
+# Downloads and builds that are slow and the same for every checkout. It is safe to delete.
+# shellcheck disable=SC2034 # The scripts that source this one use it.
+if ((EUID == 0)); then
+    cache=${PERCEPT_CACHE:-/var/cache/percept-ci}
+else
+    cache=${PERCEPT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/percept-ci}
+fi
+
+debian_mirror() {
+    local mirror
+    # shellcheck disable=SC2016 # These are apt's variables.
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+    echo "${mirror:-http://deb.debian.org/debian}"
+}
+
+# private_apt FOLDER ARGUMENT...: apt-get with FOLDER/sources.list, and its state in FOLDER too, so
+# that the system's own lists and packages stay as they are.
+private_apt() {
+    local folder=$1
+    shift
+    mkdir -p "$folder/lists/partial" "$folder/archives/partial"
+    touch "$folder/status"
+    apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=- \
+        -o "Dir::State::Lists=$folder/lists" -o "Dir::State::Status=$folder/status" \
+        -o "Dir::Cache=$folder" -o Debug::NoLocking=true "$@"
 }

@@ -1,10 +1,10 @@
 #include "proto/client_link/token.h"
 
 #include "proto/client_link/client_link.pb-c.h"
+#include "proto/portable.h"
 
 #include <sodium.h>
 #include <string.h>
-#include <time.h>
 
 #define PREFIX "pct1."
 #define BASE64 sodium_base64_VARIANT_URLSAFE_NO_PADDING
@@ -21,13 +21,7 @@ const char *const token_disclosure_names[] = {"self", "team", "all", NULL};
 
 uint64_t token_stamp(uint64_t previous)
 {
-    struct timespec now = {0};
-#ifdef TIME_UTC
-    (void)timespec_get(&now, TIME_UTC);
-#else
-    (void)clock_gettime(CLOCK_REALTIME, &now); /* MinGW on the old Microsoft runtime */
-#endif
-    uint64_t now_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    uint64_t now_us = portable_wall_us();
     return now_us > previous ? now_us : previous + 1;
 }
 

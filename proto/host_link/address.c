@@ -52,6 +52,10 @@ const char *link_address_parse(const char *text, struct link_address *address)
 {
     *address = (struct link_address){.family = LINK_IPV4};
     if (strncmp(text, "unix:", 5) == 0) {
+#ifdef _WIN32
+        /* libuv would listen on a named pipe, which the library's sockets cannot reach. */
+        return "is a Unix socket, which Percept lacks on Windows; use 127.0.0.1:PORT";
+#endif
         address->family = LINK_UNIX;
         return set_name(address, text + 5, strlen(text + 5))
                    ? NULL

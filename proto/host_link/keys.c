@@ -1,5 +1,7 @@
 #include "proto/host_link/keys.h"
 
+#include "proto/portable.h"
+
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
@@ -65,7 +67,7 @@ const char *link_keys_derive(const char *secret, struct link_keys *keys)
 
 const char *link_keys_read(const char *path, struct link_keys *keys)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = portable_fopen(path, "rb");
     if (!file)
         return "cannot be opened";
     char text[2 * LINK_SECRET_MOST_BYTES];

@@ -3,8 +3,7 @@
 
 #include <stdbool.h>
 
-/* MinGW does not align the stack for AVX2. */
-#if defined(__x86_64__) && !defined(_WIN32)
+#ifdef __x86_64__
 
 #define CPU_AVX2_TARGET "avx2,fma,bmi,bmi2,popcnt"
 

@@ -1,5 +1,7 @@
 #include "system/file_reading.h"
 
+#include "proto/portable.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -37,7 +39,7 @@ static uint64_t size_of(FILE *file)
 bool file_read(const char *path, size_t most_bytes, byte_array *bytes, struct error *error)
 {
     bytes->count = 0;
-    FILE *file = fopen(path, "rb");
+    FILE *file = portable_fopen(path, "rb");
     if (!file)
         return error_set(error, "%s: %s", path, strerror(errno));
     bool read = size_of(file) > most_bytes ? too_large(most_bytes, error)

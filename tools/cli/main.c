@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "system/console.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -49,6 +50,7 @@ static enum exit_status dispatch(const char *name, int count, char **words)
 
 int main(int argc, char **argv)
 {
+    console_start();
     if (argc < 2) {
         print_help(stderr);
         return EXIT_BAD_INPUT;

@@ -1,12 +1,10 @@
 /* A perceptd of our own, on free loopback ports. It cannot outlive this process. */
 #pragma once
 
-#include "base/error.h"
-
-#include <sys/types.h>
+#include "cli/child_process.h"
 
 struct private_daemon {
-    pid_t pid; /* 0 while there is none */
+    struct child_process *process; /* NULL while there is none */
     char address[64];
 };
 

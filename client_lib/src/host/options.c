@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "proto/portable.h"
+
 #include <string.h>
 
 #define HANG_TIMEOUT_DEFAULT_S 5.0
@@ -62,7 +64,7 @@ static percept_status open_recording(percept_host *host, percept_item *options)
         return PERCEPT_INVALID;
     if (!path || host->recording)
         return PERCEPT_OK;
-    host->recording = fopen(path, "wb");
+    host->recording = portable_fopen(path, "wb");
     if (!host->recording)
         return refuse(host, path, "cannot be opened for writing");
     percept_set_number(options, "record", 1);

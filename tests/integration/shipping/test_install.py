@@ -10,10 +10,12 @@ import unittest
 from pathlib import Path
 
 import yaml
-from programs import BUILD, PATIENCE_S, PERCEPT, PERCEPTD, SOURCE, TETHER, Case, run
+from programs import BUILD, FREE_PORTS, PATIENCE_S, PERCEPT, PERCEPTD, SOURCE, TETHER, Case, run
 
 GUIDE = (SOURCE / "docs/integration.md").read_text(encoding="utf-8")
 GUIDE_LOG = "the thief is suspected\nthe thief is detected\nthe thief is tracked\n"
+UNIT = configparser.ConfigParser(strict=False, interpolation=None)
+UNIT.read(SOURCE / "deploy/systemd/perceptd.service")
 LIBRARIES = ("libpercept", "libpercept-local")
 
 
@@ -194,10 +196,28 @@ class Service(Case):
         probe = self.with_our_secret(sidecar["startupProbe"]["exec"]["command"])
         run(PERCEPT, *probe[1:], "--connect", at["host"])
 
+    def test_the_unit_tries_a_busy_port_again_but_not_a_bad_config(self) -> None:
+        final = UNIT["Service"]["RestartPreventExitStatus"].split()
+        _, at = self.start_daemon()
+        for link in FREE_PORTS:
+            wanted = {**FREE_PORTS, link: at[link]}
+            busy = self.start(PERCEPTD, *(f"--{name}-listen={wanted[name]}" for name in wanted))
+            self.assertNotIn(str(busy.wait()), ["0", *final], busy.errors())
+        bad = self.start(PERCEPTD, "--config", self.write("bad.yaml", "threads: 0"))
+        self.assertIn(str(bad.wait()), final)
+        self.assertEqual(UNIT["Unit"]["StartLimitIntervalSec"], "0")
+
+    def test_the_units_group_and_nobody_else_may_open_its_socket(self) -> None:
+        path = self.folder / "host"
+        self.addCleanup(os.umask, os.umask(int(UNIT["Service"]["UMask"], 8)))
+        self.start_daemon(at={**FREE_PORTS, "host": f"unix:{path}"})
+        self.assertEqual(path.stat().st_mode & 0o066, 0o060)
+        self.assertEqual(int(UNIT["Service"]["RuntimeDirectoryMode"], 8) & 0o011, 0o010)
+        self.assertIn(f"\ng {UNIT['Service']['Group']} ",
+                      (SOURCE / "deploy/systemd/percept.sysusers").read_text())
+
     def test_the_units_command_and_config_reach_readiness(self) -> None:
-        unit = configparser.ConfigParser(strict=False, interpolation=None)
-        unit.read(SOURCE / "deploy/systemd/perceptd.service")
-        command = unit["Service"]["ExecStart"].replace("${CREDENTIALS_DIRECTORY}", str(self.folder))
+        command = UNIT["Service"]["ExecStart"].replace("${CREDENTIALS_DIRECTORY}", str(self.folder))
         flags = [flag.replace("/etc/percept", str(SOURCE / "deploy/systemd"))
                  for flag in command.split()[1:]]
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:

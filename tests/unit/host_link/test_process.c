@@ -16,6 +16,13 @@ static void assert_bad_input(struct outcome outcome, const char *cause)
     assert_has(outcome.err, cause);
 }
 
+static void assert_cannot_listen(struct outcome outcome, const char *cause)
+{
+    cr_assert_eq(outcome.status, 3);
+    cr_assert_str_empty(outcome.out);
+    assert_has(outcome.err, cause);
+}
+
 Test(process, flags_are_checked)
 {
     assert_has(PERCEPTD("--help").out, "--host-listen ADDR");
@@ -34,11 +41,11 @@ Test(process, a_socket_is_taken_over_only_from_a_dead_daemon)
 {
     const char *address = scratch_format("unix:%s", scratch_path("socket"));
     struct test_daemon daemon = test_daemon_start(WORDS("--host-listen", address));
-    assert_bad_input(PERCEPTD("--host-listen", address), "already in use");
-    assert_bad_input(PERCEPTD("--host-listen", "127.0.0.1:0", "--client-listen", daemon.client),
-                     "client_listen");
-    assert_bad_input(PERCEPTD("--host-listen", "127.0.0.1:0", "--http-listen", daemon.http),
-                     "http_listen");
+    assert_cannot_listen(PERCEPTD("--host-listen", address), "already in use");
+    assert_cannot_listen(PERCEPTD("--host-listen", "127.0.0.1:0", "--client-listen", daemon.client),
+                         "client_listen");
+    assert_cannot_listen(PERCEPTD("--host-listen", "127.0.0.1:0", "--http-listen", daemon.http),
+                         "http_listen");
     raw_enter(&daemon, (struct login){"w"});
     test_daemon_kill(&daemon);
     test_daemon_restart(&daemon);
@@ -46,7 +53,7 @@ Test(process, a_socket_is_taken_over_only_from_a_dead_daemon)
     cr_assert_neq(access(scratch_path("socket"), F_OK), 0);
 
     const char *file = scratch_write("socket", "precious");
-    assert_bad_input(PERCEPTD("--host-listen", address), "already in use");
+    assert_cannot_listen(PERCEPTD("--host-listen", address), "already in use");
     cr_assert_str_eq(scratch_read(file, NULL), "precious");
 }
 
