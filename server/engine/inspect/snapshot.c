@@ -3,6 +3,7 @@
 #include "base/coordinates.h"
 #include "base/json_writer.h"
 #include "engine/inspect/fan.h"
+#include "sim/geometry/hull.h"
 
 #include <sodium.h>
 
@@ -138,10 +139,31 @@ static void write_precisely(byte_array *json, const char *key, const double *val
     write_close(json, ']');
 }
 
+/* The viewer draws a hull from its points. Of a large one it gets only those that reach furthest in
+ * 26 directions. */
+static void write_hull(byte_array *json, const struct hull *hull)
+{
+    enum {
+        DIRECTIONS = 27
+    };
+    const struct vec3 *points = hull->points.items;
+    bool is_small = hull->points.count <= 2 * DIRECTIONS;
+    write_open(json, "points", '[');
+    for (int i = 0; i < (is_small ? (int)hull->points.count : DIRECTIONS); i++) {
+        int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
+        struct vec3 way = {x, y, z}, best = points[i];
+        for (size_t j = 0; !is_small && j < hull->points.count; j++)
+            best = vec3_dot(points[j], way) > vec3_dot(best, way) ? points[j] : best;
+        write_precisely(json, NULL, (double[]){best.x, best.y, best.z}, 3);
+    }
+    write_close(json, ']');
+}
+
 static void write_occluder(byte_array *json, const struct occluder_view *occluder)
 {
     static const char *const kinds[] = {
-        [SHAPE_BOX] = "box", [SHAPE_SPHERE] = "sphere", [SHAPE_MESH] = "mesh"};
+        [SHAPE_BOX] = "box",         [SHAPE_SPHERE] = "sphere",     [SHAPE_MESH] = "mesh",
+        [SHAPE_CAPSULE] = "capsule", [SHAPE_CYLINDER] = "cylinder", [SHAPE_HULL] = "hull"};
     const struct shape *shape = &occluder->shape;
     struct quat turn = shape->rotation;
     struct vec3 size = shape->kind == SHAPE_SPHERE ? (struct vec3){0} : shape->size;
@@ -153,7 +175,11 @@ static void write_occluder(byte_array *json, const struct occluder_view *occlude
     write_vector(json, "center", shape->center);
     write_precisely(json, "rotation", (double[]){turn.x, turn.y, turn.z, turn.w}, 4);
     write_precisely(json, "size", (double[]){size.x, size.y, size.z}, 3);
-    write_number(json, "radius_m", shape->kind == SHAPE_SPHERE ? shape->radius_m : 0, 3);
+    write_number(json, "radius_m", shape->radius_m, 3);
+    if (shape->height_m > 0)
+        write_number(json, "height_m", shape->height_m, 3);
+    if (shape->hull)
+        write_hull(json, shape->hull);
     if (shape->kind == SHAPE_MESH) {
         char hex[2 * MODEL_HASH_BYTES + 1];
         write_text(json, "hash",

@@ -8,6 +8,12 @@ struct affine {
     double m[3][4];
 };
 
+/* Where normal · x + offset is 0. The normal has length 1. */
+struct plane {
+    struct vec3 normal;
+    double offset;
+};
+
 struct bounds {
     struct vec3 min, max;
 };

@@ -2,16 +2,11 @@
  * one thing to test and to cache, and its inner seams never make a ray uncertain. */
 #pragma once
 
+#include "sim/geometry/affine.h"
 #include "sim/geometry/level.h"
 
 enum {
     OUTLINE_CORNERS = 6 /* two facet blocks have room for three edges each */
-};
-
-/* Where normal · x + offset is 0. The normal has length 1. */
-struct plane {
-    struct vec3 normal;
-    double offset;
 };
 
 struct outline {

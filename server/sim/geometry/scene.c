@@ -1,4 +1,5 @@
 #include "sim/geometry/scene_parts.h"
+#include "sim/geometry/solid.h"
 
 static const struct material default_material = {0, NAN, 25, UINT32_MAX};
 
@@ -90,21 +91,12 @@ struct placement slot_instance_placement(const struct slot *slot, uint32_t insta
                           model_mesh(model, instance));
 }
 
-static struct affine shape_to_world(const struct shape *shape)
+struct bounds shape_bounds(const struct shape *shape)
 {
-    return affine_compose(shape->center, shape->rotation,
-                          shape->kind == SHAPE_MESH ? shape->size : (struct vec3){1, 1, 1});
-}
-
-static struct bounds shape_bounds(const struct shape *shape)
-{
-    if (shape->kind == SHAPE_SPHERE) {
-        struct vec3 reach = {shape->radius_m, shape->radius_m, shape->radius_m};
-        return (struct bounds){vec3_sub(shape->center, reach), vec3_add(shape->center, reach)};
-    }
+    if (shape->kind != SHAPE_MESH)
+        return solid_bounds(shape);
     struct affine to_world = shape_to_world(shape);
-    struct bounds box = {vec3_scale(shape->size, -0.5), vec3_scale(shape->size, 0.5)};
-    return affine_bounds(&to_world, shape->kind == SHAPE_BOX ? box : shape->model->bounds);
+    return affine_bounds(&to_world, shape->model->bounds);
 }
 
 void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
@@ -180,6 +172,7 @@ bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
     if (shape->kind == SHAPE_SPHERE)
         return segment_meets_sphere(vec3_sub(from, shape->center), vec3_sub(to, shape->center),
                                     shape->radius_m, chord);
-    return segment_meets_box(placement_apply(&slot->placement, from),
-                             placement_apply(&slot->placement, to), shape->size, chord);
+    double length_m = shape->kind == SHAPE_HULL ? vec3_distance(from, to) : 0;
+    return solid_meets_local(shape, placement_apply(&slot->placement, from),
+                             placement_apply(&slot->placement, to), length_m, chord);
 }

@@ -4,6 +4,7 @@
 
 #include "base/assert.h"
 #include "base/id_map.h"
+#include "sim/geometry/affine.h"
 #include "sim/geometry/model.h"
 
 struct material {
@@ -13,10 +14,15 @@ struct material {
     uint32_t layers;
 };
 
+/* Checkpoints store these values. Every kind but a mesh is a solid. */
 enum shape_kind {
     SHAPE_BOX,
     SHAPE_SPHERE,
-    SHAPE_MESH
+    SHAPE_MESH,
+    SHAPE_CAPSULE,
+    SHAPE_CYLINDER,
+    SHAPE_HULL,
+    SHAPE_KINDS
 };
 
 /* In `surface_materials`: use the shape's own material. */
@@ -24,15 +30,26 @@ enum shape_kind {
 
 struct shape {
     enum shape_kind kind;
-    struct vec3 center; /* a mesh's origin */
+    struct vec3 center; /* the origin of a mesh or a hull */
     struct quat rotation;
-    struct vec3 size; /* a box's whole extents, or a mesh's scale */
+    struct vec3 size; /* a box's whole extents, or the scale of a mesh or a hull */
     double radius_m;
     struct model *model;               /* borrowed while the shape is in the scene */
     const uint16_t *surface_materials; /* borrowed too: one for each surface, or NULL */
     uint16_t material;
-    uint64_t owner; /* an entity, or 0 */
+    uint64_t owner;    /* an entity, or 0 */
+    double height_m;   /* the whole of a capsule or a cylinder, along its own y */
+    struct hull *hull; /* borrowed */
 };
+
+/* A box round the shape, in the world. A mesh must have a triangle. */
+struct bounds shape_bounds(const struct shape *shape);
+
+/* The radius of a sphere about `center` that holds the shape. */
+double shape_reach_m(const struct shape *shape);
+/* 0 inside the shape, else the distance to it. Near a hull's edges it may be too small. A mesh must
+ * be closed, and outside one it is INFINITY. */
+double shape_distance_m(const struct shape *shape, struct vec3 point);
 
 struct scene;
 
@@ -56,9 +73,10 @@ void scene_commit(struct scene *scene);
 bool scene_mesh_bounds(const struct scene *scene, struct vec3 *min, struct vec3 *max);
 
 struct ray_filter {
-    uint32_t layers;    /* only materials on one of these count */
-    uint64_t owners[3]; /* shapes of these entities do not; 0 for none */
-    uint32_t slots[2];  /* nor do these shapes; NO_INDEX for none */
+    uint32_t layers;             /* only materials on one of these count */
+    uint64_t owners[3];          /* shapes of these entities do not; 0 for none */
+    uint32_t slots[2];           /* nor do these shapes; NO_INDEX for none */
+    const uint64_t *more_owners; /* as `owners`, ending with 0; or NULL */
 };
 
 #define RAY_FILTER_ALL ((struct ray_filter){.layers = UINT32_MAX, .slots = {NO_INDEX, NO_INDEX}})

@@ -36,13 +36,21 @@ struct scene {
     bool avx2;
 };
 
+static inline bool filter_has_more_owner(const struct ray_filter *filter, uint64_t owner)
+{
+    for (const uint64_t *each = filter->more_owners; each && *each; each++)
+        if (*each == owner)
+            return true;
+    return false;
+}
+
 static inline bool filter_takes_shape(const struct ray_filter *filter, const struct slot *slot,
                                       uint32_t index)
 {
     uint64_t owner = slot->shape.owner;
     return index != filter->slots[0] && index != filter->slots[1] &&
            (owner == 0 || (owner != filter->owners[0] && owner != filter->owners[1] &&
-                           owner != filter->owners[2]));
+                           owner != filter->owners[2] && !filter_has_more_owner(filter, owner)));
 }
 
 static inline struct vec3 placement_apply(const struct placement *placement, struct vec3 point)

@@ -83,48 +83,114 @@ bool segment_meets_triangle(const struct segment *segment, const struct vec3 cor
            hit->distance_m < segment->length_m - SEGMENT_END_SLACK_M;
 }
 
-/* `entry` and `exit` are where the endless line enters and leaves a solid, as fractions of the
- * way between the ends. */
-static bool chord_between(double entry, double exit, double length_m, struct chord *chord)
+/* Where the endless line is inside a solid, as fractions of the way between the ends. */
+struct interval {
+    double entry, exit;
+};
+
+#define EVERYWHERE ((struct interval){-INFINITY, INFINITY})
+#define NOWHERE ((struct interval){INFINITY, -INFINITY})
+
+static struct interval interval_meet(struct interval a, struct interval b)
 {
-    double slack = length_m > 4 * SEGMENT_END_SLACK_M ? SEGMENT_END_SLACK_M / length_m : 0.25;
-    if (entry > exit || exit <= slack || entry >= 1 - slack)
+    return (struct interval){greater(a.entry, b.entry), lesser(a.exit, b.exit)};
+}
+
+static bool chord_of(struct interval inside, double length_m, struct chord *chord)
+{
+    if (inside.entry > inside.exit)
         return false;
-    entry = greater(entry, 0);
-    *chord = (struct chord){entry * length_m, (lesser(exit, 1) - entry) * length_m};
+    double slack = length_m > 4 * SEGMENT_END_SLACK_M ? SEGMENT_END_SLACK_M / length_m : 0.25;
+    if (inside.exit <= slack || inside.entry >= 1 - slack)
+        return false;
+    double entry = greater(inside.entry, 0);
+    *chord = (struct chord){entry * length_m, (lesser(inside.exit, 1) - entry) * length_m};
     return true;
+}
+
+/* A slab is half open, so that a segment between two stacked solids is in just one. */
+static struct interval within_slab(double start, double run, double half)
+{
+    if (run == 0)
+        return start < -half || start >= half ? NOWHERE : EVERYWHERE;
+    double low = (-half - start) / run, high = (half - start) / run;
+    return (struct interval){lesser(low, high), greater(low, high)};
+}
+
+static struct interval within_ball(struct vec3 start, struct vec3 run, double radius_m)
+{
+    double length_squared = vec3_dot(run, run);
+    double middle = length_squared > 0 ? -vec3_dot(start, run) / length_squared : 0;
+    struct vec3 nearest = vec3_along(start, run, middle);
+    double inside = radius_m * radius_m - vec3_dot(nearest, nearest);
+    if (inside <= 0)
+        return NOWHERE;
+    double half = length_squared > 0 ? sqrt(inside / length_squared) : INFINITY;
+    return (struct interval){middle - half, middle + half};
+}
+
+static struct interval within_cylinder(struct vec3 start, struct vec3 run, double radius_m,
+                                       double half_height_m)
+{
+    struct interval inside = interval_meet(
+        within_ball((struct vec3){start.x, 0, start.z}, (struct vec3){run.x, 0, run.z}, radius_m),
+        within_slab(start.y, run.y, half_height_m));
+    return inside.entry > inside.exit ? NOWHERE : inside;
 }
 
 bool segment_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struct chord *chord)
 {
-    struct vec3 d = vec3_sub(to, from);
-    double starts[3] = {from.x, from.y, from.z}, runs[3] = {d.x, d.y, d.z};
-    double halves[3] = {size.x / 2, size.y / 2, size.z / 2};
-    double entry = -INFINITY, exit = INFINITY;
-    for (int axis = 0; axis < 3; axis++) {
-        double half = fabs(halves[axis]);
-        if (runs[axis] == 0) {
-            /* The box is half open, so that a segment between two stacked boxes is in just one. */
-            if (starts[axis] < -half || starts[axis] >= half)
-                return false;
-            continue;
-        }
-        double low = (-half - starts[axis]) / runs[axis], high = (half - starts[axis]) / runs[axis];
-        entry = greater(entry, lesser(low, high));
-        exit = lesser(exit, greater(low, high));
-    }
-    return chord_between(entry, exit, vec3_length(d), chord);
+    struct vec3 run = vec3_sub(to, from);
+    struct interval inside =
+        interval_meet(within_slab(from.x, run.x, fabs(size.x / 2)),
+                      interval_meet(within_slab(from.y, run.y, fabs(size.y / 2)),
+                                    within_slab(from.z, run.z, fabs(size.z / 2))));
+    return chord_of(inside, vec3_length(run), chord);
 }
 
 bool segment_meets_sphere(struct vec3 from, struct vec3 to, double radius_m, struct chord *chord)
 {
-    struct vec3 d = vec3_sub(to, from);
-    double length_squared = vec3_dot(d, d);
-    double middle = length_squared > 0 ? -vec3_dot(from, d) / length_squared : 0;
-    struct vec3 nearest = vec3_along(from, d, middle);
-    double inside = radius_m * radius_m - vec3_dot(nearest, nearest);
-    if (inside <= 0)
-        return false;
-    double half = length_squared > 0 ? sqrt(inside / length_squared) : INFINITY;
-    return chord_between(middle - half, middle + half, sqrt(length_squared), chord);
+    struct vec3 run = vec3_sub(to, from);
+    return chord_of(within_ball(from, run, radius_m), vec3_length(run), chord);
+}
+
+bool segment_meets_cylinder(struct vec3 from, struct vec3 to, double radius_m, double height_m,
+                            struct chord *chord)
+{
+    struct vec3 run = vec3_sub(to, from);
+    return chord_of(within_cylinder(from, run, radius_m, height_m / 2), vec3_length(run), chord);
+}
+
+/* A capsule is convex, so its interval runs from the first entry into any of its three parts to the
+ * last exit. */
+bool segment_meets_capsule(struct vec3 from, struct vec3 to, double radius_m, double height_m,
+                           struct chord *chord)
+{
+    struct vec3 run = vec3_sub(to, from);
+    double half = greater(height_m / 2 - radius_m, 0);
+    struct interval inside = within_cylinder(from, run, radius_m, half);
+    for (int end = -1; end <= 1; end += 2) {
+        struct interval cap =
+            within_ball((struct vec3){from.x, from.y + end * half, from.z}, run, radius_m);
+        inside = (struct interval){lesser(inside.entry, cap.entry), greater(inside.exit, cap.exit)};
+    }
+    return chord_of(inside, vec3_length(run), chord);
+}
+
+bool segment_meets_planes(struct vec3 from, struct vec3 to, double length_m,
+                          const struct plane *planes, size_t count, struct chord *chord)
+{
+    struct vec3 run = vec3_sub(to, from);
+    struct interval inside = EVERYWHERE;
+    for (size_t i = 0; i < count && inside.entry <= inside.exit; i++) {
+        double height = vec3_dot(planes[i].normal, from) + planes[i].offset;
+        double rise = vec3_dot(planes[i].normal, run);
+        if (height > 0 && height + rise > 0)
+            return false;
+        if (rise < 0)
+            inside.entry = greater(inside.entry, -height / rise);
+        else if (rise > 0)
+            inside.exit = lesser(inside.exit, -height / rise);
+    }
+    return chord_of(inside, length_m, chord);
 }

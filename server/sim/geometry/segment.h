@@ -3,7 +3,9 @@
  * instanced. */
 #pragma once
 
-#include "base/vec.h"
+#include "sim/geometry/affine.h"
+
+#include <stddef.h>
 
 /* What is met this close to either end does not count. It is the precision to which exporters
  * round, so a point placed on a surface is not behind it. */
@@ -37,3 +39,12 @@ struct chord {
 /* The ends are relative to the solid's centre, in its own axes. */
 bool segment_meets_box(struct vec3 from, struct vec3 to, struct vec3 size, struct chord *chord);
 bool segment_meets_sphere(struct vec3 from, struct vec3 to, double radius_m, struct chord *chord);
+/* These two stand along y. A capsule that is less high than wide is a sphere. */
+bool segment_meets_cylinder(struct vec3 from, struct vec3 to, double radius_m, double height_m,
+                            struct chord *chord);
+bool segment_meets_capsule(struct vec3 from, struct vec3 to, double radius_m, double height_m,
+                           struct chord *chord);
+/* The solid is what lies behind all the planes. Its space may be stretched, so `length_m` gives the
+ * segment's length in the world. */
+bool segment_meets_planes(struct vec3 from, struct vec3 to, double length_m,
+                          const struct plane *planes, size_t count, struct chord *chord);

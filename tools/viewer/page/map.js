@@ -9,7 +9,7 @@ import { Meshes } from './meshes.js';
 import { COLOUR } from './palette.js';
 import { Pen } from './pen.js';
 import { drawGrid, drawOccluders, drawOpenings } from './scenery.js';
-import { boundsOf, boxCorners } from './shapes.js';
+import { boundsOf, solidCorners } from './shapes.js';
 
 const PICK_RADIUS_PX = 18;
 const FIT_MARGIN_M = 3;
@@ -54,7 +54,7 @@ export class LevelMap {
     const m = FIT_MARGIN_M;
     return boundsOf([
       ...this.meshes.placed(occluders).flatMap((mesh) => mesh.corners),
-      ...occluders.filter((o) => o.kind === 'box').flatMap(boxCorners),
+      ...occluders.filter((o) => !['sphere', 'mesh'].includes(o.kind)).flatMap(solidCorners),
       ...occluders.filter((o) => o.kind === 'sphere').map((o) => o.center),
       ...(this.world?.entities ?? []).flatMap(({ at: [x, y, z] }) =>
         /** @type {Vec[]} */ ([[x - m, y, z - m], [x + m, y + m, z + m]])),

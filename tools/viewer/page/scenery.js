@@ -1,7 +1,7 @@
-// The map's lower layers: the grid, boxes, spheres and openings.
+// The map's lower layers: the grid, solids and openings.
 
 import { COLOUR } from './palette.js';
-import { boxCorners, boxSection, outline } from './shapes.js';
+import { outline, solidCorners, solidReach, solidSection } from './shapes.js';
 
 const LABELLED_MOST = 40;
 const GRID_LEAST_PX = 48;
@@ -51,8 +51,8 @@ function trace(pen, occluder, slice) {
     pen.circle(occluder.center, radius * pen.camera.scale);
     return squared > 0;
   }
-  const corners = boxCorners(occluder);
-  const section = boxSection(corners, slice);
+  const corners = solidCorners(occluder);
+  const section = solidSection(corners, slice);
   pen.polygon(outline(section.length > 0 ? section : corners));
   return section.length > 0;
 }
@@ -61,7 +61,7 @@ function trace(pen, occluder, slice) {
 export function drawOccluders(pen, occluders, slice) {
   const shown = occluders
     .filter((o) => o.kind !== 'mesh')
-    .filter((o) => pen.camera.shows(o.center, o.radius_m + Math.hypot(...o.size) / 2))
+    .filter((o) => pen.camera.shows(o.center, solidReach(o)))
     .sort((a, b) => a.center[1] - b.center[1]);
   for (const occluder of shown) {
     const cut = trace(pen.begin(), occluder, slice);

@@ -1,5 +1,7 @@
 // The geometry of occluders.
 
+const RING_POINTS = 12;
+
 /** @param {Occluder} occluder @param {Vec} local @returns {Vec} */
 export function place({ center, size, rotation: [qx, qy, qz, qw] }, local) {
   const x = local[0] * size[0];
@@ -19,9 +21,35 @@ export function place({ center, size, rotation: [qx, qy, qz, qw] }, local) {
  * Corner i lies on the high side of the axes whose bits are set in i.
  * @param {Occluder} box
  */
-export function boxCorners(box) {
+function boxCorners(box) {
   return [0, 1, 2, 3, 4, 5, 6, 7].map((i) =>
     place(box, [(i & 1) - 0.5, ((i >> 1) & 1) - 0.5, (i >> 2) - 0.5]));
+}
+
+/**
+ * Rings of points round a capsule or a cylinder.
+ * @param {Occluder} occluder
+ * @returns {Vec[]}
+ */
+function roundCorners({ kind, radius_m: radius, height_m: height = 0 }) {
+  const isCapsule = kind === 'capsule';
+  const half = Math.max(0, height / 2 - (isCapsule ? radius : 0));
+  const latitudes = isCapsule ? [0, 0.5, 1, Math.PI / 2] : [0];
+  return latitudes.flatMap((latitude) => Array.from({ length: 2 * RING_POINTS }, (_, i) => {
+    const turn = 2 * Math.PI * i / RING_POINTS;
+    const across = radius * Math.cos(latitude);
+    const up = (i < RING_POINTS ? 1 : -1) * (half + radius * Math.sin(latitude));
+    return /** @type {Vec} */ ([across * Math.cos(turn), up, across * Math.sin(turn)]);
+  }));
+}
+
+/**
+ * Points in the world whose convex hull is the solid, or nearly. Not for a sphere or a mesh.
+ * @param {Occluder} solid
+ */
+export function solidCorners(solid) {
+  if (solid.kind === 'box') return boxCorners(solid);
+  return (solid.points ?? roundCorners(solid)).map((point) => place(solid, point));
 }
 
 /**
@@ -48,20 +76,21 @@ export function outline(points) {
 }
 
 /**
- * Where a box's edges cross a height.
+ * Where the lines between a convex solid's corners cross a height. Their outline is its section.
  * @param {Vec[]} corners @param {number} y
  */
-export function boxSection(corners, y) {
-  /** @type {Vec[]} */
-  const points = [];
-  corners.forEach((a, i) => {
-    for (const b of [1, 2, 4].filter((bit) => !(i & bit)).map((bit) => corners[i | bit])) {
-      if (a[1] < y === b[1] < y) continue;
-      const share = (y - a[1]) / (b[1] - a[1]);
-      points.push([a[0] + share * (b[0] - a[0]), y, a[2] + share * (b[2] - a[2])]);
-    }
-  });
-  return points;
+export function solidSection(corners, y) {
+  const above = corners.filter((corner) => corner[1] >= y);
+  return corners.filter((corner) => corner[1] < y).flatMap((a) => above.map((b) => {
+    const share = (y - a[1]) / (b[1] - a[1]);
+    return /** @type {Vec} */ ([a[0] + share * (b[0] - a[0]), y, a[2] + share * (b[2] - a[2])]);
+  }));
+}
+
+/** How far a solid may reach from its `center`. @param {Occluder} solid */
+export function solidReach({ radius_m: radius, height_m: height = 0, size, points }) {
+  if (!points) return radius + (height + Math.hypot(...size)) / 2;
+  return Math.max(...points.map((p) => Math.hypot(p[0] * size[0], p[1] * size[1], p[2] * size[2])));
 }
 
 /** @param {Iterable<Vec>} points @returns {Bounds} */

@@ -36,11 +36,13 @@ interface Occluder {
   name: string;
   enabled: boolean;
   sight: number;
-  kind: 'box' | 'sphere' | 'mesh';
+  kind: 'box' | 'sphere' | 'capsule' | 'cylinder' | 'hull' | 'mesh';
   center: Vec;
   rotation: [number, number, number, number];
   size: Vec;
   radius_m: number;
+  height_m?: number;
+  points?: Vec[];
   hash: string;
 }
 

@@ -103,8 +103,9 @@ static inline bool shape_counts(const struct sight_eye *eye, const struct sight_
 {
     uint64_t owner = slot->shape.owner;
     return index != eye->filter.slots[0] && index != eye->filter.slots[1] &&
-           (owner == 0 || (owner != eye->filter.owners[0] && owner != body->owners[0] &&
-                           owner != body->owners[1]));
+           (owner == 0 ||
+            (owner != eye->filter.owners[0] && owner != body->owners[0] &&
+             owner != body->owners[1] && !filter_has_more_owner(&eye->filter, owner)));
 }
 
 /* Leaves room to write whole vectors at any place up to `count`. */
