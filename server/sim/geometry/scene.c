@@ -1,6 +1,14 @@
 #include "sim/geometry/scene_parts.h"
 #include "sim/geometry/solid.h"
 
+enum {
+    /* A shape counts as moving for this many commits. By then few fat shafts are left from before
+     * it stopped, so voiding those costs little. */
+    MOVING_COMMITS = 48,
+    /* So many new shapes at once are a level being loaded. They count as still from the start. */
+    LEVEL_SHAPES_MIN = 64
+};
+
 static const struct material default_material = {0, NAN, 25, UINT32_MAX};
 
 struct scene *scene_create(void)
@@ -19,6 +27,8 @@ void scene_destroy(struct scene *scene)
     array_free(&scene->slots);
     array_free(&scene->materials);
     tlas_free(&scene->tlas);
+    tlas_free(&scene->moving);
+    array_free(&scene->moving_slots);
     memory_free(scene);
 }
 
@@ -77,10 +87,20 @@ static struct placement placement_into(struct affine to_local, const struct face
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++) {
             squares += to_local.m[row][column] * to_local.m[row][column];
+            placement.axes[3 * column + row] = (float)to_local.m[row][column];
             placement.is_translation &= to_local.m[row][column] == (row == column);
         }
+    placement.is_identity = placement.is_translation && to_local.m[0][3] == 0 &&
+                            to_local.m[1][3] == 0 && to_local.m[2][3] == 0;
     /* The Frobenius norm bounds how far the transform stretches any length. */
-    placement.slack = (float)(SEGMENT_END_SLACK_M * sqrt(squares)) + (mesh ? mesh->slack : 0);
+    placement.stretch = placement.is_translation ? 1 : (float)sqrt(squares);
+    placement.slack = (float)(SEGMENT_END_SLACK_M * sqrt(squares));
+    if (mesh) {
+        placement.blocks = mesh->blocks;
+        placement.nodes = mesh->bvh.nodes.items;
+        placement.reach = mesh->reach;
+        placement.slack += mesh->slack;
+    }
     return placement;
 }
 
@@ -99,33 +119,57 @@ struct bounds shape_bounds(const struct shape *shape)
     return affine_bounds(&to_world, shape->model->bounds);
 }
 
-void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape)
+static bool is_same_place(const struct shape *a, const struct shape *b)
 {
-    bool is_mesh = shape->kind == SHAPE_MESH;
-    ASSERT(!is_mesh || shape->model);
-    if (is_mesh && bounds_is_empty(shape->model->bounds)) {
-        scene_remove(scene, slot);
-        return;
-    }
-    array_extend(&scene->slots, (size_t)slot + 1);
-    struct slot *entry = &scene->slots.items[slot];
-    if (!entry->used) {
-        scene->shape_count++;
-        scene->slot_xor ^= slot;
-    }
-    if (!entry->used || entry->shape.kind != shape->kind || entry->shape.model != shape->model)
-        entry->generation = ++scene->generation;
-    entry->used = true;
-    entry->shape = *shape;
-    entry->sole_material = find_sole_material(scene, shape);
-    entry->placement.mesh = NULL;
+    struct quat p = a->rotation, q = b->rotation;
+    return vec3_equal(a->center, b->center) && vec3_equal(a->size, b->size) && p.x == q.x &&
+           p.y == q.y && p.z == q.z && p.w == q.w && a->radius_m == b->radius_m &&
+           a->height_m == b->height_m && a->hull == b->hull;
+}
+
+static void place_shape(struct scene *scene, uint32_t index)
+{
+    struct slot *slot = &scene->slots.items[index];
+    const struct shape *shape = &slot->shape;
+    slot->placement.mesh = NULL;
     if (shape->kind != SHAPE_SPHERE) {
         struct affine to_world = shape_to_world(shape);
-        entry->placement = placement_into(affine_invert(&to_world), NULL);
+        slot->placement = placement_into(affine_invert(&to_world), NULL);
     }
-    if (is_mesh && shape->model->level.instances.count == 1)
-        entry->placement = slot_instance_placement(entry, 0);
-    tlas_put(&scene->tlas, slot, aabb_round(shape_bounds(shape)));
+    if (shape->kind == SHAPE_MESH && shape->model->level.instances.count == 1)
+        slot->placement = slot_instance_placement(slot, 0);
+    tlas_put(&scene->tlas, index, aabb_round(shape_bounds(shape)));
+    slot->still_from = scene->commit + 2;
+    if (!slot->is_moving)
+        array_push(&scene->moving_slots, index);
+    slot->is_moving = true;
+}
+
+void scene_put(struct scene *scene, uint32_t index, const struct shape *shape)
+{
+    ASSERT(shape->kind != SHAPE_MESH || shape->model);
+    if (shape->kind == SHAPE_MESH && bounds_is_empty(shape->model->bounds)) {
+        scene_remove(scene, index);
+        return;
+    }
+    array_extend(&scene->slots, (size_t)index + 1);
+    struct slot *slot = &scene->slots.items[index];
+    if (!slot->used) {
+        scene->shape_count++;
+        scene->added++;
+        scene->slot_xor ^= index;
+    }
+    bool is_new =
+        !slot->used || slot->shape.kind != shape->kind || slot->shape.model != shape->model;
+    if (is_new)
+        slot->generation = ++scene->generation;
+    bool moves = is_new || !is_same_place(&slot->shape, shape);
+    slot->used = true;
+    slot->shape = *shape;
+    slot->sole_material = find_sole_material(scene, shape);
+    slot->is_uniform = slot->sole_material != NO_INDEX && shape->owner == 0;
+    if (moves)
+        place_shape(scene, index);
 }
 
 void scene_remove(struct scene *scene, uint32_t slot)
@@ -139,8 +183,33 @@ void scene_remove(struct scene *scene, uint32_t slot)
     tlas_remove(&scene->tlas, slot);
 }
 
+/* Brings one moving shape up to date, and says whether it still counts as moving. When it stops
+ * counting, the lists that may lack it are voided. */
+static bool keeps_moving(struct scene *scene, uint32_t index, bool is_level)
+{
+    struct slot *slot = &scene->slots.items[index];
+    bool has_just_moved = slot->still_from > scene->commit;
+    bool is_level_piece = has_just_moved && is_level;
+    if (is_level_piece)
+        slot->still_from = scene->commit;
+    slot->is_moving =
+        slot->used && !is_level_piece && scene->commit < slot->still_from + MOVING_COMMITS;
+    if (!slot->is_moving)
+        tlas_remove(&scene->moving, index);
+    else if (has_just_moved)
+        tlas_put(&scene->moving, index, aabb_round(shape_bounds(&slot->shape)));
+    if (slot->used && !slot->is_moving && slot->still_from > scene->lists_valid_from)
+        scene->lists_valid_from = slot->still_from;
+    return slot->is_moving;
+}
+
 void scene_commit(struct scene *scene)
 {
+    scene->commit++;
+    bool is_level = scene->added >= LEVEL_SHAPES_MIN || scene->added >= scene->shape_count;
+    scene->added = 0;
+    array_keep(&scene->moving_slots, index, keeps_moving(scene, *index, is_level));
+    tlas_commit(&scene->moving);
     tlas_commit(&scene->tlas);
     scene->sole_slot = scene->shape_count == 1 ? scene->slot_xor : NO_INDEX;
     scene->sole_mesh =
@@ -175,4 +244,14 @@ bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
     double length_m = shape->kind == SHAPE_HULL ? vec3_distance(from, to) : 0;
     return solid_meets_local(shape, placement_apply(&slot->placement, from),
                              placement_apply(&slot->placement, to), length_m, chord);
+}
+
+unsigned slot_solid_hits(const struct slot *slot, struct vec3 from, const struct vec3 *const *ends,
+                         unsigned count)
+{
+    unsigned hits = 0;
+    struct chord chord;
+    for (unsigned i = 0; i < count; i++)
+        hits |= (unsigned)slot_meets_solid(slot, from, *ends[i], &chord) << i;
+    return hits;
 }

@@ -64,7 +64,7 @@ const char *scene_instruction_set(const struct scene *scene);
 /* Material 0 starts as the default: opaque, 25 dB, on every layer. */
 void scene_set_material(struct scene *scene, uint16_t index, const struct material *material);
 /* Adds or replaces the shape in a slot. The caller numbers slots densely from 0. */
-void scene_put(struct scene *scene, uint32_t slot, const struct shape *shape);
+void scene_put(struct scene *scene, uint32_t index, const struct shape *shape);
 /* An empty slot is allowed. */
 void scene_remove(struct scene *scene, uint32_t slot);
 /* Call it between changes and rays. Its cost follows what changed, not the scene's size. */
@@ -134,6 +134,7 @@ struct sight_eye {
     size_t count;
     bool forgets;                   /* it has no cache and wants none */
     struct visibility_cache *cache; /* may move; it keeps only these targets */
+    size_t postponed;               /* unless this many others are waiting for a later call */
 };
 
 /* Working space for one thread. */
@@ -141,7 +142,8 @@ struct sight_scratch;
 struct sight_scratch *sight_scratch_create(void);
 void sight_scratch_destroy(struct sight_scratch *scratch);
 
-/* Answers every target of every eye. The more eyes at once, the less each costs. */
+/* Answers every target of every eye. The more eyes at once, the less each costs. With a NULL
+ * `scratch`, no cache is used. */
 void scene_sight_all(const struct scene *scene, struct sight_scratch *scratch,
                      struct sight_eye *eyes, size_t count);
 

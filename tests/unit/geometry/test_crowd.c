@@ -12,6 +12,7 @@ struct crowd {
     ARRAY(struct sight_eye) eyes;
     ARRAY(struct sight_body) bodies;
     size_t hidden, seen, wrong;
+    float pace; /* 0 for a crowd that stands still */
 };
 
 static void build_new_town(struct crowd *crowd, int blocks)
@@ -33,7 +34,8 @@ static void build_new_town(struct crowd *crowd, int blocks)
 
 static struct crowd crowd_of(size_t eyes, size_t targets, uint32_t key_step)
 {
-    struct crowd crowd = {{eyes}, .scene = scene_create(), .scratch = sight_scratch_create()};
+    struct crowd crowd = {
+        {eyes}, .scene = scene_create(), .scratch = sight_scratch_create(), .pace = 1};
     build_new_town(&crowd, 40);
     for (size_t i = 0; i < eyes; i++)
         array_push(&crowd.eyes,
@@ -65,20 +67,21 @@ static void check(struct crowd *crowd, const struct sight_eye *eye,
 static void play_frame(struct crowd *crowd)
 {
     size_t count = crowd->bodies.count;
+    scene_commit(crowd->scene);
     array_for(body, &crowd->bodies) {
         for (size_t point = 0; point < body->count; point++)
-            body->points[point].x += body->key % 3 * 0.05;
+            body->points[point].x += body->key % 3 * 0.05 * crowd->pace;
         sight_body_finish(body);
     }
     array_for(eye, &crowd->eyes) {
-        eye->at.z += 0.08;
+        eye->at.z += 0.08 * crowd->pace;
         size_t first = random_below(&crowd->random, count);
         for (size_t i = 0; i < count; i++)
             eye->targets[i].body = &crowd->bodies.items[(first + i) % count];
     }
     scene_sight_all(crowd->scene, crowd->scratch, crowd->eyes.items, crowd->eyes.count);
     array_for(eye, &crowd->eyes)
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < eye->count; i++)
             check(crowd, eye, &eye->targets[i]);
 }
 
@@ -126,4 +129,60 @@ Test(crowd, forgets_a_mesh_that_is_replaced)
         build_new_town(&crowd, blocks);
     }
     play_and_judge(&crowd, 3);
+}
+
+/* Those who stand still never leave their fat shafts, so only the scene can tell them that a list
+ * is out of date. */
+Test(crowd, that_stands_still_notices_shapes_that_come_move_and_rest)
+{
+    struct crowd crowd = crowd_of(8, 16, 1);
+    crowd.pace = 0;
+    for (int frame = 0; frame < 240; frame++) {
+        struct shape door = box_shape(random_point(&crowd.random, 6), V(9, 9, 0.1), 0);
+        if (frame % 70 > 5 && frame % 70 < 9)
+            scene_put(crowd.scene, 1 + (uint32_t)frame / 140, &door);
+        play_frame(&crowd);
+    }
+    play_and_judge(&crowd, 1);
+}
+
+static void scatter(struct crowd *crowd, struct model *piece, uint32_t first_slot, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        struct shape shape = mesh_shape(piece);
+        shape.center = random_point(&crowd->random, 12);
+        shape.rotation = i % 2 ? random_rotation(&crowd->random) : UNTURNED;
+        scene_put(crowd->scene, first_slot + i, &shape);
+    }
+}
+
+/* Slats are so many that some lists overflow, and so thin that most segments get past. */
+Test(crowd, among_clutter_in_many_meshes)
+{
+    struct crowd crowd = crowd_of(20, 30, 1);
+    struct level level = {0};
+    for (int i = 0; i < 30; i++)
+        add_sheet(&level, random_point(&crowd.random, 1), V(0.02, 0, 0.01), V(0, 1, 0), 1, 0);
+    struct model *slats = finish(&level);
+    scatter(&crowd, slats, 1, 150);
+    for (int frame = 0; frame < 8; frame++)
+        play_frame(&crowd);
+    scatter(&crowd, slats, 100, 150);
+    play_and_judge(&crowd, 8);
+    model_release(slats);
+}
+
+Test(crowd, keeps_the_entries_of_postponed_targets)
+{
+    struct crowd crowd = crowd_of(20, 30, 1);
+    play_frame(&crowd);
+    struct sight_eye *eye = crowd.eyes.items;
+    struct visibility_cache before = *eye->cache;
+    eye->count = 0;
+    eye->postponed = 30;
+    play_frame(&crowd);
+    cr_expect(before.occluder_count > 0 && eye->cache->occluder_count == before.occluder_count);
+    cr_expect(before.entry_bytes > 0 && eye->cache->entry_bytes == before.entry_bytes);
+    eye->count = eye->postponed = 15;
+    play_and_judge(&crowd, 6);
 }

@@ -15,11 +15,11 @@ void sight_scratch_destroy(struct sight_scratch *scratch)
 {
     if (!scratch)
         return;
-    array_free(&scratch->queries);
-    array_free(&scratch->cached_tests);
-    array_free(&scratch->chosen);
-    work_queue_free(&scratch->nodes);
-    work_queue_free(&scratch->facets);
+    array_free(&scratch->thin);
+    array_free(&scratch->fat);
+    array_free(&scratch->wavefront.members);
+    work_queue_free(&scratch->wavefront.nodes);
+    work_queue_free(&scratch->wavefront.leaves);
     memory_free(scratch);
 }
 

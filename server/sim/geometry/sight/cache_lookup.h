@@ -1,12 +1,16 @@
-/* Matches one eye's cache entries with its present targets. Most targets are still hidden by
- * their last occluder, and need nothing more. The others become queries for the later stages.
+/* Answers what it can of one eye's targets from its cache, and queues searches for the rest.
  *
- * Nothing is taken on trust: a cached facet is tested again with today's positions, material and
- * filter. An entry that is matched with the wrong target therefore costs time and nothing else. */
+ * Nothing is taken on trust: a cached facet is tested again with today's positions, placement,
+ * material and filter. An entry that is matched with the wrong target therefore costs time and
+ * nothing else. Entries that still serve are kept in place; the others are dropped, and their
+ * searches store new ones. */
 #pragma once
 
-#include "sim/geometry/sight/fat_shaft.h"
-#include "sim/geometry/sight/packet_test.h"
+#include "sim/geometry/sight/search.h"
+
+/* What lookup_target gives when there is no target to work on. */
+#define TARGET_ABSENT NO_INDEX
+#define TARGET_DONE (NO_INDEX - 1)
 
 struct cache_lookup {
     const struct scene *scene;
@@ -14,135 +18,222 @@ struct cache_lookup {
     struct sight_eye *eye;
     struct sight_target *targets;
     size_t count;                 /* how many of the targets may have entries */
-    size_t waiting;               /* how many of their parts have no answer or query yet */
-    struct mesh_space_eye *local; /* the eye in the space of the last entry's mesh */
+    size_t waiting;               /* how many of their parts have no answer or search yet */
+    bool keeps_absent;            /* entries for other targets stay */
+    f32x4 at, step;               /* the eye, and how far it has moved since the last lookup */
+    struct mesh_space_eye *local; /* the eye in the space of the last mesh that was named */
 };
 
-static inline unsigned parts_of(const struct sight_body *body)
-{
-    return (body->count + RAY_PACKET_WIDTH - 1) / RAY_PACKET_WIDTH;
-}
-
-SIMD_INLINE void los_query_start(struct los_query *query, struct sight_eye *eye,
-                                 struct sight_target *target, unsigned part)
-{
-    query->eye = eye;
-    query->target = target;
-    query->part = (uint8_t)part;
-    query->points = (uint8_t)((1U << target->body->count) - 1);
-    query->open = ALL_SEGMENTS;
-    query->translucent = 0;
-    query->entry_is_near = false;
-}
-
-/* Gives the index of an entry's target, and moves `local` into the entry's mesh. Gives NO_INDEX
- * if the target or the mesh has gone, which drops the entry. */
-SIMD_INLINE uint32_t lookup_target(struct cache_lookup *lookup, uint32_t key, struct mesh_ref mesh)
+SIMD_INLINE uint32_t lookup_target(const struct cache_lookup *lookup, uint32_t key)
 {
     uint32_t index = lookup->scratch->places[key / PART_KEYS % TARGET_PLACES];
-    if (index >= lookup->count || lookup->targets[index].body->key != key / PART_KEYS ||
-        !(lookup->scratch->waiting[index] >> key % PART_KEYS & 1))
-        return NO_INDEX;
-    if (__builtin_expect(!mesh_ref_equal(lookup->local->ref, mesh), 0)) {
-        if (lookup->scene->slots.items[mesh.slot].generation > lookup->eye->cache->generation)
-            return NO_INDEX;
+    if (index >= lookup->count || lookup->targets[index].body->key != key / PART_KEYS)
+        return TARGET_ABSENT;
+    return lookup->scratch->waiting[index] >> key % PART_KEYS & 1 ? index : TARGET_DONE;
+}
+
+SIMD_INLINE void lookup_enter_mesh(const struct cache_lookup *lookup, struct mesh_ref mesh)
+{
+    if (!mesh_ref_equal(lookup->local->ref, mesh))
         mesh_space_eye_place(lookup->local, lookup->scene, lookup->eye, mesh);
-    }
-    return index;
 }
 
-SIMD_INLINE bool mesh_counts(const struct cache_lookup *lookup, const struct sight_body *body)
+/* For a solid, or a facet whose effect depends on its owner or material. */
+SIMD_FUNCTION __attribute__((noinline)) static unsigned
+examine_occluder(const struct scene *scene, struct los_query query,
+                 const struct mesh_space_eye *local, uint32_t facet)
 {
-    return shape_counts(lookup->eye, body, lookup->local->slot, lookup->local->ref.slot);
-}
-
-SIMD_INLINE bool facet_hides(const struct cache_lookup *lookup, uint32_t facet)
-{
-    uint16_t material =
-        slot_facet_material(lookup->local->slot, lookup->local->ref.instance, facet);
-    return material_hides(&lookup->scene->materials.items[material], &lookup->eye->filter);
+    if (facet == SOLID_FACET)
+        return solid_blocks(scene, &query, local->ref.slot) == ALL_SEGMENTS;
+    struct packet_test test;
+    struct part_points points = points_of(query.target->body, query.part);
+    packet_test_start(&test, local, &points);
+    return facet_blocks(scene, &query, &test, facet, 0) == ALL_SEGMENTS;
 }
 
 /* Settles the pairs that their last occluder surely still hides, and drops the other occluders. */
-SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup)
+SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup, struct visibility_cache *cache)
 {
-    struct visibility_cache *cache = lookup->eye->cache;
-    size_t kept = 0;
+    const struct mesh_space_eye *local = lookup->local;
+    size_t kept = 0, absent = 0;
     for (size_t i = 0, count = cache->occluder_count; i < count; i++) {
         struct last_occluder occluder = cache->occluders[i];
-        uint32_t index = lookup_target(lookup, occluder.key, occluder.mesh);
-        if (index == NO_INDEX)
-            continue;
-        const struct sight_body *body = lookup->targets[index].body;
-        if (__builtin_expect(!lookup->local->all_opaque, 0) &&
-            !(mesh_counts(lookup, body) && facet_hides(lookup, occluder.facet)))
-            continue;
-        struct ray_packet packet = ray_packet_of(lookup->local, body, occluder.key % PART_KEYS);
-        struct facet_planes planes = facet_load(lookup->local->blocks, occluder.facet);
-        unsigned hides = ray_packet_all_hit(&packet, &planes);
         cache->occluders[kept] = occluder;
-        kept += hides;
-        lookup->scratch->waiting[index] ^= hides << occluder.key % PART_KEYS;
-    }
-    cache->occluder_count = (uint16_t)kept;
-    lookup->waiting -= kept;
-}
-
-/* Makes a query of each full entry, and chooses those that need a new fat shaft. */
-SIMD_INLINE void lookup_entries(struct cache_lookup *lookup)
-{
-    struct sight_scratch *scratch = lookup->scratch;
-    struct visibility_cache *cache = lookup->eye->cache;
-    const struct cache_entry *entry = visibility_cache_entries(cache),
-                             *end = entry + cache->entry_count;
-    for (; entry < end; entry++) {
-        uint32_t index = lookup_target(lookup, entry->key, entry->mesh);
-        if (index == NO_INDEX ||
-            (!lookup->local->all_opaque && !mesh_counts(lookup, lookup->targets[index].body)))
+        uint32_t index = lookup_target(lookup, occluder.key);
+        if (index >= TARGET_DONE) {
+            bool stays = lookup->keeps_absent & (index == TARGET_ABSENT);
+            kept += stays;
+            absent += stays;
             continue;
-        scratch->waiting[index] ^= 1U << entry->key % PART_KEYS;
-        lookup->waiting--;
-        size_t place = scratch->queries.count++;
-        struct los_query *query = &scratch->queries.items[place];
-        los_query_start(query, lookup->eye, &lookup->targets[index], entry->key % PART_KEYS);
-        packet_test_start(&scratch->cached_tests.items[place], lookup->local, query);
-        query->entry = *entry;
-        query->entry.age += entry->age < UINT8_MAX;
-        scratch->chosen.items[scratch->chosen.count] = (uint32_t)place;
-        scratch->chosen.count += needs_fat_shaft(entry, &scratch->cached_tests.items[place].packet);
+        }
+        lookup_enter_mesh(lookup, occluder.blocker.mesh);
+        struct sight_target *target = &lookup->targets[index];
+        unsigned part = occluder.key % PART_KEYS, hides;
+        if (__builtin_expect(local->all_opaque, 1)) {
+            struct part_points points = points_of(target->body, part);
+            struct ray_packet packet = ray_packet_of(local, &points);
+            struct facet_planes planes = facet_load(local->blocks, occluder.blocker.facet);
+            hides = ray_packet_all_hit(&packet, &planes);
+        } else {
+            hides = examine_occluder(lookup->scene,
+                                     (struct los_query){lookup->eye, target, (uint8_t)part}, local,
+                                     occluder.blocker.facet);
+        }
+        kept += hides;
+        lookup->scratch->waiting[index] ^= hides << part;
     }
-    cache->entry_count = 0;
+    cache->occluder_count = (uint32_t)kept;
+    lookup->waiting -= kept - absent;
 }
 
-/* Makes a query of each part that the cache knew nothing about. */
-SIMD_INLINE void add_uncached_queries(struct cache_lookup *lookup)
+/* Tests all that an entry lists. Gives true, and names it, if one of them blocks every segment. */
+SIMD_INLINE bool test_list(const struct cache_lookup *lookup, const struct cache_entry *entry,
+                           struct los_query *query, const struct part_points *points,
+                           struct facet_ref *blocker)
+{
+    struct packet_test test = {0};
+    unsigned open = ALL_SEGMENTS, instance = 0;
+    for (const uint32_t *word = entry->words, *end = word + entry->count; word < end; word++) {
+        uint32_t value = WORD_VALUE(*word);
+        unsigned kind = *word >> WORD_SHIFT, hits = 0;
+        if (__builtin_expect(kind == WORD_FACET, 1)) {
+            hits = facet_blocks(lookup->scene, query, &test, value, open);
+        } else if (kind == WORD_MESH) {
+            lookup_enter_mesh(lookup, (struct mesh_ref){value, instance});
+            packet_test_start(&test, lookup->local, points);
+            instance = 0;
+        } else if (kind == WORD_INSTANCE) {
+            instance = value;
+        } else {
+            hits = solid_blocks(lookup->scene, query, value);
+        }
+        if (hits == ALL_SEGMENTS) {
+            *blocker = kind == WORD_FACET ? (struct facet_ref){test.mesh, value}
+                                          : (struct facet_ref){{value, 0}, SOLID_FACET};
+            return true;
+        }
+        open &= ~hits;
+    }
+    query->open = (uint8_t)open;
+    return false;
+}
+
+/* Queues a search for a pair that was open last time: a fat one, unless those have been too
+ * crowded. */
+SIMD_INLINE void search_again(const struct cache_lookup *lookup, const struct cache_entry *entry,
+                              struct los_query query, const struct part_points *points)
+{
+    struct aabb ends = aabb_of_three(points->at);
+    unsigned horizon = next_horizon(entry);
+    if (horizon < HORIZON_MIN) {
+        search_add(&lookup->scratch->thin, query, SEARCH_THIN, lookup->at, ends)->horizon =
+            (uint8_t)(horizon + 1);
+        return;
+    }
+    struct los_search *search =
+        search_add(&lookup->scratch->fat, query, SEARCH_FAT, lookup->at, ends);
+    search->horizon = (uint8_t)horizon;
+    search->eyes = aabb_ahead(search->eyes, lookup->step, horizon);
+    search->ends = aabb_ahead(
+        ends,
+        points->at[0] - f32x4_load((const float *)entry +
+                                   offsetof(struct cache_entry, last_end) / sizeof(float)),
+        horizon);
+}
+
+/* Answers the entry's query or queues a search for it. Says whether the entry is still of use. */
+SIMD_INLINE bool use_entry(const struct cache_lookup *lookup, struct cache_entry *entry,
+                           struct sight_target *target)
+{
+    const struct scene *scene = lookup->scene;
+    struct visibility_cache *cache = lookup->eye->cache;
+    const struct los_query fresh = {lookup->eye, target, entry->key % PART_KEYS, ALL_SEGMENTS};
+    struct part_points points = points_of(target->body, fresh.part);
+    struct aabb ends = aabb_of_three(points.at);
+    bool is_complete =
+        (entry->state == CACHED_FAT_SHAFT) & fat_shaft_holds(scene, entry, lookup->at, ends);
+    if (!is_complete && entry->state != CACHED_BLOCKED) {
+        search_again(lookup, entry, fresh, &points);
+        return false;
+    }
+    store_three(entry->last_end, points.at[0]);
+    struct los_query query = fresh;
+    struct facet_ref blocker;
+    if (test_list(lookup, entry, &query, &points, &blocker)) {
+        /* The cache cannot grow while it is being read, so without room the entry stays. */
+        if (cache->occluder_count == cache->occluder_capacity)
+            return true;
+        cache->occluders[cache->occluder_count++] = (struct last_occluder){entry->key, blocker};
+        return false;
+    }
+    if (!is_complete && query.open) {
+        search_add(&lookup->scratch->thin, fresh, SEARCH_THIN, lookup->at, ends);
+        return false;
+    }
+    if (scene->moving_slots.count > 0 && query.open)
+        search_add(&lookup->scratch->thin, query, SEARCH_MOVING, lookup->at, ends);
+    else
+        los_query_report(&query);
+    return true;
+}
+
+SIMD_INLINE void use_entries(struct cache_lookup *lookup, struct visibility_cache *cache)
+{
+    char *entries = visibility_cache_entries(cache), *kept = entries;
+    for (char *next = entries, *end = entries + cache->entry_bytes; next < end;) {
+        struct cache_entry *entry = (struct cache_entry *)next;
+        size_t bytes = (size_t)entry->units * ENTRY_UNIT;
+        next += bytes;
+        uint32_t index = lookup_target(lookup, entry->key);
+        if (index < TARGET_DONE) {
+            lookup->scratch->waiting[index] ^= 1U << entry->key % PART_KEYS;
+            lookup->waiting--;
+            if (!use_entry(lookup, entry, &lookup->targets[index]))
+                continue;
+        } else if (index == TARGET_DONE || !lookup->keeps_absent) {
+            continue;
+        }
+        entry_move(kept, entry);
+        kept += bytes;
+    }
+    cache->entry_bytes = (uint32_t)(kept - entries);
+}
+
+SIMD_INLINE void search_parts(struct sight_scratch *scratch, struct sight_eye *eye,
+                              struct sight_target *target, unsigned parts, enum search_kind kind)
+{
+    for (; parts; parts &= parts - 1) {
+        struct los_query query = {eye, target, (uint8_t)__builtin_ctz(parts), ALL_SEGMENTS};
+        struct part_points points = points_of(target->body, query.part);
+        search_add(&scratch->thin, query, kind, f32x4_from(eye->at), aabb_of_three(points.at));
+    }
+}
+
+/* Searches for each part that the cache knew nothing about. */
+SIMD_INLINE void search_waiting(const struct cache_lookup *lookup)
 {
     struct sight_scratch *scratch = lookup->scratch;
-    for (size_t i = 0; lookup->waiting > 0; i++)
-        for (unsigned parts = scratch->waiting[i]; parts; parts &= parts - 1, lookup->waiting--) {
-            struct packet_test *unused = &scratch->cached_tests.items[scratch->queries.count];
-            struct los_query *query = &scratch->queries.items[scratch->queries.count++];
-            los_query_start(query, lookup->eye, &lookup->targets[i],
-                            (unsigned)__builtin_ctz(parts));
-            query->entry.key = query->target->body->key * PART_KEYS + query->part;
-            query->entry.mesh = NO_MESH;
-            query->entry.state = CACHED_OPEN;
-            query->entry.count = 0;
-            unused->open = ALL_SEGMENTS;
-            unused->blockers = NO_BLOCKERS;
-        }
+    uint16_t *waiting = scratch->waiting, *indices = scratch->unanswered;
+    size_t count = 0;
+    for (size_t i = 0; i < lookup->count; i++) {
+        indices[count] = (uint16_t)i;
+        count += waiting[i] != 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        search_parts(scratch, lookup->eye, &lookup->targets[indices[i]], waiting[indices[i]],
+                     SEARCH_THIN);
 }
 
-/* Looks up the eye's first `count` targets. Only last occluders stay in its cache: the other
- * entries move into queries, and are stored again when those finish. */
+/* Looks up the eye's first `count` targets. */
 SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sight_scratch *scratch,
                                            struct sight_eye *eye, size_t count)
 {
     ASSERT(count <= CACHED_TARGETS_MAX);
     struct mesh_space_eye local;
-    local.ref = NO_MESH;
+    mesh_space_eye_init(&local, eye);
     struct sight_target *targets = eye->targets;
-    struct cache_lookup lookup = {scene, scratch, eye, targets, count, .local = &local};
+    struct cache_lookup lookup = {
+        scene, scratch, eye, targets, count, .at = local.world_eye, .local = &local};
     for (size_t i = 0; i < count; i++) {
         const struct sight_body *body = targets[i].body;
         unsigned parts = parts_of(body);
@@ -152,13 +243,20 @@ SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sig
         lookup.waiting += parts;
         targets[i].open = targets[i].translucent = 0;
     }
-    array_reserve(&scratch->queries, scratch->queries.count + lookup.waiting);
-    array_reserve(&scratch->cached_tests, scratch->queries.count + lookup.waiting);
-    array_reserve(&scratch->chosen, scratch->queries.count + lookup.waiting);
-    if (eye->cache) {
-        test_last_occluders(&lookup);
-        lookup_entries(&lookup);
-        eye->cache->generation = scene->generation;
+    struct visibility_cache *cache = eye->cache;
+    if (cache) {
+        if (cache->generation != scene->generation)
+            visibility_cache_purge(cache, scene);
+        /* Once most of the cache is about targets that have long gone, it is cleared of them. */
+        size_t most_entries =
+            cache->occluder_count + cache->entry_bytes / (entry_units(0) * ENTRY_UNIT);
+        lookup.keeps_absent =
+            eye->postponed > 0 && most_entries <= 4 * (eye->postponed + lookup.waiting);
+        lookup.step = lookup.at - f32x4_load(cache->last_eye);
+        memcpy(cache->last_eye, &lookup.at, sizeof cache->last_eye);
+        test_last_occluders(&lookup, cache);
+        use_entries(&lookup, cache);
     }
-    add_uncached_queries(&lookup);
+    if (lookup.waiting > 0)
+        search_waiting(&lookup);
 }

@@ -11,13 +11,19 @@ enum {
     ALL_SEGMENTS = (1 << RAY_PACKET_WIDTH) - 1,
     /* A cache entry's key is its body's key times this, plus its part. */
     PART_KEYS = 4,
-    /* An eye's further targets are answered without the cache, so that its counts fit 16 bits. */
+    /* An eye's further targets are answered without the cache, so that its indices fit 16 bits. */
     CACHED_TARGETS_MAX = 8192,
     /* Keys that differ by a multiple of this share a place in the lookup table. One of the two
      * then loses its entry. */
-    TARGET_PLACES = 1 << 16,
-    /* How many traversals one wavefront advances together. */
-    SEARCHES_MAX = 256
+    TARGET_PLACES = 1 << 16
+};
+
+_Static_assert(COUNT_OF(((struct sight_body *)0)->float_points) == RAY_PACKET_WIDTH,
+               "the float points are the first packet");
+
+/* The points of one part of a body, rounded to floats in the world's space. */
+struct part_points {
+    f32x4 at[RAY_PACKET_WIDTH];
 };
 
 /* Three segments from one eye, in the space of one mesh. */
@@ -34,60 +40,87 @@ struct los_query {
     struct sight_eye *eye;
     struct sight_target *target;
     uint8_t part;
-    uint8_t points;      /* a bit for each point of the whole body */
     uint8_t open;        /* a bit for each segment that nothing opaque is known to block */
     uint8_t translucent; /* a bit for each segment that crosses something translucent */
-    bool entry_is_near;  /* the segments come near the entry's mesh, so it is worth keeping */
-    struct cache_entry entry;
 };
 
-/* A query's segments as they are tested against the facets of one mesh. */
+/* A query's segments, ready to be tested against the facets of one mesh. */
 struct packet_test {
     struct ray_packet packet;
-    const struct facet_block *blocks;
-    struct los_query *query;
+    uint32_t examined; /* all segments if a hit's effect depends on the filter or the material, else
+                          none */
     struct mesh_ref mesh;
-    uint32_t open;     /* the segments that no facet has blocked so far */
-    uint32_t examined; /* all segments if a hit's effect depends on its material, else none */
-    /* For each blocked segment, a facet that blocks it. The last lane has a facet that blocks all
-     * three, or NO_INDEX. */
-    f32x4_mask blockers;
-};
-
-/* The hull of a box round the eye and a box round the target, while its facets are listed. */
-struct fat_shaft {
-    f32x4 centers[2], halves[2];
     const struct facet_block *blocks;
-    struct cache_entry *entry;
-    float margin; /* negative: a plane separates only if both boxes are further behind it */
 };
 
-/* One traversal in a wavefront. */
+enum search_kind {
+    SEARCH_UNCACHED, /* it leaves nothing in the cache */
+    SEARCH_MOVING,   /* of the moving shapes alone, since a fat shaft speaks for the others */
+    SEARCH_THIN,     /* along the segments alone */
+    SEARCH_FAT,      /* it lists all that reaches into a fat shaft */
+    SEARCH_CROWDED /* it was fat, but its list overflowed, so it has stopped and must be made again
+                    */
+};
+
+/* A query that the cache could not answer, and what is learnt while the scene is searched. */
+struct los_search {
+    struct los_query query;
+    struct aabb eyes, ends; /* the shaft to search, in the world's space */
+    uint8_t kind, horizon, count;
+    bool has_sole_blocker;
+    uint32_t facets_tested;
+    struct mesh_ref last_listed;
+    struct facet_ref blockers[RAY_PACKET_WIDTH]; /* for each segment that is blocked */
+    uint32_t words[ENTRY_WORDS_MAX];
+};
+
+/* What the leaves of a BVH are. */
+enum bvh_level {
+    LEVEL_SHAPES,
+    LEVEL_INSTANCES,
+    LEVEL_UNPREPARED, /* facets, but nothing has been prepared for testing them */
+    LEVEL_FACETS
+};
+
+/* One search's traversal of one BVH. */
 struct wavefront_member {
     struct shaft shaft;
     const struct bvh_node *nodes;
-    uint32_t wanted; /* EVERY_CHILD, or 0 once the traversal can end */
+    struct los_search *search;
+    enum bvh_level level;
+    struct packet_test test; /* only its `mesh` is set, except at LEVEL_FACETS */
+    /* For a fat search among facets: its two boxes in the mesh's space, and how far behind a plane
+     * both must be for it to separate. */
+    float margin;
+    f32x4 centers[2], halves[2];
 };
 
-/* Nodes or facets to test, each with the index of the traversal or test that it belongs to. */
+/* Nodes or leaves to test, each with the index of the member that it belongs to. */
 struct work_queue {
     ARRAY(uint32_t) owners;
     ARRAY(uint32_t) items;
     size_t count;
 };
 
-struct sight_scratch {
-    uint16_t places[TARGET_PLACES];       /* by a key's low bits: which target may have it */
-    uint16_t waiting[CACHED_TARGETS_MAX]; /* by target: a bit for each part not yet dealt with */
-    ARRAY(struct los_query) queries;
-    ARRAY(struct packet_test) cached_tests; /* by query: its test against its entry's mesh */
-    ARRAY(uint32_t) chosen; /* the indices of the queries that the next stage takes */
-    struct work_queue nodes, facets;
-    size_t search_count;
-    struct wavefront_member members[SEARCHES_MAX];
-    struct packet_test searches[SEARCHES_MAX];
-    struct fat_shaft fat_shafts[SEARCHES_MAX];
+struct wavefront {
+    ARRAY(struct wavefront_member) members;
+    struct work_queue nodes, leaves;
 };
+
+typedef ARRAY(struct los_search) search_array;
+
+struct sight_scratch {
+    uint16_t places[TARGET_PLACES];          /* by a key's low bits: which target may have it */
+    uint16_t waiting[CACHED_TARGETS_MAX];    /* by target: a bit for each part not yet dealt with */
+    uint16_t unanswered[CACHED_TARGETS_MAX]; /* the targets that have such a part */
+    search_array thin, fat;
+    struct wavefront wavefront;
+};
+
+static inline unsigned parts_of(const struct sight_body *body)
+{
+    return (body->count + RAY_PACKET_WIDTH - 1) / RAY_PACKET_WIDTH;
+}
 
 static inline const struct vec3 *segment_end(const struct sight_body *body, unsigned part,
                                              unsigned segment)
@@ -96,25 +129,45 @@ static inline const struct vec3 *segment_end(const struct sight_body *body, unsi
     return &body->points[index < body->count ? index : body->count - 1];
 }
 
-/* Whether the filter lets a shape block this pair. The body is read only if the shape has an
- * owner, which spares a fetch. */
+__attribute__((always_inline)) static inline struct part_points
+points_of(const struct sight_body *body, unsigned part)
+{
+    struct part_points points;
+    if (__builtin_expect(part == 0, 1))
+        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+            points.at[segment] = f32x4_load(body->float_points[segment]);
+    else
+        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+            points.at[segment] = f32x4_from(*segment_end(body, part, segment));
+    return points;
+}
+
+static inline struct aabb aabb_of_three(const f32x4 *points)
+{
+    return aabb_with(aabb_with((struct aabb){points[0], points[0]}, points[1]), points[2]);
+}
+
+/* Whether the filter lets a shape block this pair. The body is read only if the shape has an owner,
+ * which spares a fetch. */
 static inline bool shape_counts(const struct sight_eye *eye, const struct sight_body *body,
                                 const struct slot *slot, uint32_t index)
 {
-    uint64_t owner = slot->shape.owner;
+    uint64_t owner = slot->is_uniform ? 0 : slot->shape.owner;
     return index != eye->filter.slots[0] && index != eye->filter.slots[1] &&
            (owner == 0 ||
             (owner != eye->filter.owners[0] && owner != body->owners[0] &&
              owner != body->owners[1] && !filter_has_more_owner(&eye->filter, owner)));
 }
 
-/* Leaves room to write whole vectors at any place up to `count`. */
-static inline void work_queue_reserve(struct work_queue *queue, size_t count)
+/* Merges a query's answer into its target's. */
+static inline void los_query_report(const struct los_query *query)
 {
-    array_reserve(&queue->owners, count + 2 * BVH_WIDTH);
-    array_reserve(&queue->items, count + 2 * BVH_WIDTH);
+    struct sight_target *target = query->target;
+    unsigned shift = query->part * RAY_PACKET_WIDTH, points = (1U << target->body->count) - 1;
+    target->open |= query->open << shift & points;
+    target->translucent |= (query->open & query->translucent) << shift & points;
 }
 
-/* scene_sight_all for CPUs that have AVX2. `scratch` may be NULL if every eye forgets. */
+/* scene_sight_all for CPUs that have AVX2. */
 void answer_batch_avx2(const struct scene *scene, struct sight_scratch *scratch,
                        struct sight_eye *eyes, size_t count);

@@ -1,26 +1,16 @@
-/* Tests a query's segments against facets and applies their materials. Floats decide the clear
- * cases. Where they are uncertain, the exact test of segment.h decides. */
+/* Tests a query's segments against a facet or a solid, and applies its material. Floats decide the
+ * clear cases. Where they are uncertain, the exact test of segment.h decides. */
 #pragma once
 
 #include "sim/geometry/sight/ray_packet.h"
 
-enum {
-    /* Testing this many facets takes about as long as a fetch from memory. */
-    PREFETCH_AHEAD = 12
-};
-
-#define NO_BLOCKERS ((f32x4_mask){-1, -1, -1, -1})
-
 SIMD_INLINE void packet_test_start(struct packet_test *test, const struct mesh_space_eye *local,
-                                   struct los_query *query)
+                                   const struct part_points *points)
 {
-    test->packet = ray_packet_of(local, query->target->body, query->part);
-    test->blocks = local->blocks;
-    test->query = query;
-    test->mesh = local->ref;
-    test->open = ALL_SEGMENTS;
+    test->packet = ray_packet_of(local, points);
     test->examined = local->all_opaque ? 0 : ALL_SEGMENTS;
-    test->blockers = NO_BLOCKERS;
+    test->mesh = local->ref;
+    test->blocks = local->blocks;
 }
 
 /* Applies a material to the segments that cross it, and gives those that it blocks. */
@@ -35,63 +25,56 @@ static inline unsigned cross_material(const struct scene *scene, struct los_quer
     return material->sight > 0 ? 0 : segments;
 }
 
-/* The slow path: decides the uncertain segments exactly and looks up the facet's material. Gives
- * the segments that it blocks. */
+/* The slow path: applies the filter, decides the uncertain segments exactly and looks up the
+ * facet's material. */
 __attribute__((noinline)) static unsigned examine_facet(const struct scene *scene,
-                                                        const struct packet_test *test,
-                                                        uint32_t facet, unsigned hits,
+                                                        struct los_query *query,
+                                                        struct facet_ref ref, unsigned hits,
                                                         unsigned uncertain)
 {
-    const struct slot *slot = &scene->slots.items[test->mesh.slot];
-    struct los_query *query = test->query;
+    const struct slot *slot = &scene->slots.items[ref.mesh.slot];
+    const struct sight_body *body = query->target->body;
+    if (!shape_counts(query->eye, body, slot, ref.mesh.slot))
+        return 0;
     for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
         if (uncertain >> segment & 1 &&
-            trace_hits_facet(slot, test->mesh.instance, facet, query->eye->at,
-                             *segment_end(query->target->body, query->part, segment)))
+            trace_hits_facet(slot, ref.mesh.instance, ref.facet, query->eye->at,
+                             *segment_end(body, query->part, segment)))
             hits |= 1U << segment;
-    return cross_material(scene, query, slot_facet_material(slot, test->mesh.instance, facet),
+    return cross_material(scene, query, slot_facet_material(slot, ref.mesh.instance, ref.facet),
                           hits);
 }
 
-SIMD_INLINE void test_facet(const struct scene *scene, struct packet_test *test, uint32_t facet)
+/* Gives the segments that the facet blocks. Of those that are no longer `open`, it may leave some
+ * out. */
+SIMD_INLINE unsigned facet_blocks(const struct scene *scene, struct los_query *query,
+                                  const struct packet_test *test, uint32_t facet, unsigned open)
 {
-    /* For each set of hits, the lanes of `blockers` that take this facet. */
-    static const f32x4_mask blocker_places[ALL_SEGMENTS + 1] = {
-        {0, 0, 0, 0},  {-1, 0, 0, 0},  {0, -1, 0, 0},  {-1, -1, 0, 0},
-        {0, 0, -1, 0}, {-1, 0, -1, 0}, {0, -1, -1, 0}, {-1, -1, -1, -1}};
     struct facet_planes planes = facet_load(test->blocks, facet);
     struct packet_verdict verdict = ray_packet_against(&test->packet, &planes);
-    unsigned hits = verdict.hits, uncertain = test->open & ~(verdict.hits | verdict.misses);
-    if (__builtin_expect((uncertain | (hits & test->examined)) != 0, 0))
-        hits = examine_facet(scene, test, facet, hits, uncertain);
-    test->open &= ~hits;
-    test->blockers ^= (test->blockers ^ (int32_t)facet) & blocker_places[hits];
+    unsigned uncertain = open & ~(verdict.hits | verdict.misses);
+    if (__builtin_expect((uncertain | (verdict.hits & test->examined)) != 0, 0))
+        return examine_facet(scene, query, (struct facet_ref){test->mesh, facet}, verdict.hits,
+                             uncertain);
+    return verdict.hits;
 }
 
-SIMD_FUNCTION static void test_facets(const struct scene *scene, struct packet_test *tests,
-                                      const struct work_queue *facets)
+/* Gives the segments that the solid blocks. Solids always take the exact test. */
+__attribute__((noinline)) static unsigned solid_blocks(const struct scene *scene,
+                                                       struct los_query *query, uint32_t index)
 {
-    const uint32_t *owners = facets->owners.items, *items = facets->items.items;
-    size_t count = facets->count;
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count)
-            facet_prefetch(tests[owners[i + PREFETCH_AHEAD]].blocks, items[i + PREFETCH_AHEAD]);
-        test_facet(scene, &tests[owners[i]], items[i]);
-    }
-}
-
-static inline bool packet_test_has_sole_blocker(const struct packet_test *test)
-{
-    return test->blockers[RAY_PACKET_WIDTH] != -1;
-}
-
-/* Caches the facets that blocked a test whose segments are all blocked. */
-static inline void entry_set_blockers(struct cache_entry *entry, const struct packet_test *test)
-{
-    ASSERT(test->open == 0);
-    memcpy(entry->facets, &test->blockers, RAY_PACKET_WIDTH * sizeof *entry->facets);
-    entry->state = CACHED_BLOCKED;
-    entry->count = packet_test_has_sole_blocker(test) ? 1 : RAY_PACKET_WIDTH;
-    if (packet_test_has_sole_blocker(test))
-        entry->facets[0] = (uint32_t)test->blockers[RAY_PACKET_WIDTH];
+    const struct slot *slot = &scene->slots.items[index];
+    const struct sight_body *body = query->target->body;
+    if (!shape_counts(query->eye, body, slot, index))
+        return 0;
+    const struct vec3 *ends[RAY_PACKET_WIDTH];
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+        ends[segment] = segment_end(body, query->part, segment);
+    unsigned hits = slot_solid_hits(slot, query->eye->at, ends, RAY_PACKET_WIDTH);
+    const struct material *material = &scene->materials.items[slot->sole_material];
+    if (isnan(material->sight_per_m))
+        return cross_material(scene, query, slot->sole_material, hits);
+    if (material->layers & query->eye->filter.layers)
+        query->translucent |= hits;
+    return 0;
 }

@@ -1,39 +1,30 @@
 /* Tests three segments from one eye against a facet, in floats and in the mesh's own space. Each
  * segment is a sure hit, a sure miss or uncertain. docs/ray-kernel.md derives the tolerances.
  *
- * Let s be the eye's height above the facet's plane and f its depth inside one edge, and let ds
- * and df be how much they change along a segment. For s > 0, the clearance s df - f ds is the
- * depth at which the segment crosses the plane, times the height that it falls. So no division
- * is needed. Each lane does this for one edge.
+ * Let s be the eye's height above the facet's plane and f its depth inside one edge, and let ds and
+ * df be how much they change along a segment. For s > 0, the clearance s df - f ds is the depth at
+ * which the segment crosses the plane, times the height that it falls. So no division is needed.
+ * Each lane does this for one edge.
  *
  * It assumes that all planes have unit normals and that edge planes are square to the face. */
 #pragma once
 
-#include "sim/geometry/f32x8.h"
+#include "sim/geometry/facet_planes.h"
 #include "sim/geometry/sight/los_query.h"
 
-/* Evaluating a plane in floats is off by less than this fraction of the largest coordinate
- * involved. The roundings add up to 8√3, or 13.9, times FLOAT_ROUNDING. */
-#define PLANE_ROUNDING (16 * FLOAT_ROUNDING)
-
-/* An eye moved into the space of one placed mesh, with what all its packets there share. */
+/* An eye moved into the space of one placed mesh, with what all its packets there share. For a
+ * solid, only `ref`, `slot` and `all_opaque` mean anything. */
 struct mesh_space_eye {
     struct mesh_ref ref;
     bool is_translation;
-    bool all_opaque; /* any hit on this mesh blocks any of this eye's segments */
+    bool all_opaque; /* it is a mesh, and any hit on it blocks any of this eye's segments */
     const struct slot *slot;
     const struct facet_block *blocks;
     f32x4 eye, world_eye;
-    float tolerance; /* bounds the error of a height or a depth at the eye */
-    struct vec3 exact_eye;
+    float world_reach; /* the largest coordinate of `world_eye` */
+    float tolerance;   /* bounds the error of a height or a depth at the eye */
     const struct placement *placement;
     struct placement nested; /* what `placement` points to for one instance of several */
-};
-
-/* Lanes 0 and 4 hold a face's plane, and the others hold its edges'. */
-struct facet_planes {
-    f32x8 x, y, z, offset;
-    bool twins;
 };
 
 /* A bit for each segment that surely hits, and for each that surely misses. */
@@ -41,102 +32,88 @@ struct packet_verdict {
     unsigned hits, misses;
 };
 
-_Static_assert(COUNT_OF(((struct sight_body *)0)->float_points) == RAY_PACKET_WIDTH,
-               "the float points are the first packet");
-
 static inline bool material_hides(const struct material *material, const struct ray_filter *filter)
 {
-    return material->sight == 0 && (material->layers & filter->layers);
+    return (material->sight == 0) & ((material->layers & filter->layers) != 0);
 }
 
-SIMD_FUNCTION static void mesh_space_eye_place(struct mesh_space_eye *local,
-                                               const struct scene *scene,
-                                               const struct sight_eye *eye, struct mesh_ref ref)
+/* It starts in no mesh. */
+SIMD_INLINE void mesh_space_eye_init(struct mesh_space_eye *local, const struct sight_eye *eye)
+{
+    local->ref = NO_MESH;
+    local->world_eye = f32x4_from(eye->at);
+    local->world_reach = f32x4_largest(f32x4_abs(local->world_eye));
+}
+
+SIMD_INLINE void mesh_space_eye_place(struct mesh_space_eye *local, const struct scene *scene,
+                                      const struct sight_eye *eye, struct mesh_ref ref)
 {
     const struct slot *slot = local->slot = &scene->slots.items[ref.slot];
+    const struct placement *placement = &slot->placement;
     local->ref = ref;
-    local->placement = &slot->placement;
-    if (!slot->placement.mesh) {
+    if (__builtin_expect(!placement->mesh, 0) && slot->shape.kind == SHAPE_MESH) {
         local->nested = slot_instance_placement(slot, ref.instance);
-        local->placement = &local->nested;
+        placement = &local->nested;
     }
-    local->all_opaque = slot->shape.owner == 0 &&
-                        filter_takes_shape(&eye->filter, slot, ref.slot) &&
-                        slot->sole_material != NO_INDEX &&
+    local->all_opaque = placement->mesh && slot->is_uniform && ref.slot != eye->filter.slots[0] &&
+                        ref.slot != eye->filter.slots[1] &&
                         material_hides(&scene->materials.items[slot->sole_material], &eye->filter);
-    const struct facet_mesh *mesh = local->placement->mesh;
-    local->blocks = mesh->blocks;
-    local->exact_eye = placement_apply(local->placement, eye->at);
-    local->eye = f32x4_from(local->exact_eye);
-    float reach = f32x4_largest(f32x4_max(f32x4_abs(local->eye), f32x4_all(mesh->reach)));
-    local->tolerance = local->placement->slack + reach * PLANE_ROUNDING;
-    local->is_translation = local->placement->is_translation;
-    local->world_eye = f32x4_from(eye->at);
-    /* Both ends of a run are then rounded in the world's space, which adds 2√3 roundings. */
-    if (local->is_translation)
-        local->tolerance += f32x4_largest(f32x4_abs(local->world_eye)) * 4 * FLOAT_ROUNDING;
+    local->placement = placement;
+    local->blocks = placement->blocks;
+    local->is_translation = placement->is_translation;
+    local->eye = local->world_eye;
+    float reach = local->world_reach;
+    if (!placement->is_identity) {
+        local->eye = f32x4_from(placement_apply(placement, eye->at));
+        reach = f32x4_largest(f32x4_abs(local->eye));
+    }
+    reach = reach > placement->reach ? reach : placement->reach;
+    /* Both ends of a run are rounded in the world's space, which adds 2√3 roundings. */
+    float run_error = local->world_reach * placement->stretch * (4 * FLOAT_ROUNDING);
+    local->tolerance = placement->slack + reach * PLANE_ROUNDING + run_error;
+}
+
+/* No run is longer than this. */
+SIMD_INLINE float length_of_runs(const f32x4 runs[RAY_PACKET_WIDTH])
+{
+    f32x4 sizes = f32x4_max(f32x4_abs(runs[0]), f32x4_max(f32x4_abs(runs[1]), f32x4_abs(runs[2])));
+    return sizes[0] + sizes[1] + sizes[2];
 }
 
 SIMD_INLINE struct ray_packet ray_packet_of(const struct mesh_space_eye *local,
-                                            const struct sight_body *body, unsigned part)
+                                            const struct part_points *points)
 {
     struct ray_packet packet;
     packet.eye = local->eye;
-    if (__builtin_expect(local->is_translation && part == 0, 1))
-        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
-            packet.runs[segment] = f32x4_load(body->float_points[segment]) - local->world_eye;
-    else
-        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
-            packet.runs[segment] = f32x4_from(
-                vec3_sub(placement_apply(local->placement, *segment_end(body, part, segment)),
-                         local->exact_eye));
-    f32x4 sizes = f32x4_max(f32x4_abs(packet.runs[0]),
-                            f32x4_max(f32x4_abs(packet.runs[1]), f32x4_abs(packet.runs[2])));
-    float length = sizes[0] + sizes[1] + sizes[2];
-    packet.tolerance = local->tolerance + length * PLANE_ROUNDING;
+    packet.tolerance = local->tolerance;
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
+        packet.runs[segment] = points->at[segment] - local->world_eye;
+    if (__builtin_expect(!local->is_translation, 0)) {
+        const struct placement *placement = local->placement;
+        /* Turning a run in floats adds up to 6 roundings of its stretched length. */
+        packet.tolerance += length_of_runs(packet.runs) * placement->stretch * (8 * FLOAT_ROUNDING);
+        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
+            f32x4 run = packet.runs[segment];
+            packet.runs[segment] = placement_axis(placement, 0) * run[0] +
+                                   placement_axis(placement, 1) * run[1] +
+                                   placement_axis(placement, 2) * run[2];
+        }
+    }
+    float length = length_of_runs(packet.runs);
+    packet.tolerance += length * PLANE_ROUNDING;
     /* A face and its edge are square, so |ds| + |df| is at most √2 × length, plus their errors. */
     packet.lever = (length + 2 * packet.tolerance) * 1.5F;
     packet.margin = packet.tolerance * packet.lever;
     return packet;
 }
 
-/* Boxes that surely hold the exact eye, and the exact ends of the segments. */
-SIMD_INLINE struct aabb ray_packet_eye_box(const struct ray_packet *packet)
+/* Holds the exact segments, and all that is within the tolerance of them. */
+SIMD_INLINE struct shaft ray_packet_shaft(const struct ray_packet *packet)
 {
-    return aabb_widen((struct aabb){packet->eye, packet->eye}, f32x4_all(packet->tolerance));
-}
-
-SIMD_INLINE struct aabb ray_packet_ends_box(const struct ray_packet *packet)
-{
-    struct aabb runs =
-        aabb_with(aabb_with((struct aabb){packet->runs[0], packet->runs[0]}, packet->runs[1]),
-                  packet->runs[2]);
-    return aabb_widen((struct aabb){packet->eye + runs.min, packet->eye + runs.max},
-                      f32x4_all(packet->tolerance));
-}
-
-/* A facet of one block fills both halves with it. */
-SIMD_INLINE struct facet_planes facet_load(const struct facet_block *blocks, uint32_t facet)
-{
-    const struct facet_block *low = &blocks[facet / FACET_KINDS], *high = low + facet % 2;
-    return (struct facet_planes){f32x8_join(low->x, high->x), f32x8_join(low->y, high->y),
-                                 f32x8_join(low->z, high->z), f32x8_join(low->offset, high->offset),
-                                 facet_is_twins(facet)};
-}
-
-SIMD_INLINE f32x8 planes_along(const struct facet_planes *planes, const f32x4 *run)
-{
-    return f32x8_mul_add(
-        planes->z, f32x8_all((*run)[2]),
-        f32x8_mul_add(planes->y, f32x8_all((*run)[1]), f32x8_mul(planes->x, f32x8_all((*run)[0]))));
-}
-
-SIMD_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *point)
-{
-    return f32x8_mul_add(
-        planes->z, f32x8_all((*point)[2]),
-        f32x8_mul_add(planes->y, f32x8_all((*point)[1]),
-                      f32x8_mul_add(planes->x, f32x8_all((*point)[0]), planes->offset)));
+    f32x4 eye = packet->eye, tolerance = f32x4_all(packet->tolerance);
+    struct aabb runs = aabb_of_three(packet->runs);
+    return shaft_between(aabb_widen((struct aabb){eye, eye}, tolerance),
+                         aabb_widen((struct aabb){eye + runs.min, eye + runs.max}, tolerance));
 }
 
 /* For each segment, its clearance inside each edge, and in lanes 0 and 4 how far it ends beyond

@@ -2,44 +2,97 @@
 
 #include "base/prefetch.h"
 
+enum {
+    /* A mesh with fewer blocks than this, 512 KB of them, stays in the CPU's cache anyway. */
+    PREFETCHED_BLOCKS_MIN = 8192
+};
+
 void visibility_cache_prefetch(const struct visibility_cache *cache)
 {
     prefetch_varying(cache->occluders, cache->occluder_count * sizeof *cache->occluders);
-    prefetch_varying(visibility_cache_entries(cache),
-                     cache->entry_count * sizeof(struct cache_entry));
+    prefetch_varying(visibility_cache_entries(cache), cache->entry_bytes);
 }
 
-/* It assumes that all last occluders are in the first one's mesh, as they nearly always are.
- * Otherwise it fetches the wrong facets, which is harmless. */
+static bool is_stale(const struct visibility_cache *cache, const struct scene *scene, uint32_t slot)
+{
+    return scene->slots.items[slot].generation > cache->generation;
+}
+
+/* It assumes that all last occluders are in the first one's mesh, as they nearly always are if that
+ * is large. Otherwise it fetches the wrong facets, which is harmless. */
 void visibility_cache_prefetch_facets(const struct visibility_cache *cache,
                                       const struct scene *scene)
 {
-    if (cache->occluder_count == 0)
+    if (cache->occluder_count == 0 || is_stale(cache, scene, cache->occluders[0].blocker.mesh.slot))
         return;
-    const struct slot *slot = &scene->slots.items[cache->occluders[0].mesh.slot];
-    if (slot->generation > cache->generation || !slot->placement.mesh)
+    const struct facet_mesh *mesh =
+        scene->slots.items[cache->occluders[0].blocker.mesh.slot].placement.mesh;
+    if (!mesh || mesh->block_count < PREFETCHED_BLOCKS_MIN)
         return;
-    const struct facet_mesh *mesh = slot->placement.mesh;
     for (unsigned i = 0; i < cache->occluder_count; i++)
-        if (cache->occluders[i].facet / FACET_KINDS < mesh->block_count)
-            facet_prefetch(mesh->blocks, cache->occluders[i].facet);
+        if (cache->occluders[i].blocker.facet / FACET_KINDS < mesh->block_count)
+            facet_prefetch(mesh->blocks, cache->occluders[i].blocker.facet);
     PREFETCH_KEEP();
 }
 
-struct visibility_cache *visibility_cache_grow(struct visibility_cache *cache,
-                                               const struct scene *scene)
+static bool entry_is_stale(const struct visibility_cache *cache, const struct scene *scene,
+                           const struct cache_entry *entry)
 {
-    uint32_t capacity = (cache ? cache->capacity / 3 * 4 : 0) + 2 * sizeof(struct cache_entry);
-    capacity -= capacity % sizeof(struct last_occluder);
-    struct visibility_cache *grown = memory_alloc(1, sizeof *grown + capacity);
-    *grown = cache ? *cache : (struct visibility_cache){scene->generation};
-    grown->capacity = capacity;
-    if (cache) {
-        memcpy(grown->occluders, cache->occluders,
-               cache->occluder_count * sizeof *cache->occluders);
-        memcpy(visibility_cache_entries(grown), visibility_cache_entries(cache),
-               cache->entry_count * sizeof(struct cache_entry));
+    for (unsigned i = 0; i < entry->count; i++) {
+        unsigned kind = entry->words[i] >> WORD_SHIFT;
+        if ((kind == WORD_MESH || kind == WORD_SOLID) &&
+            is_stale(cache, scene, WORD_VALUE(entry->words[i])))
+            return true;
     }
-    memory_free(cache);
-    return grown;
+    return false;
+}
+
+void visibility_cache_purge(struct visibility_cache *cache, const struct scene *scene)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < cache->occluder_count; i++)
+        if (!is_stale(cache, scene, cache->occluders[i].blocker.mesh.slot))
+            cache->occluders[kept++] = cache->occluders[i];
+    cache->occluder_count = kept;
+
+    char *entries = visibility_cache_entries(cache);
+    kept = 0;
+    for (uint32_t at = 0; at < cache->entry_bytes;) {
+        const struct cache_entry *entry = (const struct cache_entry *)(entries + at);
+        uint32_t bytes = entry->units * ENTRY_UNIT;
+        at += bytes;
+        if (entry_is_stale(cache, scene, entry))
+            continue;
+        entry_move(entries + kept, entry);
+        kept += bytes;
+    }
+    cache->entry_bytes = kept;
+    cache->generation = scene->generation;
+}
+
+/* A third more than is needed, and never less than before. */
+static uint32_t roomy(size_t needed, uint32_t capacity)
+{
+    return needed <= capacity ? capacity : (uint32_t)(needed + needed / 3);
+}
+
+void visibility_cache_grow(struct sight_eye *eye, const struct scene *scene, size_t bytes)
+{
+    struct visibility_cache *old = eye->cache, head = {scene->generation};
+    if (old)
+        head = *old;
+    else
+        memcpy(head.last_eye, &(f32x4[]){f32x4_from(eye->at)}, sizeof head.last_eye);
+    head.occluder_capacity = roomy(head.occluder_count + 3, head.occluder_capacity);
+    head.entry_capacity = roomy(head.entry_bytes + bytes, head.entry_capacity);
+    struct visibility_cache *grown = memory_resize(
+        NULL, 1,
+        sizeof head + head.occluder_capacity * sizeof *head.occluders + head.entry_capacity);
+    *grown = head;
+    if (old) {
+        memcpy(grown->occluders, old->occluders, head.occluder_count * sizeof *head.occluders);
+        memcpy(visibility_cache_entries(grown), visibility_cache_entries(old), head.entry_bytes);
+    }
+    memory_free(old);
+    eye->cache = grown;
 }

@@ -1,59 +1,78 @@
 /* What an eye remembers about each target between calls, to use temporal coherence.
  *
- * An entry never holds an answer. It names facets of one placed mesh that are worth testing, and
- * may hold a fat shaft in that mesh's own space. Both are facts about the mesh's triangles,
- * which never change. So nothing that moves, opens or changes material can make an entry wrong.
- * Only replacing or removing the mesh can, and the slot's generation tells when that has
- * happened.
+ * The cache never holds an answer. It names facets and solids that are worth testing, in any number
+ * of meshes, and they are tested where they are now. The one claim that it makes is a fat shaft's:
+ * that its list lacks no shape which has stood still. The scene tells when that claim, or a name,
+ * has gone stale.
  *
- * Fetching entries from memory costs more than using them, so they are small and packed
- * together. */
+ * Fetching entries from memory costs more than using them, so they are small and packed together.
+ */
 #pragma once
 
 #include "sim/geometry/scene_parts.h"
 
 enum {
-    /* As many as make an entry 128 bytes, or two cache lines. */
-    CACHED_FACETS_MAX = 10
+    /* Entries are whole numbers of this many bytes, so that they move a vector at a time. */
+    ENTRY_UNIT = 32,
+    /* As many as make an entry 256 bytes. Testing more costs as much as a traversal. */
+    ENTRY_WORDS_MAX = 46
 };
 
+/* A placed mesh, or with instance 0 a solid. */
 struct mesh_ref {
     uint32_t slot, instance;
 };
 
 #define NO_MESH ((struct mesh_ref){NO_INDEX, NO_INDEX})
+#define SOLID_FACET NO_INDEX
 
-/* The short and most common entry: one facet blocked every segment. */
-struct last_occluder {
-    uint32_t key;
+struct facet_ref {
     struct mesh_ref mesh;
-    uint32_t facet;
+    uint32_t facet; /* or SOLID_FACET */
 };
 
+/* The short and most common entry: one facet or solid blocked every segment. */
+struct last_occluder {
+    uint32_t key;
+    struct facet_ref blocker;
+};
+
+/* A list is a stream of words, each with one of these in its top two bits. */
+enum list_word {
+    WORD_FACET,    /* of the last mesh that was named */
+    WORD_MESH,     /* a slot */
+    WORD_INSTANCE, /* of the next mesh that is named; without this it is instance 0 */
+    WORD_SOLID     /* a slot */
+};
+
+#define WORD_SHIFT 30
+#define WORD_VALUE(word) ((word) & ((1U << WORD_SHIFT) - 1))
+
 enum cache_entry_state {
-    CACHED_BLOCKED,  /* its facets together blocked every segment */
-    CACHED_OPEN,     /* some segment got past the mesh; it lists no facets */
-    CACHED_FAT_SHAFT /* no segment from `eyes` to `ends` can hit any other facet of the mesh */
+    CACHED_BLOCKED,  /* what it lists blocked every segment */
+    CACHED_OPEN,     /* some segment was open; it lists nothing */
+    CACHED_FAT_SHAFT /* it lists all that has stood still and reaches between `eyes` and `ends` */
 };
 
 struct cache_entry {
     uint32_t key;
-    struct mesh_ref mesh; /* NO_MESH if it knows nothing */
-    uint8_t count;
     uint8_t state;
-    uint8_t age;     /* samples since the mesh was traversed, at most 255 */
-    uint8_t horizon; /* how many samples the next fat shaft should last */
-    /* The fat shaft's boxes. They are read four floats at a time, so something must follow each. */
+    uint8_t count;   /* of words */
+    uint8_t horizon; /* how many samples its fat shaft was planned to last */
+    uint8_t units;   /* its size */
+    uint32_t commit; /* the scene's count of commits when it was made, cut to 32 bits */
+    /* These are read four floats at a time, so something must follow each. */
+    float last_end[3]; /* where the first point was at the last sample */
     float eyes[2][3], ends[2][3];
-    float traversed_eye[3], traversed_end[3]; /* where they were, to estimate their motion */
-    uint32_t facets[CACHED_FACETS_MAX];
+    uint32_t words[];
 };
 
-/* Last occluders fill it from the front, and full entries from the back. */
+/* One block: this, then the last occluders, then the other entries. */
 struct visibility_cache {
-    uint64_t generation; /* the scene's, when the entries were last checked */
-    uint16_t occluder_count, entry_count;
-    uint32_t capacity; /* in bytes */
+    uint64_t generation; /* the scene's, when the names in it were last checked */
+    uint32_t occluder_count, occluder_capacity;
+    uint32_t entry_bytes, entry_capacity;
+    float last_eye[4];
     struct last_occluder occluders[];
 };
 
@@ -62,39 +81,52 @@ static inline bool mesh_ref_equal(struct mesh_ref a, struct mesh_ref b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-static inline const struct facet_mesh *mesh_of_ref(const struct scene *scene, struct mesh_ref ref)
+static inline char *visibility_cache_entries(const struct visibility_cache *cache)
 {
-    const struct slot *slot = &scene->slots.items[ref.slot];
-    return slot->placement.mesh ? slot->placement.mesh
-                                : model_mesh(slot->shape.model, ref.instance);
+    return (char *)(cache->occluders + cache->occluder_capacity);
 }
 
-static inline struct cache_entry *visibility_cache_entries(const struct visibility_cache *cache)
+static inline size_t entry_units(size_t words)
 {
-    return (struct cache_entry *)((char *)cache->occluders + cache->capacity) - cache->entry_count;
+    return (sizeof(struct cache_entry) + words * sizeof(uint32_t) + ENTRY_UNIT - 1) / ENTRY_UNIT;
 }
 
+/* Moves an entry to an earlier place, or to where it is. */
+static inline void entry_move(char *to, const struct cache_entry *entry)
+{
+    const char *from = (const char *)entry, *end = from + (size_t)entry->units * ENTRY_UNIT;
+    for (; from < end && from != to; from += ENTRY_UNIT, to += ENTRY_UNIT)
+        memcpy(to, from, ENTRY_UNIT);
+}
+
+/* Drops whatever names a shape that has been removed or replaced since the last check. */
+void visibility_cache_purge(struct visibility_cache *cache, const struct scene *scene);
 /* Prefetches the facets that its last occluders name. */
 void visibility_cache_prefetch_facets(const struct visibility_cache *cache,
                                       const struct scene *scene);
-/* Gives a cache with room for one more entry of either kind, and frees the old one. */
-struct visibility_cache *visibility_cache_grow(struct visibility_cache *cache,
-                                               const struct scene *scene);
+/* Gives the eye a cache with room for one more last occluder, and for an entry of `bytes`. */
+void visibility_cache_grow(struct sight_eye *eye, const struct scene *scene, size_t bytes);
 
-static inline void visibility_cache_add(struct visibility_cache **place, const struct scene *scene,
-                                        const struct cache_entry *entry)
+static inline void visibility_cache_add_occluder(struct sight_eye *eye, const struct scene *scene,
+                                                 struct last_occluder occluder)
 {
-    ASSERT(entry->mesh.slot < scene->slots.count && entry->count <= CACHED_FACETS_MAX);
-    struct visibility_cache *cache = *place;
-    if (!cache || cache->occluder_count * sizeof(struct last_occluder) +
-                          (cache->entry_count + 1U) * sizeof *entry >
-                      cache->capacity)
-        cache = *place = visibility_cache_grow(cache, scene);
-    if (entry->state == CACHED_BLOCKED && entry->count == 1) {
-        cache->occluders[cache->occluder_count++] =
-            (struct last_occluder){entry->key, entry->mesh, entry->facets[0]};
-        return;
-    }
-    cache->entry_count++;
-    *visibility_cache_entries(cache) = *entry;
+    if (!eye->cache || eye->cache->occluder_count == eye->cache->occluder_capacity)
+        visibility_cache_grow(eye, scene, 0);
+    eye->cache->occluders[eye->cache->occluder_count++] = occluder;
+}
+
+/* The caller fills in all but its size. */
+static inline struct cache_entry *
+visibility_cache_add_entry(struct sight_eye *eye, const struct scene *scene, size_t words)
+{
+    ASSERT(words <= ENTRY_WORDS_MAX);
+    size_t units = entry_units(words), bytes = units * ENTRY_UNIT;
+    if (!eye->cache || eye->cache->entry_bytes + bytes > eye->cache->entry_capacity)
+        visibility_cache_grow(eye, scene, bytes);
+    struct cache_entry *entry =
+        (struct cache_entry *)(visibility_cache_entries(eye->cache) + eye->cache->entry_bytes);
+    eye->cache->entry_bytes += (uint32_t)bytes;
+    entry->count = (uint8_t)words;
+    entry->units = (uint8_t)units;
+    return entry;
 }
