@@ -16,7 +16,8 @@ static struct event event_of(const percept_event *event)
                           .state = event->state,
                           .threat = event->threat,
                           .awareness = event->awareness,
-                          .seen = event->seen};
+                          .seen = event->seen,
+                          .place = (uint8_t)event->place};
 }
 
 /* A later daemon may have values for which this release has no name. */
@@ -29,7 +30,7 @@ static bool is_known(const percept_event *event)
 
 json_t *result_line(const percept_event *event)
 {
-    if (event->kind > PERCEPT_EVENT_SENSOR || !is_known(event))
+    if (event->kind > PERCEPT_EVENT_SEARCHED || !is_known(event))
         return NULL;
     struct event_extra extra = {.level_db = event->level_db,
                                 .tags = {event->tags, event->tag_count},

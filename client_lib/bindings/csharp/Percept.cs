@@ -22,7 +22,7 @@ namespace Percept
     public enum EventKind
     {
         Sense = 1, State, Threat, Awareness, Sensor, Refused, Warning, Belief, Reply, MeshReady,
-        Relay, Progress, WorldLost, Restored
+        Relay, Progress, WorldLost, Restored, Clue, Alert, Searched
     }
 
     /// <summary>A failure that trying again cannot mend: Invalid, Denied or NoMemory.</summary>
@@ -67,6 +67,8 @@ namespace Percept
         UIntPtr numberCount;
         IntPtr bytes;
         UIntPtr byteCount;
+        /// <summary>For target 0: which of the observer's places, from 1; else 0.</summary>
+        public uint Place;
 
         public bool Seen => seen != 0;
         public bool IsList => isList != 0;
@@ -349,6 +351,15 @@ namespace Percept
             Native.Count((Array)visibility ?? ids, count);
             using (Pinned pinnedAt = new Pinned(at), pinnedFacing = new Pinned(facing))
                 Native.percept_host_poses(Handle, size, ids, pinnedAt.Address, pinnedFacing.Address, visibility);
+        }
+
+        /// <summary>Turns the heads of the first `count` ids. A zero vector means along its facing.</summary>
+        public void Looks(int count, ulong[] ids, Vector[] look)
+        {
+            UIntPtr size = Native.Count(ids, count);
+            Native.Count(look, count);
+            using (Pinned pinned = new Pinned(look))
+                Native.percept_host_looks(Handle, size, ids, pinned.Address);
         }
 
         public Status Submit(long timeUs)
@@ -666,6 +677,8 @@ namespace Percept
         [DllImport(Library, CallingConvention = C)]
         public static extern void percept_host_poses(
             IntPtr host, UIntPtr count, ulong[] ids, IntPtr at, IntPtr facing, double[] visibility);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void percept_host_looks(IntPtr host, UIntPtr count, ulong[] ids, IntPtr look);
         [DllImport(Library, CallingConvention = C)]
         public static extern void percept_set_number(IntPtr item, byte[] name, double value);
         [DllImport(Library, CallingConvention = C)]

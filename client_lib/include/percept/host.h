@@ -70,6 +70,9 @@ PERCEPT_API percept_item *percept_host_damage(percept_host *host, uint64_t victi
 PERCEPT_API void percept_host_poses(percept_host *host, size_t count, const uint64_t *ids,
                                     const double *at, const double *facing,
                                     const double *visibility);
+/* Turns many heads. `look` has three numbers for each id; three zeros mean along its facing. */
+PERCEPT_API void percept_host_looks(percept_host *host, size_t count, const uint64_t *ids,
+                                    const double *look);
 
 /* True and false are the numbers 1 and 0. An empty list clears an optional field. */
 PERCEPT_API void percept_set_number(percept_item *item, const char *name, double value);
@@ -157,7 +160,11 @@ enum {
     PERCEPT_EVENT_RELAY = 11,      /* carry `bytes` to the relayed client `id` */
     PERCEPT_EVENT_PROGRESS = 12,   /* client `id` is up to date at the sequence `value` */
     PERCEPT_EVENT_WORLD_LOST = 13, /* the daemon restarted: run the game's set-up again */
-    PERCEPT_EVENT_RESTORED = 14
+    PERCEPT_EVENT_RESTORED = 14,
+    PERCEPT_EVENT_CLUE =
+        15, /* it found the clue `target`, or heard of it from the mate `emitter` */
+    PERCEPT_EVENT_ALERT = 16,   /* its alert level, `value`, was raised or has fallen under 0.1 */
+    PERCEPT_EVENT_SEARCHED = 17 /* no place is left where `target` could be */
 };
 
 typedef int32_t percept_phase;
@@ -208,6 +215,7 @@ typedef struct percept_event {
     size_t number_count;
     const void *bytes; /* relayed, or a checkpoint */
     size_t byte_count;
+    uint32_t place; /* for target 0: which of the observer's places, from 1; else 0 */
 } percept_event;
 
 /* Sends and receives, and reconnects if it must. Waits up to `timeout_ms` for the results of all

@@ -99,14 +99,15 @@ void percept_builder_free(struct frame_builder *builder)
 /* A frame that stays open gets the same entities' poses tick after tick. Only the last count, so
  * they take over the memory of those before, and a long outage does not swell the frame. */
 static HostLink__Poses *take_over_poses(struct frame_builder *builder, size_t count,
-                                        const uint64_t *ids, bool at, bool facing, bool visibility)
+                                        const uint64_t *ids, bool at, bool facing, bool visibility,
+                                        bool look)
 {
     for (size_t i = builder->held; i-- > 0;) {
         HostLink__Item *item = builder_items(builder)[i];
         HostLink__Poses *poses = item->poses;
         if (poses && poses->ids.len == count * sizeof *ids && (poses->at.len > 0) == at &&
             (poses->facing.len > 0) == facing && (poses->visibility.len > 0) == visibility &&
-            memcmp(poses->ids.data, ids, poses->ids.len) == 0) {
+            (poses->look.len > 0) == look && memcmp(poses->ids.data, ids, poses->ids.len) == 0) {
             leave_out((percept_item *)item);
             return poses;
         }
@@ -129,7 +130,8 @@ static bool set_column(struct frame_builder *builder, ProtobufCBinaryData *colum
 }
 
 void percept_builder_poses(struct frame_builder *builder, size_t count, const uint64_t *ids,
-                           const double *at, const double *facing, const double *visibility)
+                           const double *at, const double *facing, const double *visibility,
+                           const double *look)
 {
     percept_item *item = percept_builder_item(builder, "poses");
     if (!item)
@@ -141,13 +143,14 @@ void percept_builder_poses(struct frame_builder *builder, size_t count, const ui
         return;
     }
     static const HostLink__Poses none = HOST_LINK__POSES__INIT;
-    HostLink__Poses *poses = take_over_poses(builder, count, ids, at, facing, visibility);
+    HostLink__Poses *poses = take_over_poses(builder, count, ids, at, facing, visibility, look);
     if (!poses)
         poses = copy(builder, "poses", &none, 1, sizeof none);
     item->wire.poses = poses;
     if (!poses || !set_column(builder, &poses->ids, ids, count, sizeof *ids) ||
         !set_column(builder, &poses->at, at, count, 3 * sizeof *at) ||
         !set_column(builder, &poses->facing, facing, count, 3 * sizeof *facing) ||
+        !set_column(builder, &poses->look, look, count, 3 * sizeof *look) ||
         !set_column(builder, &poses->visibility, visibility, count, sizeof *visibility))
         leave_out(item);
 }

@@ -32,7 +32,8 @@ struct percept_item {
 /* Returns NULL on failure. Every setter accepts a NULL item. */
 percept_item *percept_builder_item(struct frame_builder *builder, const char *verb);
 void percept_builder_poses(struct frame_builder *builder, size_t count, const uint64_t *ids,
-                           const double *at, const double *facing, const double *visibility);
+                           const double *at, const double *facing, const double *visibility,
+                           const double *look);
 void percept_builder_forget_poses(struct frame_builder *builder);
 void percept_builder_reset(struct frame_builder *builder);
 void percept_builder_free(struct frame_builder *builder);

@@ -68,6 +68,7 @@ bool percept_events_next(struct event_reader *reader, percept_event *event)
     event->threat = (percept_threat)events->threats.data[i];
     event->awareness = (percept_awareness)events->awareness.data[i];
     event->seen = events->seen.data[i] != 0;
+    event->place = i < events->places.len ? events->places.data[i] : 0;
     event->value = events->values[i];
     memcpy(event->position, events->positions + 3 * i, sizeof event->position);
     event->name = events->names[events->name_indices[i]];

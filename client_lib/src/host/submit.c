@@ -58,7 +58,12 @@ percept_item *percept_host_damage(percept_host *host, uint64_t victim, uint64_t 
 void percept_host_poses(percept_host *host, size_t count, const uint64_t *ids, const double *at,
                         const double *facing, const double *visibility)
 {
-    percept_builder_poses(&host->frame, count, ids, at, facing, visibility);
+    percept_builder_poses(&host->frame, count, ids, at, facing, visibility, NULL);
+}
+
+void percept_host_looks(percept_host *host, size_t count, const uint64_t *ids, const double *look)
+{
+    percept_builder_poses(&host->frame, count, ids, NULL, NULL, NULL, look);
 }
 
 percept_item *percept_host_query(percept_host *host, const char *verb, uint64_t request)

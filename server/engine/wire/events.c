@@ -166,6 +166,10 @@ HostLink__Events *events_finish(struct event_writer *writer)
         wire->threats.data[i] = event->threat;
         wire->awareness.data[i] = event->awareness;
         wire->seen.data[i] = event->seen;
+        if (event->place != 0 && wire->places.len == 0)
+            wire->places = binary(arena_alloc(&writer->arena, wire->kinds.len, 1), wire->kinds.len);
+        if (event->place != 0)
+            wire->places.data[i] = event->place;
         wire->times_us[i] = event->time_us;
         wire->observers[i] = event->observer;
         wire->targets[i] = event->target;

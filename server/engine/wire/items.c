@@ -60,6 +60,7 @@ static bool poses_from_wire(const HostLink__Poses *wire, struct poses *poses, st
     *poses = (struct poses){.count = count, .ids = (const uint64_t *)(const void *)wire->ids.data};
     return column_from_wire(wire->at, "at", 3 * count, &poses->at, error) &&
            column_from_wire(wire->facing, "facing", 3 * count, &poses->facing, error) &&
+           column_from_wire(wire->look, "look", 3 * count, &poses->look, error) &&
            column_from_wire(wire->visibility, "visibility", count, &poses->visibility, error);
 }
 
@@ -115,6 +116,7 @@ HostLink__Item *item_to_wire(const struct item *item, struct arena *arena)
         wire->poses->ids = column_to_wire(poses->ids, poses->count);
         wire->poses->at = column_to_wire(poses->at, 3 * poses->count);
         wire->poses->facing = column_to_wire(poses->facing, 3 * poses->count);
+        wire->poses->look = column_to_wire(poses->look, 3 * poses->count);
         wire->poses->visibility = column_to_wire(poses->visibility, poses->count);
     }
     return wire;

@@ -56,6 +56,7 @@ uint64_t events_hash(uint64_t hash, const struct event *events, size_t count)
         uint64_t packed = 0;
         for (size_t j = 0; j < sizeof small; j++)
             packed = packed << 8 | small[j];
+        packed |= (uint64_t)event->place << 56;
         hash = fold(fold(hash, packed), (uint64_t)event->time_us);
         /* A later release may word a message better and still be the same simulation. */
         if (event->kind == EVENT_REFUSED || event->kind == EVENT_WARNING)

@@ -13,7 +13,11 @@ enum event_kind {
     EVENT_SENSOR,
     EVENT_REFUSED,
     EVENT_WARNING,
-    EVENT_BELIEF /* only in an answer */
+    EVENT_BELIEF, /* only in an answer */
+    /* The values between are those of the engine's own events. */
+    EVENT_CLUE = 15,
+    EVENT_ALERT,
+    EVENT_SEARCHED
 };
 
 enum phase {
@@ -97,6 +101,7 @@ struct event {
     uint8_t state, threat; /* state, threat, belief */
     uint8_t awareness;     /* awareness, belief */
     bool seen;             /* belief */
+    uint8_t place;         /* which of the beliefs about target 0 it is about, from 1; else 0 */
 };
 
 typedef ARRAY(struct event) event_array;

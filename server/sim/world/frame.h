@@ -15,6 +15,7 @@ struct poses {
     const double *at;         /* three numbers each */
     const double *facing;     /* three numbers each */
     const double *visibility; /* one number each */
+    const double *look;       /* three numbers each; three zeros mean along `facing` */
 };
 
 struct item {

@@ -3,14 +3,20 @@
 #include "sim/world/outbox.h"
 #include "sim/world/world.h"
 
-/* In the order of enum event_kind, from EVENT_SENSE. */
-static const char *const kind_names[] = {"sense", "state", "threat", "awareness", "sensor", NULL};
+/* In the order of enum event_kind: five from EVENT_SENSE, and then those from EVENT_CLUE. */
+static const char *const kind_names[] = {"sense", "state", "threat",   "awareness", "sensor",
+                                         "clue",  "alert", "searched", NULL};
+
+static unsigned kind_index(enum event_kind kind)
+{
+    return kind < EVENT_CLUE ? kind - EVENT_SENSE : kind - EVENT_CLUE + EVENT_SENSOR;
+}
 
 #define ROW(...) SETTING(struct subscription, __VA_ARGS__)
 
 static const struct setting rows[] = {
     REQUIRED_ID(struct subscription, id, "The game's own id for it; the same id replaces it."),
-    ROW(kinds, CHOICES, 31, 0, 0, "The kinds of event.", .choices = kind_names),
+    ROW(kinds, CHOICES, 255, 0, 0, "The kinds of event.", .choices = kind_names),
     ROW(senses, TEXTS, 0, 0, 64, "The senses whose events it takes; all unless given."),
     ROW(phases, CHOICES, 7, 0, 0, "The phases; active and inactive always come together.",
         .choices = phase_names),
@@ -174,9 +180,9 @@ static bool selects_target(const struct world *world, const struct subscription 
 static bool selects(const struct world *world, const struct subscription *subscription,
                     const struct event *event, struct event_scope scope)
 {
-    if (!(subscription->kinds >> (event->kind - EVENT_SENSE) & 1))
+    if (!(subscription->kinds >> kind_index(event->kind) & 1))
         return false;
-    if (event->kind == EVENT_SENSOR)
+    if (event->kind == EVENT_SENSOR || event->kind == EVENT_ALERT)
         return true;
     if (event->kind == EVENT_AWARENESS)
         return scope.level >= subscription->min_awareness;
