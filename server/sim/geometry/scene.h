@@ -153,6 +153,14 @@ double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct v
 uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struct vec3 to,
                               const struct ray_filter *filter);
 
+/* What was met: a solid, or a mesh's face from its front or from behind. */
+enum hit_side {
+    HIT_SOLID,
+    HIT_FRONT,
+    HIT_BACK,
+    HIT_SIDES
+};
+
 struct ray_hit {
     double distance_m;
     uint32_t slot;
@@ -160,6 +168,8 @@ struct ray_hit {
     uint16_t material;
     double sight; /* the transmittance of this crossing */
     double sound_loss_db;
+    enum hit_side side;
+    double depth_m; /* how far the segment runs inside a solid */
 };
 
 typedef ARRAY(struct ray_hit) ray_hit_array;

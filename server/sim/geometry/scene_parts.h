@@ -125,9 +125,20 @@ bool slot_meets_solid(const struct slot *slot, struct vec3 from, struct vec3 to,
 unsigned slot_solid_hits(const struct slot *slot, struct vec3 from, const struct vec3 *const *ends,
                          unsigned count);
 
+/* Terms rounded to a common step add exactly, so in any order, until the sum passes this. */
+#define EXACT_SUM_LIMIT 100000.0
+
+static inline double add_in_any_order(double sum, double term)
+{
+    return lesser(sum + rint(term * 0x1p36) * 0x1p-36, EXACT_SUM_LIMIT);
+}
+
 /* The exact test: whether the segment hits one of a facet's triangles. */
 bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
                       struct vec3 to);
+/* The same test, which sets how many are hit from the front and how many from behind. */
+void trace_count_hits(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
+                      struct vec3 to, unsigned counts[HIT_SIDES]);
 /* The exact transmittance, from every crossing. */
 double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
                    const struct ray_filter *filter);

@@ -8,17 +8,10 @@
 #include "sim/geometry/scene_parts.h"
 #include "sim/geometry/traversal.h"
 
-enum side {
-    SIDE_SOLID,
-    SIDE_FRONT,
-    SIDE_BACK,
-    SIDES
-};
-
 struct trace_hit {
     uint32_t slot, instance, facet;
     uint16_t material;
-    enum side side;
+    enum hit_side side;
     struct chord chord;
 };
 
@@ -77,6 +70,19 @@ bool trace_hits_facet(const struct slot *slot, uint32_t instance, uint32_t facet
     return false;
 }
 
+void trace_count_hits(const struct slot *slot, uint32_t instance, uint32_t facet, struct vec3 from,
+                      struct vec3 to, unsigned counts[HIT_SIDES])
+{
+    const struct facet_mesh *mesh = model_mesh(slot->shape.model, instance);
+    struct vertex_transform transform = vertex_transform_of(slot, instance);
+    struct segment segment = segment_between(from, to);
+    struct face_hit hit;
+    counts[HIT_FRONT] = counts[HIT_BACK] = 0;
+    for (const uint32_t *each = facet_begin(mesh, facet); each < facet_end(mesh, facet); each++)
+        if (meets_triangle(&segment, &transform, mesh, *each, &hit))
+            counts[hit.front != transform.mirrors ? HIT_FRONT : HIT_BACK]++;
+}
+
 static const struct material *material_of(const struct trace *trace, const struct trace_hit *hit)
 {
     return &trace->scene->materials.items[hit->material];
@@ -104,7 +110,7 @@ static bool trace_facet(struct trace *trace, const struct vertex_transform *tran
         struct face_hit face;
         if (!meets_triangle(&trace->segment, transform, mesh, *each, &face))
             continue;
-        hit.side = face.front != transform->mirrors ? SIDE_FRONT : SIDE_BACK;
+        hit.side = face.front != transform->mirrors ? HIT_FRONT : HIT_BACK;
         hit.chord.distance_m = face.distance_m;
         if (!trace->visit(trace, &hit))
             return false;
@@ -171,21 +177,13 @@ static void trace_scene(struct trace trace)
 static double transmittance_of(const struct trace *trace, const struct trace_hit *hit)
 {
     const struct material *material = material_of(trace, hit);
-    if (hit->side != SIDE_SOLID || isnan(material->sight_per_m))
+    if (hit->side != HIT_SOLID || isnan(material->sight_per_m))
         return material->sight;
     if (hit->chord.depth_m == 0 || material->sight_per_m == 1)
         return 1;
     return material->sight_per_m > 0
                ? exact_exp(hit->chord.depth_m * exact_log(material->sight_per_m))
                : 0;
-}
-
-/* Terms rounded to a common step add exactly, so in any order, until the sum passes this. */
-#define EXACT_SUM_LIMIT 100000.0
-
-static double add_in_any_order(double sum, double term)
-{
-    return lesser(sum + rint(term * 0x1p36) * 0x1p-36, EXACT_SUM_LIMIT);
 }
 
 /* A product that does not depend on the order of its factors. A few are multiplied in ascending
@@ -231,10 +229,10 @@ static bool dim_sight(struct trace *trace, const struct trace_hit *hit)
 double trace_sight(const struct scene *scene, struct vec3 from, struct vec3 to,
                    const struct ray_filter *filter)
 {
-    struct product products[SIDES] = {0};
+    struct product products[HIT_SIDES] = {0};
     trace_scene((struct trace){scene, filter, segment_between(from, to), dim_sight, products});
-    return product_value(&products[SIDE_SOLID]) *
-           lesser(product_value(&products[SIDE_FRONT]), product_value(&products[SIDE_BACK]));
+    return product_value(&products[HIT_SOLID]) *
+           lesser(product_value(&products[HIT_FRONT]), product_value(&products[HIT_BACK]));
 }
 
 static bool add_loss(struct trace *trace, const struct trace_hit *hit)
@@ -247,9 +245,9 @@ static bool add_loss(struct trace *trace, const struct trace_hit *hit)
 double scene_sound_loss_db(const struct scene *scene, struct vec3 from, struct vec3 to,
                            const struct ray_filter *filter)
 {
-    double losses[SIDES] = {0};
+    double losses[HIT_SIDES] = {0};
     trace_scene((struct trace){scene, filter, segment_between(from, to), add_loss, losses});
-    return losses[SIDE_SOLID] + greater(losses[SIDE_FRONT], losses[SIDE_BACK]);
+    return losses[HIT_SOLID] + greater(losses[HIT_FRONT], losses[HIT_BACK]);
 }
 
 static bool note_obstacle(struct trace *trace, const struct trace_hit *hit)
@@ -271,7 +269,7 @@ uint32_t scene_sound_obstacle(const struct scene *scene, struct vec3 from, struc
 static bool list_ray_hit(struct trace *trace, const struct trace_hit *hit)
 {
     const char *object = "";
-    if (hit->side != SIDE_SOLID) {
+    if (hit->side != HIT_SOLID) {
         const struct model *model = trace->scene->slots.items[hit->slot].shape.model;
         uint32_t part = facet_part(model_mesh(model, hit->instance), hit->facet);
         object = model_surface(model, model_surface_of(model, hit->instance, part)).object;
@@ -279,7 +277,8 @@ static bool list_ray_hit(struct trace *trace, const struct trace_hit *hit)
     ray_hit_array *ray_hits = trace->context;
     array_push(ray_hits, (struct ray_hit){hit->chord.distance_m, hit->slot, object, hit->material,
                                           transmittance_of(trace, hit),
-                                          material_of(trace, hit)->sound_loss_db});
+                                          material_of(trace, hit)->sound_loss_db, hit->side,
+                                          hit->side == HIT_SOLID ? hit->chord.depth_m : 0});
     return true;
 }
 
@@ -290,6 +289,8 @@ static int compare_ray_hits(const void *first, const void *second)
         return ORDER(a->distance_m, b->distance_m);
     if (a->slot != b->slot)
         return ORDER(a->slot, b->slot);
+    if (a->side != b->side)
+        return ORDER(a->side, b->side);
     return a->material != b->material ? ORDER(a->material, b->material)
                                       : strcmp(a->object, b->object);
 }
