@@ -80,6 +80,18 @@ static void pack_instances(const struct level *level, cooked_body *body, struct 
     body->instance_names = keep_names(&names, arena);
 }
 
+/* Empty lists take no bytes, so a level with no surface keeps the hash that it always had. */
+static void pack_walkable(const struct level_mesh *walkable, cooked_body *body, struct arena *arena)
+{
+    body->n_walkable_vertices = 3 * walkable->vertices.count;
+    body->walkable_vertices = arena_copy(arena, walkable->vertices.items, walkable->vertices.count,
+                                         sizeof(struct level_vertex));
+    body->walkable_triangles = arena_alloc(arena, walkable->triangles.count, sizeof(uint32_t[3]));
+    array_for(triangle, &walkable->triangles)
+        for (int i = 0; i < 3; i++)
+            body->walkable_triangles[body->n_walkable_triangles++] = triangle->corners[i];
+}
+
 void cooked_encode(const struct level *level, byte_array *bytes, uint8_t hash[MODEL_HASH_BYTES])
 {
     struct arena arena = {0};
@@ -92,6 +104,7 @@ void cooked_encode(const struct level *level, byte_array *bytes, uint8_t hash[MO
     body.part_names = keep_names(&names, &arena);
     pack_meshes(level, &body, &arena);
     pack_instances(level, &body, &arena);
+    pack_walkable(&level->walkable, &body, &arena);
 
     size_t size = percept__files__level__get_packed_size(&body);
     array_reserve(bytes, HEAD_BYTES + size);
@@ -143,7 +156,8 @@ static bool check_counts(const cooked_body *body, struct error *error)
         sum(body->vertex_counts, meshes) * 3 != body->n_vertices ||
         sum(body->triangle_counts, meshes) * 4 != body->n_triangles ||
         body->n_instance_matrices != instances * MATRIX_NUMBERS ||
-        count_names(body->instance_names) != instances)
+        count_names(body->instance_names) != instances || body->n_walkable_vertices % 3 != 0 ||
+        body->n_walkable_triangles % 3 != 0)
         return error_set(error, "the cooked level's counts do not match its contents");
     if (part_names / 2 > LEVEL_INSTANCE_LIMIT || meshes > LEVEL_INSTANCE_LIMIT)
         return error_set(error, "it has %zu parts and %zu meshes, but the limit for each is %d",
@@ -173,6 +187,14 @@ static void unpack_meshes(const cooked_body *body, struct level *level)
     }
 }
 
+static void unpack_walkable(const cooked_body *body, struct level_mesh *walkable)
+{
+    array_append(&walkable->vertices, body->walkable_vertices, body->n_walkable_vertices / 3);
+    array_extend(&walkable->triangles, body->n_walkable_triangles / 3);
+    for (size_t i = 0; i < body->n_walkable_triangles; i++)
+        walkable->triangles.items[i / 3].corners[i % 3] = body->walkable_triangles[i];
+}
+
 static void unpack_level(const cooked_body *body, struct level *level)
 {
     const char *names = (const char *)body->part_names.data;
@@ -182,6 +204,7 @@ static void unpack_level(const cooked_body *body, struct level *level)
         part->material = take_name(&names);
     }
     unpack_meshes(body, level);
+    unpack_walkable(body, &level->walkable);
     names = (const char *)body->instance_names.data;
     array_extend(&level->instances, body->n_instance_meshes);
     for (size_t i = 0; i < level->instances.count; i++) {

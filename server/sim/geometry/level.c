@@ -38,7 +38,7 @@ static bool check_count(uint64_t count, size_t limit, const char *what, struct e
 
 static bool check_counts(const struct level *level, struct error *error)
 {
-    size_t triangles = 0, vertices = 0;
+    size_t triangles = level->walkable.triangles.count, vertices = level->walkable.vertices.count;
     array_for(mesh, &level->meshes) {
         triangles += mesh->triangles.count;
         vertices += mesh->vertices.count;
@@ -141,6 +141,8 @@ bool level_check(const struct level *level, struct error *error)
     for (size_t i = 0; i < level->meshes.count; i++)
         if (!check_mesh(&level->meshes.items[i], level->parts.count, error))
             return error_prefix(error, "mesh %zu: ", i);
+    if (!check_mesh(&level->walkable, 1, error))
+        return error_prefix(error, "the walkable surface: ");
 
     struct bounds *meshes = bounds_of_meshes(level);
     bool good = true;
@@ -201,6 +203,8 @@ void level_free(struct level *level)
     }
     array_for(instance, &level->instances)
         memory_free(instance->name);
+    array_free(&level->walkable.vertices);
+    array_free(&level->walkable.triangles);
     array_free(&level->parts);
     array_free(&level->meshes);
     array_free(&level->instances);

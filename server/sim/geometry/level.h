@@ -51,6 +51,8 @@ struct level {
     ARRAY(struct level_part) parts;
     ARRAY(struct level_mesh) meshes;
     ARRAY(struct level_instance) instances;
+    /* Its baked walkable surface, which may be empty. Rays never meet it, and it has no parts. */
+    struct level_mesh walkable;
 };
 
 static inline struct vec3 level_vertex_at(const struct level_mesh *mesh, uint32_t vertex)

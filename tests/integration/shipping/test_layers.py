@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
-STAGES = ["geometry", "world", "senses", "beliefs", "summaries"]
+STAGES = ["geometry", "walkable", "world", "senses", "beliefs", "summaries"]
 # Each may include those before it.
 LAYERS = ["base", "sim", "engine", "system", "files", "net", "daemon"]
 # The outside libraries that each layer may use. The program's own main.c is part of the daemon.

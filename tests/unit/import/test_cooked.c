@@ -47,6 +47,35 @@ Test(cooked, still_reads_a_file_of_the_first_release)
     expect_shape(&level, 102, (struct vec3){-10, -0.5, -20}, (struct vec3){30, 3, 20});
 }
 
+Test(cooked, gives_a_level_of_the_first_release_the_same_bytes_until_it_has_a_surface)
+{
+    struct level level;
+    struct error error;
+    uint8_t stored_hash[MODEL_HASH_BYTES];
+    cr_assert(cooked_read(source_path("tests/levels/yard-v1.plevel"), &level, stored_hash, &error));
+    cooked_hash(&level, hash);
+    cr_expect_arr_eq(hash, stored_hash, sizeof hash);
+
+    array_append(&level.walkable.vertices, level.meshes.items[0].vertices.items, 3);
+    array_push(&level.walkable.triangles, (struct level_triangle){{2, 0, 1}});
+    byte_array bytes = {0};
+    struct level again;
+    cooked_encode(&level, &bytes, hash);
+    cr_assert(cooked_decode(bytes.items, bytes.count, &again, hash, &error));
+    cr_expect_arr_eq(again.walkable.vertices.items, level.walkable.vertices.items,
+                     3 * sizeof(struct level_vertex));
+    cr_expect_arr_eq(again.walkable.triangles.items, level.walkable.triangles.items,
+                     sizeof(struct level_triangle));
+    level_free(&again);
+
+    level.walkable.triangles.items[0].corners[0] = 3;
+    cooked_encode(&level, &bytes, hash);
+    cr_assert_not(cooked_decode(bytes.items, bytes.count, &again, hash, &error));
+    cr_expect(strstr(error.message, "the walkable surface: triangle 0"), "%s", error.message);
+    level_free(&level);
+    array_free(&bytes);
+}
+
 Test(cooked, refuses_every_cut_and_every_changed_byte)
 {
     byte_array bytes = cooked_yard();
