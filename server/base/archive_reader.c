@@ -165,16 +165,37 @@ static size_t take_value(struct archive_reader *reader, enum column_kind kind,
                                 : sizeof whole;
 }
 
-static void match_columns(struct stored_type *stored, const struct record_type *type)
+static void match_columns(struct stored_type *stored, const struct record_type *type,
+                          struct arena *arena)
 {
+    struct column_list own = record_columns(type, arena);
+    struct column *missing = arena_alloc(arena, own.count, sizeof *missing);
     stored->matched = type;
-    for (size_t i = 0; i < stored->count; i++) {
-        stored->columns[i] = NULL;
-        for (const struct column *column = type->columns; column < type->columns + type->count;
-             column++)
-            if (column->kind == stored->kinds[i] && strcmp(column->name, stored->names[i]) == 0)
-                stored->columns[i] = column;
+    stored->missing = (struct column_list){missing, 0};
+    memset(stored->columns, 0, sizeof stored->columns);
+    for (const struct column *column = own.items; own.count-- > 0; column++) {
+        size_t i = 0;
+        while (i < stored->count &&
+               (column->kind != stored->kinds[i] || strcmp(column->name, stored->names[i]) != 0))
+            i++;
+        if (i < stored->count)
+            stored->columns[i] = column;
+        else
+            missing[stored->missing.count++] = *column;
     }
+}
+
+static bool store_setting_list(const struct column *column, struct field_list list, void *record,
+                               struct error *error)
+{
+    char *member = (char *)record + column->offset;
+    memset(member, 0, column_size(column));
+    if (list.count == 0)
+        return true;
+    struct field field = list.fields[0];
+    field.name = column->name;
+    return setting_store(column->row, &field, COORDINATES_GLTF, member - column->row->offset,
+                         error);
 }
 
 bool archive_read(struct archive_reader *reader, const struct record_type *type, void *record,
@@ -182,7 +203,9 @@ bool archive_read(struct archive_reader *reader, const struct record_type *type,
 {
     struct stored_type *stored = reader->present;
     if (stored->matched != type)
-        match_columns(stored, type);
+        match_columns(stored, type, &reader->arena);
+    for (size_t i = 0; i < stored->missing.count; i++)
+        column_reset(&stored->missing.items[i], record);
     for (size_t i = 0; i < stored->count; i++) {
         union value value;
         size_t size = take_value(reader, stored->kinds[i], stored->columns[i], &value);
@@ -190,8 +213,11 @@ bool archive_read(struct archive_reader *reader, const struct record_type *type,
             return error_set(error, "it is cut short or damaged, in a record of %s", type->name);
         if (size == 0)
             return error_set(error, "%s.%s is out of range", type->name, stored->names[i]);
-        if (stored->columns[i])
-            memcpy((char *)record + stored->columns[i]->offset, &value, size);
+        const struct column *column = stored->columns[i];
+        if (column && !column_is_setting_list(column))
+            memcpy((char *)record + column->offset, &value, size);
+        else if (column && !store_setting_list(column, value.fields, record, error))
+            return false;
     }
     return true;
 }

@@ -1,9 +1,12 @@
 /* A record is its type's number from 1, then its values; 0 starts the declaration of the next type.
  * Whole numbers are base-128 varints, and doubles are 8 bytes, the lowest first. */
 #include "base/archive.h"
+#include "base/assert.h"
 
 enum {
-    VARINT_BYTES_MAX = 10
+    VARINT_BYTES_MAX = 10,
+    /* Copies are read in place, so each is aligned for the widest number. */
+    COPY_ALIGNMENT = sizeof(double)
 };
 
 static void put_varint(byte_array *bytes, uint64_t value)
@@ -55,9 +58,20 @@ static void put_fields(byte_array *bytes, const struct field_list *list)
     }
 }
 
-static void put_value(byte_array *bytes, enum column_kind kind, const void *value)
+static void put_setting_list(byte_array *bytes, const struct setting *row, const void *value)
 {
-    switch (kind) {
+    const struct text_list *texts = value;
+    const struct body_points *points = value;
+    struct field field =
+        row->type == SETTING_POINTS
+            ? (struct field){"", FIELD_VECTORS, points->count, .numbers = &points->offsets[0].x}
+            : (struct field){"", FIELD_TEXTS, texts->count, .texts = texts->items};
+    put_fields(bytes, &(struct field_list){&field, field.count > 0});
+}
+
+static void put_value(byte_array *bytes, const struct column *column, const void *value)
+{
+    switch (column->kind) {
     case COLUMN_BOOL:
         put_varint(bytes, *(const bool *)value);
         break;
@@ -77,32 +91,113 @@ static void put_value(byte_array *bytes, enum column_kind kind, const void *valu
         put_text(bytes, *(const char *const *)value);
         break;
     case COLUMN_FIELDS:
-        put_fields(bytes, value);
+        if (column->row)
+            put_setting_list(bytes, column->row, value);
+        else
+            put_fields(bytes, value);
         break;
     default:
-        put_doubles(bytes, value, column_doubles(kind));
+        put_doubles(bytes, value, column_doubles(column->kind));
     }
+}
+
+static size_t plain_size(struct column_list columns)
+{
+    size_t size = 0;
+    for (const struct column *column = columns.items; columns.count-- > 0; column++) {
+        if (column->kind == COLUMN_TEXT || column->kind == COLUMN_FIELDS)
+            return 0;
+        if (column->offset + column_size(column) > size)
+            size = column->offset + column_size(column);
+    }
+    return size;
+}
+
+/* Gives the type's index, and writes its declaration if this is its first record. */
+static uint32_t declare(struct archive_writer *writer, const struct record_type *type)
+{
+    for (size_t i = writer->declared_count; i-- > 0;)
+        if (writer->declared[i].type == type)
+            return (uint32_t)i;
+    ASSERT(writer->declared_count < ARCHIVE_TYPES_MAX);
+    struct column_list columns = record_columns(type, &writer->arena);
+    writer->declared[writer->declared_count] =
+        (struct declared_type){type, columns, plain_size(columns)};
+    put_varint(writer->bytes, 0);
+    put_text(writer->bytes, type->name);
+    put_varint(writer->bytes, columns.count);
+    for (size_t i = 0; i < columns.count; i++) {
+        put_text(writer->bytes, columns.items[i].name);
+        put_varint(writer->bytes, columns.items[i].kind);
+    }
+    return (uint32_t)writer->declared_count++;
+}
+
+static void put_record(byte_array *bytes, const struct archive_writer *writer, uint32_t type,
+                       const void *record)
+{
+    struct column_list columns = writer->declared[type].columns;
+    put_varint(bytes, type + 1);
+    for (size_t i = 0; i < columns.count; i++)
+        put_value(bytes, &columns.items[i], (const char *)record + columns.items[i].offset);
+}
+
+static size_t copy_stride(const struct declared_type *type)
+{
+    return (type->plain_size + COPY_ALIGNMENT - 1) / COPY_ALIGNMENT * COPY_ALIGNMENT;
+}
+
+static void copy_record(struct archive_writer *writer, uint32_t type, const void *record)
+{
+    size_t position = writer->bytes->count, runs = writer->runs.count;
+    struct copied_run *last = runs > 0 ? &writer->runs.items[runs - 1] : NULL;
+    if (last && last->type == type && last->position == position)
+        last->count++;
+    else
+        array_push(&writer->runs, (struct copied_run){position, type, 1});
+    byte_array *copies = &writer->copies;
+    size_t stride = copy_stride(&writer->declared[type]);
+    array_reserve(copies, copies->count + stride);
+    memcpy(copies->items + copies->count, record, writer->declared[type].plain_size);
+    copies->count += stride;
 }
 
 void archive_write(struct archive_writer *writer, const struct record_type *type,
                    const void *record)
 {
-    byte_array *bytes = writer->bytes;
-    size_t number = writer->declared_count;
-    while (number > 0 && writer->declared[number - 1] != type)
-        number--;
-    if (number == 0) {
-        writer->declared[writer->declared_count++] = type;
-        number = writer->declared_count;
-        put_varint(bytes, 0);
-        put_text(bytes, type->name);
-        put_varint(bytes, type->count);
-        for (size_t i = 0; i < type->count; i++) {
-            put_text(bytes, type->columns[i].name);
-            put_varint(bytes, type->columns[i].kind);
-        }
+    uint32_t index = declare(writer, type);
+    if (writer->defers && writer->declared[index].plain_size > 0)
+        copy_record(writer, index, record);
+    else
+        put_record(writer->bytes, writer, index, record);
+}
+
+static void finish_bytes(struct archive_writer *writer, size_t end, byte_array *archive)
+{
+    array_append(archive, writer->bytes->items + writer->finished_bytes,
+                 end - writer->finished_bytes);
+    writer->finished_bytes = end;
+}
+
+bool archive_finish_part(struct archive_writer *writer, size_t copied_bytes, byte_array *archive)
+{
+    size_t start = writer->finished_copies;
+    while (writer->finished_runs < writer->runs.count) {
+        if (writer->finished_copies - start > copied_bytes)
+            return false;
+        struct copied_run *run = &writer->runs.items[writer->finished_runs];
+        finish_bytes(writer, run->position, archive);
+        put_record(archive, writer, run->type, writer->copies.items + writer->finished_copies);
+        writer->finished_copies += copy_stride(&writer->declared[run->type]);
+        writer->finished_runs += --run->count == 0;
     }
-    put_varint(bytes, number);
-    for (size_t i = 0; i < type->count; i++)
-        put_value(bytes, type->columns[i].kind, (const char *)record + type->columns[i].offset);
+    finish_bytes(writer, writer->bytes->count, archive);
+    return true;
+}
+
+void archive_writer_free(struct archive_writer *writer)
+{
+    arena_free(&writer->arena);
+    array_free(&writer->copies);
+    array_free(&writer->runs);
 }

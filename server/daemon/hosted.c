@@ -14,6 +14,13 @@ struct hosted_world *hosted_find(const struct daemon *daemon, const char *name)
     return NULL;
 }
 
+static bool host_takes(const struct hosted_world *world, enum output_kind kind)
+{
+    if (kind == OUTPUT_CHECKPOINT)
+        return world->host_has_parts;
+    return world->host && !(kind == OUTPUT_RELAY && world->pace == HOST_BEHIND);
+}
+
 static void on_output(void *context, const struct output *output)
 {
     struct hosted_world *world = context;
@@ -23,7 +30,9 @@ static void on_output(void *context, const struct output *output)
     }
     if (output->kind == OUTPUT_RESULT)
         resend_buffer_add(&world->resend_buffer, output->packet, output->number);
-    if (world->host && !(output->kind == OUTPUT_RELAY && world->pace == HOST_BEHIND)) {
+    if (output->kind == OUTPUT_CHECKPOINT && output->number == 1)
+        world->host_has_parts = world->host != NULL;
+    if (host_takes(world, output->kind)) {
         stream_send(world->host->stream, output->packet);
         pace_update(world);
     }

@@ -17,6 +17,7 @@ void pace_update(struct hosted_world *world)
 void pace_set_host(struct hosted_world *world, struct peer *host)
 {
     world->host = host;
+    world->host_has_parts = false;
     world->hostless_since_ms = uv_now(world->daemon->loop);
     pace_update(world);
 }

@@ -2,6 +2,12 @@
 
 #include "daemon/services.h"
 
+enum {
+    /* A host that sends nothing for this long has paused, so its checkpoint need not wait for it.
+     */
+    PAUSED_NS = 200000000
+};
+
 struct runner_job {
     struct runner_job *next;
     enum job_kind kind;
@@ -67,36 +73,46 @@ static void queue_clear(struct job_queue *queue)
 struct turn {
     struct runner_job *request, *inspection;
     bool serves, has_host;
+    bool saving; /* a checkpoint is under way */
+    bool paused; /* there was nothing else to do for PAUSED_NS */
 };
+
+/* Call with the lock held. False if there is nothing to do. */
+static bool fill_turn(struct runner *runner, struct turn *turn)
+{
+    bool held = runner->pace == HOST_BEHIND && !runner->finishing;
+    turn->request = held ? NULL : queue_pop(&runner->requests);
+    turn->inspection = queue_pop(&runner->inspections);
+    turn->serves = runner->woken;
+    turn->has_host = runner->pace == HOST_READING && !runner->finishing;
+    turn->paused = turn->paused && !turn->request && turn->saving && turn->has_host;
+    runner->woken = false;
+    return turn->request || turn->inspection || turn->serves || turn->paused;
+}
 
 static bool next_turn(struct runner *runner, struct turn *turn)
 {
     bool has_work;
     uv_mutex_lock(&runner->lock);
-    for (;; uv_cond_wait(&runner->has_work, &runner->lock)) {
-        bool held = runner->pace == HOST_BEHIND && !runner->finishing;
-        *turn = (struct turn){.request = held ? NULL : queue_pop(&runner->requests),
-                              .inspection = queue_pop(&runner->inspections),
-                              .serves = runner->woken,
-                              .has_host = runner->pace == HOST_READING && !runner->finishing};
-        runner->woken = false;
-        has_work = turn->request || turn->inspection || turn->serves;
-        if (has_work || runner->finishing)
-            break;
+    while (!(has_work = fill_turn(runner, turn)) && !runner->finishing) {
+        if (turn->saving)
+            turn->paused = uv_cond_timedwait(&runner->has_work, &runner->lock, PAUSED_NS) != 0;
+        else
+            uv_cond_wait(&runner->has_work, &runner->lock);
     }
     uv_mutex_unlock(&runner->lock);
     return has_work;
 }
 
-static void take_turn(struct engine *engine, const struct turn *turn)
+static void take_turn(struct engine *engine, struct turn *turn)
 {
     const struct runner_job *job = turn->request;
     if (job && job->kind == JOB_NEW_HOST)
         engine_change_host(engine);
     else if (job)
         engine_request(engine, job->number, job->has_bytes ? job->bytes : NULL, job->size);
-    if (job && turn->has_host)
-        engine_offer_checkpoint(engine);
+    if ((job || turn->paused) && turn->has_host)
+        turn->saving = engine_offer_checkpoint(engine);
     if (turn->serves)
         engine_serve(engine);
     job = turn->inspection;
@@ -133,7 +149,7 @@ static void run(void *argument)
     struct engine *engine = engine_create(&runner->setup);
     if (services.recording_error.message[0])
         engine_warn(engine, "recording", services.recording_error.message);
-    for (struct turn turn; next_turn(runner, &turn);) {
+    for (struct turn turn = {0}; next_turn(runner, &turn);) {
         take_turn(engine, &turn);
         memory_free(turn.request);
         memory_free(turn.inspection);

@@ -59,6 +59,8 @@ struct hosted_world {
     struct peer *host; /* or NULL */
     uint64_t hostless_since_ms;
     enum host_pace pace;
+    /* This connection has had every part so far of the checkpoint that is under way. */
+    bool host_has_parts;
     struct resend_buffer resend_buffer;
     uint64_t received;           /* the last request's sequence */
     uint64_t inherited;          /* that, when the present host took the world over from another */

@@ -1,7 +1,6 @@
 #include "engine/checkpoint.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 
 #define MAGIC "PERCEPTC"
 
@@ -13,10 +12,16 @@ enum {
     SUM_BYTES = 16
 };
 
-static void put_number(byte_array *bytes, uint64_t number)
+static void set_number(unsigned char *bytes, uint64_t number)
 {
     for (int i = 0; i < NUMBER_BYTES; i++)
-        array_push(bytes, (unsigned char)(number >> 8 * i));
+        bytes[i] = (unsigned char)(number >> 8 * i);
+}
+
+static void put_number(byte_array *bytes, uint64_t number)
+{
+    array_extend(bytes, bytes->count + NUMBER_BYTES);
+    set_number(bytes->items + bytes->count - NUMBER_BYTES, number);
 }
 
 static uint64_t get_number(const unsigned char *bytes)
@@ -44,16 +49,46 @@ static bool get_section(const unsigned char **at, const unsigned char *end,
     return true;
 }
 
-void checkpoint_wrap(const struct checkpoint *checkpoint, byte_array *bytes)
+void checkpoint_begin(byte_array *bytes)
 {
     bytes->count = 0;
     array_append(bytes, MAGIC, MAGIC_BYTES);
     put_number(bytes, VERSION);
-    put_section(bytes, checkpoint->simulation, checkpoint->simulation_size);
+    put_number(bytes, 0); /* the simulation's size, once that is known */
+}
+
+void checkpoint_end(const struct checkpoint *checkpoint, byte_array *bytes)
+{
+    set_number(bytes->items + HEAD_BYTES, bytes->count - HEAD_BYTES - NUMBER_BYTES);
     put_section(bytes, checkpoint->clients, checkpoint->clients_size);
-    unsigned char sum[SUM_BYTES];
-    crypto_generichash(sum, sizeof sum, bytes->items, bytes->count, NULL, 0);
-    array_append(bytes, sum, sizeof sum);
+    put_section(bytes, checkpoint->match, checkpoint->match_size);
+}
+
+bool checkpoint_sum_part(struct checkpoint_sum *sum, byte_array *bytes, size_t size)
+{
+    crypto_generichash_state state;
+    if (sum->covered == 0)
+        crypto_generichash_init(&state, NULL, 0, SUM_BYTES);
+    else
+        memcpy(&state, sum->state, sizeof state);
+    if (size > bytes->count - sum->covered)
+        size = bytes->count - sum->covered;
+    crypto_generichash_update(&state, bytes->items + sum->covered, size);
+    sum->covered += size;
+    memcpy(sum->state, &state, sizeof state);
+    if (sum->covered < bytes->count)
+        return false;
+    array_extend(bytes, sum->covered + SUM_BYTES);
+    crypto_generichash_final(&state, bytes->items + sum->covered, SUM_BYTES);
+    return true;
+}
+
+void checkpoint_wrap(const struct checkpoint *checkpoint, byte_array *bytes)
+{
+    checkpoint_begin(bytes);
+    array_append(bytes, checkpoint->simulation, checkpoint->simulation_size);
+    checkpoint_end(checkpoint, bytes);
+    checkpoint_sum_part(&(struct checkpoint_sum){0}, bytes, SIZE_MAX);
 }
 
 bool checkpoint_unwrap(const unsigned char *bytes, size_t size, struct checkpoint *checkpoint,
@@ -62,8 +97,9 @@ bool checkpoint_unwrap(const unsigned char *bytes, size_t size, struct checkpoin
     if (size < HEAD_BYTES + SUM_BYTES || memcmp(bytes, MAGIC, MAGIC_BYTES) != 0)
         return error_set(error, "these bytes are not a checkpoint");
     uint64_t version = get_number(bytes + MAGIC_BYTES);
-    if (version != VERSION)
-        return error_set(error, "the checkpoint has version %" PRIu64 ", and this release reads %d",
+    if (version > VERSION)
+        return error_set(error,
+                         "the checkpoint has version %" PRIu64 ", and this release reads up to %d",
                          version, VERSION);
     const unsigned char *at = bytes + HEAD_BYTES, *end = bytes + size - SUM_BYTES;
     unsigned char sum[SUM_BYTES];
@@ -72,5 +108,7 @@ bool checkpoint_unwrap(const unsigned char *bytes, size_t size, struct checkpoin
         !get_section(&at, end, &checkpoint->simulation, &checkpoint->simulation_size) ||
         !get_section(&at, end, &checkpoint->clients, &checkpoint->clients_size))
         return error_set(error, "the checkpoint is cut short or damaged");
+    checkpoint->match_size = 0;
+    get_section(&at, end, &checkpoint->match, &checkpoint->match_size);
     return true;
 }

@@ -3,9 +3,11 @@
 #include "base/text.h"
 #include "engine/frames.h"
 #include "engine/inspect/inspect.h"
+#include "engine/placements.h"
 #include "engine/queries.h"
 #include "engine/recovery.h"
 #include "engine/results.h"
+#include "engine/saving.h"
 #include "engine/tuning.h"
 
 static uint64_t stopped_clock(void *context)
@@ -93,8 +95,10 @@ void engine_destroy(struct engine *engine)
     recorder_destroy(engine->sink_recorder);
     recorder_destroy(engine->host_recorder);
     client_world_destroy(engine->clients);
+    saving_cancel(engine);
     sim_destroy(engine->sim);
     meshes_destroy(engine->meshes);
+    id_map_free(&engine->noted_meshes);
     array_free(&engine->tuned);
     arena_free(&engine->tuned_arena);
     array_free(&engine->restoring);
@@ -112,6 +116,8 @@ static void take_mesh_part(struct engine *engine, const HostLink__MeshPart *part
     struct error error;
     if (!meshes_take(engine->meshes, part, &error))
         results_refuse(engine, "mesh", part->mesh, error.message);
+    else if (!part->more)
+        placements_note(engine, part->mesh, part->kind == HOST_LINK__MESH_KIND__MESH_KIND_RELEASE);
     if (!engine->setup.services.background)
         results_collect_meshes(engine); /* it is built already, and no job will say so later */
     results_send(engine, NULL);
@@ -168,9 +174,9 @@ void engine_request(struct engine *engine, uint64_t sequence, const uint8_t *byt
     forget_request(engine, size);
 }
 
-void engine_offer_checkpoint(struct engine *engine)
+bool engine_offer_checkpoint(struct engine *engine)
 {
-    recovery_offer_checkpoint(engine);
+    return saving_continue(engine);
 }
 
 void engine_change_host(struct engine *engine)

@@ -2,8 +2,8 @@
  * file of its own, so the daemon and a game's process run the same code. One thread at a time may
  * call into it.
  *
- *     engine -> frames -> queries -> recovery -> results -> clients, meshes, recording, wire
- *            -> tuning, inspect
+ *     engine -> frames -> queries -> saving -> results -> clients, meshes, recording, wire
+ *            -> recovery, tuning, inspect
  */
 #pragma once
 
@@ -18,8 +18,9 @@ void engine_destroy(struct engine *engine);
 /* Takes any bytes as a host's numbered Request, and emits its result. `bytes` is NULL for one that
  * was too large to read. */
 void engine_request(struct engine *engine, uint64_t sequence, const uint8_t *bytes, size_t size);
-/* Emits the checkpoint that is due, if one is. */
-void engine_offer_checkpoint(struct engine *engine);
+/* Call after each request. It emits the checkpoint that is due, or the next slice of a large one.
+ * True if more slices are left. */
+bool engine_offer_checkpoint(struct engine *engine);
 /* Starts afresh with a host that has none of the world's history. */
 void engine_change_host(struct engine *engine);
 /* Takes any bytes as a Request that holds an Inspect, and emits its answer. */

@@ -2,9 +2,11 @@
  * the host need not wait for. */
 #include "engine/frames.h"
 
+#include "engine/placements.h"
 #include "engine/queries.h"
 #include "engine/results.h"
 #include "engine/wire/items.h"
+#include "sim/world/mesh_updates.h"
 
 enum {
     /* Further events go in another result, so that no result nears LINK_RESPONSE_BYTES. */
@@ -34,6 +36,9 @@ static bool take_item(struct engine *engine, const HostLink__Item *wire, size_t 
         return false;
     if (client_verb(item.verb))
         return take_client_item(engine, &item, error);
+    if (item_updates_mesh(&item))
+        return error_set(error, "\"%s\" is not a verb; upload over the mesh's id instead",
+                         item.verb);
     item.model = meshes_await(engine->meshes, item_mesh_id(&item));
     array_push(&engine->items, item);
     array_push(&engine->origins, index);
@@ -50,6 +55,7 @@ static struct frame gather_frame(struct engine *engine, const HostLink__Batch *b
             results_refuse(engine, batch->items[i]->verb, i, error.message);
     }
     array_append(&engine->items, engine->tuned.items, engine->tuned.count);
+    placements_add_updates(engine);
     results_collect_meshes(engine);
     return (struct frame){batch->time_us, engine->items.items, engine->items.count};
 }

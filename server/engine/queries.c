@@ -1,7 +1,7 @@
 #include "engine/queries.h"
 
-#include "engine/recovery.h"
 #include "engine/results.h"
+#include "engine/saving.h"
 #include "engine/wire/explanation.h"
 #include "engine/wire/items.h"
 
@@ -60,7 +60,7 @@ static HostLink__Detail *reply_with_checkpoint(struct engine *engine, const stru
         return NULL;
     }
     byte_array bytes = {0};
-    recovery_save(engine, &bytes);
+    saving_whole(engine, &bytes);
     HostLink__Detail *reply = events_reply(&engine->events, engine->status.time_us, query, request,
                                            &(struct sim_answer){0});
     reply->data =

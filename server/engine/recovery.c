@@ -1,40 +1,8 @@
 #include "engine/recovery.h"
 
 #include "engine/checkpoint.h"
+#include "engine/placements.h"
 #include "engine/results.h"
-
-void recovery_save(struct engine *engine, byte_array *bytes)
-{
-    byte_array simulation = {0}, clients = {0};
-    sim_save(engine->sim, &simulation);
-    client_world_save(engine->clients, &clients);
-    checkpoint_wrap(
-        &(struct checkpoint){simulation.items, clients.items, simulation.count, clients.count},
-        bytes);
-    array_free(&simulation);
-    array_free(&clients);
-}
-
-void recovery_offer_checkpoint(struct engine *engine)
-{
-    int64_t interval_us = engine->setup.options.checkpoint_interval_us;
-    if (interval_us == 0 || engine->status.time_us < engine->checkpoint_due_us)
-        return;
-    engine->checkpoint_due_us = engine->status.time_us + interval_us;
-    byte_array bytes = {0};
-    recovery_save(engine, &bytes);
-    for (size_t start = 0; start < bytes.count; start += LINK_PART_BYTES) {
-        size_t left = bytes.count - start;
-        HostLink__CheckpointPart part = HOST_LINK__CHECKPOINT_PART__INIT;
-        part.sequence = engine->done;
-        part.time_us = engine->status.time_us;
-        part.first = start == 0;
-        part.more = left > LINK_PART_BYTES;
-        part.data = binary(bytes.items + start, part.more ? LINK_PART_BYTES : left);
-        results_emit(engine, OUTPUT_CHECKPOINT, 0, RESPONSE(CHECKPOINT, checkpoint, &part));
-    }
-    array_free(&bytes);
-}
 
 /* The wall clock keeps it above every earlier epoch, even those from before a restart. */
 static uint64_t next_epoch(const struct engine *engine)
@@ -42,6 +10,27 @@ static uint64_t next_epoch(const struct engine *engine)
     const struct engine_services *services = &engine->setup.services;
     uint64_t now_us = services->wall_us(services->context);
     return now_us > engine->epoch ? now_us : engine->epoch + 1;
+}
+
+static bool is_of_this_match(const struct engine *engine, const struct checkpoint *checkpoint)
+{
+    return engine->setup.match && checkpoint->match_size == LINK_MATCH_BYTES &&
+           memcmp(checkpoint->match, engine->setup.match, LINK_MATCH_BYTES) == 0;
+}
+
+/* The world is saved again, since its meshes may differ from those that the checkpoint named. */
+static void record_restore(struct engine *engine)
+{
+    if (!engine->sink_recorder && !engine->host_recorder)
+        return;
+    byte_array bytes = {0};
+    model_array models = {0};
+    sim_save(engine->sim, &bytes);
+    sim_placed_models(engine->sim, &models);
+    recorder_restore(engine->sink_recorder, bytes.items, bytes.count, models.items, models.count);
+    recorder_restore(engine->host_recorder, bytes.items, bytes.count, models.items, models.count);
+    array_free(&bytes);
+    array_free(&models);
 }
 
 static bool load(struct engine *engine, const struct checkpoint *checkpoint,
@@ -59,13 +48,13 @@ static bool load(struct engine *engine, const struct checkpoint *checkpoint,
         sim_destroy(sim);
         return false;
     }
-    recorder_restore(engine->sink_recorder, bytes, size, models->items, models->count);
-    recorder_restore(engine->host_recorder, bytes, size, models->items, models->count);
     sim_destroy(engine->sim);
     engine->sim = sim;
     engine->configured = true; /* the checkpoint has its own definitions */
     engine->status.time_us = world_view_time_us(sim_world_view(sim));
     engine->checkpoint_due_us = 0;
+    placements_reconcile(engine, is_of_this_match(engine, checkpoint));
+    record_restore(engine);
     return true;
 }
 

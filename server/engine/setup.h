@@ -20,7 +20,7 @@ struct engine_limits {
 
 enum output_kind {
     OUTPUT_RESULT,     /* `number` is the last request done */
-    OUTPUT_CHECKPOINT, /* one part */
+    OUTPUT_CHECKPOINT, /* one part; `number` is 1 for the first */
     OUTPUT_RELAY,      /* packets for relayed clients; drop it if the host is behind */
     OUTPUT_PROGRESS,   /* follows a frame's result, if the host asked for that */
     OUTPUT_ANSWER      /* `number` is the inspector's ticket */

@@ -16,6 +16,7 @@ struct engine {
     struct sim *sim;
     struct client_world *clients;
     struct meshes *meshes;
+    struct id_map noted_meshes; /* what has been done to each id since the last frame */
     /* One records to the services' sink, and the other to the host. Either may be NULL. */
     struct recorder *sink_recorder, *host_recorder;
     struct engine_status status;
@@ -30,6 +31,8 @@ struct engine {
     struct arena tuned_arena;
 
     int64_t checkpoint_due_us;
+    struct checkpoint_under_way *saving; /* or NULL */
+    size_t last_copied_bytes;
     byte_array restoring;
     size_t restoring_bytes; /* that were sent, even if they were too many to keep */
 

@@ -1,5 +1,6 @@
 /* Applies a frame's items, and refuses each bad one alone. */
 #include "sim/state.h"
+#include "sim/world/mesh_updates.h"
 
 #include <inttypes.h>
 
@@ -36,6 +37,8 @@ void items_look_up(struct sim *sim, const struct frame *frame)
     sim->item_actions.count = 0;
     array_extend(&sim->item_actions, frame->item_count);
     for (size_t i = 0; i < frame->item_count; i++) {
+        if (item_updates_mesh(&frame->items[i]))
+            continue;
         struct error error;
         const struct schema *schema = catalog_verb(&sim->catalog, frame->items[i].verb, &error);
         if (!schema) {

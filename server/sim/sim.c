@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/prefetch.h"
 #include "sim/state.h"
+#include "sim/world/mesh_updates.h"
 
 #include <inttypes.h>
 
@@ -246,6 +247,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
 
     items_look_up(sim, frame);
     items_apply(sim, frame, STAGE_DEFINE);
+    mesh_updates_apply(&sim->world, frame);
     items_apply(sim, frame, STAGE_CHANGE);
     sim_commit(sim);
 
@@ -267,4 +269,18 @@ void sim_placed_models(const struct sim *sim, model_array *models)
 {
     array_for(placed, &sim->world.occluders.models)
         array_push(models, placed->model);
+}
+
+void sim_placements(const struct sim *sim, placement_array *placements)
+{
+    array_for(occluder, &sim->world.occluders.all)
+        if (occluder->id != 0 && occluder->shape.kind == SHAPE_MESH)
+            array_push(placements, (struct mesh_placement){occluder->id, occluder->mesh_id,
+                                                           occluder->shape.model});
+}
+
+void sim_update_meshes(struct sim *sim, const struct frame *updates)
+{
+    mesh_updates_apply(&sim->world, updates);
+    world_commit(&sim->world);
 }

@@ -13,6 +13,7 @@
 
 struct sim;
 struct sense;
+struct archive_writer;
 
 struct sim_options {
     enum coordinates coordinates;
@@ -71,9 +72,23 @@ struct sim_result sim_active_senses(struct sim *sim);
 /* Appends the meshes that its occluders place. Borrowed. */
 void sim_placed_models(const struct sim *sim, model_array *models);
 
+/* An occluder that is a mesh. */
+struct mesh_placement {
+    uint64_t occluder, mesh_id; /* the id is 0 if the game has released it */
+    struct model *model;        /* borrowed; NULL while it is missing after a restore */
+};
+
+typedef ARRAY(struct mesh_placement) placement_array;
+
+void sim_placements(const struct sim *sim, placement_array *placements);
+/* Applies items of MESH_UPDATE_VERB between frames, as a step would. */
+void sim_update_meshes(struct sim *sim, const struct frame *updates);
+
 /* Appends a checkpoint: all state but the meshes, which it names by hash. */
 void sim_save(const struct sim *sim, byte_array *bytes);
-/* A new simulation that goes on from a checkpoint, or NULL. `models` must have each mesh that it
- * names, and the coordinates must be the same. */
+/* The same through a writer of the caller's, which may defer the encoding. */
+void sim_write(const struct sim *sim, struct archive_writer *writer);
+/* A new simulation that goes on from a checkpoint, or NULL. The coordinates must be the same. An
+ * occluder whose mesh is not among `models` waits for it. */
 struct sim *sim_load(const struct sim_options *options, const void *bytes, size_t size,
                      struct model *const *models, size_t model_count, struct error *error);

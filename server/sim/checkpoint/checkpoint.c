@@ -1,14 +1,15 @@
 #include "sim/checkpoint/records.h"
 
 enum {
-    /* Raised only for a change that reading by name cannot absorb. */
+    /* Raised only for a change that reading by name cannot absorb. Every earlier one must load. */
     FORMAT_VERSION = 1
 };
 
 static const char magic[] = "percept-sim";
 
 struct checkpoint_header {
-    uint32_t version, coordinates, ray_budget;
+    uint32_t version, coordinates;
+    struct world_settings settings;
     int64_t time_us;
     uint64_t frame_count, last_serial;
     bool warned_misplaced;
@@ -19,31 +20,37 @@ struct checkpoint_header {
 static const struct column header_columns[] = {
     ROW("version", version, U32, 0, UINT32_MAX),
     ROW("coordinates", coordinates, U32, 0, COORDINATES_COUNT - 1),
-    ROW("ray_budget", ray_budget, U32, 0, UINT32_MAX),
     ROW("time_us", time_us, I64, 0, TIME_LIMIT_US),
     ROW("frame_count", frame_count, U64, ANY),
     ROW("last_serial", last_serial, U64, ANY),
     ROW("warned_misplaced", warned_misplaced, BOOL, ANY),
 };
 
-static const struct record_type header_type = RECORD_TYPE("header", header_columns);
+static const struct record_type header_type = RECORD_TYPE_WITH(
+    "header", header_columns, &world_settings_table, offsetof(struct checkpoint_header, settings));
 static const struct record_type divider_type = {"observers"}, end_type = {"end"};
+
+void sim_write(const struct sim *sim, struct archive_writer *writer)
+{
+    const struct world *world = &sim->world;
+    array_append(writer->bytes, magic, sizeof magic);
+    archive_write(writer, &header_type,
+                  &(struct checkpoint_header){FORMAT_VERSION, world->coordinates, world->settings,
+                                              world->time_us, sim->frame_count, world->last_serial,
+                                              sim->warned_misplaced});
+    save_definitions(world, writer);
+    save_entities(world, writer);
+    save_level(world, writer);
+    archive_write(writer, &divider_type, NULL);
+    save_observers(sim, writer);
+    archive_write(writer, &end_type, NULL);
+}
 
 void sim_save(const struct sim *sim, byte_array *bytes)
 {
-    const struct world *world = &sim->world;
     struct archive_writer writer = {.bytes = bytes};
-    array_append(bytes, magic, sizeof magic);
-    archive_write(&writer, &header_type,
-                  &(struct checkpoint_header){
-                      FORMAT_VERSION, world->coordinates, world->settings.ray_budget,
-                      world->time_us, sim->frame_count, world->last_serial, sim->warned_misplaced});
-    save_definitions(world, &writer);
-    save_entities(world, &writer);
-    save_level(world, &writer);
-    archive_write(&writer, &divider_type, NULL);
-    save_observers(sim, &writer);
-    archive_write(&writer, &end_type, NULL);
+    sim_write(sim, &writer);
+    archive_writer_free(&writer);
 }
 
 static bool load_header(struct checkpoint_loader *loader, struct archive_reader *reader)
@@ -55,7 +62,7 @@ static bool load_header(struct checkpoint_loader *loader, struct archive_reader 
         return inconsistent(loader, "no header");
     if (!archive_read(reader, &header_type, &header, loader->error))
         return false;
-    if (header.version != FORMAT_VERSION)
+    if (header.version > FORMAT_VERSION)
         return error_set(loader->error, "it is in format %u, and this release reads up to %d",
                          header.version, FORMAT_VERSION);
     if (header.coordinates != sim->world.coordinates)
@@ -63,7 +70,7 @@ static bool load_header(struct checkpoint_loader *loader, struct archive_reader 
             loader->error, "it is from a world in %s coordinates, and this one is in %s",
             coordinates_names[header.coordinates], coordinates_names[sim->world.coordinates]);
     sim->world.time_us = header.time_us;
-    sim->world.settings.ray_budget = header.ray_budget;
+    sim->world.settings = header.settings;
     sim->world.last_serial = header.last_serial;
     sim->frame_count = header.frame_count;
     sim->warned_misplaced = header.warned_misplaced;
@@ -128,9 +135,12 @@ struct sim *sim_load(const struct sim_options *options, const void *bytes, size_
     }
     const unsigned char *start = bytes;
     struct archive_reader reader = {.next = start + sizeof magic, .end = start + size};
-    struct checkpoint_loader loader = {sim_create(options), models, model_count, error};
+    struct checkpoint_loader loader = {sim_create(options), error};
+    for (size_t i = 0; i < model_count; i++)
+        model_index_add(&loader.models, models[i]);
     bool good = load(&loader, &reader);
     archive_close(&reader);
+    model_index_free(&loader.models);
     if (good)
         return loader.sim;
     error_format_prefix(error, "the checkpoint cannot be restored: ");

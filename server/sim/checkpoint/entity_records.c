@@ -5,7 +5,7 @@
 struct stored_entity {
     uint32_t slot;
     struct entity entity;
-    struct field_list lists; /* tags and points, which need no conversion */
+    struct field_list lists; /* where release 1.0.0 kept tags and points; empty since */
 };
 
 #define ROW(name, member, ...) COLUMN(name, struct stored_entity, entity.member, __VA_ARGS__)
@@ -13,24 +13,8 @@ struct stored_entity {
 static const struct column entity_columns[] = {
     COLUMN("slot", struct stored_entity, slot, U32, SLOT),
     COLUMN("lists", struct stored_entity, lists, FIELDS, ANY),
-    ROW("id", id, U64, ANY),
     ROW("serial", serial, U64, ANY),
-    ROW("name", name, TEXT, ANY),
     ROW("profile_name", profile_name, TEXT, ANY),
-    ROW("at", at, VEC3, PLACE),
-    ROW("facing", facing, VEC3, DIRECTION),
-    ROW("up", up, VEC3, DIRECTION),
-    ROW("team", team, U32, 0, TEAM_MAX),
-    ROW("layers", layers, U32, 0, UINT32_MAX),
-    ROW("squad", squad, U64, ANY),
-    ROW("represents", represents, U64, ANY),
-    ROW("dormant", dormant, BOOL, ANY),
-    ROW("eye_height_m", eye_height_m, DOUBLE, -1000, 1000),
-    ROW("radius_m", radius_m, DOUBLE, 0, 1000),
-    ROW("visibility", visibility, DOUBLE, 0, VISIBILITY_MAX),
-    ROW("ambient_db", ambient_db, DOUBLE, -100, 300),
-    ROW("passive_db", passive_db, DOUBLE, -100, 300, true),
-    ROW("max_health", max_health, DOUBLE, 0x1p-1074, 1e15),
 };
 
 static bool is_unit(struct vec3 direction)
@@ -83,8 +67,8 @@ static bool load_entity(struct checkpoint_loader *loader, void *record)
     return true;
 }
 
-static const struct record_kind entity_kind =
-    RECORD_KIND("entity", struct stored_entity, entity_columns, load_entity);
+static const struct record_kind entity_kind = RECORD_KIND_WITH(
+    "entity", struct stored_entity, entity_columns, load_entity, entity_table, entity);
 
 bool check_entities(struct checkpoint_loader *loader)
 {
@@ -127,10 +111,6 @@ static struct entity *owner_of(struct checkpoint_loader *loader, struct entity_p
 
 static const struct column emission_columns[] = {
     PART_COLUMNS,
-    PART("enabled", emission.enabled, BOOL, ANY),
-    PART("radius_m", emission.radius_m, DOUBLE, 0, 1e4),
-    PART("strength", emission.strength, DOUBLE, UNIT),
-    PART("box_m", emission.box_m, VEC3, 0, 2e4, true),
 };
 
 static bool load_emission(struct checkpoint_loader *loader, void *record)
@@ -264,8 +244,8 @@ static bool load_naming(struct checkpoint_loader *loader, void *record)
     return true;
 }
 
-static const struct record_kind emission_kind =
-    RECORD_KIND("emission", struct entity_part, emission_columns, load_emission);
+static const struct record_kind emission_kind = RECORD_KIND_WITH(
+    "emission", struct entity_part, emission_columns, load_emission, emission_table, emission);
 static const struct record_kind override_kind =
     RECORD_KIND("override", struct entity_part, override_columns, load_override);
 static const struct record_kind pain_kind =
@@ -282,11 +262,7 @@ static const struct record_kind naming_kind =
 static void save_entity(const struct world *world, uint32_t slot, struct archive_writer *writer)
 {
     const struct entity *entity = world_entity(world, slot);
-    const struct field lists[] = {
-        {"tags", FIELD_TEXTS, entity->tags.count, .texts = entity->tags.items},
-        {"points", FIELD_VECTORS, entity->points.count,
-         .numbers = (const double *)entity->points.offsets}};
-    struct stored_entity stored = {slot, *entity, {lists, COUNT_OF(lists)}};
+    struct stored_entity stored = {slot, *entity};
     if (entity->profile != NO_INDEX)
         stored.entity.profile_name = world->profiles.all.items[entity->profile].name;
     archive_write(writer, &entity_kind.type, &stored);

@@ -1,8 +1,6 @@
 /* Definitions, occluders and openings in a checkpoint. */
 #include "sim/checkpoint/records.h"
 
-#include <inttypes.h>
-
 struct stored_definition {
     const char *verb;
     struct field_list fields;
@@ -81,24 +79,20 @@ void save_definitions(const struct world *world, struct archive_writer *writer)
 }
 
 struct stored_occluder {
-    struct occluder occluder;
+    struct occluder_settings settings;
     uint32_t kind;
-    const char *material, *mesh_hash;
+    const char *mesh_hash;
 };
 
 #define ROW(key, member, ...) COLUMN(key, struct stored_occluder, member, __VA_ARGS__)
 
+/* The shapes' rows share these members, so they are stored once, under names of their own. */
 static const struct column occluder_columns[] = {
-    ROW("id", occluder.id, U64, ANY),
-    ROW("name", occluder.name, TEXT, ANY),
-    ROW("enabled", occluder.enabled, BOOL, ANY),
     ROW("kind", kind, U32, 0, SHAPE_MESH),
-    ROW("center", occluder.shape.center, VEC3, PLACE),
-    ROW("rotation", occluder.shape.rotation, QUAT, DIRECTION),
-    ROW("size", occluder.shape.size, VEC3, -1e6, 1e6),
-    ROW("radius_m", occluder.shape.radius_m, DOUBLE, 0, COORDINATE_LIMIT_M),
-    ROW("owner", occluder.shape.owner, U64, ANY),
-    ROW("material", material, TEXT, ANY),
+    ROW("center", settings.occluder.shape.center, VEC3, PLACE),
+    ROW("rotation", settings.occluder.shape.rotation, QUAT, DIRECTION),
+    ROW("size", settings.occluder.shape.size, VEC3, -1e6, 1e6),
+    ROW("radius_m", settings.occluder.shape.radius_m, DOUBLE, 0, COORDINATE_LIMIT_M),
     ROW("mesh_hash", mesh_hash, TEXT, ANY),
 };
 
@@ -106,12 +100,32 @@ struct hash_text {
     char digits[2 * MODEL_HASH_BYTES + 1];
 };
 
-static struct hash_text hash_text(const struct model *model)
+static const char hex_digits[] = "0123456789abcdef";
+
+/* Empty for a shape that is no mesh. */
+static struct hash_text hash_text(const struct occluder *occluder)
 {
     struct hash_text text = {{0}};
-    for (size_t i = 0; model && i < sizeof text.digits - 1; i++)
-        text.digits[i] = "0123456789abcdef"[model_hash(model)[i / 2] >> (i % 2 ? 0 : 4) & 15];
+    const struct model *model = occluder->shape.model;
+    const uint8_t *hash = model ? model_hash(model) : occluder->awaited_hash;
+    for (size_t i = 0; occluder->shape.kind == SHAPE_MESH && i < sizeof text.digits - 1; i++)
+        text.digits[i] = hex_digits[hash[i / 2] >> (i % 2 ? 0 : 4) & 15];
     return text;
+}
+
+static bool find_mesh(struct checkpoint_loader *loader, struct stored_occluder *stored)
+{
+    struct occluder *occluder = &stored->settings.occluder;
+    size_t digits = 2 * sizeof occluder->awaited_hash;
+    if (strspn(stored->mesh_hash, hex_digits) != digits)
+        return inconsistent(loader, "a mesh with no hash");
+    for (size_t i = 0; i < digits; i++) {
+        ptrdiff_t digit = strchr(hex_digits, stored->mesh_hash[i]) - hex_digits;
+        occluder->awaited_hash[i / 2] |= (uint8_t)(digit << (i % 2 ? 0 : 4));
+    }
+    occluder->mesh_id = stored->settings.mesh;
+    occluder->shape.model = model_index_find(&loader->models, occluder->awaited_hash);
+    return true;
 }
 
 static bool is_sound(const struct shape *shape)
@@ -129,35 +143,24 @@ static bool load_occluder(struct checkpoint_loader *loader, void *record)
 {
     struct world *world = &loader->sim->world;
     struct stored_occluder *stored = record;
-    struct shape *shape = &stored->occluder.shape;
+    struct shape *shape = &stored->settings.occluder.shape;
     shape->kind = (enum shape_kind)stored->kind;
-    if (stored->occluder.id == 0 || !stored->material || !stored->mesh_hash || !is_sound(shape))
+    if (stored->settings.occluder.id == 0 || !stored->settings.material || !stored->mesh_hash ||
+        !is_sound(shape))
         return inconsistent(loader, "an impossible occluder");
-    for (size_t i = 0; shape->kind == SHAPE_MESH && !shape->model; i++) {
-        if (i == loader->model_count)
-            return error_set(loader->error,
-                             "occluder %" PRIu64
-                             " needs a mesh that has not been uploaded (hash %.16s)",
-                             stored->occluder.id, stored->mesh_hash);
-        if (strcmp(hash_text(loader->models[i]).digits, stored->mesh_hash) == 0)
-            shape->model = loader->models[i];
-    }
-    if (!materials_find(&world->materials, stored->material, &shape->material, loader->error) ||
+    if (shape->kind == SHAPE_MESH && !find_mesh(loader, stored))
+        return false;
+    if (!materials_find(&world->materials, stored->settings.material, &shape->material,
+                        loader->error) ||
         !within_limit(world->occluders.slots.count, world->limits.occluders, "occluders",
                       loader->error))
         return false;
-    occluder_put(world, stored->occluder);
+    occluder_put(world, stored->settings.occluder);
     return true;
 }
 
-static const struct record_kind occluder_kind =
-    RECORD_KIND("occluder", struct stored_occluder, occluder_columns, load_occluder);
-
-static const struct column opening_columns[] = {
-    COLUMN("id", struct opening, id, U64, ANY),
-    COLUMN("door", struct opening, door, U64, ANY),
-    COLUMN("at", struct opening, at, VEC3, PLACE),
-};
+static const struct record_kind occluder_kind = RECORD_KIND_WITH(
+    "occluder", struct stored_occluder, occluder_columns, load_occluder, occluder_table, settings);
 
 static bool load_opening(struct checkpoint_loader *loader, void *record)
 {
@@ -174,19 +177,21 @@ static bool load_opening(struct checkpoint_loader *loader, void *record)
     return true;
 }
 
-static const struct record_kind opening_kind =
-    RECORD_KIND("opening", struct opening, opening_columns, load_opening);
+static const struct record_kind opening_kind = {
+    {"opening", .settings = &opening_table}, sizeof(struct opening), load_opening};
 
 void save_level(const struct world *world, struct archive_writer *writer)
 {
     array_for(occluder, &world->occluders.all) {
         if (occluder->id == 0)
             continue;
-        struct hash_text hash = hash_text(occluder->shape.model);
+        struct hash_text hash = hash_text(occluder);
         archive_write(writer, &occluder_kind.type,
                       &(struct stored_occluder){
-                          *occluder, occluder->shape.kind,
-                          world->materials.all.items[occluder->shape.material].name, hash.digits});
+                          {*occluder, world->materials.all.items[occluder->shape.material].name,
+                           occluder->mesh_id},
+                          occluder->shape.kind,
+                          hash.digits});
     }
     array_for(opening, &world->occluders.openings)
         archive_write(writer, &opening_kind.type, opening);

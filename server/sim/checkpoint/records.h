@@ -1,16 +1,19 @@
 /* A checkpoint is an archive: a header, the world, "observers" as a divider, what the observers
  * sense and believe, and "end". Each kind of record is saved and loaded in one place. The names of
- * records and columns are stored, so they never change, and a new column needs a default. */
+ * records and columns are stored, so they never change.
+ *
+ * A record that holds a settings struct gets a column for each row by itself. Any other new column
+ * needs `.initial`, unless 0 is right for a checkpoint that lacks it. */
 #pragma once
 
 #include "base/archive.h"
 #include "sim/state.h"
+#include "sim/world/mesh_updates.h"
 
 struct checkpoint_loader {
     struct sim *sim;
-    struct model *const *models;
-    size_t model_count;
     struct error *error;
+    struct model_index models;
     /* The last of each that was loaded, which the records after it belong to. */
     struct mind *mind;
     struct channel *channel;
@@ -26,6 +29,12 @@ struct record_kind {
 #define RECORD_KIND(name, owner, columns, load)                                                    \
     {                                                                                              \
         RECORD_TYPE(name, columns), sizeof(owner), load                                            \
+    }
+
+/* The same, for an owner whose `member` is the struct that the table fills. */
+#define RECORD_KIND_WITH(name, owner, columns, load, table, member)                                \
+    {                                                                                              \
+        RECORD_TYPE_WITH(name, columns, &(table), offsetof(owner, member)), sizeof(owner), load    \
     }
 
 /* Ranges for columns. */

@@ -59,7 +59,7 @@ static void replace(struct world *world, uint32_t slot, struct occluder fresh)
     fresh.has_changed = old.id != 0;
     occluders->revision += old.id != 0 && !old.has_changed;
     occluders->all.items[slot] = fresh;
-    if (fresh.enabled)
+    if (fresh.enabled && !occluder_awaits_mesh(&fresh))
         scene_put(world->scene, slot, &fresh.shape);
     else
         scene_remove(world->scene, slot);
@@ -84,12 +84,6 @@ void occluder_put(struct world *world, struct occluder occluder)
     replace(world, slot, occluder);
 }
 
-struct occluder_settings {
-    struct occluder occluder;
-    const char *material;
-    uint64_t mesh;
-};
-
 #define ROW(key, member, ...) SETTING_AS(key, struct occluder_settings, member, __VA_ARGS__)
 
 static const struct setting rows[] = {
@@ -112,7 +106,7 @@ static const struct setting rows[] = {
     ROW("enabled", occluder.enabled, BOOL, true, 0, 1, "Whether it is in the way."),
 };
 
-static const struct settings_table table = SETTINGS_TABLE("", struct occluder_settings, rows);
+const struct settings_table occluder_table = SETTINGS_TABLE("", struct occluder_settings, rows);
 
 static const char *const shape_prefixes[] = {
     [SHAPE_BOX] = "box.", [SHAPE_SPHERE] = "sphere.", [SHAPE_MESH] = "mesh."};
@@ -146,14 +140,17 @@ static bool complete_shape(const struct world *world, const struct item *item,
                            struct occluder_settings *edited, struct error *error)
 {
     struct shape *shape = &edited->occluder.shape;
+    const struct occluder *old = occluder_find(&world->occluders, edited->occluder.id);
     struct entity *owner;
     if (edited->mesh != 0 && !item->model)
         return error_set(error, "mesh.id is %" PRIu64 ", but no such mesh was uploaded",
                          edited->mesh);
     if (edited->mesh != 0)
         shape->model = item->model;
+    if (edited->mesh != 0 || shape->kind != SHAPE_MESH)
+        edited->occluder.mesh_id = edited->mesh;
     if (!is_set(shape->size.x) || !is_set(shape->radius_m) ||
-        (shape->kind == SHAPE_MESH && !shape->model))
+        (occluder_awaits_mesh(&edited->occluder) && !(old && occluder_awaits_mesh(old))))
         return error_set(error, "it needs %s",
                          (const char *[]){"box.size", "sphere.radius_m", "mesh.id"}[shape->kind]);
     if (edited->material &&
@@ -186,7 +183,7 @@ static bool apply_occluder(struct world *world, const struct item *item, struct 
 const struct world_verb occluder_verb = {
     {"occluder",
      "Creates a box, a sphere or a placed mesh, or sets the fields given.",
-     {&table},
+     {&occluder_table},
      VERB_DEFINES("id")},
     STAGE_CHANGE,
     apply_occluder};

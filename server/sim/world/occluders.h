@@ -18,9 +18,20 @@ struct occluder {
     uint64_t id; /* 0 in a free slot */
     char *name;  /* or NULL */
     struct shape shape;
+    /* A mesh follows the uploads to this id. It is 0 once the game has released the id. */
+    uint64_t mesh_id;
+    /* What a checkpoint had here, while that mesh is missing. */
+    uint8_t awaited_hash[MODEL_HASH_BYTES];
     bool enabled;
     bool has_changed; /* since it was placed: a door, say, and not a wall */
     bool is_door;     /* true if it ever was, so that false can skip a search */
+};
+
+/* What an `occluder` item fills, and what a checkpoint stores. */
+struct occluder_settings {
+    struct occluder occluder;
+    const char *material;
+    uint64_t mesh;
 };
 
 struct opening {
@@ -43,7 +54,13 @@ struct occluders {
     uint64_t revision;
 };
 
-extern const struct settings_table opening_table;
+extern const struct settings_table occluder_table, opening_table;
+
+/* Whether it is a mesh that has not been uploaded since a restore. It blocks nothing meanwhile. */
+static inline bool occluder_awaits_mesh(const struct occluder *occluder)
+{
+    return occluder->shape.kind == SHAPE_MESH && !occluder->shape.model;
+}
 
 /* NULL if there is none. */
 struct occluder *occluder_find(const struct occluders *occluders, uint64_t id);

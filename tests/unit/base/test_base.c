@@ -89,6 +89,7 @@ Test(archive, reads_an_earlier_release_by_name)
     struct archive_writer writer = {.bytes = &bytes};
     archive_write(&writer, &old, &(struct sample){1, 2});
     archive_write(&writer, &old, &(struct sample){6, 2});
+    archive_writer_free(&writer);
 
     struct archive_reader reader = {.next = bytes.items, .end = bytes.items + bytes.count};
     struct sample sample = {.added = 7};
