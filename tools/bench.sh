@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds and runs the benchmark, installing what it lacks. docs/performance.md has the method.
 #
-#   tools/bench.sh [--json] [--frames N] [--baseline-only] [ROW...]
+#   tools/bench.sh [--json] [--frames N] [--baseline-only] [--other-perceptd FILE] [ROW...]
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"

@@ -146,7 +146,8 @@ void baseline_step(struct baseline *baseline, enum method method, int frame)
 
     baseline->visible.count = 0;
     struct batch batch = {.baseline = baseline, .method = method};
-    for (size_t i = 0; i < workload->observers; i++) {
+    size_t stride = 1 + baseline->resting_frames;
+    for (size_t i = (size_t)frame % stride; i < workload->observers; i += stride) {
         /* Where the grid holds the observers too, its order keeps the caches warm. */
         int team = workload_team(workload, i);
         batch.observer = workload->recipe.both_ways

@@ -22,11 +22,12 @@ struct baseline_grid {
     ARRAY(struct baseline_target) targets;
 };
 
-/* Set the first three members, and leave the rest zero. */
+/* Set the first four members, and leave the rest zero. */
 struct baseline {
     const struct workload *workload;
     const struct embree *embree;
     const struct bullet *bullet;
+    size_t resting_frames; /* that each observer skips between samples; they take turns */
 
     pair_array visible; /* in the last frame */
     uint64_t candidates, rays, blocked;

@@ -1,8 +1,7 @@
 /* What the links add: the host's round trip, a crowd of players, and a spectator's bytes. */
-#include "bench/remote.h"
+#include "bench/clients.h"
 #include "bench/rows.h"
 
-#include <percept/client.h>
 #include <sys/resource.h>
 
 #define PACKET_BYTES "percept_client_link_packet_bytes_total"
@@ -14,55 +13,8 @@
 #define SUMMARY_INTERVAL_S 0.25
 
 enum {
-    PLAYERS = 1000,
-    LOGIN_PATIENCE_MS = 30000
+    PLAYERS = 1000
 };
-
-typedef ARRAY(percept_client *) client_array;
-
-/* Counts those that are logged in. */
-static size_t poll_clients(const client_array *clients)
-{
-    size_t logged_in = 0;
-    array_for(client, clients)
-        logged_in += percept_client_poll(*client, 0) == PERCEPT_OK;
-    return logged_in;
-}
-
-/* A player of `entity`, or with 0 a spectator. The next frame grants it. */
-static void add_client(client_array *clients, const struct remote *remote, percept_host *host,
-                       uint64_t entity)
-{
-    percept_item *grant = percept_host_item(host, "client");
-    percept_set_id(grant, "id", clients->count + 1);
-    percept_set_text(grant, "role", entity ? "player" : "spectator");
-    if (entity)
-        percept_set_id(grant, "entity", entity);
-    const char *token = percept_host_token(host, grant);
-    percept_client *client = percept_client_create(NULL, NULL);
-    if (!token || !client)
-        give_up("a client cannot be made: %s", percept_host_error(host));
-    if (percept_client_connect(client, remote_address(remote, "client"), token) != PERCEPT_OK)
-        give_up("%s", percept_client_error(client));
-    array_push(clients, client);
-}
-
-static void await_logins(const client_array *clients)
-{
-    double deadline = wall_ms() + LOGIN_PATIENCE_MS;
-    while (poll_clients(clients) < clients->count)
-        if (wall_ms() > deadline)
-            give_up("only %zu of %zu clients logged in", poll_clients(clients), clients->count);
-}
-
-static void close_clients(client_array *clients)
-{
-    if (poll_clients(clients) < clients->count)
-        give_up("a client lost its connection during the run");
-    array_for(client, clients)
-        percept_client_destroy(*client);
-    array_free(clients);
-}
 
 json_t *measure_in_process(const struct workload *workload)
 {

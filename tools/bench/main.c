@@ -26,9 +26,9 @@ static const struct recipe recipes[RECIPES] = {
     {"ten_tiles", "tiled", {3120, 3120}, 10 / TILES, 150, true},
 };
 
-static const char *const row_names[] = {"oa_dm1",     "ctf_inyard", "islandctf", "tiled",
-                                        "threads",    "scale",      "sniper",    "replay",
-                                        "in_process", "round_trip", "players",   "payload"};
+static const char *const row_names[] = {
+    "oa_dm1", "ctf_inyard", "islandctf",  "tiled",   "threads", "scale",           "sniper",
+    "replay", "in_process", "round_trip", "players", "payload", "default_profile", "games"};
 
 struct bench {
     const struct arguments *arguments;
@@ -75,6 +75,14 @@ static void show(struct bench *bench, json_t *row)
     report(argument(bench->arguments, "json"), row);
 }
 
+static void measure_games(struct bench *bench, enum recipe_name name)
+{
+    const char *other = argument(bench->arguments, "other-perceptd");
+    json_t *row;
+    for (size_t i = 0; (row = measure_game(workload(bench, name), i, bench->perceptd, other)); i++)
+        show(bench, row);
+}
+
 static void measure_rows(struct bench *bench)
 {
     for (enum recipe_name name = OA_DM1; name <= TILED; name++)
@@ -83,6 +91,11 @@ static void measure_rows(struct bench *bench)
             show(bench, measure_speed(chosen, bench->level_mb[name],
                                       !argument(bench->arguments, "baseline-only")));
         }
+    for (enum recipe_name name = OA_DM1; name <= ISLANDCTF && wants(bench, "default_profile");
+         name++)
+        show(bench, measure_default_profile(workload(bench, name)));
+    for (enum recipe_name name = OA_DM1; name <= ISLANDCTF && wants(bench, "games"); name++)
+        measure_games(bench, name);
     if (wants(bench, "threads"))
         show(bench, measure_threads(workload(bench, TILED)));
     if (wants(bench, "scale"))
@@ -137,6 +150,8 @@ static const struct flag flags[] = {
     {"baseline-only", NULL, "Leave out Embree's streams and Bullet."},
     {"maps", "DIR", "The folder of converted maps."},
     {"perceptd", "FILE", "The daemon to measure."},
+    {"other-perceptd", "FILE",
+     "Another daemon, such as an earlier release's, to play the games too."},
     {0},
 };
 
@@ -144,8 +159,9 @@ static const struct command command = {
     .name = "bench",
     .operands = "[ROW...]",
     .most_operands = COUNT_OF(row_names),
-    .summary = "Measures all rows, or some of: oa_dm1 ctf_inyard islandctf tiled threads scale "
-               "sniper replay in_process round_trip players payload.",
+    .summary =
+        "Measures all rows, or some of: oa_dm1 ctf_inyard islandctf tiled default_profile games "
+        "threads scale sniper replay in_process round_trip players payload.",
     .flags = flags,
     .run = run,
 };

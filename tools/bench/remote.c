@@ -95,11 +95,14 @@ struct remote_world remote_world_start(const struct remote *remote, const char *
         give_up("out of memory");
     const char *address = remote ? remote_address(remote, "host") : "local:";
     require(host, percept_host_connect(host, address, name, PATIENCE_MS));
-    byte_array cooked = {0};
-    uint8_t hash[MODEL_HASH_BYTES];
-    cooked_encode(model_level(script.workload->model), &cooked, hash);
-    require(host, percept_host_upload_level(host, SCRIPT_MESH_ID, cooked.items, cooked.count));
-    array_free(&cooked);
+    const model_array *meshes = script_meshes(&script);
+    for (size_t i = 0; i < meshes->count; i++) {
+        byte_array cooked = {0};
+        uint8_t hash[MODEL_HASH_BYTES];
+        cooked_encode(model_level(meshes->items[i]), &cooked, hash);
+        require(host, percept_host_upload_level(host, i + 1, cooked.items, cooked.count));
+        array_free(&cooked);
+    }
     read_results(host);
     return (struct remote_world){host, script};
 }

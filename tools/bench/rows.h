@@ -7,6 +7,9 @@
 /* Against the baseline, and with `all_peers` against Embree's streams and Bullet. */
 json_t *measure_speed(const struct workload *workload, double level_mb, bool all_peers);
 
+/* The default profile against the baseline, with both sampling ten times a second. */
+json_t *measure_default_profile(const struct workload *workload);
+
 json_t *measure_threads(const struct workload *workload);
 json_t *measure_sniper(const struct workload *workload);
 json_t *measure_scale(const struct workload *few, const struct workload *many);
@@ -19,3 +22,6 @@ json_t *measure_in_process(const struct workload *workload);
 json_t *measure_round_trip(const struct workload *workload, const char *perceptd);
 json_t *measure_players(const struct workload *workload, const char *perceptd);
 json_t *measure_payload(const struct workload *workload, const char *perceptd);
+/* One of the real games, or NULL past the last. `other_perceptd`, if not NULL, plays it too. */
+json_t *measure_game(const struct workload *workload, size_t index, const char *perceptd,
+                     const char *other_perceptd);

@@ -1,6 +1,13 @@
 #include "bench/script.h"
 
 #include "bench/measure.h"
+#include "bench/scenery.h"
+
+enum {
+    FIRST_DOOR_ID = 1000000,
+    FIRST_BARREL_ID = 2000000,
+    FOOTSTEP_FRAMES = 12 /* a step every 0.4 s */
+};
 
 #define ADD(script, verb, ...)                                                                     \
     add_item(script, verb, (const struct field[]){__VA_ARGS__},                                    \
@@ -18,19 +25,72 @@ static struct item *add_item(struct script *script, const char *verb, const stru
     return item;
 }
 
+const model_array *script_meshes(struct script *script)
+{
+    if (script->meshes.count > 0)
+        return &script->meshes;
+    struct model *level = script->workload->model;
+    if (script->extras.piece_triangles > 0)
+        script->meshes = scenery_pieces(model_level(level), script->extras.piece_triangles);
+    else
+        array_push(&script->meshes, model_retain(level));
+    if (script->extras.barrels > 0)
+        array_push(&script->meshes, scenery_barrel());
+    return &script->meshes;
+}
+
+/* Barrels stand beside where agents start, so that they are on a floor and in somebody's way. */
+static void place_scenery(struct script *script)
+{
+    const struct workload *workload = script->workload;
+    const model_array *meshes = script_meshes(script);
+    size_t pieces = meshes->count - (script->extras.barrels > 0);
+    for (size_t i = 0; i < pieces; i++)
+        ADD(script, "occluder", IDS_FIELD("id", i + 1), IDS_FIELD("mesh.id", i + 1))->model =
+            meshes->items[i];
+    for (size_t i = 0; i < script->extras.barrels; i++) {
+        double turn = (double)i;
+        struct vec3 at =
+            vec3_add(workload->at[i % workload->agents], (struct vec3){cos(turn), 0, sin(turn)});
+        ADD(script, "occluder", IDS_FIELD("id", FIRST_BARREL_ID + i),
+            IDS_FIELD("mesh.id", pieces + 1), VECTOR_FIELD("mesh.at", at),
+            NUMBERS_FIELD("mesh.rotation", 0, sin(turn), 0, cos(turn)))
+            ->model = meshes->items[pieces];
+    }
+    for (size_t i = 0; i < script->extras.openings; i++) {
+        struct vec3 at = vec3_add(workload->at[i % workload->agents], (struct vec3){0, 1.5, 0});
+        ADD(script, "opening", IDS_FIELD("id", i + 1), VECTOR_FIELD("at", at));
+    }
+}
+
+static void define_profiles(struct script *script)
+{
+    const struct field name = TEXTS_FIELD("name", "base");
+    if (script->extras.default_profile)
+        ADD(script, "profile", name);
+    else /* With these at 0, sight judges just the pairs that the baseline does. */
+        ADD(script, "profile", name, NUMBERS_FIELD("sight.interval_s", 0),
+            NUMBERS_FIELD("sight.hysteresis_range_m", 0),
+            NUMBERS_FIELD("sight.hysteresis_angle_deg", 0), NUMBERS_FIELD("sight.close_m", 0),
+            NUMBERS_FIELD("sight.min_strength", 0));
+    struct item *guard =
+        ADD(script, "profile", TEXTS_FIELD("name", "guard"), TEXTS_FIELD("extends", "base"),
+            NUMBERS_FIELD("replication.enabled", script->replicates),
+            NUMBERS_FIELD("sensors.near.radius_m", 5), NUMBERS_FIELD("sensors.foes.radius_m", 20),
+            NUMBERS_FIELD("sensors.foes.line_of_sight", 1),
+            TEXTS_FIELD("sensors.foes.output", "count"));
+    guard->field_count -= script->extras.sensors ? 0 : 4;
+    ADD(script, "profile", TEXTS_FIELD("name", "sniper"), TEXTS_FIELD("extends", "guard"),
+        NUMBERS_FIELD("sight.range_m", 500));
+}
+
 static void set_up(struct script *script)
 {
     const struct workload *workload = script->workload;
-    /* With these at 0, sight judges just the pairs that the baseline does. */
-    ADD(script, "profile", TEXTS_FIELD("name", "guard"), NUMBERS_FIELD("sight.interval_s", 0),
-        NUMBERS_FIELD("sight.hysteresis_range_m", 0),
-        NUMBERS_FIELD("sight.hysteresis_angle_deg", 0), NUMBERS_FIELD("sight.close_m", 0),
-        NUMBERS_FIELD("sight.min_strength", 0),
-        NUMBERS_FIELD("replication.enabled", script->replicates));
-    ADD(script, "profile", TEXTS_FIELD("name", "sniper"), TEXTS_FIELD("extends", "guard"),
-        NUMBERS_FIELD("sight.range_m", 500));
-    ADD(script, "occluder", IDS_FIELD("id", 1), IDS_FIELD("mesh.id", SCRIPT_MESH_ID))->model =
-        workload->model;
+    define_profiles(script);
+    place_scenery(script);
+    if (script->extras.ray_budget)
+        ADD(script, "world", NUMBERS_FIELD("ray_budget", 1e9));
     for (size_t agent = 0; agent < workload->agents; agent++) {
         struct item *entity =
             ADD(script, "entity", IDS_FIELD("id", workload->ids[agent]),
@@ -38,6 +98,9 @@ static void set_up(struct script *script)
                 NUMBERS_FIELD("team", 1 + workload_team(workload, agent)),
                 TEXTS_FIELD("profile", script->sniper && agent == 0 ? "sniper" : "guard"));
         entity->field_count -= agent >= workload->observers;
+        if (script->extras.steady_db > 0 && workload_team(workload, agent))
+            ADD(script, "entity", IDS_FIELD("id", workload->ids[agent]),
+                NUMBERS_FIELD("passive_db", script->extras.steady_db));
     }
 }
 
@@ -47,10 +110,19 @@ static void swing_doors(struct script *script, int frame)
     for (size_t door = 0; door < script->doors; door++) {
         struct vec3 center = vec3_add(script->workload->at[door], (struct vec3){0, 1.1, 0});
         double half_turn = frame * 0.03 + (double)door;
-        ADD(script, "occluder", IDS_FIELD("id", door + 2), VECTOR_FIELD("box.center", center),
-            NUMBERS_FIELD("box.size", 1.2, 2.2, 0.1),
+        ADD(script, "occluder", IDS_FIELD("id", FIRST_DOOR_ID + door),
+            VECTOR_FIELD("box.center", center), NUMBERS_FIELD("box.size", 1.2, 2.2, 0.1),
             NUMBERS_FIELD("box.rotation", 0, sin(half_turn), 0, cos(half_turn)));
     }
+}
+
+static void make_footsteps(struct script *script, int frame)
+{
+    const struct workload *workload = script->workload;
+    for (size_t agent = workload->recipe.team_sizes[0]; agent < workload->agents; agent++)
+        if ((agent + (size_t)frame) % FOOTSTEP_FRAMES == 0)
+            ADD(script, "sound", IDS_FIELD("source", workload->ids[agent]),
+                NUMBERS_FIELD("loudness_db", script->extras.footstep_db));
 }
 
 struct frame script_frame(struct script *script, int frame)
@@ -66,11 +138,16 @@ struct frame script_frame(struct script *script, int frame)
                              .poses = {workload->agents, workload->ids,
                                        (const double *)workload_at(workload, frame),
                                        (const double *)workload_facing(workload, frame)}});
+    if (script->extras.footstep_db > 0)
+        make_footsteps(script, frame);
     return (struct frame){frame_time_us(frame), script->items.items, script->items.count};
 }
 
 void script_free(struct script *script)
 {
+    array_for(mesh, &script->meshes)
+        model_release(*mesh);
+    array_free(&script->meshes);
     array_free(&script->items);
     arena_free(&script->arena);
 }

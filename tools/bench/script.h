@@ -4,21 +4,31 @@
 #include "bench/workload.h"
 #include "sim/sim.h"
 
-enum {
-    SCRIPT_MESH_ID = 1
+/* What a real game has and the best case lacks. All are off when zero. */
+struct script_extras {
+    bool default_profile;   /* sight samples ten times a second, with hysteresis */
+    size_t piece_triangles; /* the level is placed as pieces of at most this many */
+    size_t barrels, openings;
+    double footstep_db, steady_db; /* of every target */
+    bool ray_budget;               /* that never binds */
+    bool sensors;
 };
 
-/* Set the first four members, and leave the rest zero. */
+/* Set the members before `meshes`, and leave the rest zero. */
 struct script {
     const struct workload *workload;
     bool sniper;     /* the first observer sees 500 m */
     bool replicates; /* summaries are on */
     size_t doors;    /* that swing in every frame */
+    struct script_extras extras;
 
+    model_array meshes; /* by id, from 1 */
     ARRAY(struct item) items;
     struct arena arena;
 };
 
+/* The meshes that frame 0 will place. */
+const model_array *script_meshes(struct script *script);
 /* Frame 0 sets the world up. Each lasts until the next call. */
 struct frame script_frame(struct script *script, int frame);
 void script_free(struct script *script);

@@ -8,7 +8,8 @@ enum {
      * not one, since neither would share a core with the other. */
     TURN_FRAMES = 10,
     STREAM_FRAMES = 30,
-    BULLET_FRAMES = 3
+    BULLET_FRAMES = 3,
+    DEFAULT_INTERVAL_FRAMES = TICK_HZ / 10
 };
 
 struct referee {
@@ -144,12 +145,48 @@ static json_t *race(struct baseline *baseline, struct referee *referee, double l
                      "events_per_frame", events / frames);
 }
 
+static struct embree *start_embree(struct soup *soup)
+{
+    struct embree *embree = embree_create(soup);
+    if (!embree)
+        give_up("Embree does not start on this CPU");
+    return embree;
+}
+
+/* No pair is compared here: the two sides sample at other moments, and only ours has hysteresis. */
+json_t *measure_default_profile(const struct workload *workload)
+{
+    struct soup soup = soup_of(model_level(workload->model));
+    struct embree *embree = start_embree(&soup);
+    struct baseline baseline = {workload, embree, .resting_frames = DEFAULT_INTERVAL_FRAMES - 1};
+    struct script_run run = script_run_start(
+        (struct script){workload, .extras.default_profile = true}, (struct sim_options){0});
+    samples ours = {0}, theirs = {0};
+    for (int first = 0; first < workload->frames; first += TURN_FRAMES) {
+        int end = first + TURN_FRAMES < workload->frames ? first + TURN_FRAMES : workload->frames;
+        for (int frame = first; frame < end; frame++)
+            array_push(&theirs, time_peer(&baseline, METHOD_EMBREE, frame));
+        for (int frame = first; frame < end; frame++) {
+            script_run_step(&run, frame);
+            array_push(&ours, run.cpu_ms);
+        }
+        if (end <= WARM_FRAMES)
+            ours.count = theirs.count = 0;
+    }
+    script_run_stop(&run);
+    baseline_free(&baseline);
+    embree_destroy(embree);
+    soup_free(&soup);
+    double our_p50 = take_median(&ours), their_p50 = take_median(&theirs);
+    return json_pack("{ss ss sf sf sf}", "measure", "default_profile", "map", workload->recipe.name,
+                     "speedup", their_p50 / our_p50, "p50_ms", our_p50, "baseline_p50_ms",
+                     their_p50);
+}
+
 json_t *measure_speed(const struct workload *workload, double level_mb, bool all_peers)
 {
     struct soup soup = soup_of(model_level(workload->model));
-    struct embree *embree = embree_create(&soup);
-    if (!embree)
-        give_up("Embree does not start on this CPU");
+    struct embree *embree = start_embree(&soup);
     struct baseline baseline = {workload, embree};
     struct referee referee = {workload, &soup};
     json_t *row = race(&baseline, &referee, level_mb);
