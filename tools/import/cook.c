@@ -25,7 +25,7 @@ static enum exit_status run(const struct arguments *arguments)
     warning_array warnings = {0};
     struct error error;
     bool good = check_output(output, &error) &&
-                import_operand(arguments, &level, &warnings, &error) &&
+                import_operand(arguments, (struct import_options){0}, &level, &warnings, &error) &&
                 cooked_write(output, &level, &error);
     warnings_print(&warnings);
     if (good)

@@ -11,6 +11,7 @@
 static bool cooked_import(struct importer *importer, struct error *error)
 {
     uint8_t hash[MODEL_HASH_BYTES];
+    importer->is_cooked = true;
     if (!cooked_read(importer->path, importer->level, hash, error))
         return false;
     struct affine root = importer_root(importer, true);
@@ -61,11 +62,15 @@ static bool read_by_format(struct importer *importer, struct error *error)
                                           : "would need a build with Assimp for .fbx and others");
 }
 
-static bool finish(struct importer *importer, struct error *error)
+static bool finish(struct importer *importer, const struct import_options *options,
+                   struct error *error)
 {
     importer_finish(importer);
     if (!level_check(importer->level, error))
         return error_prefix(error, "%s: ", importer->path);
+    if (importer->warnings && !importer->is_cooked)
+        advice_give(&importer->advice, importer->level, importer->path, options,
+                    importer->warnings);
     if (level_triangle_count(importer->level) == 0)
         return error_set(error, "%s: it has no triangles; it may be cut short, or hold no meshes",
                          importer->path);
@@ -79,11 +84,12 @@ bool import_level(const char *path, const struct import_options *options, struct
     struct importer importer = {.path = path,
                                 .coordinates = options->coordinates,
                                 .scale = options->scale != 0 ? options->scale : 1,
+                                .keep_hidden = options->keep_hidden,
                                 .level = level,
                                 .warnings = warnings};
     if (options->show_progress)
         importer.progress = progress_start("Reading the level");
-    bool good = read_by_format(&importer, error) && finish(&importer, error);
+    bool good = read_by_format(&importer, error) && finish(&importer, options, error);
     importer_free(&importer);
     if (!good)
         level_free(level);
@@ -111,19 +117,20 @@ bool argument_coordinates(const struct arguments *arguments, const char *flag,
 bool import_read_flags(const struct arguments *arguments, struct import_options *options,
                        struct error *error)
 {
+    options->keep_hidden |= argument(arguments, "level-keep-hidden") != NULL;
     return argument_coordinates(arguments, "level-coordinates", &options->coordinates, error) &&
            argument_number(arguments, "level-scale", 1e-6, 1e6, &options->scale, error);
 }
 
-bool import_operand(const struct arguments *arguments, struct level *level, warning_array *warnings,
-                    struct error *error)
+bool import_operand(const struct arguments *arguments, struct import_options options,
+                    struct level *level, warning_array *warnings, struct error *error)
 {
-    struct import_options options = {.show_progress = true};
+    options.show_progress = true;
     *level = (struct level){0};
     if (!import_read_flags(arguments, &options, error) ||
         !import_level(arguments->operands[0], &options, level, warnings, error))
         return false;
-    survey_level(level, arguments->operands[0], warnings);
+    survey_level(level, arguments->operands[0], options.coordinates, warnings);
     return true;
 }
 

@@ -46,6 +46,18 @@ static uint64_t hash_name(uint64_t hash, const char *name)
     return id_mix(hash + 1);
 }
 
+void importer_note_see_through(struct importer *importer, const char *material)
+{
+    char clean[IMPORT_NAME_BYTES + 1];
+    clean_name(material, clean);
+    if (clean[0])
+        advice_note_see_through(&importer->advice, clean);
+    else
+        importer_warn(importer, 0,
+                      "a material with no name is see-through, but will block sight. Name it and "
+                      "export again, so that a rule in level_materials can match it");
+}
+
 uint32_t importer_part(struct importer *importer, const char *object, const char *material)
 {
     char names[2][IMPORT_NAME_BYTES + 1];
@@ -218,4 +230,5 @@ void importer_free(struct importer *importer)
     draft_free(&importer->merged);
     id_map_free(&importer->part_by_hash);
     array_free(&importer->warned);
+    advice_free(&importer->advice);
 }

@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "base/id_map.h"
 #include "engine/level/draft.h"
-#include "import/import.h"
+#include "import/advice.h"
 #include "import/progress.h"
 #include "sim/geometry/affine.h"
 
@@ -17,12 +17,14 @@ struct importer {
     const char *path;
     enum coordinates coordinates;
     double scale;
+    bool keep_hidden, is_cooked;
     struct level *level;
     struct draft merged;                      /* all that is placed once, in glTF metres */
     size_t stored_vertices, stored_triangles; /* in the level's meshes so far */
     struct id_map part_by_hash;
     warning_array *warnings;
     ARRAY(const char *) warned; /* formats */
+    struct advice advice;
     struct progress progress;
 };
 
@@ -36,6 +38,8 @@ bool assimp_reads(const char *extension);
 /* Only the first warning with each format is kept. `line` is 0 where there is none. */
 void importer_warn(struct importer *importer, size_t line, const char *format, ...)
     PRINTF_LIKE(3, 4);
+/* For a material that lets light through. The name is the file's own, and may be empty. */
+void importer_note_see_through(struct importer *importer, const char *material);
 /* Finds or adds the part with these names. */
 uint32_t importer_part(struct importer *importer, const char *object, const char *material);
 /* Whether the level has room for this much more. */

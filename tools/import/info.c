@@ -123,7 +123,7 @@ static enum exit_status run(const struct arguments *arguments)
     struct level level;
     warning_array warnings = {0};
     struct error error;
-    bool good = import_operand(arguments, &level, &warnings, &error);
+    bool good = import_operand(arguments, (struct import_options){0}, &level, &warnings, &error);
     if (good) {
         struct report report = {level_triangle_count(&level), level.instances.count};
         level_bounds(&level, &report.min, &report.max);

@@ -24,15 +24,16 @@ static bool apply_all(struct world *world, const struct world_verb *verb,
     return true;
 }
 
-static bool load_materials(struct world *world, const char *path, struct error *error)
+static bool load_materials(struct world *world, const char *path, struct arena *arena,
+                           struct import_options *options, struct error *error)
 {
-    struct arena arena = {0};
     file_item_array items = {0};
-    bool good = !path || (definitions_load(path, &arena, &items, error) &&
+    bool good = !path || (definitions_load(path, arena, &items, error) &&
                           apply_all(world, &material_verb, &items, error) &&
                           apply_all(world, &level_material_verb, &items, error));
+    options->definitions = items_of(&items, arena);
+    options->definition_count = items.count;
     array_free(&items);
-    arena_free(&arena);
     return good;
 }
 
@@ -104,12 +105,15 @@ static enum exit_status run(const struct arguments *arguments)
     enum coordinates coordinates = COORDINATES_GLTF;
     ray_row_array rays = {0};
     warning_array warnings = {0};
+    struct arena arena = {0};
+    struct import_options options = {0};
     struct level level;
     struct error error;
-    bool good = argument_coordinates(arguments, "coordinates", &coordinates, &error) &&
-                load_materials(&stage.world, argument(arguments, "config"), &error) &&
-                rays_read(arguments->operands[1], coordinates, &rays, &warnings, &error) &&
-                import_operand(arguments, &level, &warnings, &error);
+    bool good =
+        argument_coordinates(arguments, "coordinates", &coordinates, &error) &&
+        load_materials(&stage.world, argument(arguments, "config"), &arena, &options, &error) &&
+        rays_read(arguments->operands[1], coordinates, &rays, &warnings, &error) &&
+        import_operand(arguments, options, &level, &warnings, &error);
     warnings_print(&warnings);
     if (good)
         place_level(&stage, &level);
@@ -120,6 +124,7 @@ static enum exit_status run(const struct arguments *arguments)
     memory_free(stage.surface_materials);
     array_free(&stage.ray_hits);
     array_free(&rays);
+    arena_free(&arena);
     array_free(&warnings);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "import/importer.h"
 
 #include "base/text.h"
+#include "import/mtl.h"
 #include "import/number.h"
 #include "import/polygon.h"
 #include "import/text_file.h"
@@ -14,7 +15,11 @@ struct early_face {
     uint32_t part;
 };
 
+/* Of material libraries. A file that names more only repeats them. */
+#define LIBRARIES_MAX 64
+
 struct obj {
+    size_t libraries;
     struct importer *importer;
     struct text_file text;
     struct number_style style;
@@ -175,7 +180,7 @@ static bool is_one_of(const char *word, const char *const *words)
 static bool read_other(struct obj *obj, const char *keyword, struct error *error)
 {
     static const char *const looks[] = {
-        "vt",     "vn",     "s",        "mtllib",   "vp",    "vc",         "vw",        "mg", "lod",
+        "vt",     "vn",     "s",        "vp",       "vc",    "vw",         "mg",        "lod",
         "usemap", "maplib", "c_interp", "d_interp", "bevel", "shadow_obj", "trace_obj", NULL};
     static const char *const curves[] = {"l",    "p",   "curv", "curv2", "cstype",
                                          "parm", "deg", "end",  NULL};
@@ -228,6 +233,9 @@ static bool read_statement(struct obj *obj, char *rest, struct error *error)
         set_name(obj, &obj->group, rest);
     } else if (text_is(keyword, "usemtl")) {
         set_name(obj, &obj->material, rest);
+    } else if (text_is(keyword, "mtllib")) {
+        if (obj->libraries++ < LIBRARIES_MAX)
+            mtl_read(obj->importer, text_trim(rest));
     } else {
         return read_other(obj, keyword, error);
     }

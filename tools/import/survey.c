@@ -15,6 +15,16 @@ enum {
 /* Floats are 2 mm apart from here on. */
 #define INEXACT_M 16384.0
 
+#define IF_Z_IS_UP "if Z is up in it, use --level-coordinates blender"
+
+static const char *const upright_advice[COORDINATES_COUNT] = {
+    [COORDINATES_GLTF] = IF_Z_IS_UP,
+    [COORDINATES_GODOT] = IF_Z_IS_UP,
+    [COORDINATES_UNITY] = IF_Z_IS_UP,
+    [COORDINATES_UNREAL] = "Unreal's OBJ exporters already write Y up, so use --level-scale 0.01 "
+                           "in place of --level-coordinates",
+    [COORDINATES_BLENDER] = "if Y is up in it, leave out --level-coordinates"};
+
 struct samples {
     size_t count, flat, coarse;
     double area_facing_y, area_facing_z;
@@ -53,7 +63,8 @@ static struct samples take_samples(const struct level *level)
     return samples;
 }
 
-void survey_level(const struct level *level, const char *path, warning_array *warnings)
+void survey_level(const struct level *level, const char *path, enum coordinates coordinates,
+                  warning_array *warnings)
 {
     struct vec3 least, most;
     if (!level_bounds(level, &least, &most))
@@ -74,9 +85,8 @@ void survey_level(const struct level *level, const char *path, warning_array *wa
     if (size.y > 10 && lesser(size.x, size.y) > 2 * size.z &&
         samples.area_facing_z > 2 * samples.area_facing_y)
         error_format(array_add(warnings),
-                     "%s: it is %.0f m tall and %.0f m deep, so it may be standing on its side; if "
-                     "Z is up in it, use --level-coordinates blender or unreal",
-                     path, size.y, size.z);
+                     "%s: it is %.0f m tall and %.0f m deep, so it may be standing on its side; %s",
+                     path, size.y, size.z, upright_advice[coordinates]);
     if (samples.flat > samples.count / 10)
         error_format(array_add(warnings), "%s: about %.0f%% of its triangles have no area", path,
                      100.0 * (double)samples.flat / (double)samples.count);

@@ -3,4 +3,5 @@
 
 #include "import/import.h"
 
-void survey_level(const struct level *level, const char *path, warning_array *warnings);
+void survey_level(const struct level *level, const char *path, enum coordinates coordinates,
+                  warning_array *warnings);

@@ -26,7 +26,7 @@ static const struct {
     {"*_animation*", SUPPORT_LOOKS},
     {"*_audio*", SUPPORT_LOOKS},
     {"KHR_xmp*", SUPPORT_LOOKS},
-    {"KHR_node_*", SUPPORT_LOOKS}, /* collision meshes are often invisible */
+    {"KHR_node_*", SUPPORT_LOOKS}, /* visibility is read with the nodes, by Assimp too */
     {"MSFT_lod", SUPPORT_LOOKS},
     {"GODOT_single_root", SUPPORT_LOOKS},
     {"*_physics_*", SUPPORT_COLLIDERS},

@@ -6,7 +6,37 @@ static const char *const instance_attributes[] = {"TRANSLATION", "ROTATION", "SC
 
 static bool has_mesh(const struct gltf_node *node)
 {
-    return node->in_scene && node->mesh != GLTF_ABSENT;
+    return node->in_scene && !node->is_hidden && node->mesh != GLTF_ABSENT;
+}
+
+/* Optimizers move a mesh to a nameless child of the node that had it. */
+static const char *object_name(const struct gltf_node *node, const char *mesh_name)
+{
+    const char *name = node->name ? node->name : mesh_name;
+    return !name[0] && node->ancestor_name ? node->ancestor_name : name;
+}
+
+static bool is_see_through(const json_t *material)
+{
+    const char *mode = gltf_text(material, "alphaMode");
+    const json_t *transmission = gltf_extension(material, "KHR_materials_transmission");
+    return strcmp(mode, "BLEND") == 0 || strcmp(mode, "MASK") == 0 ||
+           json_number_value(json_object_get(transmission, "transmissionFactor")) > 0;
+}
+
+static void note_surfaces(const struct gltf *gltf)
+{
+    const json_t *materials = json_object_get(gltf->root, "materials");
+    const json_t *meshes = json_object_get(gltf->root, "meshes");
+    for (size_t i = 0; i < json_array_size(materials); i++)
+        if (is_see_through(json_array_get(materials, i)))
+            importer_note_see_through(gltf->importer,
+                                      gltf_text(json_array_get(materials, i), "name"));
+    array_for(node, &gltf->nodes)
+        if (node->in_scene && node->is_hidden && node->mesh != GLTF_ABSENT)
+            advice_note_hidden(
+                &gltf->importer->advice,
+                object_name(node, gltf_text(json_array_get(meshes, node->mesh), "name")));
 }
 
 static size_t copies_of(const struct gltf *gltf, const struct gltf_node *node)
@@ -85,10 +115,7 @@ static bool place_node(struct gltf *gltf, const struct gltf_node *node, const js
 {
     if (mesh->placed == 0 && !gltf_read_mesh(gltf, json, mesh, error))
         return error_prefix(error, "mesh %zu: ", node->mesh);
-    /* Optimizers move a mesh to a nameless child of the node that had it. */
-    const char *name = node->name ? node->name : mesh->name;
-    if (!name[0] && node->ancestor_name)
-        name = node->ancestor_name;
+    const char *name = object_name(node, mesh->name);
     return node->instancing ? place_instances(gltf, node, mesh, name, error)
                             : importer_place(gltf->importer, mesh, &node->placement, name, error);
 }
@@ -133,6 +160,8 @@ bool gltf_import(struct importer *importer, struct error *error)
                 ((gltf_check_extensions(&gltf, &needs_draco, error) &&
                   gltf_arrange_nodes(&gltf, error) && (needs_draco || place_nodes(&gltf, error))) ||
                  error_prefix(error, "%s: ", importer->path));
+    if (good)
+        note_surfaces(&gltf);
     gltf_free(&gltf);
     return good && (!needs_draco || assimp_import(importer, error));
 }

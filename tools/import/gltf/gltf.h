@@ -29,7 +29,7 @@ struct gltf_node {
     size_t first_child, child_count;
     json_t *instancing; /* the attributes of EXT_mesh_gpu_instancing, or NULL */
     const char *ancestor_name;
-    bool in_scene;
+    bool in_scene, is_hidden;
 };
 
 struct gltf {

@@ -66,6 +66,9 @@ static bool read_node(struct gltf *gltf, const json_t *json, struct gltf_node *n
     if (json_object_get(json, "skin") || json_object_get(json, "weights"))
         importer_warn(gltf->importer, 0, "\"%s\" has a skin or morph weights, and is read unposed",
                       name);
+    node->is_hidden =
+        !gltf->importer->keep_hidden &&
+        json_is_false(json_object_get(gltf_extension(json, "KHR_node_visibility"), "visible"));
     node->instancing =
         json_incref(json_object_get(gltf_extension(json, "EXT_mesh_gpu_instancing"), "attributes"));
     return true;
@@ -144,6 +147,7 @@ static size_t descend(struct gltf *gltf, const struct affine *root, bool *reache
         node->placement = affine_multiply(parent ? &parent->placement : root, &node->placement);
         if (parent) {
             node->in_scene |= parent->in_scene;
+            node->is_hidden |= parent->is_hidden;
             node->ancestor_name = parent->name ? parent->name : parent->ancestor_name;
         }
         array_append(&order, gltf->children.items + node->first_child, node->child_count);
