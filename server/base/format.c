@@ -124,3 +124,16 @@ size_t format_text(char *text, size_t size, const char *format, ...)
     va_end(arguments);
     return length;
 }
+
+void format_append(byte_array *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = format_text_list(NULL, 0, format, arguments);
+    va_end(arguments);
+    array_reserve(text, text->count + length + 1);
+    va_start(arguments, format);
+    format_text_list((char *)text->items + text->count, length + 1, format, arguments);
+    va_end(arguments);
+    text->count += length;
+}

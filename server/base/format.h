@@ -2,6 +2,7 @@
  * comma, and it is not ours to change. */
 #pragma once
 
+#include "base/array.h"
 #include "base/compiler.h"
 
 #include <stdarg.h>
@@ -12,3 +13,5 @@
 size_t format_text(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 size_t format_text_list(char *text, size_t size, const char *format, va_list arguments)
     PRINTF_LIKE(3, 0);
+/* Adds to a text that has no zero at its end. */
+void format_append(byte_array *text, const char *format, ...) PRINTF_LIKE(2, 3);

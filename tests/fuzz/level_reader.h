@@ -20,7 +20,7 @@ static inline void fuzz_level_reader(bool (*reader)(struct importer *, struct er
     if (good && level_check(&level, &error)) {
         byte_array bytes = {0};
         uint8_t hash[MODEL_HASH_BYTES];
-        survey_level(&level, importer.path, &warnings);
+        survey_level(&level, importer.path, COORDINATES_GLTF, &warnings);
         cooked_encode(&level, &bytes, hash);
         level_free(&level);
         if (!cooked_decode(bytes.items, bytes.count, &level, hash, &error))

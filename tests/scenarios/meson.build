@@ -1,3 +1,3 @@
-test('scenarios', executable('test_scenarios', 'play_test.c', 'bad_file_test.c',
+test('scenarios', executable('test_scenarios', 'play_test.c', 'bad_file_test.c', 'design_test.c',
     dependencies: support_dep),
   env: test_env, depends: support_programs, timeout: 600)

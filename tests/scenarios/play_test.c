@@ -59,6 +59,11 @@ Test(play, world)
     play_folder("world");
 }
 
+Test(play, design)
+{
+    play_folder("design");
+}
+
 Test(play, host)
 {
     play_folder("host");
@@ -177,7 +182,7 @@ Test(play, each_kind_of_check_can_hold_and_can_fail)
         {"lines: [{PHASE: Active}]", "lines: [{}, {}]"},
         {"lines: [{reason: null}]", "lines: [{reason: occluded}]"},
         {"last: {position: [10.03, 0, 0.03]}", "within: 1, last: {position: [10.04, 0, 0.04]}"},
-        {"within: 5, last: {target: 2.0, t: 5}", "within: 5, last: {target: 3}"},
+        {"within: 5, last: {target: 2.0, t: 5}", "within: 5, last: {target: 1}"},
         {"count: [1, 1]", "count: [2, 9]"},
         {"during: [0, 0], count: 1", "during: [0.001, 1], last: {}"},
     };

@@ -15,14 +15,16 @@ enum {
 /* Floats are 2 mm apart from here on. */
 #define INEXACT_M 16384.0
 
+#define FROM_UNREAL                                                                                \
+    "Unreal's OBJ exporters already write Y up, so use --level-scale 0.01 in place of "            \
+    "--level-coordinates"
 #define IF_Z_IS_UP "if Z is up in it, use --level-coordinates blender"
 
 static const char *const upright_advice[COORDINATES_COUNT] = {
     [COORDINATES_GLTF] = IF_Z_IS_UP,
     [COORDINATES_GODOT] = IF_Z_IS_UP,
     [COORDINATES_UNITY] = IF_Z_IS_UP,
-    [COORDINATES_UNREAL] = "Unreal's OBJ exporters already write Y up, so use --level-scale 0.01 "
-                           "in place of --level-coordinates",
+    [COORDINATES_UNREAL] = FROM_UNREAL,
     [COORDINATES_BLENDER] = "if Y is up in it, leave out --level-coordinates"};
 
 struct samples {

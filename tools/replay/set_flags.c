@@ -6,14 +6,14 @@
 #include "sim/catalog.h"
 
 /* A profile's name may hold dots too, so the longest known one that fits wins. */
-static bool find_profile(const struct recording_info *info, const char *key, struct arena *arena,
+static bool find_profile(const struct known_profiles *known, const char *key, struct arena *arena,
                          const char **profile, struct error *error)
 {
     *profile = arena_format(arena, "%.*s", (int)strcspn(key, "."), key);
     struct nearest nearest = {.wanted = *profile};
     size_t longest = 0;
-    for (size_t i = 0; i < info->profiles.count; i++) {
-        const char *name = info->profiles.items[i];
+    for (size_t i = 0; i < known->names.count; i++) {
+        const char *name = known->names.items[i];
         size_t length = strlen(name);
         nearest_offer(&nearest, name);
         if (length > longest && strncmp(key, name, length) == 0 && key[length] == '.') {
@@ -21,22 +21,22 @@ static bool find_profile(const struct recording_info *info, const char *key, str
             *profile = name;
         }
     }
-    if (longest > 0 || info->has_restore) /* a checkpoint has profiles of its own */
+    if (longest > 0 || known->may_have_others)
         return true;
     if (nearest.best[0])
-        return error_set(error, "the recording has no profile \"%s\"; did you mean \"%s\"?",
+        return error_set(error, "%s has no profile \"%s\"; did you mean \"%s\"?", known->owner,
                          *profile, nearest.best);
-    return error_set(error, "the recording has no profile \"%s\"", *profile);
+    return error_set(error, "%s has no profile \"%s\"", known->owner, *profile);
 }
 
-static bool read_one(const char *text, const struct recording_info *info, struct arena *arena,
+static bool read_one(const char *text, const struct known_profiles *known, struct arena *arena,
                      struct replayer_override *override, struct error *error)
 {
     size_t key_length = strcspn(text, "=");
     const char *key = arena_format(arena, "%.*s", (int)key_length, text);
     if (!text[key_length] || !strchr(key, '.'))
         return error_set(error, "it must be PROFILE.SETTING=VALUE, as in guard.sight.range_m=25");
-    if (!find_profile(info, key, arena, &override->profile, error))
+    if (!find_profile(known, key, arena, &override->profile, error))
         return false;
     const char *setting = key + strlen(override->profile) + 1;
     if (strcmp(setting, "name") == 0)
@@ -44,9 +44,15 @@ static bool read_one(const char *text, const struct recording_info *info, struct
     struct catalog catalog;
     catalog_init(&catalog, NULL);
     const struct schema *schema = catalog_verb(&catalog, "profile", error);
-    struct item_reader reader = {arena, info->coordinates};
+    struct item_reader reader = {arena, known->coordinates};
     return schema &&
            field_parse(&reader, schema, setting, text + key_length + 1, &override->field, error);
+}
+
+bool set_flag_read(const char *text, const struct known_profiles *known, struct arena *arena,
+                   struct replayer_override *override, struct error *error)
+{
+    return read_one(text, known, arena, override, error) || error_prefix(error, "--set %s: ", text);
 }
 
 bool set_flags_read(const struct arguments *arguments, const struct recording_info *info,
@@ -54,13 +60,19 @@ bool set_flags_read(const struct arguments *arguments, const struct recording_in
 {
     struct replayer_override *overrides =
         arena_alloc(arena, arguments->flag_count, sizeof *overrides);
+    /* A checkpoint has profiles of its own. */
+    struct known_profiles known = {"the recording",
+                                   {info->profiles.items, info->profiles.count},
+                                   info->has_restore,
+                                   info->coordinates};
     options->overrides = overrides;
     options->override_count = 0;
     for (size_t i = 0; i < arguments->flag_count; i++) {
         const struct given_flag *flag = &arguments->flags[i];
         if (strcmp(flag->name, "set") == 0 &&
-            !read_one(flag->value, info, arena, &overrides[options->override_count++], error))
-            return error_prefix(error, "--set %s: ", flag->value);
+            !set_flag_read(flag->value, &known, arena, &overrides[options->override_count++],
+                           error))
+            return false;
     }
     return true;
 }

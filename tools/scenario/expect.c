@@ -1,78 +1,91 @@
 #include "scenario/expect.h"
 
-#define DEFAULT_WITHIN 0.01
-#define POSITION_WITHIN_M 0.05
+#include "base/format.h"
+#include "scenario/pattern_check.h"
+
+#include <stdio.h>
 
 enum {
     EXTRA_LINES_SHOWN = 10
 };
 
-/* [least, most], or one number for both. */
+/* [least, most], one number for both, or {min, max}. */
 static bool read_range(const struct node *node, const char *name, double *least, double *most,
                        struct error *error)
 {
     if (!node)
         return true;
     bool pair = node->kind == NODE_LIST && node->count == 2;
-    if (!node_number(pair ? node->values[0] : node, least) ||
-        !node_number(pair ? node->values[1] : node, most) || *least < 0 || *least > *most)
+    bool is_range = pattern_range(node, least, most);
+    if (is_range && !node_find(node, "min"))
+        *least = 0;
+    if ((!is_range && (!node_number(pair ? node->values[0] : node, least) ||
+                       !node_number(pair ? node->values[1] : node, most))) ||
+        *least < 0 || *least > *most)
         return node_fail(node, error, "%s must be two numbers from 0 up, the lesser first", name);
     return true;
 }
 
-static bool names_event(const struct node *match, const char *event)
-{
-    const struct node *named = node_find(match, "event");
-    return named && same_word(named->text, event);
-}
-
-static bool check_patterns(const struct expectation *expectation, const struct scenario *scenario,
+static bool check_patterns(const struct expectation *expectation, const struct inventory *inventory,
                            struct error *error)
 {
     /* A wrong key in `match` could make a check hold; in a line it can only make one fail. */
-    bool explains = names_event(expectation->match, "explain");
-    const struct node *lines = expectation->lines;
-    if (expectation->match && !pattern_check(expectation->match, scenario, false, error))
+    const struct node *event = node_find(expectation->match, "event"), *lines = expectation->lines;
+    bool explains = event && same_word(event->text, "explain");
+    if (expectation->match && !pattern_check(expectation->match, inventory, false, error))
         return false;
-    if (expectation->last && !pattern_check(expectation->last, scenario, explains, error))
+    if (expectation->last && !pattern_check(expectation->last, inventory, explains, error))
         return false;
     if (lines && lines->kind != NODE_LIST)
         return node_fail(lines, error, "lines must be a list; [] expects none");
     for (size_t i = 0; lines && i < lines->count; i++)
-        if (!pattern_check(lines->values[i], scenario, explains, error))
+        if (!pattern_check(lines->values[i], inventory, explains, error))
             return false;
+    pattern_warn_if_hidden(expectation->match, inventory, expectation->from_s, expectation->to_s);
     return true;
 }
 
-static bool read_one(const struct node *entry, const struct scenario *scenario,
+static void warn_if_too_late(const struct expectation *expectation, const struct scenario *scenario)
+{
+    double duration_s = (double)scenario->settings.duration_us / 1e6;
+    if (!expectation->during || expectation->from_s <= duration_s)
+        return;
+    struct error warning;
+    error_format(&warning, "warning: the scenario ends at %g s, so no line can be during this",
+                 duration_s);
+    place_prefix(expectation->during->place, &warning);
+    fprintf(stderr, "%s\n", warning.message);
+}
+
+static bool read_one(const struct node *entry, const struct inventory *inventory,
                      struct expectation *expectation, struct error *error)
 {
     static const char *const keys[] = {"match", "during", "lines", "last", "count", "within", NULL};
-    *expectation = (struct expectation){
-        .place = entry->place,
-        .match = node_find(entry, "match"),
-        .during = node_find(entry, "during"),
-        .lines = node_find(entry, "lines"),
-        .last = node_find(entry, "last"),
-        .count = node_find(entry, "count"),
-        .to_s = INFINITY,
-        .tolerance = {DEFAULT_WITHIN,
-                      POSITION_WITHIN_M * coordinates_units_per_m(scenario->settings.coordinates)},
-        .sees_threat = names_event(node_find(entry, "match"), "threat"),
-        .first_lines = json_array()};
+    *expectation = (struct expectation){.place = entry->place,
+                                        .match = node_find(entry, "match"),
+                                        .during = node_find(entry, "during"),
+                                        .lines = node_find(entry, "lines"),
+                                        .last = node_find(entry, "last"),
+                                        .count = node_find(entry, "count"),
+                                        .to_s = INFINITY,
+                                        .most = INFINITY,
+                                        .rules = pattern_usual_rules(inventory->scenario),
+                                        .first_lines = json_array()};
     if (!node_check_keys(entry, "an expectation", keys, error))
         return false;
-    if (!expectation->lines && !expectation->last && !expectation->count)
-        return node_fail(entry, error, "this expectation checks nothing: add lines, last or count");
     const struct node *within = node_find(entry, "within");
-    double *tolerance = &expectation->tolerance.number;
+    double *tolerance = &expectation->rules.number_within;
     if (within && (!node_number(within, tolerance) || *tolerance < 0))
         return node_fail(within, error, "within must be a number from 0 up");
-    return read_range(expectation->during, "during", &expectation->from_s, &expectation->to_s,
-                      error) &&
-           read_range(expectation->count, "count", &expectation->least, &expectation->most,
-                      error) &&
-           check_patterns(expectation, scenario, error);
+    if (!read_range(expectation->during, "during", &expectation->from_s, &expectation->to_s,
+                    error) ||
+        !read_range(expectation->count, "count", &expectation->least, &expectation->most, error))
+        return false;
+    if (!expectation->lines && !expectation->last && expectation->least == 0 &&
+        expectation->most == INFINITY)
+        return node_fail(entry, error, "this expectation checks nothing: add lines, last or count");
+    warn_if_too_late(expectation, inventory->scenario);
+    return check_patterns(expectation, inventory, error);
 }
 
 bool expectations_read(const struct scenario *scenario, expectation_array *expectations,
@@ -81,21 +94,36 @@ bool expectations_read(const struct scenario *scenario, expectation_array *expec
     const struct node *list = node_find(scenario->root, "expect");
     if (list && !node_expect(list, NODE_LIST, "expect", error))
         return false;
-    for (size_t i = 0; list && i < list->count; i++)
-        if (!read_one(list->values[i], scenario, array_add(expectations), error))
-            return false;
-    return true;
+    struct inventory inventory;
+    inventory_take(&inventory, scenario);
+    bool good = true;
+    for (size_t i = 0; good && list && i < list->count; i++)
+        good = read_one(list->values[i], &inventory, array_add(expectations), error);
+    inventory_free(&inventory);
+    return good;
+}
+
+/* It keeps the times that are nearest to `during`, with room left for some after it. */
+static void note_missed(struct expectation *expectation, double time_s)
+{
+    double *kept = expectation->missed_s;
+    expectation->missed++;
+    if (time_s < expectation->from_s && expectation->missed_kept == MISSED_TIMES_SHOWN / 2)
+        memmove(kept, kept + 1, --expectation->missed_kept * sizeof *kept);
+    if (expectation->missed_kept < MISSED_TIMES_SHOWN)
+        kept[expectation->missed_kept++] = time_s;
 }
 
 void expectations_observe(expectation_array *expectations, json_t *line)
 {
     double time_s = json_number_value(json_object_get(line, "t"));
-    bool is_threat = strcmp(json_string_value(json_object_get(line, "event")), "threat") == 0;
     array_for(expectation, expectations) {
-        if (time_s < expectation->from_s || time_s > expectation->to_s ||
-            (is_threat && !expectation->sees_threat) ||
-            (expectation->match && !pattern_fits(expectation->match, line, expectation->tolerance)))
+        if (!pattern_selects(expectation->match, line, expectation->rules))
             continue;
+        if (time_s < expectation->from_s || time_s > expectation->to_s) {
+            note_missed(expectation, time_s);
+            continue;
+        }
         size_t listed = expectation->lines ? expectation->lines->count : 0;
         if (expectation->selected++ < listed + EXTRA_LINES_SHOWN)
             json_array_append(expectation->first_lines, line);
@@ -108,7 +136,7 @@ static bool line_holds(const struct expectation *expectation, size_t index)
 {
     const json_t *line = json_array_get(expectation->first_lines, index);
     return line && index < expectation->lines->count &&
-           pattern_fits(expectation->lines->values[index], line, expectation->tolerance);
+           pattern_fits(expectation->lines->values[index], line, expectation->rules);
 }
 
 static bool lines_hold(const struct expectation *expectation)
@@ -119,92 +147,100 @@ static bool lines_hold(const struct expectation *expectation)
     return expectation->selected == expectation->lines->count;
 }
 
-static void write_pair(FILE *out, bool holds, const struct node *wanted, const json_t *got)
+static void write_pair(byte_array *out, const struct expectation *expectation, bool holds,
+                       const struct node *wanted, const json_t *got)
 {
-    fputs(holds ? "    expected  " : "  ! expected  ", out);
+    format_append(out, "  %c expected  %s", holds ? ' ' : '!', wanted ? "" : "nothing");
     if (wanted)
         pattern_write(out, wanted);
-    else
-        fputs("nothing", out);
-    fputs("\n    happened  ", out);
+    format_append(out, "\n    happened  %s", got ? "" : "nothing");
     if (got)
-        pattern_write_line(out, got, wanted);
-    else
-        fputs("nothing", out);
-    fputc('\n', out);
+        pattern_write_line(out, got, wanted, expectation->rules.names);
+    array_push(out, '\n');
 }
 
-static void write_rest(FILE *out, const struct expectation *expectation)
+static void write_rest(byte_array *out, const struct expectation *expectation)
 {
     size_t kept = json_array_size(expectation->first_lines);
     if (expectation->selected > kept)
-        fprintf(out, "    and %zu more\n", expectation->selected - kept);
+        format_append(out, "    and %zu more\n", expectation->selected - kept);
 }
 
-static void write_lines(FILE *out, const struct expectation *expectation)
+static void write_lines(byte_array *out, const struct expectation *expectation)
 {
     const struct node *lines = expectation->lines;
     for (size_t i = 0; i < lines->count || i < json_array_size(expectation->first_lines); i++)
-        write_pair(out, line_holds(expectation, i), i < lines->count ? lines->values[i] : NULL,
+        write_pair(out, expectation, line_holds(expectation, i),
+                   i < lines->count ? lines->values[i] : NULL,
                    json_array_get(expectation->first_lines, i));
     write_rest(out, expectation);
 }
 
-static void write_count(FILE *out, const struct expectation *expectation)
+static void write_count(byte_array *out, const struct expectation *expectation)
 {
-    fprintf(out, "  ! expected  %g to %g lines\n    happened  %zu\n", expectation->least,
-            expectation->most, expectation->selected);
+    format_append(out, "  ! expected  %g ", expectation->least);
+    if (isfinite(expectation->most))
+        format_append(out, "to %g", expectation->most);
+    else
+        format_append(out, "or more");
+    format_append(out, " lines\n    happened  %zu\n", expectation->selected);
     for (size_t i = 0; i < json_array_size(expectation->first_lines); i++) {
-        fputs("              ", out);
-        pattern_write_line(out, json_array_get(expectation->first_lines, i), NULL);
-        fputc('\n', out);
+        format_append(out, "              ");
+        pattern_write_line(out, json_array_get(expectation->first_lines, i), NULL,
+                           expectation->rules.names);
+        array_push(out, '\n');
     }
     write_rest(out, expectation);
 }
 
-static void write_heading(FILE *out, const struct expectation *expectation)
+static void write_missed(byte_array *out, const struct expectation *expectation)
+{
+    if (expectation->missed == 0) {
+        if (expectation->during && expectation->selected == 0)
+            format_append(out, "    it did not happen at any other time either\n");
+        return;
+    }
+    format_append(out, "    outside those times, it happened at");
+    for (size_t i = 0; i < expectation->missed_kept; i++)
+        format_append(out, "%s %g s", i > 0 ? "," : "", expectation->missed_s[i]);
+    if (expectation->missed > expectation->missed_kept)
+        format_append(out, " and %zu more times", expectation->missed - expectation->missed_kept);
+    array_push(out, '\n');
+}
+
+static void write_heading(byte_array *out, const struct expectation *expectation)
 {
     struct error heading = {"expectation failed"};
     place_prefix(expectation->place, &heading);
-    fputs(heading.message, out);
-    if (expectation->match) {
-        fputs(" for ", out);
+    format_append(out, "%s%s", heading.message, expectation->match ? " for " : "");
+    if (expectation->match)
         pattern_write(out, expectation->match);
-    }
     if (expectation->during) {
-        fputs(" during ", out);
+        format_append(out, " during ");
         pattern_write(out, expectation->during);
     }
-    fprintf(out, ", with numbers within %g\n", expectation->tolerance.number);
+    format_append(out, ", with numbers within %g\n", expectation->rules.number_within);
 }
 
-static bool judge(const struct expectation *expectation, FILE *out)
+bool expectation_judge(const struct expectation *expectation, byte_array *out)
 {
     double selected = (double)expectation->selected;
     bool lines = !expectation->lines || lines_hold(expectation);
     bool last = !expectation->last ||
                 (expectation->last_line &&
-                 pattern_fits(expectation->last, expectation->last_line, expectation->tolerance));
-    bool count =
-        !expectation->count || (selected >= expectation->least && selected <= expectation->most);
+                 pattern_fits(expectation->last, expectation->last_line, expectation->rules));
+    bool count = selected >= expectation->least && selected <= expectation->most;
     if (lines && last && count)
         return true;
     write_heading(out, expectation);
     if (!lines)
         write_lines(out, expectation);
     if (!last)
-        write_pair(out, false, expectation->last, expectation->last_line);
+        write_pair(out, expectation, false, expectation->last, expectation->last_line);
     if (!count)
         write_count(out, expectation);
+    write_missed(out, expectation);
     return false;
-}
-
-size_t expectations_judge(const expectation_array *expectations, FILE *out)
-{
-    size_t failed = 0;
-    array_for(expectation, expectations)
-        failed += !judge(expectation, out);
-    return failed;
 }
 
 void expectations_free(expectation_array *expectations)

@@ -31,6 +31,19 @@ json_t *line_position(struct vec3 position)
                      line_number(position.z));
 }
 
+struct vec3 line_read_position(const json_t *position)
+{
+    return (struct vec3){json_number_value(json_array_get(position, 0)),
+                         json_number_value(json_array_get(position, 1)),
+                         json_number_value(json_array_get(position, 2))};
+}
+
+const char *line_text(const json_t *line, const char *key)
+{
+    const char *text = json_string_value(json_object_get(line, key));
+    return text ? text : "";
+}
+
 json_t *line_start(int64_t time_us, const char *event)
 {
     return json_pack("{so ss}", "t", line_number((double)time_us / 1e6), "event", event);

@@ -21,3 +21,7 @@ json_t *line_number(double number);
 json_t *line_position(struct vec3 position);
 /* Reads what line_id wrote; 0 for anything else. */
 uint64_t line_read_id(const json_t *id);
+/* Reads what line_position wrote. */
+struct vec3 line_read_position(const json_t *position);
+/* "" if the line has no such text. */
+const char *line_text(const json_t *line, const char *key);

@@ -10,17 +10,25 @@
 static bool cook(const struct scenario *scenario, const char *path, byte_array *bytes,
                  struct error *error)
 {
-    struct import_options options = {scenario->settings.level_coordinates,
-                                     scenario->settings.level_scale, .show_progress = true};
+    ARRAY(struct item) definitions = {0};
+    array_for(step, &scenario->steps)
+        if (step_is(step, "material") || step_is(step, "level_material"))
+            array_push(&definitions, step->source.item);
+    struct import_options options = {.coordinates = scenario->settings.level_coordinates,
+                                     .scale = scenario->settings.level_scale,
+                                     .show_progress = true,
+                                     .keep_hidden = scenario->settings.level_keep_hidden,
+                                     .definitions = definitions.items,
+                                     .definition_count = definitions.count};
     struct level level = {0};
     warning_array warnings = {0};
     bool good = import_level(path, &options, &level, &warnings, error);
-    array_for(warning, &warnings)
-        fprintf(stderr, "warning: %s\n", warning->message);
+    warnings_print(&warnings);
     uint8_t hash[MODEL_HASH_BYTES];
     if (good)
         cooked_encode(&level, bytes, hash);
     array_free(&warnings);
+    array_free(&definitions);
     level_free(&level);
     return good;
 }

@@ -1,4 +1,5 @@
 tools_sources += files(
-  'expect.c', 'lines.c', 'members.c', 'meshes.c', 'pattern.c', 'play.c', 'printer.c',
-  'private_daemon.c', 'record.c', 'reference.c', 'results.c', 'run.c', 'scenario.c', 'schemas.c',
-  'send.c', 'walks.c')
+  'actors.c', 'expect.c', 'hunts.c', 'inventory.c', 'journey.c', 'junit.c', 'line_keys.c',
+  'lines.c', 'members.c', 'meshes.c', 'names.c', 'pattern.c', 'pattern_check.c', 'play.c',
+  'printer.c', 'private_daemon.c', 'reactions.c', 'record.c', 'reference.c', 'results.c', 'run.c',
+  'scenario.c', 'schemas.c', 'send.c', 'steps.c', 'suite.c')

@@ -1,172 +1,44 @@
 #include "scenario/pattern.h"
 
-#include "base/text.h"
+#include "base/format.h"
+#include "scenario/line_keys.h"
 #include "scenario/lines.h"
 
+#define NUMBER_WITHIN 0.01
+#define POSITION_WITHIN_M 0.05
 /* Lets 0.51 be within 0.01 of 0.5, which in binary it is not. */
 #define ROUNDING 1e-9
 
-enum key_shape {
-    SHAPE_ANY,
-    SHAPE_NUMBER,
-    SHAPE_ID,
-    SHAPE_BOOL,
-    SHAPE_WORD,
-    SHAPE_NAME,
-    SHAPE_CLIENT,
-    SHAPE_POSITION,
-    SHAPE_VALUE, /* a number, or a list of ids */
-    SHAPE_TARGETS
-};
-
-static const char *const event_names[] = {
-    "sense",   "state",    "threat",       "awareness", "sensor",         "summary", "explain",
-    "visible", "in_range", "all_in_range", "beliefs",   "lines_of_sight", "poll",    NULL};
-
-static const struct line_key {
-    const char *name;
-    enum key_shape shape;
-    const char *const *words[2];
-} line_keys[] = {
-    {"t", SHAPE_NUMBER},
-    {"event", SHAPE_WORD, {event_names}},
-    {"observer", SHAPE_ID},
-    {"target", SHAPE_ID},
-    {"emitter", SHAPE_ID},
-    {"sense", SHAPE_NAME},
-    {"phase", SHAPE_WORD, {phase_names}},
-    {"reason", SHAPE_WORD, {reason_names}},
-    {"strength", SHAPE_NUMBER},
-    {"position", SHAPE_POSITION},
-    {"contact", SHAPE_POSITION},
-    {"level_db", SHAPE_NUMBER},
-    {"tags", SHAPE_ANY},
-    {"state", SHAPE_WORD, {state_names}},
-    {"confidence", SHAPE_NUMBER},
-    {"level", SHAPE_WORD, {awareness_names, threat_names}},
-    {"awareness", SHAPE_WORD, {awareness_names}},
-    {"threat", SHAPE_WORD, {threat_names}},
-    {"seen", SHAPE_BOOL},
-    {"key", SHAPE_NAME},
-    {"category", SHAPE_NAME},
-    {"value", SHAPE_VALUE},
-    {"client", SHAPE_CLIENT},
-    {"targets", SHAPE_TARGETS},
-    {"senses", SHAPE_ANY},
-    {"shares", SHAPE_ANY},
-};
-
-static const struct line_key *find_key(const char *name)
+struct pattern_rules pattern_usual_rules(const struct scenario *scenario)
 {
-    for (size_t i = 0; i < COUNT_OF(line_keys); i++)
-        if (same_word(line_keys[i].name, name))
-            return &line_keys[i];
-    return NULL;
+    double units_per_m = coordinates_units_per_m(scenario->settings.coordinates);
+    return (struct pattern_rules){NUMBER_WITHIN, POSITION_WITHIN_M * units_per_m, &scenario->names};
 }
 
-static bool refuse(const struct line_key *key, const struct node *value, const char *wanted,
-                   const struct nearest *nearest, struct error *error)
+bool pattern_is_range(const struct node *node)
 {
-    char text[80];
-    error_format(error, "%s is %s, but must be %s", key->name,
-                 node_describe(value, text, sizeof text), wanted);
-    if (nearest && nearest->best[0])
-        error_format(error, "%s; did you mean \"%s\"?", error->message, nearest->best);
-    return node_blame(value, error);
+    size_t ends = (node_find(node, "min") != NULL) + (node_find(node, "max") != NULL);
+    return ends > 0 && ends == node->count;
 }
 
-static bool check_word(const struct line_key *key, const struct node *value, struct error *error)
+bool pattern_range(const struct node *node, double *min, double *max)
 {
-    struct nearest nearest = {.wanted = value->text};
-    struct error known = {"one of"};
-    for (size_t i = 0; i < COUNT_OF(key->words); i++) {
-        for (const char *const *word = key->words[i]; word && *word; word++) {
-            if (value->kind == NODE_SCALAR && same_word(*word, value->text))
-                return true;
-            nearest_offer(&nearest, *word);
-            error_format(&known, "%s%s %s", known.message, word == key->words[0] ? "" : ",", *word);
-        }
-    }
-    return refuse(key, value, known.message, &nearest, error);
+    const struct node *lower = node_find(node, "min"), *upper = node_find(node, "max");
+    *min = -INFINITY;
+    *max = INFINITY;
+    return pattern_is_range(node) && (!lower || node_number(lower, min)) &&
+           (!upper || node_number(upper, max)) && *min <= *max;
 }
 
-static bool check_client(const struct line_key *key, const struct node *value,
-                         const struct scenario *scenario, struct error *error)
+static enum key_shape shape_of(const char *name)
 {
-    struct nearest nearest = {.wanted = value->text};
-    array_for(client, &scenario->clients) {
-        if (strcmp(client->name, value->text) == 0)
-            return true;
-        nearest_offer(&nearest, client->name);
-    }
-    return refuse(key, value, "the name of one of the clients", &nearest, error);
+    const struct line_key *key = line_key_find(name);
+    return key ? key->shape : KEY_ANY;
 }
 
-static bool node_position(const struct node *node, struct vec3 *position)
+static bool is_entity(enum key_shape shape)
 {
-    return node->kind == NODE_LIST && node->count == 3 &&
-           node_number(node->values[0], &position->x) &&
-           node_number(node->values[1], &position->y) && node_number(node->values[2], &position->z);
-}
-
-static bool check_value(const struct line_key *key, const struct node *value,
-                        const struct scenario *scenario, struct error *error)
-{
-    double number;
-    uint64_t id;
-    bool truth;
-    struct vec3 position;
-    if (value->kind == NODE_NULL && value->text[0])
-        return true;
-    switch (key->shape) {
-    case SHAPE_NUMBER:
-        return node_number(value, &number) || refuse(key, value, "a plain number", NULL, error);
-    case SHAPE_ID:
-        return node_id(value, &id) || refuse(key, value, "an id", NULL, error);
-    case SHAPE_BOOL:
-        return node_bool(value, &truth) || refuse(key, value, "true or false", NULL, error);
-    case SHAPE_WORD:
-        return check_word(key, value, error);
-    case SHAPE_NAME:
-        return value->kind == NODE_SCALAR || refuse(key, value, "a name", NULL, error);
-    case SHAPE_CLIENT:
-        return check_client(key, value, scenario, error);
-    case SHAPE_POSITION:
-        return node_position(value, &position) || refuse(key, value, "[x, y, z]", NULL, error);
-    case SHAPE_VALUE:
-        return value->kind == NODE_LIST || node_number(value, &number) ||
-               node_bool(value, &truth) ||
-               refuse(key, value, "a number or a list of ids", NULL, error);
-    case SHAPE_TARGETS:
-        if (value->kind != NODE_LIST)
-            return refuse(key, value, "a list", NULL, error);
-        for (size_t i = 0; i < value->count; i++)
-            if (!pattern_check(value->values[i], scenario, false, error))
-                return false;
-        return true;
-    default:
-        return true;
-    }
-}
-
-bool pattern_check(const struct node *pattern, const struct scenario *scenario, bool any_key,
-                   struct error *error)
-{
-    if (!node_expect(pattern, NODE_MAP, "a line", error))
-        return false;
-    for (size_t i = 0; i < pattern->count; i++) {
-        const struct node *name = pattern->keys[i];
-        const struct line_key *key = find_key(name->text);
-        if (key && !check_value(key, pattern->values[i], scenario, error))
-            return false;
-        if (key || any_key)
-            continue;
-        struct nearest nearest = {.wanted = name->text};
-        for (size_t j = 0; j < COUNT_OF(line_keys); j++)
-            nearest_offer(&nearest, line_keys[j].name);
-        return node_unknown_key(name, name->text, "a line", nearest.best, error);
-    }
-    return true;
+    return shape == KEY_ENTITY || shape == KEY_OBSERVER;
 }
 
 static const json_t *member(const json_t *object, const char *key)
@@ -181,125 +53,162 @@ static const json_t *member(const json_t *object, const char *key)
     return NULL;
 }
 
-static bool scalar_fits(const struct node *wanted, const json_t *got, enum key_shape shape,
-                        double within)
+static bool id_fits(const struct node *wanted, const json_t *got, const struct names *names)
 {
-    uint64_t id;
+    uint64_t id = node_is_name(wanted) ? names_id(names, ID_ENTITY, wanted->text) : 0;
+    return (json_is_integer(got) || json_is_string(got)) && (id != 0 || node_id(wanted, &id)) &&
+           id == line_read_id(got);
+}
+
+static bool scalar_fits(const struct node *wanted, const json_t *got, enum key_shape shape,
+                        struct pattern_rules rules)
+{
     double number;
     bool truth;
-    if (shape == SHAPE_ID)
-        return (json_is_integer(got) || json_is_string(got)) && node_id(wanted, &id) &&
-               id == line_read_id(got);
+    if (is_entity(shape))
+        return id_fits(wanted, got, rules.names);
     if (json_is_string(got))
-        return shape == SHAPE_WORD ? same_word(wanted->text, json_string_value(got))
-                                   : strcmp(wanted->text, json_string_value(got)) == 0;
+        return shape == KEY_WORD ? same_word(wanted->text, json_string_value(got))
+                                 : strcmp(wanted->text, json_string_value(got)) == 0;
     if (json_is_number(got) && node_number(wanted, &number))
-        return fabs(number - json_number_value(got)) <= within + ROUNDING;
+        return fabs(number - json_number_value(got)) <= rules.number_within + ROUNDING;
     if (!node_bool(wanted, &truth))
         return false;
     return json_is_boolean(got) ? truth == json_is_true(got)
                                 : json_is_number(got) && json_number_value(got) == truth;
 }
 
-static bool fits(const struct node *wanted, const json_t *got, enum key_shape shape,
-                 struct tolerance tolerance)
+/* The coordinates that are given as numbers must together be near enough; others are ranges. */
+static bool position_fits(const struct node *wanted, const json_t *got, double within)
 {
-    struct vec3 at;
+    double squared = 0;
+    for (size_t i = 0; i < wanted->count; i++) {
+        double at = json_number_value(json_array_get(got, i)), number, min, max;
+        if (node_number(wanted->values[i], &number))
+            squared += (at - number) * (at - number);
+        else if (!pattern_range(wanted->values[i], &min, &max) || at < min || at > max)
+            return false;
+    }
+    return sqrt(squared) <= within + ROUNDING;
+}
+
+static bool fits(const struct node *wanted, const json_t *got, enum key_shape shape,
+                 struct pattern_rules rules)
+{
+    double min, max;
     if (wanted->kind == NODE_NULL)
         return !got || json_is_null(got);
     if (wanted->kind == NODE_SCALAR)
-        return scalar_fits(wanted, got, shape, tolerance.number);
+        return scalar_fits(wanted, got, shape, rules);
+    if (json_is_number(got) && pattern_range(wanted, &min, &max))
+        return json_number_value(got) >= min && json_number_value(got) <= max;
     if (wanted->kind == NODE_MAP)
-        return json_is_object(got) && pattern_fits(wanted, got, tolerance);
+        return json_is_object(got) && pattern_fits(wanted, got, rules);
     if (!json_is_array(got) || json_array_size(got) != wanted->count)
         return false;
-    if (shape == SHAPE_POSITION && node_position(wanted, &at)) {
-        double xyz[3];
-        for (size_t i = 0; i < COUNT_OF(xyz); i++)
-            xyz[i] = json_number_value(json_array_get(got, i));
-        return vec3_distance(at, vec3_from(xyz)) <= tolerance.position + ROUNDING;
-    }
+    if (shape == KEY_POSITION)
+        return position_fits(wanted, got, rules.position_within);
+    enum key_shape each = shape == KEY_VALUE       ? KEY_ENTITY
+                          : shape == KEY_POSITIONS ? KEY_POSITION
+                                                   : KEY_ANY;
     for (size_t i = 0; i < wanted->count; i++)
-        if (!fits(wanted->values[i], json_array_get(got, i),
-                  shape == SHAPE_VALUE ? SHAPE_ID : SHAPE_ANY, tolerance))
+        if (!fits(wanted->values[i], json_array_get(got, i), each, rules))
             return false;
     return true;
 }
 
-bool pattern_fits(const struct node *pattern, const json_t *line, struct tolerance tolerance)
+bool pattern_fits(const struct node *pattern, const json_t *line, struct pattern_rules rules)
 {
     for (size_t i = 0; i < pattern->count; i++) {
         const char *name = pattern->keys[i]->text;
-        const struct line_key *key = find_key(name);
-        if (!fits(pattern->values[i], member(line, name), key ? key->shape : SHAPE_ANY, tolerance))
+        if (!fits(pattern->values[i], member(line, name), shape_of(name), rules))
             return false;
     }
     return true;
 }
 
-static void write_text(FILE *out, const char *text, const char *after)
+bool pattern_selects(const struct node *pattern, const json_t *line, struct pattern_rules rules)
+{
+    if (strcmp(line_text(line, "event"), "threat") == 0 && !node_find(pattern, "event"))
+        return false;
+    return !pattern || pattern_fits(pattern, line, rules);
+}
+
+static void write_text(byte_array *out, const char *text, const char *after)
 {
     char *printable = memory_copy_text(text);
     text_make_printable(printable);
-    fprintf(out, "%s%s", printable, after);
+    format_append(out, "%s%s", printable, after);
     memory_free(printable);
 }
 
-void pattern_write(FILE *out, const struct node *pattern)
+void pattern_write(byte_array *out, const struct node *pattern)
 {
     if (pattern->kind == NODE_SCALAR || pattern->kind == NODE_NULL) {
         write_text(out, pattern->kind == NODE_NULL ? "null" : pattern->text, "");
         return;
     }
-    fputc(pattern->keys ? '{' : '[', out);
+    array_push(out, pattern->keys ? '{' : '[');
     for (size_t i = 0; i < pattern->count; i++) {
-        fputs(i > 0 ? ", " : "", out);
+        write_text(out, i > 0 ? ", " : "", "");
         if (pattern->keys)
             write_text(out, pattern->keys[i]->text, ": ");
         pattern_write(out, pattern->values[i]);
     }
-    fputc(pattern->keys ? '}' : ']', out);
+    array_push(out, pattern->keys ? '}' : ']');
 }
 
-static void write_object(FILE *out, const json_t *object, const struct node *pattern)
+static void write_object(byte_array *out, const json_t *object, const struct node *pattern,
+                         const struct names *names)
 {
     const char *name, *separator = "";
     json_t *value;
-    fputc('{', out);
+    array_push(out, '{');
     json_object_foreach((json_t *)object, name, value) {
         const struct node *wanted = node_find(pattern, name);
         if (pattern && !wanted && strcmp(name, "t") != 0)
             continue;
-        fputs(separator, out);
+        write_text(out, separator, "");
         separator = ", ";
         write_text(out, name, ": ");
-        pattern_write_line(out, value, wanted);
+        /* An entity is shown as the pattern has it, so that the two can be compared. */
+        const char *entity = is_entity(shape_of(name)) && (!wanted || node_is_name(wanted))
+                                 ? names_of(names, ID_ENTITY, line_read_id(value))
+                                 : NULL;
+        if (entity)
+            write_text(out, entity, "");
+        else
+            pattern_write_line(out, value, wanted, names);
     }
     for (size_t i = 0; pattern && pattern->keys && i < pattern->count; i++) {
         if (member(object, pattern->keys[i]->text))
             continue;
-        fprintf(out, "%sno ", separator);
+        write_text(out, separator, "no ");
         separator = ", ";
         write_text(out, pattern->keys[i]->text, "");
     }
-    fputc('}', out);
+    array_push(out, '}');
 }
 
-void pattern_write_line(FILE *out, const json_t *line, const struct node *pattern)
+void pattern_write_line(byte_array *out, const json_t *line, const struct node *pattern,
+                        const struct names *names)
 {
     if (json_is_object(line)) {
-        write_object(out, line, pattern);
+        write_object(out, line, pattern, names);
     } else if (json_is_array(line)) {
-        fputc('[', out);
+        array_push(out, '[');
         for (size_t i = 0; i < json_array_size(line); i++) {
-            fputs(i > 0 ? ", " : "", out);
+            write_text(out, i > 0 ? ", " : "", "");
             pattern_write_line(out, json_array_get(line, i),
-                               pattern && i < pattern->count ? pattern->values[i] : NULL);
+                               pattern && i < pattern->count ? pattern->values[i] : NULL, names);
         }
-        fputc(']', out);
+        array_push(out, ']');
     } else if (json_is_string(line)) {
         write_text(out, json_string_value(line), "");
     } else {
-        json_dumpf(line, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+        char scalar[32];
+        size_t size =
+            json_dumpb(line, scalar, sizeof scalar, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+        array_append(out, scalar, size <= sizeof scalar ? size : 0);
     }
 }

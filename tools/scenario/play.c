@@ -4,12 +4,13 @@
 
 #include "base/text.h"
 #include "cli/connect.h"
+#include "scenario/hunts.h"
 #include "scenario/members.h"
 #include "scenario/meshes.h"
 #include "scenario/private_daemon.h"
+#include "scenario/reactions.h"
 #include "scenario/results.h"
 #include "scenario/send.h"
-#include "scenario/walks.h"
 
 #include <uv.h>
 
@@ -21,26 +22,38 @@ enum {
     GLANCE_MS = 20
 };
 
+/* A query of the open frame. */
+struct asked_query {
+    struct file_item source;
+    uint64_t hunter; /* who asked it, or 0 if the scenario did */
+};
+
 struct player {
     const struct scenario *scenario;
     const struct play_options *options;
     percept_host *host;
     struct members members;
-    struct walks walks;
+    struct actors actors;
+    struct reactions reactions;
     int64_t time_us, previous_us;
     size_t next_step;
-    ARRAY(const struct file_item *) sources; /* of the open frame's items; NULL for a walk's */
+    ARRAY(struct file_item) sources; /* of the open frame's items; zeroed for an actor's */
+    ARRAY(struct asked_query) queries;
+    struct arena frame_arena;
     event_array beliefs;
     struct error *error;
 };
 
-static void emit(const struct player *player, json_t *line)
+static enum exit_status emit(struct player *player, json_t *line)
 {
     if (line && player->options->printer)
         printer_print(player->options->printer, line);
     if (line && player->options->expectations)
         expectations_observe(player->options->expectations, line);
+    bool good =
+        !line || reactions_observe(&player->reactions, line, player->time_us, player->error);
     json_decref(line);
+    return good ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
 static void send_poses(percept_host *host, const struct item *item)
@@ -52,43 +65,75 @@ static void send_poses(percept_host *host, const struct item *item)
                        facing ? facing->numbers : NULL, NULL);
 }
 
-static void send_step(struct player *player, const struct step *step)
+static void send_query(struct player *player, const struct step *step, uint64_t hunter)
+{
+    percept_item *query = percept_host_query(player->host, step->source.item.verb,
+                                             FIRST_REQUEST + player->queries.count);
+    send_fields(query, &step->source.item);
+    if (step_is(step, "explain"))
+        percept_set_number(query, "json", true);
+    array_push(&player->queries, (struct asked_query){step->source, hunter});
+}
+
+static void send_item(struct player *player, const struct step *step)
 {
     const struct item *item = &step->source.item;
-    if (step->kind == STEP_WALK)
-        return;
-    if (step->kind == STEP_QUERY) {
-        uint64_t request = FIRST_REQUEST + (size_t)(step - player->scenario->steps.items);
-        percept_item *query = percept_host_query(player->host, item->verb, request);
-        send_fields(query, item);
-        if (strcmp(item->verb, "explain") == 0)
-            percept_set_number(query, "json", true);
-        return;
-    }
     if (step->kind == STEP_POSES)
         send_poses(player->host, item);
     else
         send_fields(percept_host_item(player->host, item->verb), item);
-    array_push(&player->sources, &step->source);
+    array_push(&player->sources, step->source);
     if (player->options->printer)
         printer_note_item(player->options->printer, item);
     if (strcmp(item->verb, "remove") == 0)
         members_remove_entity(&player->members, step_id(step, "id"));
 }
 
-static enum exit_status build_frame(struct player *player)
+static bool play_step(struct player *player, const struct step *step)
+{
+    if (!actors_follow(&player->actors, step, player->time_us, player->error))
+        return false;
+    if (step->kind == STEP_QUERY)
+        send_query(player, step, 0);
+    else if (step->kind < STEP_WALK)
+        send_item(player, step);
+    return true;
+}
+
+/* Reactions are to the last frame, so they come before this one's own steps. */
+static bool play_steps(struct player *player)
 {
     const struct scenario *scenario = player->scenario;
-    player->sources.count = 0;
-    if (walks_advance(&player->walks, player->time_us, player->host))
-        array_push(&player->sources, NULL);
-    for (; player->next_step < scenario->steps.count; player->next_step++) {
-        const struct step *step = &scenario->steps.items[player->next_step];
-        if (step->time_us > player->time_us)
-            break;
-        if (!walks_follow(&player->walks, step, player->time_us, player->error))
-            return EXIT_BAD_INPUT;
-        send_step(player, step);
+    step_array steps = {0};
+    reactions_take_due(&player->reactions, player->time_us, &player->frame_arena, &steps);
+    for (; player->next_step < scenario->steps.count &&
+           scenario->steps.items[player->next_step].time_us <= player->time_us;
+         player->next_step++)
+        array_push(&steps, scenario->steps.items[player->next_step]);
+    bool good = true;
+    array_for(step, &steps)
+        good = good && play_step(player, step);
+    array_free(&steps);
+    return good;
+}
+
+static void skip_sources(struct player *player, size_t count)
+{
+    array_extend(&player->sources, player->sources.count + count);
+}
+
+static enum exit_status build_frame(struct player *player)
+{
+    player->sources.count = player->queries.count = 0;
+    arena_reset(&player->frame_arena);
+    skip_sources(player, actors_advance(&player->actors, player->time_us, player->host));
+    if (!play_steps(player))
+        return EXIT_BAD_INPUT;
+    skip_sources(player, actors_make_footsteps(&player->actors, player->host));
+    array_for(actor, &player->actors.all) {
+        struct step query;
+        if (hunt_question(actor, player->time_us, &player->frame_arena, &query))
+            send_query(player, &query, actor->id);
     }
     for (size_t i = 0; i < player->members.count; i++) {
         struct member *member = &player->members.all[i];
@@ -96,7 +141,7 @@ static enum exit_status build_frame(struct player *player)
         int64_t gets_us = member->relayed ? player->time_us : player->previous_us;
         if (member->client || member->plan->join_us > gets_us)
             continue;
-        array_push(&player->sources, &member->plan->grant);
+        array_push(&player->sources, member->plan->grant);
         enum exit_status status = members_join(&player->members, member, player->error);
         if (status != EXIT_OK)
             return status;
@@ -104,13 +149,33 @@ static enum exit_status build_frame(struct player *player)
     return EXIT_OK;
 }
 
-/* What a refusal or a reply is about, or NULL. */
+static const struct asked_query *query_of(const struct player *player, uint64_t request)
+{
+    bool is_known = request >= FIRST_REQUEST && request - FIRST_REQUEST < player->queries.count;
+    return is_known ? &player->queries.items[request - FIRST_REQUEST] : NULL;
+}
+
+/* What a refusal is about, or NULL. */
 static const struct file_item *source_of(const struct player *player, uint64_t id)
 {
     if (id < player->sources.count)
-        return player->sources.items[id];
-    bool is_request = id >= FIRST_REQUEST && id - FIRST_REQUEST < player->scenario->steps.count;
-    return is_request ? &player->scenario->steps.items[id - FIRST_REQUEST].source : NULL;
+        return player->sources.items[id].place.file ? &player->sources.items[id] : NULL;
+    const struct asked_query *query = query_of(player, id);
+    return query ? &query->source : NULL;
+}
+
+static enum exit_status take_reply(struct player *player, const percept_event *reply)
+{
+    const struct asked_query *query = query_of(player, reply->id);
+    if (!query)
+        return EXIT_OK;
+    json_t *line = result_answer(player->time_us, &query->source.item, reply, &player->beliefs);
+    if (!query->hunter)
+        return emit(player, line);
+    hunt_take_answer(&player->actors, actors_find(&player->actors, query->hunter), line,
+                     player->time_us);
+    json_decref(line);
+    return EXIT_OK;
 }
 
 static enum exit_status take_event(struct player *player, const percept_event *event)
@@ -142,11 +207,9 @@ static enum exit_status take_event(struct player *player, const percept_event *e
         result_keep_belief(event, &player->beliefs);
         break;
     case PERCEPT_EVENT_REPLY:
-        if (source)
-            emit(player, result_answer(player->time_us, &source->item, event, &player->beliefs));
-        break;
+        return take_reply(player, event);
     default:
-        emit(player, result_line(event));
+        return emit(player, result_line(event));
     }
     return EXIT_OK;
 }
@@ -209,8 +272,8 @@ static enum exit_status play_frame(struct player *player)
     if (status == EXIT_OK)
         status = await_frame(player);
     json_t *summaries = members_collect(&player->members);
-    for (size_t i = 0; i < json_array_size(summaries); i++)
-        emit(player, json_incref(json_array_get(summaries, i)));
+    for (size_t i = 0; status == EXIT_OK && i < json_array_size(summaries); i++)
+        status = emit(player, json_incref(json_array_get(summaries, i)));
     json_decref(summaries);
     if (player->options->printer)
         fflush(player->options->printer->out);
@@ -272,12 +335,12 @@ static enum exit_status connect_host(const struct player *player, const char *ad
 static enum exit_status play_at(const char *address, const struct scenario *scenario,
                                 const struct play_options *options, struct error *error)
 {
-    struct player player = {
-        .scenario = scenario,
-        .options = options,
-        .host = percept_host_create(),
-        .walks = {.units_per_m = coordinates_units_per_m(scenario->settings.coordinates)},
-        .error = error};
+    struct player player = {.scenario = scenario,
+                            .options = options,
+                            .host = percept_host_create(),
+                            .actors = {.coordinates = scenario->settings.coordinates},
+                            .reactions = {.scenario = scenario},
+                            .error = error};
     if (!player.host) {
         error_format(error, "out of memory");
         return EXIT_BAD_INPUT;
@@ -290,7 +353,10 @@ static enum exit_status play_at(const char *address, const struct scenario *scen
         status = play_frames(&player);
     members_free(&player.members);
     percept_host_destroy(player.host);
-    walks_free(&player.walks);
+    actors_free(&player.actors);
+    reactions_free(&player.reactions);
+    arena_free(&player.frame_arena);
+    array_free(&player.queries);
     array_free(&player.sources);
     array_free(&player.beliefs);
     return status;
@@ -299,6 +365,8 @@ static enum exit_status play_at(const char *address, const struct scenario *scen
 enum exit_status scenario_play(const struct scenario *scenario, const struct play_options *options,
                                struct error *error)
 {
+    if (!reactions_check(scenario, error))
+        return EXIT_BAD_INPUT;
     if (options->address)
         return play_at(options->address, scenario, options, error);
     struct private_daemon daemon;

@@ -33,15 +33,9 @@ void printer_free(struct printer *printer)
     id_map_free(&printer->name_by_entity);
 }
 
-static const char *text_of(const json_t *line, const char *key)
-{
-    const char *text = json_string_value(json_object_get(line, key));
-    return text ? text : "";
-}
-
 static bool has(const json_t *line, const char *key, const char *text)
 {
-    return strcmp(text_of(line, key), text) == 0;
+    return strcmp(line_text(line, key), text) == 0;
 }
 
 static void put_text(const struct printer *printer, const char *text)

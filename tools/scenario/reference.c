@@ -150,8 +150,10 @@ static enum exit_status run(const struct arguments *arguments)
     }
     put_schema(&checkpoint_query_schema);
     puts("\n## Only in scenarios");
-    const struct schema *own[] = {&scenario_schema, &step_time_schema,       &walk_schema,
-                                  &poses_schema,    &occluder_extras_schema, &client_extras_schema};
+    const struct schema *own[] = {
+        &scenario_schema,     &step_time_schema, &walk_schema,  &patrol_schema,
+        &pan_schema,          &hunt_schema,      &poses_schema, &occluder_extras_schema,
+        &client_extras_schema};
     for (size_t i = 0; i < COUNT_OF(own); i++)
         put_schema(own[i]);
     puts("\n## The daemon");

@@ -5,6 +5,7 @@
 #define LONGEST_S 604800
 #define PATH_BYTES 4096
 #define POSES_MOST 1000000
+#define PLACES_MOST 10000
 
 #define SCHEMA(variable, schema_name, owner, rows, schema_help)                                    \
     static const struct settings_table variable##_table = SETTINGS_TABLE("", owner, rows);         \
@@ -25,27 +26,77 @@ static const struct setting scenario_rows[] = {
             .choices = coordinates_names),
     SETTING(struct scenario_settings, level_scale, NUMBER, 1, 1e-6, 1e6,
             "A factor on the size of level and mesh files."),
+    SETTING(struct scenario_settings, level_keep_hidden, BOOL, false, 0, 1,
+            "Keeps the objects that level and mesh files mark as hidden."),
 };
 SCHEMA(scenario_schema, "scenario", struct scenario_settings, scenario_rows,
        "The single values at the top of a scenario.");
 
 static const struct setting step_time_rows[] = {
     SETTING_AS("t", struct step_time, time_us, SECONDS, 0, 0, LONGEST_S,
-               "The step is in the first frame at or after this time.", .flags = SETTING_REQUIRED),
+               "The step is in the first frame at or after this time. With `when`, earlier lines "
+               "do not count."),
+    SETTING_AS("after_s", struct step_time, delay_us, SECONDS, 0, 0, LONGEST_S,
+               "With `when`: how long after the line it is played."),
+    SETTING(struct step_time, once, BOOL, false, 0, 1,
+            "With `when`: only the first such line counts."),
 };
 SCHEMA(step_time_schema, "step", struct step_time, step_time_rows,
-       "An entry of `script` has this and one verb.");
+       "An entry of `script` has one verb, and `t` or `when`, a pattern for the lines that it "
+       "follows.");
+
+#define ENTITY_ROW(owner) SETTING(owner, id, ID, 0, 1, 0, "The entity.", .flags = SETTING_REQUIRED)
+#define GAIT_ROWS(owner)                                                                           \
+    SETTING_AS("speed_mps", owner, gait.speed_mps, NUMBER, 0, 0, 1e6,                              \
+               "Metres a second, whatever the coordinates.",                                       \
+               .flags = SETTING_REQUIRED | SETTING_ABOVE),                                         \
+        SETTING_AS("footsteps_db", owner, gait.footsteps_db, NUMBER, 0, 0, 200,                    \
+                   "Makes a sound this loud, tagged `footstep`, every 0.75 m.",                    \
+                   .flags = SETTING_OPTIONAL)
 
 static const struct setting walk_rows[] = {
-    SETTING(struct walk_fields, id, ID, 0, 1, 0, "The entity.", .flags = SETTING_REQUIRED),
+    ENTITY_ROW(struct walk_fields),
     SETTING(struct walk_fields, to, POSITION, 0, 0, 0, "Where it stops.",
             .flags = SETTING_REQUIRED),
-    SETTING(struct walk_fields, speed_mps, NUMBER, 0, 0, 1e6,
-            "Metres a second, whatever the coordinates.",
-            .flags = SETTING_REQUIRED | SETTING_ABOVE),
+    SETTING(struct walk_fields, via, POSITIONS, 0, 0, PLACES_MOST, "Places to pass on the way."),
+    GAIT_ROWS(struct walk_fields),
+    SETTING(struct walk_fields, turn, BOOL, false, 0, 1, "Whether it faces the way that it goes."),
 };
 SCHEMA(walk_schema, "walk", struct walk_fields, walk_rows,
-       "Moves an entity in a straight line from this frame on. Its facing does not change.");
+       "Moves an entity in straight lines from this frame on. Its patrol goes on afterwards.");
+
+static const struct setting patrol_rows[] = {
+    ENTITY_ROW(struct patrol_fields),
+    SETTING(struct patrol_fields, route, POSITIONS, 0, 0, PLACES_MOST,
+            "The places that it goes round. One alone is a post.", .flags = SETTING_REQUIRED),
+    GAIT_ROWS(struct patrol_fields),
+    SETTING_AS("wait_s", struct patrol_fields, wait_us, SECONDS, 0, 0, LONGEST_S,
+               "How long it stands at each."),
+    SETTING(struct patrol_fields, facing, POSITIONS, 0, 0, PLACES_MOST,
+            "For each, the direction that it faces there."),
+};
+SCHEMA(patrol_schema, "patrol", struct patrol_fields, patrol_rows,
+       "Sends an entity round a route for good, facing the way that it goes.");
+
+static const struct setting pan_rows[] = {
+    ENTITY_ROW(struct pan_fields),
+    SETTING(struct pan_fields, half_angle_deg, NUMBER, 0, 0, 180,
+            "How far it swings to each side; 0 stops it.", .flags = SETTING_REQUIRED),
+    SETTING_AS("period_s", struct pan_fields, period_us, SECONDS, 8, 0.001, LONGEST_S,
+               "The time for a swing to the right, to the left and back."),
+};
+SCHEMA(pan_schema, "pan", struct pan_fields, pan_rows,
+       "Swings an entity's facing from side to side, as a camera does, or a guard on patrol.");
+
+static const struct setting hunt_rows[] = {
+    ENTITY_ROW(struct hunt_fields),
+    SETTING(struct hunt_fields, target, ID, 0, 0, 0,
+            "Whom it is after; 0 is \"something over there\".", .flags = SETTING_REQUIRED),
+    GAIT_ROWS(struct hunt_fields),
+};
+SCHEMA(hunt_schema, "hunt", struct hunt_fields, hunt_rows,
+       "Sends an observer to where it believes a target is, and then to its search points. Its "
+       "patrol goes on afterwards.");
 
 struct poses_fields {
     struct field ids, at, facing;

@@ -20,6 +20,15 @@ static void set_field(struct item *item, const struct field *field, struct arena
     item->field_count = count;
 }
 
+bool override_item(const struct replayer_override *override, struct item *item, struct arena *arena)
+{
+    const char *name = item_profile_name(item);
+    bool touches = name && strcmp(name, override->profile) == 0;
+    if (touches)
+        set_field(item, &override->field, arena);
+    return touches;
+}
+
 static struct item bare_profile(const char *const *name, struct arena *arena)
 {
     struct field field = {.name = "name", .kind = FIELD_TEXTS, .count = 1, .texts = name};
@@ -39,12 +48,9 @@ void overrides_apply(const struct replayer_options *options, bool restored, stru
         items[i] = frame->items[i];
     for (size_t i = 0; restored && i < options->override_count; i++)
         items[count++] = bare_profile(&overrides[i].profile, arena);
-    for (size_t i = 0; i < count; i++) {
-        const char *name = item_profile_name(&items[i]);
-        for (size_t j = 0; name && j < options->override_count; j++)
-            if (strcmp(name, overrides[j].profile) == 0)
-                set_field(&items[i], &overrides[j].field, arena);
-    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < options->override_count; j++)
+            override_item(&overrides[j], &items[i], arena);
     frame->items = items;
     frame->item_count = count;
 }

@@ -1,8 +1,15 @@
 #include "files/yaml/definitions.h"
 
 #include "base/text.h"
+#include "files/level/file.h"
+#include "files/yaml/path.h"
 #include "sim/catalog.h"
 #include "sim/sim.h"
+
+enum {
+    INCLUDE_DEPTH_MAX = 8,
+    INCLUDED_FILES_MAX = 256
+};
 
 static const struct file_section {
     const char *key, *verb;
@@ -43,8 +50,8 @@ static bool read_section(const struct item_reader *reader, const struct schema *
     return true;
 }
 
-bool definitions_read(const struct item_reader *reader, const struct node *root,
-                      file_item_array *items, struct error *error)
+static bool read_sections(const struct item_reader *reader, const struct node *root,
+                          file_item_array *items, struct error *error)
 {
     struct catalog catalog;
     catalog_init(&catalog, NULL);
@@ -77,6 +84,53 @@ static bool check_sections(const struct node *root, struct error *error)
             return node_unknown_key(key, key->text, "the file", nearest.best, error);
     }
     return true;
+}
+
+/* The reading of one file and all that it includes. */
+struct inclusion {
+    const struct item_reader *reader;
+    file_item_array *items;
+    size_t files;
+    struct error *error;
+};
+
+static bool read_with_includes(struct inclusion *inclusion, const struct node *root, int depth);
+
+static bool include(struct inclusion *inclusion, const struct node *name, int depth)
+{
+    struct error *error = inclusion->error;
+    struct arena *arena = inclusion->reader->arena;
+    if (!node_expect(name, NODE_SCALAR, "a file to include", error))
+        return false;
+    if (depth > INCLUDE_DEPTH_MAX)
+        return node_fail(name, error, "includes go over %d deep; does this file include itself?",
+                         INCLUDE_DEPTH_MAX);
+    if (++inclusion->files > INCLUDED_FILES_MAX)
+        return node_fail(name, error, "at most %d files may be included in all",
+                         INCLUDED_FILES_MAX);
+    const char *path = path_beside(name->place.file, name->text, arena);
+    if (file_size(path) == 0)
+        return node_fail(name, error, "%s is missing or empty", path);
+    const struct node *root = document_read(path, arena, error);
+    return root && node_expect(root, NODE_MAP, "the file", error) && check_sections(root, error) &&
+           read_with_includes(inclusion, root, depth);
+}
+
+static bool read_with_includes(struct inclusion *inclusion, const struct node *root, int depth)
+{
+    const struct node *names = node_find(root, "include");
+    bool is_list = names && names->kind == NODE_LIST;
+    size_t count = is_list ? names->count : names && names->kind != NODE_NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!include(inclusion, is_list ? names->values[i] : names, depth + 1))
+            return false;
+    return read_sections(inclusion->reader, root, inclusion->items, inclusion->error);
+}
+
+bool definitions_read(const struct item_reader *reader, const struct node *root,
+                      file_item_array *items, struct error *error)
+{
+    return read_with_includes(&(struct inclusion){reader, items, 0, error}, root, 0);
 }
 
 bool definitions_load(const char *path, struct arena *arena, file_item_array *items,

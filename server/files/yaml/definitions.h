@@ -3,10 +3,11 @@
 
 #include "files/yaml/items.h"
 
-#define DEFINITION_SECTIONS "materials", "level_materials", "pains", "profiles"
+#define DEFINITION_SECTIONS "include", "materials", "level_materials", "pains", "profiles"
 
 /* Appends a `material`, `level_material`, `pain_type` or `profile` item for each entry of those
- * sections of `root`. Other keys are the caller's. */
+ * sections of `root`. Those of the files that it includes come first. Other keys are the caller's.
+ */
 bool definitions_read(const struct item_reader *reader, const struct node *root,
                       file_item_array *items, struct error *error);
 

@@ -33,8 +33,9 @@ static bool add_field(struct flattener *flat, const struct key *key, const struc
         return node_fail(key_node, flat->error, "one %s may have at most %d settings",
                          flat->schema->name, ITEM_MAX_FIELDS);
     array_push(&flat->places, value->place);
-    return value_read(flat->reader, key->row, arena_text(flat->reader->arena, key->name), value,
-                      array_add(&flat->fields), flat->error);
+    return value_read(flat->reader, flat->schema->name, key->row,
+                      arena_text(flat->reader->arena, key->name), value, array_add(&flat->fields),
+                      flat->error);
 }
 
 /* `scent: {}` declares a sense with its defaults, but a flat list has no empty groups. */
@@ -173,7 +174,8 @@ bool field_parse(const struct item_reader *reader, const struct schema *schema, 
     }
     const struct node *value = document_parse("", text, strlen(text), reader->arena, error);
     const char *name = arena_text(reader->arena, found.name);
-    return (value && value_read(reader, found.row, name, value, field, error)) || drop_place(error);
+    return (value && value_read(reader, schema->name, found.row, name, value, field, error)) ||
+           drop_place(error);
 }
 
 /* Where `name` first stands in `message` as a whole word, or NULL. */

@@ -14,6 +14,10 @@ enum {
 struct item_reader {
     struct arena *arena; /* holds all that is read */
     enum coordinates coordinates;
+    /* Optional: the id that a word stands for, in this field of this verb. */
+    bool (*find_name)(const void *names, const char *verb, const char *field,
+                      const struct node *name, uint64_t *id, struct error *error);
+    const void *names;
 };
 
 struct file_item {

@@ -157,3 +157,9 @@ bool node_bool(const struct node *node, bool *value)
     *value = is_among(node->text, yes);
     return *value || is_among(node->text, no);
 }
+
+bool node_is_name(const struct node *node)
+{
+    double number;
+    return node && node->kind == NODE_SCALAR && node->text[0] && !node_number(node, &number);
+}

@@ -29,3 +29,5 @@ const char *node_describe(const struct node *node, char *text, size_t size);
 bool node_number(const struct node *node, double *number);
 bool node_id(const struct node *node, uint64_t *id);
 bool node_bool(const struct node *node, bool *value);
+/* Whether it is text and no number, so that in place of an id it can only be a name. */
+bool node_is_name(const struct node *node);

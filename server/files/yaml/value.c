@@ -7,6 +7,8 @@ struct conversion {
     struct arena *arena;
     struct field *field;
     struct error *error;
+    const struct item_reader *reader;
+    const char *verb;
 };
 
 static bool mismatch(const struct conversion *conversion, const struct node *node,
@@ -68,14 +70,24 @@ static bool read_vectors(const struct conversion *conversion, const struct node 
     return true;
 }
 
+static bool read_id(const struct conversion *conversion, const struct node *node, uint64_t *id)
+{
+    const struct item_reader *reader = conversion->reader;
+    if (reader->find_name && node_is_name(node))
+        return reader->find_name(reader->names, conversion->verb, conversion->field->name, node, id,
+                                 conversion->error);
+    return node_id(node, id) ||
+           mismatch(conversion, node, "an id: a whole number of up to 64 bits");
+}
+
 static bool read_ids(const struct conversion *conversion, const struct node *const *nodes)
 {
     uint64_t *ids = arena_alloc(conversion->arena, conversion->field->count, sizeof *ids);
     conversion->field->kind = FIELD_IDS;
     conversion->field->ids = ids;
     for (size_t i = 0; i < conversion->field->count; i++)
-        if (!node_id(nodes[i], &ids[i]))
-            return mismatch(conversion, nodes[i], "an id: a whole number of up to 64 bits");
+        if (!read_id(conversion, nodes[i], &ids[i]))
+            return false;
     return true;
 }
 
@@ -156,11 +168,11 @@ static bool convert(const struct conversion *conversion, const struct node *node
     }
 }
 
-bool value_read(const struct item_reader *reader, const struct setting *row, const char *name,
-                const struct node *node, struct field *field, struct error *error)
+bool value_read(const struct item_reader *reader, const char *verb, const struct setting *row,
+                const char *name, const struct node *node, struct field *field, struct error *error)
 {
     *field = (struct field){.name = name};
-    struct conversion conversion = {row, reader->arena, field, error};
+    struct conversion conversion = {row, reader->arena, field, error, reader, verb};
     /* A blank is more often a value that was forgotten than a wish to clear one. */
     if (row->flags & SETTING_OPTIONAL && node->kind == NODE_NULL && !node->text[0])
         return mismatch(&conversion, node, "given a value, or null to clear it");
