@@ -80,11 +80,18 @@ percept_item *percept_builder_item(struct frame_builder *builder, const char *ve
     return NULL;
 }
 
-void percept_builder_reset(struct frame_builder *builder)
+void percept_builder_continue(struct frame_builder *builder)
 {
+    builder->first_index += builder_count(builder);
     link_arena_reset(&builder->arena);
     queue_clear(&builder->items);
     builder->bytes = builder->held = 0;
+}
+
+void percept_builder_reset(struct frame_builder *builder)
+{
+    percept_builder_continue(builder);
+    builder->first_index = 0;
     builder->error.status = PERCEPT_OK;
 }
 
@@ -287,14 +294,19 @@ const HostLink__Field *percept_item_field(const HostLink__Item *item, const char
     return NULL;
 }
 
+uint64_t percept_field_id(const HostLink__Field *field, size_t index)
+{
+    if (index < field->n_ids)
+        return field->ids[index];
+    double number = index < field->n_numbers ? field->numbers[index] : 0;
+    bool whole = number >= 0 && number <= WHOLE_DOUBLE_MAX && number == (double)(uint64_t)number;
+    return whole ? (uint64_t)number : 0;
+}
+
 uint64_t percept_item_id(const HostLink__Item *item, const char *name)
 {
     const HostLink__Field *field = percept_item_field(item, name);
-    if (field && field->n_ids == 1)
-        return field->ids[0];
-    double number = field && field->n_numbers == 1 ? field->numbers[0] : 0;
-    bool whole = number >= 0 && number <= WHOLE_DOUBLE_MAX && number == (double)(uint64_t)number;
-    return whole ? (uint64_t)number : 0;
+    return field && field->n_ids + field->n_numbers == 1 ? percept_field_id(field, 0) : 0;
 }
 
 const char *percept_item_text(const HostLink__Item *item, const char *name)

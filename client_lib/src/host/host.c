@@ -62,6 +62,8 @@ void percept_host_destroy(percept_host *host)
     percept_inbox_free(&host->inbox);
     percept_mirror_free(&host->mirror);
     percept_recovery_free(&host->recovery);
+    percept_log_free(&host->backlog.log);
+    percept_rules_free(&host->rules);
     percept_queue_free(&host->daemon_options);
     link_arena_free(&host->directory_arena);
     sodium_memzero(host, sizeof *host);

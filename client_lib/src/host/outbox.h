@@ -11,6 +11,7 @@
 enum request_kind {
     REQUEST_PLAIN,
     REQUEST_FRAME,
+    REQUEST_BACKLOG, /* a frame of the game's items that waited through an outage */
     REQUEST_QUERIES,
     REQUEST_RESTORE, /* the last part of the game's own */
     REQUEST_QUIET,   /* the library's own, whose events are not for the game */
@@ -23,6 +24,7 @@ struct pending_request {
     size_t size;
     int64_t time_us;   /* a frame's */
     size_t first_item; /* the index in the game's frame of its first item */
+    bool ends_submit;  /* a frame that is the last or only part of what the game submitted */
     uint64_t label;    /* for an inspector: the `id` of the answer's event */
 };
 

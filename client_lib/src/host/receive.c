@@ -58,6 +58,10 @@ static void handle_welcome(percept_host *host, const HostLink__Welcome *welcome)
         percept_link_drop(&host->link, BROKEN);
         return;
     }
+    if (!percept_rules_learn(&host->rules, welcome)) {
+        percept_link_end(&host->link, PERCEPT_NO_MEMORY, "out of memory while connecting to it");
+        return;
+    }
     snprintf(host->release, sizeof host->release, "%s", welcome->release);
     snprintf(host->client_address, sizeof host->client_address, "%s", welcome->client_address);
     host->message_bytes = welcome->message_bytes;
@@ -85,6 +89,22 @@ static void handle_welcome(percept_host *host, const HostLink__Welcome *welcome)
 
 /* --- Results --- */
 
+/* Says which of the game's items a refusal is about. Returns whether to tell the game. */
+static bool attribute_refusal(percept_host *host, const struct pending_request *request,
+                              const HostLink__Batch *frame, percept_event *event)
+{
+    const HostLink__Item *item =
+        frame && event->id < frame->n_items ? frame->items[event->id] : NULL;
+    percept_log_drop(&host->recovery.journal.log, host->outbox.answered + 1, event->id);
+    event->target = item ? percept_item_id(item, "id") : 0;
+    event->id += request->first_item;
+    if (!item || request->kind != REQUEST_BACKLOG)
+        return true;
+    event->id = item->request;
+    /* Merging leaves rows for entities that came and went, which is not the game's mistake. */
+    return !item->poses;
+}
+
 /* `request` is the one that the daemon is working on. It is still in the outbox. */
 static void handle_events(percept_host *host, const HostLink__Events *events,
                           const struct pending_request *request)
@@ -95,11 +115,11 @@ static void handle_events(percept_host *host, const HostLink__Events *events,
         bool refused = event.kind == PERCEPT_EVENT_REFUSED;
         bool about_mesh =
             event.kind == PERCEPT_EVENT_MESH_READY || (refused && strcmp(event.name, "mesh") == 0);
-        if (refused && request->kind == REQUEST_FRAME && !about_mesh && event.id != UINT64_MAX) {
+        bool has_items = request->kind == REQUEST_FRAME || request->kind == REQUEST_BACKLOG;
+        if (refused && has_items && !about_mesh && event.id != UINT64_MAX) {
             frame = frame ? frame : unpack_first_batch(host);
-            if (frame && event.id < frame->n_items)
-                event.target = percept_item_id(frame->items[event.id], "id");
-            event.id += request->first_item;
+            if (!attribute_refusal(host, request, frame, &event))
+                continue;
         }
         if (event.kind == PERCEPT_EVENT_RESTORED && request->kind == REQUEST_RESTORE) {
             host->time_us = event.time_us;
@@ -117,6 +137,21 @@ static void handle_recording(percept_host *host, ProtobufCBinaryData bytes)
         (fwrite(bytes.data, 1, bytes.len, host->recording) < bytes.len ||
          fflush(host->recording) != 0))
         stop_recording(host, "record_file: it cannot be written, so the recording ends here");
+}
+
+/* A recovery is reconciled only after the game's first frame. By then, a sense that ended between
+ * the checkpoint and the loss has ended again, and the game need not hear of it twice. */
+static void reconcile(percept_host *host, const HostLink__Events *active,
+                      const struct pending_request *done)
+{
+    if (active)
+        percept_mirror_replace(&host->mirror, active);
+    /* The daemon of release 1.0.0, which sends no rules, lists only senses. */
+    const HostLink__Events *listing = host->rules.count > 0 ? active : NULL;
+    if (done->ends_submit)
+        percept_mirror_reconcile(&host->mirror, listing, &host->inbox, done->time_us);
+    else if (active && done->kind != REQUEST_RECOVER)
+        percept_mirror_reconcile(&host->mirror, listing, &host->inbox, host->time_us);
 }
 
 /* A result either completes the oldest request, or arrives while that is still in progress. */
@@ -139,21 +174,11 @@ static void handle_result(percept_host *host, const HostLink__Result *result)
     handle_recording(host, result->recording);
     handle_events(host, result->events, &request);
     if (serial <= outbox->answered)
-        request.kind = REQUEST_PLAIN;
+        request = (struct pending_request){.kind = REQUEST_PLAIN};
     else
         percept_outbox_pop(outbox);
-
-    if (result->active)
-        percept_mirror_replace(&host->mirror, result->active);
-    /* A recovery is reconciled only after the game's first frame. By then, a sense that ended
-     * between the checkpoint and the loss has ended again, and the game need not hear of it twice.
-     */
-    if (request.kind == REQUEST_FRAME) {
-        host->frames_in_flight--;
-        percept_mirror_reconcile(&host->mirror, &host->inbox, request.time_us);
-    } else if (result->active && request.kind != REQUEST_RECOVER) {
-        percept_mirror_reconcile(&host->mirror, &host->inbox, host->time_us);
-    }
+    host->frames_in_flight -= request.kind == REQUEST_FRAME;
+    reconcile(host, result->active, &request);
 }
 
 /* Keeps a copy of the answer to an inspector's first request. */

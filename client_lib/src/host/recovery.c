@@ -18,21 +18,38 @@ static void swap(struct byte_queue *a, struct byte_queue *b)
 static void forget_checkpoint(struct recovery *recovery, int64_t serial)
 {
     percept_queue_free(&recovery->latest);
-    percept_journal_trim(&recovery->journal, serial);
+    recovery->latest_time_us = 0;
+    percept_log_trim(&recovery->journal.log, serial);
     recovery->trusted_from = serial;
 }
 
-void percept_recovery_note_frame(percept_host *host, HostLink__Item *const *items, size_t count)
+/* Whether there is, or may be, a checkpoint to play the journal on. */
+static bool expects_checkpoint(const percept_host *host)
+{
+    const HostLink__Field *field =
+        percept_item_field(builder_items(&host->options)[0], "checkpoint_interval_s");
+    bool is_off =
+        field && (field->n_numbers == 1 ? field->numbers[0] == 0 : percept_field_id(field, 0) == 0);
+    return !is_off ||
+           queue_size(&host->recovery.latest) + queue_size(&host->recovery.restoring) > 0;
+}
+
+void percept_recovery_note_frame(percept_host *host, HostLink__Item *const *items, size_t count,
+                                 int64_t time_us)
 {
     struct recovery *recovery = &host->recovery;
     if (!link_can_reconnect(&host->link))
         return;
-    int64_t serial = outbox_last(&host->outbox);
-    for (size_t i = 0; i < count; i++)
-        if (!percept_journal_note(&recovery->journal, items[i], serial))
-            end_for_memory(host);
-    if (percept_journal_removals(&recovery->journal) > JOURNAL_REMOVALS_MAX)
-        forget_checkpoint(recovery, serial);
+    struct sent_frame frame = {items, count, outbox_last(&host->outbox), time_us,
+                               expects_checkpoint(host)};
+    bool noted = percept_journal_note_frame(&recovery->journal, &host->rules, &frame,
+                                            recovery->latest_time_us);
+    for (size_t i = 0; noted && i < count; i++)
+        noted = percept_grants_note(&recovery->grants, items[i]);
+    if (!noted)
+        end_for_memory(host);
+    if (recovery->journal.log.merged_size > JOURNAL_MAX_BYTES)
+        forget_checkpoint(recovery, frame.serial);
 }
 
 static void adopt(struct recovery *recovery, struct byte_queue *checkpoint, int64_t serial,
@@ -41,7 +58,7 @@ static void adopt(struct recovery *recovery, struct byte_queue *checkpoint, int6
     swap(&recovery->latest, checkpoint);
     recovery->latest_time_us = time_us;
     recovery->trusted_from = serial;
-    percept_journal_trim(&recovery->journal, serial);
+    percept_log_trim(&recovery->journal.log, serial);
 }
 
 void percept_recovery_add_part(percept_host *host, const HostLink__CheckpointPart *part)
@@ -93,11 +110,14 @@ static bool queue_restore(percept_host *host, const struct byte_queue *checkpoin
     return true;
 }
 
-static bool queue_built_frame(percept_host *host, struct frame_builder *builder, int64_t time_us)
+static bool queue_grants(percept_host *host, int64_t time_us)
 {
-    bool queued = builder->error.status == PERCEPT_OK &&
-                  percept_requests_add_quiet_frames(host, builder, time_us);
-    percept_builder_free(builder);
+    struct frame_builder builder = {0};
+    percept_grants_write(&host->recovery.grants, &builder);
+    bool queued = builder.error.status == PERCEPT_OK &&
+                  percept_requests_add_quiet_frames(host, builder_items(&builder),
+                                                    builder_count(&builder), time_us);
+    percept_builder_free(&builder);
     return queued;
 }
 
@@ -113,9 +133,7 @@ void percept_recovery_lose_world(percept_host *host)
     percept_mirror_replace(&host->mirror, NULL);
 
     /* The new world takes logins already, and the game may be slow to set it up. */
-    struct frame_builder builder = {0};
-    percept_journal_write_revocations(&host->recovery.journal, &builder);
-    if (!queue_built_frame(host, &builder, 0))
+    if (!queue_grants(host, 0))
         end_for_memory(host);
 }
 
@@ -127,27 +145,34 @@ void percept_recovery_begin_set_up(percept_host *host)
     percept_builder_forget_poses(&host->frame);
 }
 
-static bool queue_recovery(percept_host *host)
+static bool queue_journal(percept_host *host)
 {
-    struct recovery *recovery = &host->recovery;
-    bool has_checkpoint = queue_size(&recovery->latest) > 0;
-    if (!queue_restore(host, &recovery->latest, REQUEST_RECOVER))
-        return false;
-    int64_t time_us = has_checkpoint ? recovery->latest_time_us : 0;
-    struct frame_builder builder = {0};
-    if (has_checkpoint)
-        percept_journal_write_removals(&recovery->journal, &builder);
-    percept_journal_write_revocations(&recovery->journal, &builder);
-    percept_journal_write_grants(&recovery->journal, &builder);
-    if (!queue_built_frame(host, &builder, time_us))
-        return false;
-    /* A frame ends the grants of what it leaves removed, even an id that the set-up will reuse. */
-    builder = (struct frame_builder){0};
-    percept_journal_write_grants(&recovery->journal, &builder);
-    return queue_built_frame(host, &builder, time_us);
+    bool queued = true;
+    struct log_reader reader = {.log = &host->recovery.journal.log};
+    while (percept_log_next_frame(&reader))
+        queued = queued && percept_requests_add_quiet_frames(host, reader.items, reader.count,
+                                                             reader.time_us);
+    return queued && !reader.out_of_memory;
 }
 
-percept_status percept_recovery_prepare(percept_host *host, int64_t time_us)
+static bool queue_recovery(percept_host *host, int64_t latest_us)
+{
+    struct recovery *recovery = &host->recovery;
+    int64_t end_us;
+    if (!percept_journal_merge(&recovery->journal, recovery->latest_time_us, &end_us)) {
+        end_for_memory(host);
+        return false;
+    }
+    /* The game has gone back in time, by a restore that was lost with the daemon. */
+    if (end_us > latest_us) {
+        forget_checkpoint(recovery, outbox_last(&host->outbox));
+        end_us = 0;
+    }
+    return queue_restore(host, &recovery->latest, REQUEST_RECOVER) && queue_journal(host) &&
+           queue_grants(host, end_us);
+}
+
+percept_status percept_recovery_prepare(percept_host *host, int64_t latest_us)
 {
     struct recovery *recovery = &host->recovery;
     if (recovery->stage == RECOVERY_NONE)
@@ -156,10 +181,7 @@ percept_status percept_recovery_prepare(percept_host *host, int64_t time_us)
         return percept_fail(&host->error, PERCEPT_BUSY,
                             "the daemon has lost the world: take the events that are waiting");
     int64_t before = outbox_last(&host->outbox);
-    /* The game has gone back in time, by a restore that was lost with the daemon. */
-    if (time_us < recovery->latest_time_us)
-        forget_checkpoint(recovery, before);
-    if (!queue_recovery(host)) {
+    if (!queue_recovery(host, latest_us)) {
         percept_outbox_undo(&host->outbox, before);
         return fail_no_memory(&host->error);
     }
@@ -167,10 +189,11 @@ percept_status percept_recovery_prepare(percept_host *host, int64_t time_us)
     /* Only a checkpoint from after the game's set-up is better than the one that is held. */
     recovery->trusted_from = outbox_last(&host->outbox) + 1;
     recovery->stage = RECOVERY_NONE;
+    recovery->needs_listing = true;
     return PERCEPT_OK;
 }
 
-percept_status percept_host_restore(percept_host *host, const void *bytes, size_t size)
+percept_status percept_recovery_restore(percept_host *host, const void *bytes, size_t size)
 {
     percept_status status = percept_host_can_send(host);
     if (status != PERCEPT_OK)
@@ -187,6 +210,7 @@ percept_status percept_host_restore(percept_host *host, const void *bytes, size_
     if (percept_queue_append(&checkpoint, bytes, size) &&
         queue_restore(host, &checkpoint, REQUEST_RESTORE)) {
         swap(&host->recovery.restoring, &checkpoint);
+        host->recovery.journal.was_restored = true;
         host->recovery.restoring_serial = outbox_last(&host->outbox);
         percept_outbox_send(&host->outbox, &host->link);
     } else {
@@ -200,6 +224,7 @@ percept_status percept_host_restore(percept_host *host, const void *bytes, size_
 void percept_recovery_free(struct recovery *recovery)
 {
     percept_journal_free(&recovery->journal);
+    percept_grants_free(&recovery->grants);
     percept_queue_free(&recovery->latest);
     percept_queue_free(&recovery->arriving);
     percept_queue_free(&recovery->restoring);

@@ -28,6 +28,8 @@ bool percept_requests_add_frame(percept_host *host, HostLink__Item **items, size
     HostLink__Batch batch = HOST_LINK__BATCH__INIT;
     batch.is_frame = true;
     batch.time_us = request.time_us;
+    batch.replayed = request.kind == REQUEST_QUIET;
+    batch.list_state = request.ends_submit && host->recovery.needs_listing;
     batch.items = items;
     batch.n_items = count;
     return queue_batch(host, &batch, request);
@@ -47,14 +49,13 @@ size_t percept_requests_count_fitting(const percept_host *host, HostLink__Item *
     return count;
 }
 
-bool percept_requests_add_quiet_frames(percept_host *host, const struct frame_builder *builder,
+bool percept_requests_add_quiet_frames(percept_host *host, HostLink__Item **items, size_t count,
                                        int64_t time_us)
 {
-    for (size_t first = 0, count; first < builder_count(builder); first += count ? count : 1) {
-        HostLink__Item **items = builder_items(builder) + first;
-        count = percept_requests_count_fitting(host, items, builder_count(builder) - first, false);
+    for (size_t first = 0, fitting; first < count; first += fitting ? fitting : 1) {
+        fitting = percept_requests_count_fitting(host, items + first, count - first, false);
         struct pending_request request = {.kind = REQUEST_QUIET, .time_us = time_us};
-        if (count > 0 && !percept_requests_add_frame(host, items, count, request))
+        if (fitting > 0 && !percept_requests_add_frame(host, items + first, fitting, request))
             return false;
     }
     return true;

@@ -14,7 +14,7 @@ size_t percept_requests_count_fitting(const percept_host *host, HostLink__Item *
 bool percept_requests_add_frame(percept_host *host, HostLink__Item **items, size_t count,
                                 struct pending_request request);
 /* Adds the library's own items, as frames whose events the game does not get. */
-bool percept_requests_add_quiet_frames(percept_host *host, const struct frame_builder *builder,
+bool percept_requests_add_quiet_frames(percept_host *host, HostLink__Item **items, size_t count,
                                        int64_t time_us);
 /* Adds the game's open queries, if the world is ready for them. */
 void percept_requests_add_queries(percept_host *host);

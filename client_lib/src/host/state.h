@@ -1,12 +1,13 @@
 /* The state of a percept_host, and the few helpers that every part of its API uses.
  *
  * Data flows:   frame builder -> outbox -> link -> mirror -> inbox
- * Calls go one way:   inspector.c -> host.c -> submit.c, receive.c -> recovery.c -> requests.c
- *                     -> state.c
+ * Calls go one way:   inspector.c -> host.c -> submit.c, receive.c -> backlog.c
+ *                     -> recovery.c -> requests.c -> state.c
  */
 #pragma once
 
 #include "frame_builder.h"
+#include "grants.h"
 #include "inbox.h"
 #include "journal.h"
 #include "mirror.h"
@@ -30,6 +31,8 @@ enum recovery_stage {
 struct recovery {
     enum recovery_stage stage;
     struct journal journal;
+    struct grant_journal grants;
+    bool needs_listing;       /* the next frame is to ask for the world's whole state */
     struct byte_queue latest; /* the last complete checkpoint; may be empty */
     int64_t latest_time_us;
     struct byte_queue arriving;
@@ -37,6 +40,12 @@ struct recovery {
     struct byte_queue restoring; /* the game's last restore, until it has succeeded */
     int64_t restoring_serial;
     int64_t trusted_from; /* checkpoints from before this serial are ignored */
+};
+
+struct backlog {
+    struct item_log log;
+    size_t dropped_moments;
+    bool is_untimed; /* its frames go at the time of the submit */
 };
 
 struct percept_host {
@@ -47,6 +56,8 @@ struct percept_host {
     struct host_inbox inbox;
     struct mirror mirror;
     struct recovery recovery;
+    struct backlog backlog;
+    struct verb_rules rules;
 
     char world[LINK_NAME_BYTES + 1];
     uint8_t match[LINK_MATCH_BYTES], resume_key[LINK_RESUME_KEY_BYTES];

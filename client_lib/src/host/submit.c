@@ -1,4 +1,5 @@
 /* The public calls that build frames and queries, and submit them. */
+#include "backlog.h"
 #include "recovery.h"
 #include "requests.h"
 
@@ -107,24 +108,26 @@ static size_t count_before_removal(HostLink__Item **items, size_t count)
 }
 
 /* A frame that stayed open for many ticks may outgrow a message, or remove what an earlier tick
- * names. It then goes as several frames at the one time, so that an outage loses nothing. */
-static void queue_open_frame(percept_host *host, int64_t time_us)
+ * names. It then goes as several frames at the one time, so that nothing is lost. */
+static void queue_open_frame(percept_host *host, size_t first, int64_t time_us)
 {
     struct frame_builder *frame = &host->frame;
-    size_t first = 0;
     do {
         size_t left = builder_count(frame) - first;
         HostLink__Item **items = left > 0 ? builder_items(frame) + first : NULL;
         size_t count =
             percept_requests_count_fitting(host, items, count_before_removal(items, left), true);
-        struct pending_request request = {
-            .kind = REQUEST_FRAME, .time_us = time_us, .first_item = first};
+        struct pending_request request = {.kind = REQUEST_FRAME,
+                                          .time_us = time_us,
+                                          .first_item = frame->first_index + first,
+                                          .ends_submit = count == left};
         if (left > 0 && count == 0) {
             count = refuse_tick(host, items, left);
         } else if (percept_requests_add_frame(host, items, count, request)) {
             host->frames_in_flight++;
             host->time_us = time_us;
-            percept_recovery_note_frame(host, items, count);
+            host->recovery.needs_listing &= !request.ends_submit;
+            percept_recovery_note_frame(host, items, count, time_us);
         } else {
             fail_no_memory(&frame->error);
         }
@@ -145,22 +148,32 @@ static percept_status check_can_submit(percept_host *host, int64_t time_us)
     if (inbox_is_full(&host->inbox))
         return percept_fail(&host->error, PERCEPT_BUSY,
                             "64 MiB of events are waiting: take them all first");
-    return percept_recovery_prepare(host, time_us);
+    bool may_go_back = host->recovery.stage != RECOVERY_NONE && percept_backlog_resets(host);
+    return percept_recovery_prepare(host, may_go_back ? INT64_MAX : time_us);
 }
 
 percept_status percept_host_submit(percept_host *host, int64_t time_us)
 {
     percept_status status = check_can_submit(host, time_us);
     if (status == PERCEPT_OK) {
-        queue_open_frame(host, time_us);
+        queue_open_frame(host, percept_backlog_send(host, time_us), time_us);
         status = host->frame.error.status;
         if (status != PERCEPT_OK)
             host->error = host->frame.error;
         percept_builder_reset(&host->frame);
         percept_requests_add_queries(host);
         host->awaits_meshes = false;
+    } else if (status == PERCEPT_BUSY || status == PERCEPT_DISCONNECTED) {
+        percept_backlog_hold(host, time_us);
     }
-    host->frame.held = builder_count(&host->frame);
     percept_outbox_send(&host->outbox, &host->link);
+    return status;
+}
+
+percept_status percept_host_restore(percept_host *host, const void *bytes, size_t size)
+{
+    percept_status status = percept_recovery_restore(host, bytes, size);
+    if (status == PERCEPT_OK)
+        percept_backlog_forget_times(host);
     return status;
 }

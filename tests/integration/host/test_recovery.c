@@ -70,7 +70,7 @@ Test(recovery, senses_that_changed_since_the_checkpoint_stay_paired)
     enum {
         HID = 3,
         APPEARED = 4,
-        VANISHED = 5
+        ARRIVED = 5
     };
     start(100);
     add_enemy(&game, HID, 8, 0, 2);
@@ -78,7 +78,7 @@ Test(recovery, senses_that_changed_since_the_checkpoint_stay_paired)
     game_step(&game);
     move(&game, HID, -8, 0, 2);
     move(&game, APPEARED, 8, 0, -2);
-    add_enemy(&game, VANISHED, 8, 0, 3);
+    add_enemy(&game, ARRIVED, 8, 0, 3);
     game_steps(&game, 2);
 
     game_lose_daemon(&game, &daemon_under_test);
@@ -87,7 +87,7 @@ Test(recovery, senses_that_changed_since_the_checkpoint_stay_paired)
     game_steps(&game, 2);
     cr_assert_str_eq(sight_history(&game, HID), "+-");
     cr_assert_str_eq(sight_history(&game, APPEARED), "+");
-    cr_assert_str_eq(sight_history(&game, VANISHED), "+-");
+    cr_assert_str_eq(sight_history(&game, ARRIVED), "+", "the journal brings it back");
     move(&game, APPEARED, -8, 0, 0);
     game_step(&game);
     cr_assert_str_eq(sight_history(&game, APPEARED), "+-");
