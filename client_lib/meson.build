@@ -1,5 +1,5 @@
 public_include = include_directories('include')
-library_sources = []
+library_sources = files('src/resolver.c')
 subdir('src/host')
 subdir('src/client')
 
@@ -8,6 +8,8 @@ library_needs = [enet_dep, protobuf_dep, sodium_dep, math_dep]
 if is_windows
   library_args += '-DPERCEPT_BUILDING_DLL'
   library_needs += cc.find_library('ws2_32')
+else
+  library_needs += threads_dep # a host name is looked up on a thread
 endif
 
 # All that libpercept and libpercept-local share. Each adds its own percept_local_transport.
@@ -46,7 +48,7 @@ foreach name, library : libraries
   naming = is_windows ? {'name_prefix': ''} : {'version': meson.project_version(), 'soversion': '1'}
   shared = shared_library(name, link_whole: library['parts'],
     dependencies: library['needs'], kwargs: naming,
-    link_args: is_elf ? ['-Wl,--version-script=' + version_script] : [],
+    link_args: is_elf ? ['-Wl,--version-script=' + version_script, '-Wl,-z,nodelete'] : [],
     link_depends: version_script, install: installs)
 
   # Hidden symbols still clash in a static link, so join the objects and make those local.

@@ -87,6 +87,15 @@ bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size,
     return true;
 }
 
+Percept__Link__Refusal packet_refusal(enum refusal code)
+{
+    Percept__Link__Refusal refusal = PERCEPT__LINK__REFUSAL__INIT;
+    refusal.code = code;
+    refusal.retry = refusal_may_pass(code);
+    refusal.text = (char *)refusal_text(code);
+    return refusal;
+}
+
 void packet_pack(struct client_packet *packet, const ProtobufCMessage *message)
 {
     packet->size = protobuf_c_message_pack(message, packet->bytes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "proto/client_link/client_link.pb-c.h"
+#include "proto/client_link/refusal.h"
 #include "proto/client_link/token.h"
 
 enum {
@@ -60,6 +61,8 @@ bool seal_close(struct seal *seal, const struct client_packet *message,
 /* False if the packet is forged, altered or has been opened before. */
 bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size,
                struct client_packet *message);
+
+Percept__Link__Refusal packet_refusal(enum refusal code);
 
 /* Both need a message that fits: one for a seal or the relay, and one for the handshake. */
 void packet_pack(struct client_packet *packet, const ProtobufCMessage *message);

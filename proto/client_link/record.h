@@ -11,6 +11,7 @@ enum {
     RECORD_HEAD_MAX = 20,
     RECORD_BODY_MAX = 1 + 2 + RECORD_TARGETS_MAX * (10 + 2 + 3 * 5) + 3 * 5 + 3,
     RECORD_CONFIDENCE_STEPS = 250,
+    RECORD_LIGHT_STEPS = 250, /* of Update.light */
     RECORD_DETECT_STEPS = 10000,
     RECORD_DETECT_USUAL = 3500, /* costs no bytes */
     RECORD_STEPS_PER_M = 20,    /* at most 4.4 cm from the truth */

@@ -73,6 +73,25 @@ static const char *claim(const struct token_request *request, Percept__Link__Cla
     return NULL;
 }
 
+static void sign(const uint8_t key[LINK_KEY_BYTES], const Percept__Link__Claims *claims,
+                 char text[TOKEN_TEXT_MAX])
+{
+    unsigned char seal_key[TOKEN_KEY_BYTES];
+    unsigned char plain[CLAIMS_MAX];
+    unsigned char bytes[TOKEN_KEY_BYTES + TOKEN_SEALED_MAX];
+    unsigned char *nonce = bytes + TOKEN_KEY_BYTES;
+    size_t size = percept__link__claims__pack(claims, plain);
+    randombytes_buf(nonce, NONCE_BYTES);
+    derive(key, nonce, seal_key, bytes);
+    crypto_aead_xchacha20poly1305_ietf_encrypt(nonce + NONCE_BYTES, NULL, plain, size, NULL, 0,
+                                               NULL, nonce, seal_key);
+    memcpy(text, PREFIX, PREFIX_BYTES);
+    sodium_bin2base64(text + PREFIX_BYTES, TOKEN_TEXT_MAX - PREFIX_BYTES, bytes,
+                      TOKEN_KEY_BYTES + NONCE_BYTES + size + TAG_BYTES, BASE64);
+    sodium_memzero(seal_key, sizeof seal_key);
+    sodium_memzero(bytes, sizeof bytes);
+}
+
 const char *token_mint(const struct token_request *request, char text[TOKEN_TEXT_MAX])
 {
     Percept__Link__Claims claims = PERCEPT__LINK__CLAIMS__INIT;
@@ -81,22 +100,27 @@ const char *token_mint(const struct token_request *request, char text[TOKEN_TEXT
         return fault;
     if (request->keys->read_only)
         return "an inspector key cannot sign tokens; use the secret itself";
-
-    unsigned char seal_key[TOKEN_KEY_BYTES];
-    unsigned char plain[CLAIMS_MAX];
-    unsigned char bytes[TOKEN_KEY_BYTES + TOKEN_SEALED_MAX];
-    unsigned char *nonce = bytes + TOKEN_KEY_BYTES;
-    size_t size = percept__link__claims__pack(&claims, plain);
-    randombytes_buf(nonce, NONCE_BYTES);
-    derive(request->keys->token, nonce, seal_key, bytes);
-    crypto_aead_xchacha20poly1305_ietf_encrypt(nonce + NONCE_BYTES, NULL, plain, size, NULL, 0,
-                                               NULL, nonce, seal_key);
-    memcpy(text, PREFIX, PREFIX_BYTES);
-    sodium_bin2base64(text + PREFIX_BYTES, TOKEN_TEXT_MAX - PREFIX_BYTES, bytes,
-                      TOKEN_KEY_BYTES + NONCE_BYTES + size + TAG_BYTES, BASE64);
-    sodium_memzero(seal_key, sizeof seal_key);
-    sodium_memzero(bytes, sizeof bytes);
+    sign(request->keys->token, &claims, text);
     return NULL;
+}
+
+uint64_t token_renew(const uint8_t key[LINK_KEY_BYTES], const struct token_claims *claims,
+                     uint64_t now_us, char text[TOKEN_TEXT_MAX])
+{
+    Percept__Link__Claims renewed = PERCEPT__LINK__CLAIMS__INIT;
+    renewed.world = (char *)claims->world;
+    renewed.match = (ProtobufCBinaryData){LINK_MATCH_BYTES, (uint8_t *)claims->match};
+    renewed.client = claims->client;
+    renewed.entity = claims->entity;
+    renewed.role = claims->role;
+    renewed.disclosure = claims->disclosure;
+    renewed.limited = claims->limited;
+    renewed.issued_us = claims->issued_us;
+    renewed.expires_us = now_us + claims->life_us;
+    renewed.has_life_us = true;
+    renewed.life_us = claims->life_us;
+    sign(key, &renewed, text);
+    return renewed.expires_us;
 }
 
 bool token_parse(const char *text, struct token *token)
@@ -130,6 +154,7 @@ static bool read_claims(const Percept__Link__Claims *from, struct token_claims *
         .limited = from->limited,
         .issued_us = from->issued_us,
         .expires_us = from->expires_us,
+        .life_us = from->has_life_us ? from->life_us : from->expires_us - from->issued_us,
     };
     memcpy(claims->world, from->world, length + 1);
     memcpy(claims->match, from->match.data, LINK_MATCH_BYTES);

@@ -63,9 +63,14 @@ struct token_claims {
     enum token_role role;
     enum token_disclosure disclosure;
     bool limited;
-    uint64_t issued_us, expires_us;
+    uint64_t issued_us, expires_us, life_us;
 };
 
 /* `key` is link_keys.token. False if the sealed part was altered, or made under another secret. */
 bool token_open(const uint8_t key[LINK_KEY_BYTES], const unsigned char *sealed, size_t size,
                 struct token_claims *claims, unsigned char client_key[TOKEN_KEY_BYTES]);
+
+/* Signs the same claims again, to last for `life_us` from now, and gives when that ends. The token
+ * keeps its `issued_us`, so whatever revokes the first one revokes this too. */
+uint64_t token_renew(const uint8_t key[LINK_KEY_BYTES], const struct token_claims *claims,
+                     uint64_t now_us, char text[TOKEN_TEXT_MAX]);

@@ -27,7 +27,7 @@ static bool is_ipv4(const char *text)
 
 static bool set_name(struct link_address *address, const char *name, size_t length)
 {
-    if (length == 0 || length > LINK_PATH_BYTES)
+    if (length == 0 || length > (address->family == LINK_UNIX ? LINK_PATH_BYTES : LINK_HOST_BYTES))
         return false;
     memcpy(address->name, name, length);
     address->name[length] = '\0';
@@ -48,7 +48,24 @@ static bool read_ip(const char *text, size_t length, struct link_address *addres
     return is_ipv4(address->name);
 }
 
-const char *link_address_parse(const char *text, struct link_address *address)
+/* Resolvers read "127.1" and "0x7f000001" as IP addresses, so a name may not end in a number. */
+static bool is_host_name(const char *name)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+    for (;;) {
+        size_t length = strspn(name, letters);
+        const char *next = name + length + (name[length] == '.');
+        if (length == 0)
+            return false;
+        if (*next == '\0')
+            return strspn(name, "0123456789") < length && strncmp(name, "0x", 2) != 0 &&
+                   strncmp(name, "0X", 2) != 0;
+        name = next;
+    }
+}
+
+static const char *parse(const char *text, bool allows_names, struct link_address *address)
 {
     *address = (struct link_address){.family = LINK_IPV4};
     if (strncmp(text, "unix:", 5) == 0) {
@@ -69,7 +86,21 @@ const char *link_address_parse(const char *text, struct link_address *address)
     if (!end || *end != '\0')
         return "needs a port from 0 to 65535";
     address->port = (uint16_t)port;
-    if (!read_ip(text, (size_t)(colon - text), address))
+    if (read_ip(text, (size_t)(colon - text), address))
+        return NULL;
+    if (!allows_names)
         return "needs an IP address, such as 127.0.0.1 or [::1]; names are not looked up";
-    return NULL;
+    bool is_name = address->family == LINK_IPV4 && is_host_name(address->name);
+    address->family = LINK_NAME;
+    return is_name ? NULL : "needs a host name, or an IP address such as 127.0.0.1 or [::1]";
+}
+
+const char *link_address_parse(const char *text, struct link_address *address)
+{
+    return parse(text, false, address);
+}
+
+const char *link_address_parse_remote(const char *text, struct link_address *address)
+{
+    return parse(text, true, address);
 }

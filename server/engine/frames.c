@@ -20,12 +20,7 @@ static size_t config_count(const struct engine *engine)
 
 static bool take_client_item(struct engine *engine, const struct item *item, struct error *error)
 {
-    if (!client_world_apply(engine->clients, item, sim_world_view(engine->sim), error))
-        return false;
-    /* A crash before the next checkpoint would let the revoked token in again. */
-    if (client_verb(item->verb) == &revoke_schema)
-        engine->checkpoint_due_us = 0;
-    return true;
+    return client_world_apply(engine->clients, item, sim_world_view(engine->sim), error);
 }
 
 static bool take_item(struct engine *engine, const HostLink__Item *wire, size_t index,
@@ -110,6 +105,8 @@ static void run_frame(struct engine *engine, uint64_t sequence, const HostLink__
     struct frame frame = gather_frame(engine, batch);
     struct sim_result stepped = step(engine, &frame);
     report_events(engine, &stepped);
+    client_world_commit(engine->clients, sim_world_view(engine->sim), batch->replayed,
+                        &engine->events);
     recorder_frame(engine->host_recorder, &frame, engine->sim, &stepped);
     /* A query would overwrite what the step gave. */
     if (batch->n_queries > 0)

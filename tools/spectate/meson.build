@@ -1,1 +1,2 @@
-tools_sources += files('meters.c', 'pass.c', 'summary_line.c', 'token.c', 'watch.c')
+tools_sources += files('directory.c', 'meters.c', 'pass.c', 'summary_line.c', 
+  'token.c', 'watch.c')

@@ -11,6 +11,9 @@
 
 enum {
     BAR_CELLS = 20,
+    OBSERVER_CELLS = 8,
+    TARGET_CELLS = 7,
+    NAME_CELLS = 16,
     OTHER_LINES = 4 /* the status, the headings, the count of the rest, and the cursor's */
 };
 
@@ -57,29 +60,64 @@ static const char *colour_of(percept_state state)
     return state == PERCEPT_STATE_LOST ? "\033[36m" : "\033[33m";
 }
 
-static void draw_row(FILE *out, const percept_client *client, const struct row *row)
+static int width_of(const struct name_directory *names, int id_cells)
+{
+    return names->inspector ? NAME_CELLS : id_cells;
+}
+
+/* A long name is cut between two of its characters. */
+static void draw_entity(FILE *out, struct name_directory *names, uint64_t id, int id_cells)
+{
+    const char *name = directory_name(names, id);
+    if (!name) {
+        fprintf(out, "%*" PRIu64 " ", width_of(names, id_cells), id);
+        return;
+    }
+    int bytes = 0, characters = 0;
+    for (; name[bytes]; bytes++) {
+        bool starts_one = (name[bytes] & 0xc0) != 0x80;
+        if (starts_one && characters == NAME_CELLS)
+            break;
+        characters += starts_one;
+    }
+    fprintf(out, "%*s%.*s ", NAME_CELLS - characters, "", bytes, name);
+}
+
+static void draw_status(FILE *out, const percept_client *client, const char *status)
+{
+    double light = percept_client_light(client);
+    fprintf(out, HOME "%s", status);
+    if (light >= 0)
+        fprintf(out, " Light: %.2f", light);
+    fputs(END_LINE, out);
+}
+
+static void draw_row(FILE *out, const percept_client *client, struct name_directory *names,
+                     const struct row *row)
 {
     static const char full[BAR_CELLS + 1] = "####################";
     const percept_target *target = &row->target;
     int cells = (int)(BAR_CELLS * percept_client_meter(client, row->observer, target->target));
-    fprintf(out, "%8" PRIu64 " %7" PRIu64 " [%s%-*.*s" PLAIN "] %4.2f %-9s %-8s %-4s %s" END_LINE,
-            row->observer, target->target, colour_of(target->state), BAR_CELLS, cells, full,
-            target->confidence, percept_state_name(target->state),
+    draw_entity(out, names, row->observer, OBSERVER_CELLS);
+    draw_entity(out, names, target->target, TARGET_CELLS);
+    fprintf(out, "[%s%-*.*s" PLAIN "] %4.2f %-9s %-8s %-4s %s" END_LINE, colour_of(target->state),
+            BAR_CELLS, cells, full, target->confidence, percept_state_name(target->state),
             percept_threat_name(target->threat), target->seen ? "yes" : "",
             percept_awareness_name(row->awareness));
 }
 
-void meters_draw(FILE *out, const percept_client *client, const char *status, int height)
+void meters_draw(FILE *out, const percept_client *client, struct name_directory *names,
+                 const char *status, int height)
 {
     row_array rows = {0};
     list_rows(client, &rows);
     size_t room = height > OTHER_LINES ? (size_t)(height - OTHER_LINES) : 1;
-    fprintf(out,
-            HOME "%s" END_LINE
-                 "observer  target %-*s c    state     threat   seen awareness" END_LINE,
-            status, BAR_CELLS + 2, "meter");
+    draw_status(out, client, status);
+    fprintf(out, "%*s %*s %-*s c    state     threat   seen awareness" END_LINE,
+            width_of(names, OBSERVER_CELLS), "observer", width_of(names, TARGET_CELLS), "target",
+            BAR_CELLS + 2, "meter");
     for (size_t i = 0; i < rows.count && i < room; i++)
-        draw_row(out, client, &rows.items[i]);
+        draw_row(out, client, names, &rows.items[i]);
     if (rows.count == 0)
         fputs("No replicated observer suspects anyone." END_LINE, out);
     else if (rows.count > room)

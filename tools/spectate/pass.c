@@ -25,8 +25,9 @@ void pass_reachable_address(const char *bound, const char *host_link, char *addr
         (void)snprintf(address, size, "%s", bound);
         return;
     }
-    bool is_ipv4 = !link_address_parse(host_link, &daemon) && daemon.family == LINK_IPV4;
-    (void)snprintf(address, size, "%s:%u", is_ipv4 ? daemon.name : "127.0.0.1", port.port);
+    bool serves_both = !link_address_parse_remote(host_link, &daemon) &&
+                       (daemon.family == LINK_IPV4 || daemon.family == LINK_NAME);
+    (void)snprintf(address, size, "%s:%u", serves_both ? daemon.name : "127.0.0.1", port.port);
 }
 
 enum exit_status pass_issue(const struct arguments *arguments, struct token_request request,

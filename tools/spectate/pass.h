@@ -7,7 +7,7 @@
 
 struct pass {
     char token[TOKEN_TEXT_MAX];
-    char address[LINK_PATH_BYTES + 8]; /* where to use it */
+    char address[LINK_HOST_BYTES + 8]; /* where to use it */
 };
 
 /* The keys of --secret-file, or of no secret. */

@@ -34,3 +34,16 @@ json_t *line_from_pose(const percept_client *client, uint64_t observer)
                      known ? line_position(vec3_from(at)) : json_null(), "facing",
                      known ? line_position(vec3_from(facing)) : json_null());
 }
+
+json_t *line_from_light(const percept_client *client, const char *name, int64_t time_us,
+                        double *shown)
+{
+    double light = percept_client_light(client);
+    if (light == *shown)
+        return NULL;
+    *shown = light;
+    json_t *line = line_start(time_us, "light");
+    json_object_update_new(line, json_pack("{ss so}", "client", name, "value",
+                                           light < 0 ? json_null() : line_number(light)));
+    return line;
+}

@@ -23,7 +23,9 @@ struct watch {
     percept_client *client;
     struct pass pass;
     struct printer printer;
+    struct name_directory names;
     bool on_screen, poses;
+    double light; /* as last printed */
     uv_tty_t terminal;
     ARRAY(struct shown_pose) shown; /* by observer */
 };
@@ -36,12 +38,41 @@ static void on_signal(int number)
     stopping = 1;
 }
 
+/* Puts the name beside the id in JSON, and lets the timeline use it. */
+static void add_name(struct watch *watch, json_t *object, const char *id_key, const char *name_key)
+{
+    uint64_t id = line_read_id(json_object_get(object, id_key));
+    const char *name = directory_name(&watch->names, id);
+    if (!name)
+        return;
+    json_object_set_new(object, name_key, json_string(name));
+    const struct field fields[] = {IDS_FIELD("id", id), TEXTS_FIELD("name", name)};
+    printer_note_item(&watch->printer, &(struct item){"entity", fields, COUNT_OF(fields)});
+}
+
+static void print_light(struct watch *watch)
+{
+    json_t *line = line_from_light(watch->client, "watch", 0, &watch->light);
+    if (!line)
+        return;
+    json_object_del(line, "t"); /* the wire does not date it */
+    if (watch->printer.json)
+        printer_print(&watch->printer, line);
+    else if (watch->light >= 0)
+        printf("light %.2f\n", watch->light);
+    json_decref(line);
+}
+
 static void on_changed(void *context, const percept_client *client, uint64_t observer)
 {
     struct watch *watch = context;
     if (watch->on_screen)
         return;
     json_t *line = line_from_summary(client, "watch", observer);
+    add_name(watch, line, "observer", "observer_name");
+    json_t *targets = json_object_get(line, "targets");
+    for (size_t i = 0; i < json_array_size(targets); i++)
+        add_name(watch, json_array_get(targets, i), "target", "target_name");
     printer_print(&watch->printer, line);
     json_decref(line);
 }
@@ -77,13 +108,15 @@ static void redraw(struct watch *watch, percept_status status)
 {
     if (watch->poses)
         print_new_poses(watch);
-    if (!watch->on_screen)
+    if (!watch->on_screen) {
+        print_light(watch);
         return;
+    }
     int width;
     int height;
     if (uv_tty_get_winsize(&watch->terminal, &width, &height) != 0 || height == 0)
         height = USUAL_HEIGHT;
-    meters_draw(stdout, watch->client,
+    meters_draw(stdout, watch->client, &watch->names,
                 status == PERCEPT_OK ? "Watching. Ctrl-C stops."
                                      : percept_client_error(watch->client),
                 height);
@@ -176,6 +209,8 @@ static enum exit_status watch_world(struct watch *watch, const struct arguments 
         return EXIT_BAD_INPUT;
     }
     enum exit_status status = get_pass(arguments, &watch->pass, error);
+    if (status == EXIT_OK && argument(arguments, "names"))
+        status = directory_open(&watch->names, arguments, error);
     if (status != EXIT_OK)
         return status;
     percept_client_spectate(watch->client, viewpoint ? at : NULL, watch->poses);
@@ -194,6 +229,7 @@ static enum exit_status run(const struct arguments *arguments)
     struct watch watch = {
         .printer = {.out = stdout, .json = argument(arguments, "json") != NULL},
         .poses = argument(arguments, "poses") != NULL,
+        .light = -1,
     };
     watch.client = percept_client_create(on_changed, &watch);
     if (!watch.client)
@@ -213,6 +249,7 @@ static enum exit_status run(const struct arguments *arguments)
     array_for(shown, &watch.shown)
         json_decref(shown->line);
     array_free(&watch.shown);
+    directory_close(&watch.names);
     printer_free(&watch.printer);
     percept_client_destroy(watch.client);
     return status == EXIT_OK ? status : command_fail(status, &error);
@@ -221,10 +258,11 @@ static enum exit_status run(const struct arguments *arguments)
 static const struct flag flags[] = {
     CONNECT_FLAGS,
     {"json", NULL, "Print each summary as a line of JSON."},
+    {"names", NULL, "Show entities' names, which come over the host link."},
     {"poses", NULL, "With --json, print observers' poses too."},
     {"at", "X,Y,Z", "Measure relevance from here (no test of distance)."},
     {"duration-s", "SECONDS", "Stop after this long (run until Ctrl-C)."},
-    {"client-address", "IP:PORT", "The daemon's ENet port (wherever it says that is)."},
+    {"client-address", "HOST:PORT", "The daemon's ENet port (wherever it says that is)."},
     {"token-file", "FILE", "Log in with this token, and leave the host link alone."},
     {0},
 };

@@ -22,7 +22,7 @@ namespace Percept
     public enum EventKind
     {
         Sense = 1, State, Threat, Awareness, Sensor, Refused, Warning, Belief, Reply, MeshReady,
-        Relay, Progress, WorldLost, Restored, Clue, Alert, Searched
+        Relay, Progress, WorldLost, Restored, Clue, Alert, Searched, Revoked = 20
     }
 
     /// <summary>A failure that trying again cannot mend: Invalid, Denied or NoMemory.</summary>
@@ -449,6 +449,10 @@ namespace Percept
         public string Error => Utf8.Text(Native.percept_client_error(Handle));
         public ulong Epoch => Native.percept_client_epoch(Handle);
         public ulong Sequence => Native.percept_client_sequence(Handle);
+        /// <summary>What Poll would say. A relayed client is Denied while it is revoked.</summary>
+        public Status Status => Native.percept_client_status(Handle);
+        /// <summary>The light on the client's entity, 0 to 1; -1 unless the grant has `light`.</summary>
+        public double Light => Native.percept_client_light(Handle);
 
         public void Dispose()
         {
@@ -477,6 +481,9 @@ namespace Percept
 
         /// <summary>Observer 0 means the fullest.</summary>
         public double Meter(ulong observer, ulong target) => Native.percept_client_meter(Handle, observer, target);
+        /// <summary>The meter for drawing. Call it in each frame, with the time on any clock.</summary>
+        public double SmoothMeter(ulong observer, ulong target, long nowUs) =>
+            Native.percept_client_smooth_meter(Handle, observer, target, nowUs);
         /// <summary>Observer 0 means any.</summary>
         public bool Watched(ulong observer, ulong target) =>
             Native.percept_client_watched(Handle, observer, target) != 0;
@@ -739,6 +746,12 @@ namespace Percept
         public static extern IntPtr percept_client_outgoing(IntPtr client, out UIntPtr size);
         [DllImport(Library, CallingConvention = C)]
         public static extern double percept_client_meter(IntPtr client, ulong observer, ulong target);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern double percept_client_smooth_meter(IntPtr client, ulong observer, ulong target, long nowUs);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern double percept_client_light(IntPtr client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status percept_client_status(IntPtr client);
         [DllImport(Library, CallingConvention = C)]
         public static extern byte percept_client_watched(IntPtr client, ulong observer, ulong target);
         [DllImport(Library, CallingConvention = C)]

@@ -1,7 +1,7 @@
 /* The game client's side of Percept: a replica of the summaries that this client may know.
  *
- * It senses nothing and starts no thread; one thread at a time may use a client. Positions are in
- * the world's coordinates. */
+ * It senses nothing, and starts a thread only to look up a host name. One thread at a time may use
+ * a client. Positions are in the world's coordinates. */
 #ifndef PERCEPT_CLIENT_H
 #define PERCEPT_CLIENT_H
 
@@ -45,8 +45,8 @@ PERCEPT_API void percept_client_destroy(percept_client *client);
 /* The cause of the last failure. */
 PERCEPT_API const char *percept_client_error(const percept_client *client);
 
-/* Starts to log in at "IP:PORT" with a token from the host, and does not block. Call it again to
- * give a fresh token. */
+/* Starts to log in at "HOST:PORT" with a token from the host, and does not block. The token is
+ * renewed for as long as the client is connected. Call this again to give it another. */
 PERCEPT_API percept_status percept_client_connect(percept_client *client, const char *address,
                                                   const char *token);
 /* Sends and receives, and reconnects if it must; waits up to `timeout_ms` for a packet. PERCEPT_OK
@@ -61,11 +61,24 @@ PERCEPT_API percept_status percept_client_receive(percept_client *client, const 
  * percept_client_outgoing. */
 PERCEPT_API const void *percept_client_outgoing(percept_client *client, size_t *size);
 
+/* What poll would say, for any client. A relayed one is PERCEPT_DISCONNECTED until its first
+ * packet, and PERCEPT_DENIED from when it is revoked until it is granted again. */
+PERCEPT_API percept_status percept_client_status(const percept_client *client);
+
 /* How full a detection meter is, 0 to 1: confidence over `detect`. Observer 0 means the fullest. */
 PERCEPT_API double percept_client_meter(const percept_client *client, uint64_t observer,
                                         uint64_t target);
+/* The same meter, for drawing: it glides from one summary to the next, moves by less than 0.1 in a
+ * sixtieth of a second, and is not full until the observer has detected. Call it in each drawn
+ * frame, with the time on any clock that the game draws by. */
+PERCEPT_API double percept_client_smooth_meter(percept_client *client, uint64_t observer,
+                                               uint64_t target, int64_t now_us);
+/* The light on the client's own entity, 0 to 1, for a light gem. It is -1 unless the host's grant
+ * has `light` and the entity is in the world. */
+PERCEPT_API double percept_client_light(const percept_client *client);
 /* Whether the observer's summary has the target in sight. Observer 0 means any. A target is in a
- * summary only once it is suspected, and only if the profile has replication.enabled. */
+ * summary only if the profile has replication.enabled, and without replication.early only once it
+ * is suspected. */
 PERCEPT_API bool percept_client_watched(const percept_client *client, uint64_t observer,
                                         uint64_t target);
 

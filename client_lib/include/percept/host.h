@@ -163,8 +163,9 @@ enum {
     PERCEPT_EVENT_RESTORED = 14,
     PERCEPT_EVENT_CLUE =
         15, /* it found the clue `target`, or heard of it from the mate `emitter` */
-    PERCEPT_EVENT_ALERT = 16,   /* its alert level, `value`, was raised or has fallen under 0.1 */
-    PERCEPT_EVENT_SEARCHED = 17 /* no place is left where `target` could be */
+    PERCEPT_EVENT_ALERT = 16,    /* its alert level, `value`, was raised or has fallen under 0.1 */
+    PERCEPT_EVENT_SEARCHED = 17, /* no place is left where `target` could be */
+    PERCEPT_EVENT_REVOKED = 20   /* the grant of client `id` has ended, by the verb in `name` */
 };
 
 typedef int32_t percept_phase;

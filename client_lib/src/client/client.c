@@ -38,6 +38,7 @@ percept_client *percept_client_create(percept_changed changed, void *context)
         return NULL;
     client->changed = changed;
     client->context = context;
+    client->relay_status = PERCEPT_DISCONNECTED;
     client->replica = (struct replica){
         .changed = announce,
         .context = client,
@@ -55,6 +56,7 @@ void percept_client_destroy(percept_client *client)
         return;
     uplink_close(&client->uplink);
     local_link_close(&client->local);
+    smooth_meters_free(&client->meters);
     replica_free(&client->replica);
     heap_free(client);
 }
@@ -100,6 +102,23 @@ percept_status percept_client_poll(percept_client *client, uint32_t timeout_ms)
                                 : uplink_poll(&client->uplink, timeout_ms);
 }
 
+percept_status percept_client_status(const percept_client *client)
+{
+    if (is_relayed(client))
+        return client->relay_status;
+    return client->local.in_use ? client->local.status : uplink_status(&client->uplink);
+}
+
+/* Every packet of a stream says the same, and one of an older stream no longer counts. */
+static void note_standing(percept_client *client, const Percept__Link__Update *update)
+{
+    if (update->stream != client->replica.stream)
+        return;
+    client->relay_status = update->refusal ? PERCEPT_DENIED : PERCEPT_OK;
+    if (update->refusal)
+        client_error_set(client->error, update->refusal->text);
+}
+
 percept_status percept_client_receive(percept_client *client, const void *bytes, size_t size)
 {
     if (!is_relayed(client))
@@ -108,6 +127,8 @@ percept_status percept_client_receive(percept_client *client, const void *bytes,
         bytes && size <= PACKET_MAX ? percept__link__update__unpack(NULL, size, bytes) : NULL;
     percept_status status =
         update && update->stream ? replica_apply(&client->replica, update) : PERCEPT_INVALID;
+    if (status == PERCEPT_OK)
+        note_standing(client, update);
     if (update)
         percept__link__update__free_unpacked(update, NULL);
     if (status == PERCEPT_OK)
@@ -127,7 +148,7 @@ const void *percept_client_outgoing(percept_client *client, size_t *size)
         !(replica->owes_ack || (unanswered && ++client->idle_calls >= REPEAT_CALLS)))
         return NULL;
     client->idle_calls = 0;
-    replica_write_ack(replica, false, &client->outgoing);
+    replica_write_ack(replica, (struct ack_extras){0}, &client->outgoing);
     *size = client->outgoing.size;
     return client->outgoing.bytes;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "local_link.h"
+#include "smoothing.h"
 #include "uplink.h"
 
 struct percept_client {
@@ -11,6 +12,8 @@ struct percept_client {
     /* A client uses one of these two, or neither if it is relayed. */
     struct uplink uplink;
     struct local_link local;
+    struct smooth_meters meters;
+    percept_status relay_status;
     struct client_packet outgoing;
     unsigned idle_calls; /* of percept_client_outgoing, since it last gave anything */
     char error[CLIENT_ERROR_BYTES];

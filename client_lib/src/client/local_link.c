@@ -22,7 +22,7 @@ static void fail(struct local_link *link, enum refusal refusal)
 
 static void write_ack(struct local_link *link, struct client_packet *ack)
 {
-    replica_write_ack(link->replica, false, ack);
+    replica_write_ack(link->replica, (struct ack_extras){0}, ack);
     link->sent_revision = link->replica->spectate_revision;
 }
 

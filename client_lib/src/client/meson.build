@@ -1,1 +1,2 @@
-library_sources += files('client.c', 'local_link.c', 'reading.c', 'replica.c', 'uplink.c')
+library_sources += files('client.c', 'local_link.c', 'reading.c', 'replica.c', 'smoothing.c',
+  'uplink.c')

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#define NEARLY_FULL 0.98
+
 /* Fills a struct that starts with its size: what both sides know of, and then zeroes. `our_size`
  * leaves out tail padding, where a later release may put a member. False if the size is not set. */
 static bool fill_sized(void *to, const void *from, size_t our_size)
@@ -36,6 +38,7 @@ static double detect_of(const struct record *record)
 
 struct meter_reading {
     double meter;
+    double drawn; /* the same, but never full before the observer has detected */
     bool seen;
 };
 
@@ -46,6 +49,8 @@ static void read_record(const struct record *record, uint64_t target, struct met
             continue;
         double meter = fmin(1, confidence_of(&record->targets[i]) / detect_of(record));
         reading->meter = fmax(reading->meter, meter);
+        bool has_detected = record->targets[i].state > PERCEPT_STATE_SUSPECTED;
+        reading->drawn = fmax(reading->drawn, has_detected ? meter : fmin(meter, NEARLY_FULL));
         reading->seen |= record->targets[i].seen;
     }
 }
@@ -65,6 +70,18 @@ static struct meter_reading read_meter(const percept_client *client, uint64_t ob
 double percept_client_meter(const percept_client *client, uint64_t observer, uint64_t target)
 {
     return read_meter(client, observer, target).meter;
+}
+
+double percept_client_smooth_meter(percept_client *client, uint64_t observer, uint64_t target,
+                                   int64_t now_us)
+{
+    return smooth_meters_read(&client->meters, observer, target,
+                              read_meter(client, observer, target).drawn, now_us);
+}
+
+double percept_client_light(const percept_client *client)
+{
+    return client->replica.has_light ? (double)client->replica.light / RECORD_LIGHT_STEPS : -1;
 }
 
 bool percept_client_watched(const percept_client *client, uint64_t observer, uint64_t target)

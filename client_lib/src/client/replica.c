@@ -2,6 +2,7 @@
 
 #include "proto/heap.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Where the observer is, or would go. */
@@ -36,6 +37,7 @@ void replica_await_stream(struct replica *replica)
 void replica_clear(struct replica *replica)
 {
     replica_await_stream(replica);
+    replica->has_light = false;
     for (size_t i = 0; i < replica->count; i++) {
         struct record *record = &replica->entries[i].record;
         bool had_summary = record->target_count > 0;
@@ -61,7 +63,8 @@ static struct record_cursor cursor_of(const Percept__Link__Update *update)
 static percept_status prepare(struct replica *replica, const Percept__Link__Update *update)
 {
     if (update->number == 0 || update->time_us > INT64_MAX || update->units_per_m == 0 ||
-        update->needs >= PACKET_WINDOW || update->needs >= update->number)
+        update->light > RECORD_LIGHT_STEPS || update->needs >= PACKET_WINDOW ||
+        update->needs >= update->number)
         return PERCEPT_INVALID;
     size_t wanted = replica->count;
     struct record_cursor cursor = cursor_of(update);
@@ -168,6 +171,8 @@ percept_status replica_apply(struct replica *replica, const Percept__Link__Updat
     if (update->number > newest_before) {
         replica->time_us = (int64_t)update->time_us;
         replica->confirmed_revision = update->spectate_revision;
+        replica->has_light = update->has_light;
+        replica->light = (uint8_t)update->light;
     }
     struct record_cursor cursor = cursor_of(update);
     for (struct record record; record_next(&cursor, &record);)
@@ -178,7 +183,8 @@ percept_status replica_apply(struct replica *replica, const Percept__Link__Updat
     return PERCEPT_OK;
 }
 
-void replica_write_ack(struct replica *replica, bool ping, struct client_packet *message)
+void replica_write_ack(struct replica *replica, struct ack_extras extras,
+                       struct client_packet *message)
 {
     Percept__Link__Ack ack = PERCEPT__LINK__ACK__INIT;
     ack.has_stream = ack.has_newest = ack.has_received = replica->stream != 0;
@@ -187,7 +193,9 @@ void replica_write_ack(struct replica *replica, bool ping, struct client_packet 
     ack.received = replica->window.received;
     ack.has_replica = true;
     ack.replica = replica->id;
-    ack.has_ping = ack.ping = ping;
+    ack.has_ping = ack.ping = extras.ping;
+    ack.has_renewed_until_us = extras.renews;
+    ack.renewed_until_us = extras.renewed_until_us;
 
     Percept__Link__Spectate spectate = PERCEPT__LINK__SPECTATE__INIT;
     if (replica->spectate_revision > replica->confirmed_revision) {
@@ -199,4 +207,12 @@ void replica_write_ack(struct replica *replica, bool ping, struct client_packet 
     }
     packet_pack(message, &ack.base);
     replica->owes_ack = false;
+}
+
+void client_error_set(char error[CLIENT_ERROR_BYTES], const char *text)
+{
+    (void)snprintf(error, CLIENT_ERROR_BYTES, "%s", text);
+    for (char *at = error; *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = '?';
 }

@@ -33,6 +33,8 @@ struct replica {
     /* The newest packet that named a sequence, and how many before it that needs. */
     uint64_t claim_number, claim_needs, claim_sequence;
     bool owes_ack;
+    bool has_light;
+    uint8_t light;
 
     uint64_t spectate_revision, confirmed_revision;
     bool has_viewpoint, wants_poses;
@@ -41,7 +43,14 @@ struct replica {
 
 /* PERCEPT_INVALID and PERCEPT_NO_MEMORY change nothing. */
 percept_status replica_apply(struct replica *replica, const Percept__Link__Update *update);
-void replica_write_ack(struct replica *replica, bool ping, struct client_packet *message);
+/* What only an ENet connection puts in an Ack. */
+struct ack_extras {
+    bool ping, renews;
+    uint64_t renewed_until_us;
+};
+
+void replica_write_ack(struct replica *replica, struct ack_extras extras,
+                       struct client_packet *message);
 
 /* Takes the next update as the start of a stream, whatever its number. */
 void replica_await_stream(struct replica *replica);
@@ -51,3 +60,6 @@ void replica_free(struct replica *replica);
 
 /* NULL if nothing is known of the observer. */
 const struct record *replica_find(const struct replica *replica, uint64_t observer);
+
+/* Copies words that came over the network, with any that are not plain ASCII made harmless. */
+void client_error_set(char error[CLIENT_ERROR_BYTES], const char *text);

@@ -1,7 +1,5 @@
 #include "uplink.h"
 
-#include "proto/host_link/address.h"
-
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,6 +12,7 @@ enum {
     KEEPALIVE_MS = 1000,
     REPEAT_MS = 100,
     VIEWPOINT_MS = 20,
+    RENEWAL_MS = 250,
     RETRY_MS = 100, /* and up to twice as much again, so that a crowd does not return at once */
     SLICE_MS = 50,
     LONGEST_STEP_MS = 250,
@@ -37,10 +36,7 @@ static void hang_up(struct uplink *uplink)
 
 static void fail(struct uplink *uplink, bool retry, const char *cause)
 {
-    (void)snprintf(uplink->error, CLIENT_ERROR_BYTES, "%s", cause);
-    for (char *at = uplink->error; *at; at++)
-        if (*at < ' ' || *at > '~')
-            *at = '?';
+    client_error_set(uplink->error, cause);
     hang_up(uplink);
     enter(uplink, retry ? UPLINK_WAITING : UPLINK_DENIED);
     uplink->pause_ms = RETRY_MS + randombytes_uniform(2 * RETRY_MS);
@@ -60,7 +56,11 @@ static void send_ack(struct uplink *uplink, bool ping, enet_uint32 flags)
 {
     struct client_packet message;
     struct client_packet sealed;
-    replica_write_ack(uplink->replica, ping, &message);
+    bool renews = uplink->renewal_ms >= RENEWAL_MS;
+    if (renews)
+        uplink->renewal_ms = 0;
+    replica_write_ack(uplink->replica, (struct ack_extras){ping, renews, uplink->renewed_until_us},
+                      &message);
     uplink->sent_revision = uplink->replica->spectate_revision;
     if (seal_close(&uplink->seal, &message, &sealed))
         send_packet(uplink, &sealed, flags);
@@ -68,9 +68,34 @@ static void send_ack(struct uplink *uplink, bool ping, enet_uint32 flags)
         fail(uplink, true, "the connection has used up its packet numbers");
 }
 
+/* False if the daemon's address is not known yet. */
+static bool find_daemon(struct uplink *uplink, ENetAddress *address)
+{
+    struct link_address found;
+    const char *cause;
+    enum resolution resolution =
+        percept_resolve(&uplink->resolver, &uplink->address, true, &found, &cause);
+    if (resolution == RESOLVED) {
+        address->port = found.port;
+        return enet_address_set_host_ip(address, found.name) == 0;
+    }
+    if (resolution == RESOLVING) {
+        enter(uplink, UPLINK_WAITING);
+        uplink->pause_ms = RESOLVER_POLL_MS;
+    } else {
+        char text[CLIENT_ERROR_BYTES];
+        (void)snprintf(text, sizeof text, "the daemon at %.128s: %s", uplink->address.name, cause);
+        fail(uplink, true, text);
+    }
+    return false;
+}
+
 static void dial(struct uplink *uplink)
 {
-    uplink->peer = enet_host_connect(uplink->host, &uplink->address, 1, 0);
+    ENetAddress address;
+    if (!find_daemon(uplink, &address))
+        return;
+    uplink->peer = enet_host_connect(uplink->host, &address, 1, 0);
     if (!uplink->peer) {
         fail(uplink, true, "ENet could not start a connection");
         return;
@@ -129,6 +154,13 @@ static void take_refusal(struct uplink *uplink, const ENetPacket *packet)
     percept__link__refusal__free_unpacked(refusal, NULL);
 }
 
+static void take_renewal(struct uplink *uplink, const Percept__Link__Renewal *renewal)
+{
+    if (renewal->expires_us > uplink->renewed_until_us &&
+        token_parse(renewal->token, &uplink->token))
+        uplink->renewed_until_us = renewal->expires_us;
+}
+
 static void take_sealed(struct uplink *uplink, const ENetPacket *packet)
 {
     struct client_packet message;
@@ -142,6 +174,8 @@ static void take_sealed(struct uplink *uplink, const ENetPacket *packet)
         fail(uplink, update->refusal->retry, update->refusal->text);
     } else {
         enter(uplink, UPLINK_LIVE);
+        if (update->renewal)
+            take_renewal(uplink, update->renewal);
         /* One that cannot be applied is not acknowledged, so it comes again. */
         (void)replica_apply(uplink->replica, update);
     }
@@ -183,6 +217,7 @@ static uint32_t advance_clock(struct uplink *uplink)
     uint32_t step_ms = gap_ms < LONGEST_STEP_MS ? gap_ms : LONGEST_STEP_MS;
     uplink->clock_ms = now_ms;
     uplink->waited_ms += step_ms;
+    uplink->renewal_ms += step_ms;
     uplink->quiet_ms += gap_ms < KEEPALIVE_MS ? gap_ms : KEEPALIVE_MS;
     return step_ms;
 }
@@ -246,6 +281,11 @@ percept_status uplink_poll(struct uplink *uplink, uint32_t timeout_ms)
         timeout_ms -= spent_ms;
         slice_ms = timeout_ms < SLICE_MS ? timeout_ms : SLICE_MS;
     }
+    return uplink_status(uplink);
+}
+
+percept_status uplink_status(const struct uplink *uplink)
+{
     if (uplink->state == UPLINK_DENIED)
         return PERCEPT_DENIED;
     return uplink->state == UPLINK_LIVE ? PERCEPT_OK : PERCEPT_DISCONNECTED;
@@ -263,26 +303,25 @@ static bool open_host(struct uplink *uplink)
         return false;
     }
     uplink->host->mtu = PACKET_DATAGRAM_MAX; /* the daemon takes the same from the handshake */
+    enet_peer_reset(uplink->host->peers); /* or the peer would keep the MTU that it was made with */
     uplink->host->maximumPacketSize = PACKET_MAX;
     uplink->host->maximumWaitingData = WAITING_BYTES;
     return true;
 }
 
-static const char *parse_address(const char *text, ENetAddress *address)
+static const char *parse_address(const char *text, struct link_address *address)
 {
-    struct link_address parsed;
-    const char *fault = link_address_parse(text, &parsed);
+    const char *fault = link_address_parse_remote(text, address);
     if (fault)
         return fault;
-    if (parsed.family != LINK_IPV4 || enet_address_set_host_ip(address, parsed.name) != 0)
+    if (address->family != LINK_IPV4 && address->family != LINK_NAME)
         return "is not IPv4, which is all that ENet speaks";
-    address->port = parsed.port;
-    return parsed.port == 0 ? "has port 0; use the port that the daemon reports" : NULL;
+    return address->port == 0 ? "has port 0; use the port that the daemon reports" : NULL;
 }
 
 percept_status uplink_connect(struct uplink *uplink, const char *address, const struct token *token)
 {
-    ENetAddress parsed;
+    struct link_address parsed;
     const char *fault = parse_address(address, &parsed);
     if (fault) {
         (void)snprintf(uplink->error, CLIENT_ERROR_BYTES, "the address %s", fault);
@@ -294,8 +333,11 @@ percept_status uplink_connect(struct uplink *uplink, const char *address, const 
     }
     (void)snprintf(uplink->error, CLIENT_ERROR_BYTES, "the daemon has not answered yet");
     hang_up(uplink);
+    if (strcmp(parsed.name, uplink->address.name) != 0)
+        percept_resolver_free(&uplink->resolver);
     uplink->address = parsed;
     uplink->token = *token;
+    uplink->renewed_until_us = 0;
     uplink->clock_ms = enet_time_get();
     dial(uplink);
     enet_host_flush(uplink->host);
@@ -305,6 +347,7 @@ percept_status uplink_connect(struct uplink *uplink, const char *address, const 
 void uplink_close(struct uplink *uplink)
 {
     hang_up(uplink);
+    percept_resolver_free(&uplink->resolver);
     sodium_memzero(&uplink->token, sizeof uplink->token);
     if (uplink->host) {
         enet_host_destroy(uplink->host);

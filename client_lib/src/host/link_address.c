@@ -22,7 +22,7 @@ percept_status percept_link_set_address(struct link *link, const char *address,
     struct link_address parsed = {0};
     bool is_local = strncmp(address, LOCAL_ADDRESS, strlen(LOCAL_ADDRESS)) == 0;
     const char *problem =
-        is_local ? local_address_problem(address) : link_address_parse(address, &parsed);
+        is_local ? local_address_problem(address) : link_address_parse_remote(address, &parsed);
     if (problem)
         return percept_fail(error, PERCEPT_INVALID, "the address \"%.128s\" %s", address, problem);
     percept_link_close(link);

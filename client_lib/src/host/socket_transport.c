@@ -56,6 +56,7 @@ static void socket_close(struct link *link)
 {
     struct socket_connection *socket = link->connection;
     socket_disconnect(link);
+    percept_resolver_free(&socket->resolver);
     percept_queue_free(&socket->in);
     percept_queue_free(&socket->out);
     sodium_memzero(socket, sizeof *socket);
@@ -110,11 +111,31 @@ static void reset_silence(struct link *link)
     socket->heartbeat_sent = false;
 }
 
+/* An inspector is one of our tools, which tries only once, and so waits for the answer. */
+static enum resolution resolve(struct link *link, struct link_address *address, const char **cause)
+{
+    struct socket_connection *socket = link->connection;
+    int64_t patience_us = link->role == HOST_LINK__ROLE__ROLE_INSPECTOR ? link->hang_timeout_us : 0;
+    for (int64_t until_us = percept_clock_us() + patience_us;;) {
+        enum resolution resolution =
+            percept_resolve(&socket->resolver, &link->address, false, address, cause);
+        if (resolution != RESOLVING || percept_clock_us() >= until_us)
+            return resolution;
+        percept_stream_wait(NO_STREAM, false, RESOLVER_POLL_MS);
+    }
+}
+
 static void say_hello(struct link *link)
 {
     struct socket_connection *socket = link->connection;
     const char *cause;
-    socket->stream = percept_stream_open(&link->address, &cause);
+    struct link_address address;
+    enum resolution resolution = resolve(link, &address, &cause);
+    if (resolution == RESOLVING) {
+        socket->retry_at_us = percept_clock_us() + RESOLVER_POLL_MS * INT64_C(1000);
+        return;
+    }
+    socket->stream = resolution == RESOLVED ? percept_stream_open(&address, &cause) : NO_STREAM;
     if (socket->stream == NO_STREAM) {
         percept_link_drop(link, cause);
         return;

@@ -2,6 +2,7 @@
  * noticing a hang. */
 #pragma once
 
+#include "../resolver.h"
 #include "byte_queue.h"
 #include "link.h"
 
@@ -9,6 +10,7 @@
 struct socket_connection {
     intptr_t stream; /* NO_STREAM while down */
     bool challenged; /* the login has gone, and a Welcome is awaited */
+    struct resolver resolver;
     struct byte_queue in, out;
     const char *write_failure;
     struct link_transcript transcript;

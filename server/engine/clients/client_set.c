@@ -81,16 +81,18 @@ static struct view_terms terms_of(const struct grant *grant, const struct client
 
 /* --- The host's items --- */
 
+static bool is_new(const struct client_set *clients, const struct grant *grant)
+{
+    return grant->granted && !grant_of(clients, grant->client);
+}
+
 static bool check_room(struct client_set *clients, const struct grant *grant, struct error *error)
 {
-    struct grant_table *table = &clients->table;
-    size_t new_ids = !grant_table_find(table, grant->client);
     size_t new_slots = is_standing(grant) && !find_slot(clients, grant->client);
     size_t pending = clients->pending.count;
-    if (new_ids && table->grants.count + pending >= clients->limits->grants)
-        grant_table_prune(table, clients->recipients.now.wall_us);
-    if (new_ids && table->grants.count + pending >= clients->limits->grants)
-        return error_set(error, "the world knows %u client ids, which is limits.client_grants",
+    if (is_new(clients, grant) &&
+        clients->table.granted_count + clients->pending_new >= clients->limits->grants)
+        return error_set(error, "the world has granted %u clients, which is limits.client_grants",
                          clients->limits->grants);
     if (!new_slots || clients->slots.count + pending < clients->limits->clients)
         return true;
@@ -109,6 +111,7 @@ bool client_set_apply(struct client_set *clients, const struct item *item,
                    world_view_coordinates(world_view), error) &&
         check_room(clients, &grant, error)) {
         array_push(&clients->pending, grant);
+        clients->pending_new += is_new(clients, &grant);
         return true;
     }
     memory_free(grant.observers);
@@ -124,7 +127,9 @@ static enum refusal review_slot(const struct client_set *clients, const struct c
     const struct grant *grant = grant_of(clients, slot->client);
     if (!slot->session)
         return is_standing(grant) && grant->relay == slot->relay ? REFUSAL_NONE : REFUSAL_REVOKED;
-    if (grant_table_revokes(&clients->table, &slot->claims))
+    /* A client that is logged in is no stranger, whatever revocations have been forgotten. */
+    if (grant_table_find(&clients->table, slot->client) &&
+        grant_table_revokes(&clients->table, &slot->claims))
         return REFUSAL_REVOKED;
     if (grant)
         return grant->relay ? REFUSAL_RELAYED : REFUSAL_NONE;
@@ -145,12 +150,26 @@ static void review_slots(struct client_set *clients, const struct id_map *remove
             open_slot(clients, grant->client, NULL);
 }
 
-/* Removals come first, so that a frame can remove an entity, make it again and grant it anew. */
-static void apply_frame(struct client_set *clients, const struct world_view *world_view)
+static void apply_pending(struct client_set *clients)
 {
+    array_for(grant, &clients->pending)
+        grant_table_apply(&clients->table, grant, clients->recipients.now.wall_us);
+    clients->pending.count = clients->pending_new = 0;
+}
+
+/* Removals come first, so that a frame can remove an entity, make it again and grant it anew.
+ *
+ * A replayed removal ends no grant. The host has already turned it into revocations with the right
+ * times, and the client may since have been granted again and be logged in. */
+void client_set_commit(struct client_set *clients, const struct world_view *world_view,
+                       bool replayed)
+{
+    struct grant_table *table = &clients->table;
     uint64_t now_us = clients->recipients.now.wall_us;
     size_t count;
     const uint64_t *ids = world_view_removed(world_view, &count);
+    clients->has_frame = !replayed;
+    table->ended.count = 0;
     if (count == 0 && clients->pending.count == 0)
         return;
     struct id_map removed = {0};
@@ -159,14 +178,16 @@ static void apply_frame(struct client_set *clients, const struct world_view *wor
         id_map_put(&removed, ids[i], 0);
         if (world_view_find(world_view, ids[i]) == NO_INDEX)
             id_map_put(&still_gone, ids[i], 0);
-        grant_table_note_removal(&clients->table, (struct dated_removal){ids[i], now_us});
+        grant_table_note_removal(table, (struct dated_removal){ids[i], now_us});
     }
-    grant_table_end_entities(&clients->table, &removed, now_us);
-    array_for(grant, &clients->pending)
-        grant_table_apply(&clients->table, grant, now_us);
-    clients->pending.count = 0;
-    grant_table_end_entities(&clients->table, &still_gone, now_us);
+    if (!replayed)
+        grant_table_end_entities(table, &removed, now_us);
+    apply_pending(clients);
+    if (!replayed)
+        grant_table_end_entities(table, &still_gone, now_us);
+    array_keep(&table->ended, ended, !replayed && !grant_of(clients, ended->client));
     review_slots(clients, &removed);
+    grant_table_prune(table, clients->limits->grants, now_us);
     id_map_free(&removed);
     id_map_free(&still_gone);
 }
@@ -268,7 +289,7 @@ static void update_stale_views(struct client_set *clients, const struct world_vi
         if (!slot->stale)
             continue;
         const struct grant *grant = grant_of(clients, slot->client);
-        slot->progress = grant && grant->progress;
+
         slot->view.terms = terms_of(grant, slot, coordinates);
         view_prepare(&slot->view, &clients->interest_index, world_view);
     }
@@ -305,10 +326,12 @@ void client_set_serve(struct client_set *clients, const struct world_view *world
 void client_set_publish(struct client_set *clients, const struct world_view *world_view,
                         const struct client_inbox *inbox)
 {
-    apply_frame(clients, world_view);
-    clients->has_frame = true;
-    array_for(slot, &clients->slots)
+
+    array_for(slot, &clients->slots) {
+        const struct grant *grant = grant_of(clients, slot->client);
+        slot->progress = grant && grant->progress;
         slot->stale = true;
+    }
     client_set_serve(clients, world_view, inbox);
 }
 

@@ -21,16 +21,21 @@ struct client_set {
     const struct client_limits *limits;
     struct grant_table table;
     ARRAY(struct grant) pending; /* this frame's items */
+    size_t pending_new;          /* how many of them grant a client that has no grant */
     ARRAY(struct client_slot) slots;
     struct id_map by_client;
     struct interest_index interest_index;
-    bool has_frame; /* in this epoch */
+    bool has_frame; /* of the game's own, in this epoch */
     struct recipient_set recipients;
 };
 
 bool client_set_apply(struct client_set *clients, const struct item *item,
                       const struct world_view *world_view, struct error *error);
-/* After a frame: applies its removals, its items and then the messages, and updates every view. */
+/* Applies a frame's removals and then its items. The table's `ended` then has the grants that the
+ * host should hear of. A `replayed` frame is recovery's, and not the game's. */
+void client_set_commit(struct client_set *clients, const struct world_view *world_view,
+                       bool replayed);
+/* After that: applies the messages, and updates every view. */
 void client_set_publish(struct client_set *clients, const struct world_view *world_view,
                         const struct client_inbox *inbox);
 /* Between frames: applies the messages, and updates the views that they change. */

@@ -47,8 +47,19 @@ static uint64_t read_clocks(struct client_world *world)
 bool client_world_apply(struct client_world *world, const struct item *item,
                         const struct world_view *world_view, struct error *error)
 {
-    read_clocks(world);
     return client_set_apply(&world->clients, item, world_view, error);
+}
+
+void client_world_commit(struct client_world *world, const struct world_view *world_view,
+                         bool replayed, struct event_writer *events)
+{
+    read_clocks(world);
+    client_set_commit(&world->clients, world_view, replayed);
+    array_for(ended, &world->clients.table.ended)
+        events_note(events, EVENT_REVOKED, world_view_time_us(world_view),
+                    ended->removed_entity ? "remove" : "revoke", ended->client,
+                    ended->removed_entity ? "the client's entity was removed"
+                                          : "the client was revoked");
 }
 
 void client_world_relay(struct client_world *world, const HostLink__Relay *relay)

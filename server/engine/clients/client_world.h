@@ -11,6 +11,7 @@
 
 #include "engine/clients/verbs.h"
 #include "engine/services.h"
+#include "engine/wire/events.h"
 #include "proto/host_link/host_link.pb-c.h"
 #include "sim/summaries/world_view.h"
 #include "sim/world/frame.h"
@@ -30,12 +31,16 @@ struct client_world_setup {
 struct client_world *client_world_create(const struct client_world_setup *setup);
 void client_world_destroy(struct client_world *world);
 
-/* Checks an item whose verb client_verb knows, and holds it for the next publish. */
+/* Checks an item whose verb client_verb knows, and holds it for the next commit. */
 bool client_world_apply(struct client_world *world, const struct item *item,
                         const struct world_view *world_view, struct error *error);
 /* Holds what relayed clients gave the game, for the next publish or serve. */
 void client_world_relay(struct client_world *world, const HostLink__Relay *relay);
-/* Call after every frame, once its result is on its way to the host. A `mark` other than 0 always
+/* Call after every step. It applies the frame's grants, and adds an event for each that has ended.
+ * A `replayed` frame is one that the host's library made, to recover the world. */
+void client_world_commit(struct client_world *world, const struct world_view *world_view,
+                         bool replayed, struct event_writer *events);
+/* Call after that, once the frame's result is on its way to the host. A `mark` other than 0 always
  * comes back as the sequence of a Progress. */
 void client_world_publish(struct client_world *world, const struct world_view *world_view,
                           uint64_t mark);

@@ -77,6 +77,7 @@ void delivery_clear(struct delivery *delivery)
     array_free(&delivery->parcels);
     delivery->waiting = 0;
     delivery->time_us = 0;
+    delivery->has_light = false;
 }
 
 void delivery_put(struct delivery *delivery, const struct delivery_record *record)
@@ -101,6 +102,14 @@ void delivery_put(struct delivery *delivery, const struct delivery_record *recor
     delivery->sequence++;
     if (record->time_us > delivery->time_us)
         delivery->time_us = record->time_us;
+}
+
+void delivery_put_light(struct delivery *delivery, bool has_light, uint8_t light)
+{
+    delivery->has_light = has_light;
+    delivery->light = light;
+    delivery->sequence++;
+    delivery->owes_packet = true;
 }
 
 /* Gives whether the parcel is still needed. */
@@ -245,6 +254,8 @@ static Percept__Link__Update envelope(const struct delivery *delivery,
     update.spectate_revision = delivery->spectate_revision;
     update.has_stream = update.has_number = update.has_time_us = true;
     update.has_sequence = update.has_needs = true;
+    update.has_light = delivery->has_light;
+    update.light = delivery->light;
     update.has_epoch = update.epoch != 0;
     update.has_units_per_m = update.units_per_m != 1;
     update.has_spectate_revision = update.spectate_revision != 0;
@@ -262,6 +273,8 @@ bool delivery_next_packet(struct delivery *delivery, const struct delivery_world
 
     unsigned char records[PACKET_MESSAGE_MAX];
     Percept__Link__Update update = envelope(delivery, world);
+    Percept__Link__Refusal refusal = packet_refusal(delivery->refusal);
+    update.refusal = delivery->refusal != REFUSAL_NONE ? &refusal : NULL;
     size_t room =
         PACKET_MESSAGE_MAX - RECORDS_FIELD_BYTES - percept__link__update__get_packed_size(&update);
     update.records = (ProtobufCBinaryData){pack_records(delivery, records, room), records};

@@ -27,9 +27,13 @@ struct delivery {
     size_t next_put;        /* where the next record probably goes, since they come in order */
     uint64_t next_observer; /* where the next packet starts, so that none starves */
     int64_t time_us;        /* of the newest record */
-    uint64_t sequence;      /* how many records have been put */
+    uint64_t sequence;      /* how many records and lights have been put */
     uint64_t spectate_revision;
-    bool owes_packet; /* even with no record to carry */
+    /* Every packet carries these, so whichever packet arrives last is enough. */
+    bool has_light;
+    uint8_t light;        /* in RECORD_LIGHT_STEPS */
+    enum refusal refusal; /* why a relayed client is being sent an empty stream */
+    bool owes_packet;     /* even with no record to carry */
 
     uint64_t stream;
     uint32_t replica;      /* whose acknowledgements these are; 0 before the first */
@@ -47,6 +51,8 @@ void delivery_restart(struct delivery *delivery, uint64_t least_stream);
 /* Drops every record. Restart next, so that the client drops them too. */
 void delivery_clear(struct delivery *delivery);
 void delivery_put(struct delivery *delivery, const struct delivery_record *record);
+
+void delivery_put_light(struct delivery *delivery, bool has_light, uint8_t light);
 
 /* Gives whether the ack has a newer spectate request than any before. */
 bool delivery_take_ack(struct delivery *delivery, const struct client_ack *ack, uint64_t now_ms);

@@ -19,6 +19,8 @@ static Percept__Saved__Grant *save_grant(const struct grant *grant, struct arena
     saved->relay = grant->relay;
     saved->progress = grant->progress;
     saved->limited = grant->limited;
+    saved->persistent = grant->persistent;
+    saved->light = grant->light;
     saved->role = grant->role;
     saved->disclosure = grant->disclosure;
     saved->entity = grant->entity;
@@ -40,6 +42,7 @@ void grant_table_save(const struct grant_table *table, const uint8_t match[LINK_
     saved.version = GRANT_TABLE_VERSION;
     saved.match = (ProtobufCBinaryData){LINK_MATCH_BYTES, (uint8_t *)match};
     saved.forgotten_us = table->forgotten_us;
+    saved.strangers_valid_from_us = table->strangers_valid_from_us;
     saved.grants = arena_alloc(&arena, table->grants.count, sizeof *saved.grants);
     array_for(grant, &table->grants)
         saved.grants[saved.n_grants++] = save_grant(grant, &arena);
@@ -82,6 +85,8 @@ static void load_grant(struct grant_table *table, const Percept__Saved__Grant *s
         .relay = saved->relay,
         .progress = saved->progress,
         .limited = saved->limited,
+        .persistent = saved->persistent,
+        .light = saved->light,
         .role = (enum token_role)saved->role,
         .disclosure = (enum token_disclosure)saved->disclosure,
         .entity = saved->entity,
@@ -90,6 +95,9 @@ static void load_grant(struct grant_table *table, const Percept__Saved__Grant *s
     };
     if (saved->n_observers > 0)
         grant.observers = memory_copy(saved->observers, saved->n_observers, sizeof(uint64_t));
+    /* The table may have revoked this client since, and had no room to remember it. */
+    if (grant.valid_from_us < table->strangers_valid_from_us)
+        grant.valid_from_us = table->strangers_valid_from_us;
     grant_sort_observers(&grant);
     grant_table_add(table, &grant);
 }
@@ -104,6 +112,8 @@ static void merge(struct grant_table *table, const Percept__Saved__GrantTable *s
         if (!grant_table_removed_since(table, removal.entity, removal.time_us))
             grant_table_note_removal(table, removal);
     }
+    if (saved->strangers_valid_from_us > table->strangers_valid_from_us)
+        table->strangers_valid_from_us = saved->strangers_valid_from_us;
     if (saved->forgotten_us > table->forgotten_us)
         table->forgotten_us = saved->forgotten_us;
 }

@@ -1,5 +1,10 @@
 #include "engine/clients/grant_table.h"
 
+enum {
+    GRACE_S = 60,    /* a token may be renewed in the moment before its connection is ended */
+    SPARE_SHARE = 16 /* pruning frees this share of the table, so that it is rarely needed */
+};
+
 static int by_value(const void *a, const void *b)
 {
     return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
@@ -18,6 +23,8 @@ static bool check_item(const struct client_item *item, struct error *error)
     if (item->entity == 0 && item->disclosure != TOKEN_ALL)
         return error_set(error, "disclosure %s needs an entity",
                          token_disclosure_names[item->disclosure]);
+    if (item->entity == 0 && item->light)
+        return error_set(error, "`light` needs an entity");
     if (item->role == TOKEN_PLAYER && is_set(item->at.x))
         return error_set(error, "`at` is for spectators; a player's viewpoint is its entity");
     return true;
@@ -43,6 +50,8 @@ bool grant_read(struct grant *grant, const struct schema *verb, const struct fie
         .granted = true,
         .relay = item.relay,
         .progress = item.progress,
+        .persistent = item.persistent,
+        .light = item.light,
         .limited = observers != NULL,
         .role = (enum token_role)item.role,
         .disclosure = (enum token_disclosure)item.disclosure,
@@ -68,10 +77,16 @@ void grant_table_add(struct grant_table *table, const struct grant *grant)
 {
     id_map_put(&table->by_client, grant->client, (uint32_t)table->grants.count);
     array_push(&table->grants, *grant);
+    table->granted_count += grant->granted;
 }
 
-static void end_grant(struct grant *grant, uint64_t now_us)
+static void end_grant(struct grant_table *table, struct grant *grant, uint64_t removed_entity,
+                      uint64_t now_us)
 {
+    if (grant->granted) {
+        array_push(&table->ended, (struct ended_grant){grant->client, removed_entity});
+        table->granted_count--;
+    }
     memory_free(grant->observers);
     uint64_t from_us = (now_us > grant->newest_issued_us ? now_us : grant->newest_issued_us) + 1;
     *grant = (struct grant){
@@ -84,11 +99,12 @@ static void end_grant(struct grant *grant, uint64_t now_us)
 void grant_table_apply(struct grant_table *table, const struct grant *grant, uint64_t now_us)
 {
     if (!grant_table_find(table, grant->client))
-        grant_table_add(table, &(struct grant){.client = grant->client});
+        grant_table_add(table, &(struct grant){.client = grant->client,
+                                               .valid_from_us = table->strangers_valid_from_us});
     struct grant *held = &table->grants.items[id_map_find(&table->by_client, grant->client)];
     if (!grant->granted) {
         if (grant->valid_from_us == 0)
-            end_grant(held, now_us);
+            end_grant(table, held, 0, now_us);
         else if (grant->valid_from_us > held->valid_from_us)
             held->valid_from_us = grant->valid_from_us;
         return;
@@ -96,6 +112,7 @@ void grant_table_apply(struct grant_table *table, const struct grant *grant, uin
     struct grant before = *held;
     memory_free(before.observers);
     *held = *grant;
+    table->granted_count += !before.granted;
     held->valid_from_us = before.valid_from_us;
     if (grant->newest_issued_us == 0 || grant->newest_issued_us < before.newest_issued_us)
         held->newest_issued_us = before.newest_issued_us;
@@ -106,9 +123,12 @@ void grant_table_apply(struct grant_table *table, const struct grant *grant, uin
 void grant_table_end_entities(struct grant_table *table, const struct id_map *entities,
                               uint64_t now_us)
 {
+    if (entities->count == 0)
+        return;
     array_for(grant, &table->grants)
-        if (grant->entity != 0 && id_map_find(entities, grant->entity) != NO_INDEX)
-            end_grant(grant, now_us);
+        if (grant->entity != 0 && !grant->persistent &&
+            id_map_find(entities, grant->entity) != NO_INDEX)
+            end_grant(table, grant, grant->entity, now_us);
 }
 
 void grant_table_note_removal(struct grant_table *table, struct dated_removal removal)
@@ -124,15 +144,35 @@ void grant_table_note_removal(struct grant_table *table, struct dated_removal re
     table->oldest_removal = (table->oldest_removal + 1) % GRANT_TABLE_REMOVALS_MAX;
 }
 
-void grant_table_prune(struct grant_table *table, uint64_t now_us)
+/* The `valid_from_us` of the revocation that has `rank` older ones. */
+static uint64_t revocation_at(const struct grant_table *table, size_t rank)
 {
-    const uint64_t life_us = TOKEN_LIFE_MAX_S * UINT64_C(1000000);
-    size_t before = table->grants.count;
-    array_keep(&table->grants, grant, grant->granted || grant->valid_from_us + life_us > now_us);
-    if (table->grants.count == before)
+    ARRAY(uint64_t) times = {0};
+    array_reserve(&times, table->grants.count);
+    array_for(grant, &table->grants)
+        if (!grant->granted)
+            times.items[times.count++] = grant->valid_from_us;
+    array_sort(&times, by_value);
+    uint64_t time_us =
+        times.count > 0 ? times.items[rank < times.count ? rank : times.count - 1] : 0;
+    array_free(&times);
+    return time_us;
+}
+
+void grant_table_prune(struct grant_table *table, size_t most, uint64_t now_us)
+{
+    if (table->grants.count <= most)
         return;
-    id_map_free(&table->by_client);
-    table->by_client = (struct id_map){0};
+    const uint64_t life_us = (TOKEN_LIFE_MAX_S + GRACE_S) * UINT64_C(1000000);
+    array_keep(&table->grants, grant, grant->granted || grant->valid_from_us + life_us > now_us);
+    size_t wanted = most - most / SPARE_SHARE;
+    if (table->grants.count > wanted) {
+        uint64_t until_us = revocation_at(table, table->grants.count - wanted - 1);
+        array_keep(&table->grants, grant, grant->granted || grant->valid_from_us > until_us);
+        if (until_us > table->strangers_valid_from_us)
+            table->strangers_valid_from_us = until_us;
+    }
+    id_map_clear(&table->by_client);
     for (uint32_t i = 0; i < table->grants.count; i++)
         id_map_put(&table->by_client, table->grants.items[i].client, i);
 }
@@ -140,7 +180,7 @@ void grant_table_prune(struct grant_table *table, uint64_t now_us)
 bool grant_table_revokes(const struct grant_table *table, const struct token_claims *claims)
 {
     const struct grant *grant = grant_table_find(table, claims->client);
-    return grant && claims->issued_us < grant->valid_from_us;
+    return claims->issued_us < (grant ? grant->valid_from_us : table->strangers_valid_from_us);
 }
 
 bool grant_table_removed_since(const struct grant_table *table, uint64_t entity, uint64_t time_us)
@@ -157,5 +197,6 @@ void grant_table_free(struct grant_table *table)
         memory_free(grant->observers);
     array_free(&table->grants);
     array_free(&table->removals);
+    array_free(&table->ended);
     id_map_free(&table->by_client);
 }

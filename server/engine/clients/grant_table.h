@@ -18,7 +18,7 @@ struct grant {
     uint64_t client;
     uint64_t newest_issued_us, valid_from_us;
     bool granted; /* false once revoked: only the times above then matter */
-    bool relay, progress, limited;
+    bool relay, progress, limited, persistent, light;
     enum token_role role;
     enum token_disclosure disclosure;
     uint64_t entity;
@@ -31,10 +31,21 @@ struct dated_removal {
     uint64_t entity, time_us;
 };
 
+struct ended_grant {
+    uint64_t client;
+    uint64_t removed_entity; /* 0 if a `revoke` ended it */
+};
+
 /* A zeroed one is empty. */
 struct grant_table {
     ARRAY(struct grant) grants;
     struct id_map by_client;
+    size_t granted_count;
+    /* Stands in for the revocations that there was no room to keep: it is the `valid_from_us` of
+     * every client that the table has never heard of. */
+    uint64_t strangers_valid_from_us;
+    /* The grants that have ended since the caller last emptied this. */
+    ARRAY(struct ended_grant) ended;
     /* A ring, for tokens that no grant stands behind, such as those of `percept token`. Any that
      * names an entity and is older than the ring's memory is refused. */
     ARRAY(struct dated_removal) removals;
@@ -54,12 +65,13 @@ const struct grant *grant_table_find(const struct grant_table *table, uint64_t c
 void grant_table_apply(struct grant_table *table, const struct grant *grant, uint64_t now_us);
 /* Adds a grant as it is, times included. The client must be new to the grant table. */
 void grant_table_add(struct grant_table *table, const struct grant *grant);
-/* Revokes each grant of these entities. */
+/* Revokes each grant of these entities that is not persistent. */
 void grant_table_end_entities(struct grant_table *table, const struct id_map *entities,
                               uint64_t now_us);
 void grant_table_note_removal(struct grant_table *table, struct dated_removal removal);
-/* Forgets revocations that have outlived every token they refuse. */
-void grant_table_prune(struct grant_table *table, uint64_t now_us);
+/* If it knows over `most` clients, forgets the revocations that have outlived every token they
+ * refuse, and then the oldest others. No token that was refused becomes good. */
+void grant_table_prune(struct grant_table *table, size_t most, uint64_t now_us);
 
 bool grant_table_revokes(const struct grant_table *table, const struct token_claims *claims);
 bool grant_table_removed_since(const struct grant_table *table, uint64_t entity, uint64_t time_us);

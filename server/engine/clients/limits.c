@@ -6,7 +6,7 @@ static const struct setting rows[] = {
     ROW("clients", clients, INTEGER, 4000, 1, 1e5,
         "The most clients that one world sends summaries to, relayed ones included."),
     ROW("client_grants", grants, INTEGER, 65536, 1, 1e7,
-        "The most client ids that one world knows: granted, or revoked in the last day."),
+        "The most client ids that one world has granted at once. Revocations use the rest."),
     ROW("client_connections", connections, INTEGER, 4095, 1, 4095,
         "The most ENet connections to the daemon."),
     ROW("client_connections_per_address", connections_per_address, INTEGER, 1024, 1, 4095,

@@ -21,7 +21,9 @@ bool client_ack_read(const void *bytes, size_t size, struct client_ack *ack)
     *ack = (struct client_ack){.stream = wire->stream,
                                .window = {wire->newest, wire->received},
                                .replica = wire->replica,
-                               .ping = wire->ping};
+                               .ping = wire->ping,
+                               .renews = wire->has_renewed_until_us,
+                               .renewed_until_us = wire->renewed_until_us};
     bool good = !wire->spectate || read_spectate(wire->spectate, &ack->spectate);
     percept__link__ack__free_unpacked(wire, NULL);
     return good;

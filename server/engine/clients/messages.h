@@ -29,7 +29,8 @@ struct client_ack {
     uint64_t stream;
     struct window window;
     uint32_t replica;
-    bool ping;
+    bool ping, renews;
+    uint64_t renewed_until_us;
     struct spectate_request spectate;
 };
 

@@ -52,6 +52,7 @@ void recipients_open(struct recipient_set *set, uint64_t client, bool relay,
     recipient->session = join ? join->session : 0;
     recipient->relay = relay;
     recipient->leaves_ms = 0;
+    recipient->delivery.refusal = REFUSAL_NONE;
     recipient->delivery.replica = 0;
     recipient->delivery.spectate_revision = join ? join->ack.spectate.revision : 0;
     start_afresh(set, recipient);
@@ -66,7 +67,8 @@ void recipients_close(struct recipient_set *set, uint64_t client, enum refusal r
     ASSERT(recipient);
     recipients_refuse(set, recipient->session, refusal);
     if (recipient->relay) {
-        /* It has no connection to lose, so an empty stream clears its replica. */
+        /* It has no connection to lose, so an empty stream clears its replica and says why. */
+        recipient->delivery.refusal = refusal;
         start_afresh(set, recipient);
         recipient->leaves_ms = set->now.steady_ms + FAREWELL_MS;
     } else {

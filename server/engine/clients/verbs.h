@@ -8,7 +8,7 @@ struct client_item {
     uint64_t id, entity, issued_us;
     uint32_t role;       /* enum token_role */
     uint32_t disclosure; /* enum token_disclosure */
-    bool relay, progress;
+    bool relay, progress, persistent, light;
     struct vec3 at;
     struct field observers;
     int64_t expires_us;

@@ -6,10 +6,13 @@
 #include "engine/inspect/triangles.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <sodium.h>
+#include <stdio.h>
 
 enum {
-    FOUND_MAX = 8
+    FOUND_MAX = 8,
+    NAMES_BYTES_MAX = 8 << 20 /* entities past this are left out */
 };
 
 bool inspect_parse_id(const char *text, uint64_t *id)
@@ -120,6 +123,23 @@ static bool answer_find(struct sim *sim, const struct json_fields *request, byte
     return true;
 }
 
+static bool answer_names(struct sim *sim, byte_array *reply)
+{
+    const struct world_view *world_view = sim_world_view(sim);
+    write_open(reply, NULL, '{');
+    for (uint32_t slot = 0;
+         slot < world_view_slot_count(world_view) && reply->count < NAMES_BYTES_MAX; slot++) {
+        struct entity_view entity;
+        char key[sizeof "18446744073709551615"];
+        if (!world_view_entity(world_view, slot, &entity))
+            continue;
+        (void)snprintf(key, sizeof key, "%" PRIu64, entity.id);
+        write_text(reply, key, entity.name);
+    }
+    write_close(reply, '}');
+    return true;
+}
+
 static bool dispatch(struct sim *sim, const struct json_fields *request, byte_array *reply,
                      struct error *error)
 {
@@ -130,10 +150,12 @@ static bool dispatch(struct sim *sim, const struct json_fields *request, byte_ar
         return answer_mesh(sim, request, reply, error);
     if (ask && strcmp(ask, "explain") == 0)
         return answer_explain(sim, request, reply, error);
+    if (ask && strcmp(ask, "names") == 0)
+        return answer_names(sim, reply);
     if (ask && strcmp(ask, "find") == 0)
         return answer_find(sim, request, reply, error);
     return error_set(error, "a request must be a JSON object whose \"ask\" is snapshot, mesh, "
-                            "explain or find; use the percept of this daemon's release");
+                            "explain, names or find; use the percept of this daemon's release");
 }
 
 bool inspect_answer(struct sim *sim, const void *request, size_t size, byte_array *reply,

@@ -9,7 +9,8 @@
 enum {
     EVENT_REPLY = 9,
     EVENT_MESH_READY = 10,
-    EVENT_RESTORED = 14
+    EVENT_RESTORED = 14,
+    EVENT_REVOKED = 20
 };
 
 /* The id of a refusal that is about no one item. */

@@ -69,9 +69,7 @@ static bool transmit_last(struct connection_table *table, struct connection *con
 static void refuse_with(struct connection_table *table, struct connection *connection,
                         enum refusal code, const char *text)
 {
-    Percept__Link__Refusal refusal = PERCEPT__LINK__REFUSAL__INIT;
-    refusal.code = code;
-    refusal.retry = refusal_may_pass(code);
+    Percept__Link__Refusal refusal = packet_refusal(code);
     refusal.text = (char *)text;
     Percept__Link__Update update = PERCEPT__LINK__UPDATE__INIT;
     update.refusal = &refusal;
@@ -193,6 +191,27 @@ static void answer(struct connection_table *table, struct connection *connection
         senders_send(&table->senders, connection->session, message->bytes, message->size);
 }
 
+/* A token is renewed once a quarter of its life has gone, so that most of it is left for an outage.
+ * The client says what it has, so a renewal that is lost is simply made again. */
+static void renew_if_due(struct connection_table *table, struct connection *connection,
+                         uint64_t renewed_until_us)
+{
+    const struct token_claims *claims = &connection->claims;
+    uint64_t now_us = token_stamp(0);
+    uint64_t due_us = now_us + claims->life_us - claims->life_us / 4;
+    if (claims->expires_us > due_us || renewed_until_us > due_us)
+        return;
+    char token[TOKEN_TEXT_MAX];
+    Percept__Link__Renewal renewal = PERCEPT__LINK__RENEWAL__INIT;
+    renewal.expires_us = token_renew(table->keys.token, claims, now_us, token);
+    renewal.token = token;
+    Percept__Link__Update update = PERCEPT__LINK__UPDATE__INIT;
+    update.renewal = &renewal;
+    struct client_packet message;
+    packet_pack(&message, &update.base);
+    answer(table, connection, &message);
+}
+
 static void take_ack(struct connection_table *table, struct connection *connection,
                      const struct client_ack *ack)
 {
@@ -202,6 +221,8 @@ static void take_ack(struct connection_table *table, struct connection *connecti
         connection->since_ms = now_ms(table);
     mailbox_post(connection->world, (struct client_message){CLIENT_ACK, connection->claims.client,
                                                             connection->session, .ack = *ack});
+    if (is_live && ack->renews)
+        renew_if_due(table, connection, ack->renewed_until_us);
     /* A ping is answered here, so that a client stays connected while its world is busy. */
     if (is_live && ack->ping)
         answer(table, connection, &(struct client_packet){0});

@@ -1,5 +1,6 @@
-/* A long run outside CI: 1,000 observers, 500 clients that keep joining and leaving, and malformed
- * packets, against a daemon of its own. It fails if the daemon's memory is not flat.
+/* A long run outside CI: 1,000 observers, 500 players, team mates and spectators that keep coming
+ * and going, and malformed packets, against a daemon of its own.
+ * It fails if the daemon's memory is not flat.
  *
  *     meson test -C build --benchmark --verbose soak      (SOAK_S sets its length; 600) */
 #include "bench/random.h"
@@ -14,7 +15,8 @@ enum {
     GUARDS = 1000,
     FIRST_GUARD = 10000,
     CLIENTS = 500,
-    FIRST_CLIENT = 100, /* also the id of its entity */
+    FIRST_CLIENT = 100, /* also the id of the first entity */
+    TEAMS = 7,
     SIDE_M = 400,
     REPORTS = 10
 };
@@ -22,9 +24,12 @@ enum {
 static struct random chance = {1};
 static struct soak_client {
     percept_client *client;
+    uint64_t id; /* of its client; a new one each time that it joins */
+    unsigned team;
+    bool spectates;
     double x, z, heading;
 } members[CLIENTS];
-static uint64_t summaries;
+static uint64_t summaries, last_id = FIRST_CLIENT;
 
 static void on_changed(void *context, const percept_client *client, uint64_t observer)
 {
@@ -38,15 +43,31 @@ static void walk(struct soak_client *member, uint64_t id)
     member->x = fmod(member->x + 0.2 * cos(member->heading) + SIDE_M, SIDE_M);
     member->z = fmod(member->z + 0.2 * sin(member->heading) + SIDE_M, SIDE_M);
     stage_move(id, member->x, member->z);
+    percept_set_number(percept_host_entity(stage.host, id), "team", member->team);
 }
 
-/* One in four is revoked first, and one in a hundred spectates. */
+/* One in four leaves for good, by a revocation or the removal of its entity, and a new client takes
+ * its place. Of those who join, one in a hundred spectates and one in ten sees for its team. */
 static void rejoin(size_t index)
 {
-    uint64_t id = FIRST_CLIENT + index;
-    if (random_below(&chance, 4) == 0)
-        percept_set_id(percept_host_item(stage.host, "revoke"), "id", id);
-    percept_item *grant = stage_grant(id, index % 100 == 0 ? 0 : id);
+    struct soak_client *member = &members[index];
+    uint64_t entity = FIRST_CLIENT + index;
+    uint64_t leaving = member->id ? random_below(&chance, 8) : UINT64_MAX;
+    if (leaving == 0)
+        percept_set_id(percept_host_item(stage.host, "revoke"), "id", member->id);
+    if (leaving == 1)
+        percept_host_remove(stage.host, entity);
+    if (leaving == 1 && member->spectates)
+        percept_set_id(percept_host_item(stage.host, "revoke"), "id", member->id);
+    if (leaving <= 1 || member->id == 0)
+        member->id = ++last_id;
+    member->team = 2 + (unsigned)random_below(&chance, TEAMS);
+    walk(member, entity);
+    uint64_t role = random_below(&chance, 100);
+    member->spectates = role == 0;
+    percept_item *grant = stage_grant(member->id, member->spectates ? 0 : entity);
+    if (role >= 90)
+        percept_set_text(grant, "disclosure", "team");
     percept_set_number(grant, "progress", false);
     percept_client_destroy(members[index].client);
     members[index].client = percept_client_create(on_changed, NULL);
@@ -117,7 +138,8 @@ Test(soak, memory_stays_flat, .fini = stage_stop)
 {
     const char *length = getenv("SOAK_S");
     int64_t length_ms = 1000 * (length ? strtol(length, NULL, 10) : 600);
-    stage_start(NULL);
+    /* The limit is reached early on, so that the table of grants has stopped growing. */
+    stage_start("limits: {client_grants: 1000}");
     populate();
     ENetHost *noisy = enet_host_create(NULL, 64, 1, 0, 0);
     double memory_mb[REPORTS];

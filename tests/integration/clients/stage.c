@@ -1,6 +1,7 @@
 #include "integration/clients/stage.h"
 
 #include "base/array.h"
+#include "client_lib/src/client/client.h"
 
 #include <enet/enet.h>
 #include <stdio.h>
@@ -80,6 +81,9 @@ static void take_event(const percept_event *event)
         cr_assert_eq(
             percept_client_receive(stage.relayed[event->id], event->bytes, event->byte_count),
             PERCEPT_OK);
+    if (event->kind == PERCEPT_EVENT_REVOKED && is_ours)
+        stage.revoked[event->id] = scratch_format("%s", event->name);
+    stage.losses += event->kind == PERCEPT_EVENT_WORLD_LOST;
     if (event->kind == PERCEPT_EVENT_REFUSED)
         stage.refused = scratch_format("%s", event->text);
     if (event->kind == PERCEPT_EVENT_WORLD_LOST)
@@ -147,6 +151,13 @@ percept_client *stage_dial(const char *token)
     percept_client *client = stage_client(NULL, NULL);
     cr_assert_eq(percept_client_connect(client, stage.daemon.client, token), PERCEPT_OK);
     return client;
+}
+
+void stage_drop_connection(percept_client *client)
+{
+    enet_peer_disconnect_now(client->uplink.peer, 0);
+    client->uplink.peer = NULL;
+    client->uplink.state = UPLINK_WAITING;
 }
 
 void stage_await(percept_client *client, percept_status status)

@@ -22,6 +22,8 @@ struct client_stage {
     int64_t time_us;
     uint64_t progress[64];       /* by client id, from the last frame */
     percept_client *relayed[64]; /* by client id; the stage carries their bytes */
+    const char *revoked[64];     /* by client id: the verb that last ended its grant */
+    size_t losses;               /* of the world */
     const char *refused;         /* what the last frame refused, or NULL */
     const char *checkpoint;
     size_t checkpoint_size;
@@ -50,6 +52,8 @@ const char *stage_token(const percept_item *grant);
 percept_client *stage_client(percept_changed changed, void *context);
 percept_client *stage_dial(const char *token);
 percept_client *stage_join(const char *token);
+/* Hangs up as a timeout would. The client dials again when it is next polled. */
+void stage_drop_connection(percept_client *client);
 void stage_await(percept_client *client, percept_status status);
 void stage_expect_refusal(percept_client *client, percept_status status, const char *words);
 /* Waits until the client, direct or relayed, has all of the last frame. */

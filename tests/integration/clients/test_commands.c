@@ -62,6 +62,28 @@ Test(commands, watch_takes_a_token_and_a_viewpoint_and_names_bad_input)
            "none");
 }
 
+Test(commands, watch_shows_names_only_to_one_who_may_inspect_the_world)
+{
+    percept_set_text(percept_host_entity(stage.host, GUARD), "name", "w\u00e4chter");
+    percept_set_text(percept_host_entity(stage.host, PLAYER), "name", "thief");
+    stage_frames(40);
+    expect(RUN_PERCEPT("watch", LIVE, "--names", "--duration-s", "0"), 0, "thief");
+    struct process watch = START_PERCEPT("watch", LIVE, "--names", "--json");
+    process_await(&watch, watch.out_path, "\"target_name\":\"thief\"");
+    process_await(&watch, watch.out_path, "chter\"");
+    sleep_ms(300);
+    stage_guard(4, 1);
+    percept_set_text(percept_host_entity(stage.host, 4), "name", "late");
+    stage_frames(20);
+    process_await(&watch, watch.out_path, "\"observer_name\":\"late\"");
+    cr_assert_eq(process_end(&watch, SIGINT).status, 0);
+
+    const char *token = scratch_write("token", RUN_PERCEPT("token", LIVE).out);
+    expect(RUN_PERCEPT("watch", "--token-file", token, "--client-address", stage.daemon.client,
+                       "--connect", stage.daemon.host, "--names"),
+           2, "--names needs the host link");
+}
+
 Test(commands, meters_are_sorted_by_confidence_and_fit_the_screen)
 {
     percept_client *client = stage_join(stage_token(stage_grant(1, 0)));
@@ -72,7 +94,7 @@ Test(commands, meters_are_sorted_by_confidence_and_fit_the_screen)
     stage_catch_up(client, 1);
     const char *path = scratch_path("screen");
     FILE *out = fopen(path, "w");
-    meters_draw(out, client, "Watching.", 6);
+    meters_draw(out, client, &(struct name_directory){0}, "Watching.", 6);
     fclose(out);
     const char *screen = scratch_read(path, NULL);
     const char *first =

@@ -74,6 +74,16 @@ static bool release(struct proxy *proxy, struct held *held)
     return true;
 }
 
+/* A daemon of 1.0.0 uses whatever MTU the client asks for. */
+static void check_mtu_asked_for(const struct held *held)
+{
+    ENetProtocolConnect connect;
+    memcpy(&connect, held->bytes + sizeof(ENetProtocolHeader), sizeof connect);
+    cr_assert_eq(connect.header.command & ENET_PROTOCOL_COMMAND_MASK,
+                 ENET_PROTOCOL_COMMAND_CONNECT);
+    cr_assert_eq(ENET_NET_TO_HOST_32(connect.mtu), PACKET_DATAGRAM_MAX);
+}
+
 static void proxy_forward(struct proxy *proxy)
 {
     struct held held;
@@ -82,6 +92,8 @@ static void proxy_forward(struct proxy *proxy)
     for (int size; (size = enet_socket_receive(proxy->socket, &from, &buffer, 1)) > 0;) {
         held.size = (size_t)size;
         held.to_client = from.port == proxy->daemon.port;
+        if (!held.to_client && proxy->client.port == 0)
+            check_mtu_asked_for(&held);
         if (!held.to_client)
             proxy->client = from;
         if (held.size > proxy->largest_datagram)

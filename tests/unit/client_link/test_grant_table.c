@@ -51,10 +51,16 @@ Test(grant_table, a_revocation_is_kept_for_as_long_as_a_token_can_live)
     const uint64_t life_us = TOKEN_LIFE_MAX_S * UINT64_C(1000000);
     grant_table_apply(&table, &(struct grant){1}, 100);
     grant(2, 50);
-    grant_table_prune(&table, 100 + life_us);
-    cr_assert(refuses(1, 100));
-    grant_table_prune(&table, 101 + life_us);
-    cr_assert_null(grant_table_find(&table, 1));
+    grant_table_prune(&table, 1, 100 + life_us);
+    cr_assert(refuses(1, 100) && !refuses(1, 101) && !refuses(2, 50));
+    cr_assert_null(grant_table_find(&table, 1), "it was merged, for want of room");
+    grant(1, 0);
+    cr_assert(refuses(1, 100), "a new grant revives no old token");
+
+    grant_table_apply(&table, &(struct grant){3}, 5000);
+    grant_table_prune(&table, 2, 2 * life_us);
+    cr_assert_null(grant_table_find(&table, 3));
+    cr_assert_not(refuses(4, 200), "one that has outlived its tokens leaves no mark");
     cr_assert_eq(grant_table_find(&table, 2)->client, 2);
 }
 

@@ -29,7 +29,7 @@ static int connect_to(const char *text)
     cr_assert_null(link_address_parse(text, &address));
     bool is_unix = address.family == LINK_UNIX;
     struct sockaddr_un path = {.sun_family = AF_UNIX};
-    memcpy(path.sun_path, address.name, sizeof address.name);
+    memcpy(path.sun_path, address.name, LINK_PATH_BYTES + 1);
     struct sockaddr_in ip = {.sin_family = AF_INET,
                              .sin_port = htons(address.port),
                              .sin_addr = {htonl(INADDR_LOOPBACK)}};
