@@ -53,6 +53,7 @@ static struct column kind_and_range(const struct setting *row)
         return ranged(COLUMN_QUAT, -UNIT_LIMIT, UNIT_LIMIT);
     case SETTING_IDS:
     case SETTING_POSITIONS:
+    case SETTING_NUMBERS:
         break;
     }
     return (struct column){0};

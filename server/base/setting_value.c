@@ -36,7 +36,8 @@ void setting_describe(const struct setting *row, char *text, size_t size)
         [SETTING_SCALE] = "[x, y, z], each 0.000001 to 1000000 or the negative of that",
         [SETTING_ROTATION] = "a quaternion [x, y, z, w]",
         [SETTING_TRIPLE] = "[forward, up, right] in metres",
-        [SETTING_POINTS] = "1 to 8 heights or [forward, up, right], within 1000 m"};
+        [SETTING_POINTS] = "1 to 8 heights or [forward, up, right], within 1000 m",
+        [SETTING_NUMBERS] = NULL};
     if (fixed[row->type])
         format_text(text, size, "%s", fixed[row->type]);
     else if (row->type == SETTING_CHOICE || row->type == SETTING_CHOICES)
@@ -49,6 +50,9 @@ void setting_describe(const struct setting *row, char *text, size_t size)
         format_text(text, size, "up to %.0f names", row->most);
     else if (row->type == SETTING_IDS)
         format_text(text, size, "up to %.0f ids", row->most);
+    else if (row->type == SETTING_NUMBERS)
+        format_text(text, size, "up to %d numbers, each %.10g to %.10g", NUMBER_LIST_MAX,
+                    row->least, row->most);
     else if (row->type == SETTING_POSITIONS)
         format_text(text, size, "up to %.0f of [x, y, z]", row->most);
     else
@@ -292,6 +296,21 @@ static bool store_points(const struct store *store)
     return true;
 }
 
+static bool store_numbers(const struct store *store)
+{
+    const struct field *field = store->field;
+    if (field->count > NUMBER_LIST_MAX || (field->count > 0 && field->kind != FIELD_NUMBERS))
+        return refuse(store);
+    struct number_list list = {.count = (uint32_t)field->count};
+    for (size_t i = 0; i < field->count; i++) {
+        list.values[i] = field->numbers[i];
+        if (!(list.values[i] >= store->row->least && list.values[i] <= store->row->most))
+            return refuse(store);
+    }
+    *(struct number_list *)store->member = list;
+    return true;
+}
+
 bool setting_store(const struct setting *row, const struct field *field,
                    enum coordinates coordinates, void *settings, struct error *error)
 {
@@ -313,7 +332,8 @@ bool setting_store(const struct setting *row, const struct field *field,
                                                             [SETTING_SCALE] = store_vector,
                                                             [SETTING_ROTATION] = store_rotation,
                                                             [SETTING_TRIPLE] = store_vector,
-                                                            [SETTING_POINTS] = store_points};
+                                                            [SETTING_POINTS] = store_points,
+                                                            [SETTING_NUMBERS] = store_numbers};
     if (field->count == 0 && row->flags & SETTING_OPTIONAL) {
         setting_reset(row, settings);
         return true;

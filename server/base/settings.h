@@ -11,6 +11,7 @@
 enum {
     NAME_MAX_BYTES = 128,
     BODY_POINTS_MAX = 8,
+    NUMBER_LIST_MAX = 16,
     SCHEMA_TABLES_MAX = 24
 };
 
@@ -34,7 +35,8 @@ enum setting_type {
     SETTING_SCALE,     /* struct vec3: a factor for each of the world's axes, not 0 */
     SETTING_ROTATION,  /* struct quat */
     SETTING_TRIPLE,    /* struct vec3: [forward, up, right] in metres */
-    SETTING_POINTS     /* struct body_points: heights as numbers, or vectors */
+    SETTING_POINTS,    /* struct body_points: heights as numbers, or vectors */
+    SETTING_NUMBERS    /* struct number_list: each from `least` to `most` */
 };
 
 enum setting_flag {
@@ -46,6 +48,11 @@ enum setting_flag {
 struct text_list {
     const char *const *items;
     size_t count;
+};
+
+struct number_list {
+    uint32_t count;
+    double values[NUMBER_LIST_MAX];
 };
 
 struct body_points {

@@ -9,20 +9,21 @@ static const struct world_verb *const world_verbs[] = {
     &profile_verb,        &entity_verb,          &poses_verb,          &remove_verb,
     &occluder_verb,       &remove_occluder_verb, &opening_verb,        &remove_opening_verb,
     &teams_verb,          &relation_verb,        &subscribe_verb,      &unsubscribe_verb,
-    &trail_verb,          &contact_verb,         &pain_verb,
+    &trail_verb,          &contact_verb,         &pain_verb,           &stance_verb,
+    &light_verb,          &remove_light_verb,
 };
 
 static const struct command_verb *const command_verbs[] = {&confidence_verb, &evidence_verb,
-                                                           &forget_verb};
+                                                           &forget_verb, &poll_sensor_verb};
 
 const struct query_verb *const query_verbs[] = {
-    &visible_query,        &in_range_query, &all_in_range_query, &beliefs_query,
-    &lines_of_sight_query, &sensor_query,   &explain_query,      NULL,
+    &visible_query, &in_range_query, &all_in_range_query, &beliefs_query, &lines_of_sight_query,
+    &sensor_query,  &explain_query,  &light_at_query,     NULL,
 };
 
 /* A profile's tables, after its own and the senses'. */
-static const struct settings_table *const later_tables[] = {&belief_table, &squad_table,
-                                                            &sensor_table, &replication_table};
+static const struct settings_table *const later_tables[] = {
+    &belief_table, &alert_table, &squad_table, &sensor_table, &replication_table};
 
 size_t list_actions(const struct sense *const *senses, struct action actions[CATALOG_MAX])
 {

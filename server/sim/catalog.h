@@ -7,7 +7,7 @@
 struct sense;
 
 enum {
-    CATALOG_MAX = 40
+    CATALOG_MAX = 48
 };
 
 struct catalog {

@@ -68,6 +68,15 @@ static bool can_place(const struct mind *mind, const struct command_target *abou
            error_set(error, "a new belief about target 0 needs at");
 }
 
+/* Whether the observer takes the command. If so, a command about target 0 now has its place. */
+static bool accept(struct sim *sim, struct mind *mind, struct command_target *about)
+{
+    return !world_entity(&sim->world, mind->slot)->down &&
+           (about->subject.slot != NOBODY ||
+            mind_choose_place(mind, &about->subject, about->position, INFINITY, sim->world.time_us,
+                              &sim->main.outbox));
+}
+
 static bool apply_confidence(struct sim *sim, const struct item *item, struct error *error)
 {
     struct belief_command command;
@@ -76,7 +85,8 @@ static bool apply_confidence(struct sim *sim, const struct item *item, struct er
     if (!address(sim, &confidence_verb, item, &command, &mind, &about, error) ||
         !can_place(mind, &about, error))
         return false;
-    mind_set_confidence(mind, &about, command.value, sim->world.time_us, &sim->main.outbox);
+    if (accept(sim, mind, &about))
+        mind_set_confidence(mind, &about, command.value, sim->world.time_us, &sim->main.outbox);
     return true;
 }
 
@@ -96,8 +106,14 @@ static bool apply_evidence(struct sim *sim, const struct item *item, struct erro
         return false;
     if (command.duration_us > 0 && !is_set(command.floor) && !is_set(command.ceiling))
         return error_set(error, "it needs a floor or a ceiling");
-    struct bound bound = {about.subject.slot, (char *)command.tag, command.floor, command.ceiling,
-                          sim->world.time_us + command.duration_us};
+    if (!accept(sim, mind, &about))
+        return true;
+    struct bound bound = {about.subject.slot,
+                          (char *)command.tag,
+                          command.floor,
+                          command.ceiling,
+                          sim->world.time_us + command.duration_us,
+                          about.subject.place};
     if (!mind_set_bound(mind, &about, bound, sim->world.time_us, &sim->main.outbox))
         return error_set(error,
                          "the observer already holds %d pieces of evidence, which is the limit",
@@ -121,9 +137,10 @@ static bool apply_forget(struct sim *sim, const struct item *item, struct error 
         return false;
     senses_forget(&sim->senses, mind->slot, about.subject.slot);
     sim_take_observations(sim, &sim->main.senses, mind->slot);
-    uint32_t index = mind_find(mind, about.subject.slot);
-    if (index != NO_INDEX)
+    for (uint32_t index; (index = mind_find(mind, about.subject.slot)) != NO_INDEX;)
         mind_expire(mind, index, sim->world.time_us, &sim->main.outbox);
+    alert_note_clue(&mind->alert, about.subject.slot, 0);
+    squads_forget(&sim->squads, mind->slot, about.subject.slot);
     return true;
 }
 
@@ -133,3 +150,38 @@ const struct command_verb forget_verb = {
      {&forget_table},
      VERB_SETS("observer", "target")},
     apply_forget};
+
+struct sensor_poll {
+    uint64_t observer;
+    const char *key;
+};
+
+static const struct setting poll_rows[] = {
+    REQUIRED_ID(struct sensor_poll, observer, "The observer."),
+    REQUIRED_NAME(struct sensor_poll, key, "The sensor's key."),
+};
+
+static const struct settings_table poll_table = SETTINGS_TABLE("", struct sensor_poll, poll_rows);
+
+static bool apply_poll(struct sim *sim, const struct item *item, struct error *error)
+{
+    struct sensor_poll poll;
+    struct entity *observer;
+    if (!world_read(&sim->world, &poll_sensor_verb.schema, item, &poll, error) ||
+        !world_find_observer(&sim->world, "observer", poll.observer, &observer, error) ||
+        !sensor_declared(&sim->world, observer, poll.key, error))
+        return false;
+    /* An observer that is not awake has no sensors running, and their values stay at 0. */
+    struct sensor *sensor =
+        sensors_find(&sim->sensors.items[world_slot(&sim->world, observer)], poll.key);
+    if (sensor)
+        sensor_poll(sensor, observer, &sim->main.sensors, &sim->main.outbox);
+    return true;
+}
+
+const struct command_verb poll_sensor_verb = {
+    {"poll_sensor",
+     "Polls a sensor in this frame, outside its schedule, and writes its value.",
+     {&poll_table},
+     VERB_SETS("observer", "key")},
+    apply_poll};

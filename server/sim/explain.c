@@ -35,6 +35,8 @@ static const char *hindrance(const struct pair_inquiry *inquiry, const struct ch
     *reason = REASON_DISABLED;
     if (!channel->settings->enabled)
         return "switched off in the profile";
+    if (inquiry->observer->down)
+        return "the observer is down";
     if (inquiry->observer->dormant)
         return "the observer is dormant";
     if (!world_is_awake(world, inquiry->observer))
@@ -43,9 +45,11 @@ static const char *hindrance(const struct pair_inquiry *inquiry, const struct ch
     if (inquiry->slot == inquiry->observer->target)
         return "nothing senses itself, or what stands for it";
     if (channel->sense->gather && !observer_notices(world, inquiry->observer, inquiry->slot))
-        return arena_format(arena,
-                            "the target is %s to it, which the profile's affiliation leaves out",
-                            relation_names[relation_of(world, inquiry->observer, inquiry->slot)]);
+        return arena_format(
+            arena, "the target %s %s to it, which the profile's affiliation leaves out",
+            relation_is_assumed(world, inquiry->observer, inquiry->slot) ? "is disguised, and seems"
+                                                                         : "is",
+            relation_names[relation_of(world, inquiry->observer, inquiry->slot)]);
     return NULL;
 }
 
@@ -65,7 +69,10 @@ static void explain_sample(const struct pair_inquiry *inquiry, struct sense_cont
     note_verdict(why, &finding.sample);
     facts_id(why, "emitter", world_entity(world, finding.emitter)->id);
     facts_number(why, "pain_factor", context->pain);
-    bool active = channel_detection(channel, inquiry->slot) != NULL;
+    const struct detection *detection = channel_detection(channel, inquiry->slot);
+    bool active = detection != NULL;
+    if (channel->settings->cap < 1)
+        facts_number(why, "cap", channel->settings->cap);
     facts_bool(why, "active", active);
     const struct deferred_pair *deferred = channel_deferred_pair(channel, inquiry->slot);
     if (deferred)
@@ -73,7 +80,14 @@ static void explain_sample(const struct pair_inquiry *inquiry, struct sense_cont
     else if (channel->sampled_us >= 0)
         facts_number(why, "sample_age_s", seconds(world->time_us - channel->sampled_us));
     struct fact *text = facts_find(why, "text");
-    if (text && active != (finding.sample.strength > 0))
+    if (text && active && finding.sample.strength == 0 && channel->settings->hold_us > 0) {
+        int64_t failed_us =
+            detection->failure != REASON_NONE ? detection->failed_us : world->time_us;
+        double left_s =
+            greater(0, seconds(failed_us + channel->settings->hold_us - world->time_us));
+        facts_number(why, "hold_left_s", left_s);
+        text->text = arena_format(why->arena, "%s; it is held for %.2f s more", text->text, left_s);
+    } else if (text && active != (finding.sample.strength > 0))
         text->text =
             arena_format(why->arena, "%s; it will %s at its next sample%s", text->text,
                          active ? "end" : "begin", deferred ? ", which waits for rays" : "");
@@ -103,6 +117,33 @@ static void explain_sense(const struct pair_inquiry *inquiry, struct channel *ch
         facts_bool(why, "sensed", false);
         facts_text(why, "text", inquiry->target ? "it comes only as instants" : "nothing to sense");
     }
+}
+
+/* Adds what the observer makes of the target besides its confidence. Returns words for that. */
+static const char *explain_outlook(const struct pair_inquiry *inquiry, const struct mind *mind,
+                                   const struct belief *belief, struct fact *root)
+{
+    const struct world *world = &inquiry->sim->world;
+    const char *text = "";
+    double alert = alert_level(&mind->alert, world->time_us);
+    if (belief->place != 0)
+        facts_number(root, "place", belief->place);
+    if (belief->clue.value > 0) {
+        facts_number(root, "clue", belief->clue.value);
+        text = "; it is a clue, and so no threat";
+    }
+    if (inquiry->target && (is_set(inquiry->target->disguise_team) ||
+                            relation_is_assumed(world, inquiry->observer, inquiry->slot))) {
+        bool fooled = relation_is_assumed(world, inquiry->observer, inquiry->slot);
+        facts_bool(root, "fooled", fooled);
+        text = fooled ? "; it takes the target for another team's"
+                      : "; it knows the target's real team";
+    }
+    if (alert == 0)
+        return text;
+    facts_number(root, "alert", alert);
+    return arena_format(root->arena, "%s; alert at %.2f multiplies its gains by %.2f", text, alert,
+                        1 + mind->alert.extra_gain);
 }
 
 static const char *explain_belief(const struct pair_inquiry *inquiry, struct fact *root)
@@ -161,7 +202,11 @@ static bool answer_explain(struct sim *sim, const struct item *item, struct sim_
     facts_id(root, "observer", observer->id);
     facts_id(root, "target", inquiry.target ? inquiry.target->id : 0);
     const char *text = explain_belief(&inquiry, root);
-    facts_text(root, "text", "belief: %s", text);
+    const struct mind *mind = &sim->minds.items[world_slot(world, observer)];
+    uint32_t index = mind_find(mind, inquiry.slot);
+    const struct belief *belief =
+        index == NO_INDEX ? &(struct belief){0} : &mind->beliefs.items[index];
+    facts_text(root, "text", "belief: %s%s", text, explain_outlook(&inquiry, mind, belief, root));
     answer->value = facts_find(root, "confidence")->number;
     struct fact *senses = facts_map(root, "senses");
     array_for(channel, &sim->senses.perceivers.items[world_slot(world, observer)].channels) {

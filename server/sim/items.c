@@ -1,6 +1,7 @@
 /* Applies a frame's items, and refuses each bad one alone. */
 #include "sim/state.h"
 #include "sim/world/mesh_updates.h"
+#include "sim/world/presets.h"
 
 #include <inttypes.h>
 
@@ -53,6 +54,27 @@ void items_look_up(struct sim *sim, const struct frame *frame)
     }
 }
 
+static void take_stimulus(struct sim *sim, struct stimulus *stimulus)
+{
+    struct mind *mind = &sim->minds.items[stimulus->observer];
+    struct event_outbox *outbox = &sim->main.outbox;
+    int64_t now_us = sim->world.time_us;
+    if (stimulus->subject.slot == NOBODY) {
+        double confidence =
+            lesser(stimulus->most, greater(stimulus->gain * stimulus->cap, stimulus->least));
+        if (!mind_choose_place(mind, &stimulus->subject, stimulus->position,
+                               stimulus->hurts ? INFINITY : confidence, now_us, outbox))
+            return;
+        if (stimulus->event != NO_INDEX)
+            outbox->events.items[stimulus->event].place = stimulus->subject.place;
+    }
+    mind_apply_stimulus(mind, stimulus, now_us, outbox);
+    if (stimulus->hurts) {
+        mind_raise_alert(mind, stimulus->subject.id, 1, now_us, outbox);
+        disguises_reveal(sim, stimulus->observer, stimulus->subject.slot);
+    }
+}
+
 static bool apply(struct sim *sim, const struct action *action, const struct item *item,
                   struct error *error)
 {
@@ -62,8 +84,7 @@ static bool apply(struct sim *sim, const struct action *action, const struct ite
         return action->command->apply(sim, item, error);
     bool good = action->sense->apply(&sim->senses, item, error);
     array_for(stimulus, &sim->senses.stimuli)
-        mind_apply_stimulus(&sim->minds.items[stimulus->observer], stimulus, sim->world.time_us,
-                            &sim->main.outbox);
+        take_stimulus(sim, stimulus);
     sim->senses.stimuli.count = 0;
     return good;
 }
@@ -124,8 +145,36 @@ static void name_any_cycle(const struct sim *sim, const struct frame *frame, siz
     }
 }
 
+/* This fails only at the limit of definitions. The item that named the preset is then refused. */
+static void define_preset(struct world *world, const char *name)
+{
+    uint32_t index;
+    struct error error;
+    for (const struct preset *preset = presets; name[0] && preset->name; preset++)
+        if (strcmp(preset->name, name) == 0 &&
+            !profiles_find(&world->profiles, name, &index, &error))
+            profile_verb.apply(
+                world, &(struct item){"profile", preset->fields, preset->field_count}, &error);
+}
+
+/* Presets come before the frame's own definitions, which may name their senses. */
+static void define_presets(struct sim *sim, const struct frame *frame)
+{
+    for (size_t i = 0; i < frame->item_count; i++) {
+        const struct action *action = sim->item_actions.items[i];
+        if (action && action->world == &entity_verb) {
+            define_preset(&sim->world, item_text(&frame->items[i], "profile"));
+        } else if (action && action->world == &profile_verb) {
+            define_preset(&sim->world, item_text(&frame->items[i], "name"));
+            define_preset(&sim->world, item_text(&frame->items[i], "extends"));
+        }
+    }
+}
+
 void items_apply(struct sim *sim, const struct frame *frame, enum verb_stage stage)
 {
+    if (stage == STAGE_DEFINE)
+        define_presets(sim, frame);
     for (int pass = 0; stage == STAGE_DEFINE && pass < DEFINITION_PASSES_MAX; pass++)
         if (!try_definitions(sim, frame))
             break;

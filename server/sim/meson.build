@@ -5,5 +5,6 @@ subdir('beliefs')
 subdir('summaries')
 subdir('checkpoint')
 sim_sources += files(
-  'catalog.c', 'commands.c', 'explain.c', 'items.c', 'parallel_for.c', 'queries.c', 'reconcile.c',
+  'catalog.c', 'commands.c', 'disguises.c',
+  'explain.c', 'items.c', 'parallel_for.c', 'queries.c', 'reconcile.c',
   'sim.c', 'validate.c')

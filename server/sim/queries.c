@@ -208,25 +208,51 @@ static bool answer_sensor(struct sim *sim, const struct item *item, struct sim_a
         return read_category(sim, &question, answer, error);
     if (!world_find_observer(&sim->world, "observer", question.observer, &observer, error))
         return false;
-    const struct resolved_profile *profile = world_profile(&sim->world, observer);
-    struct nearest nearest = {.wanted = question.key};
-    for (size_t i = 0; i < profile->section_count; i++) {
-        const struct section *section = &profile->sections[i];
-        const struct sensor_settings *settings = section->values;
-        if (section->table != &sensor_table || !settings->enabled)
-            continue;
-        if (strcmp(section->name, question.key) == 0) {
-            poll_now(sim, observer, settings, answer);
-            return true;
-        }
-        nearest_offer(&nearest, section->name);
-    }
-    return undefined_name("sensor", &nearest, error);
+    const struct sensor_settings *settings =
+        sensor_declared(&sim->world, observer, question.key, error);
+    if (settings)
+        poll_now(sim, observer, settings, answer);
+    return settings != NULL;
 }
 
 const struct query_verb sensor_query = {
     {"sensor", "A sensor's value now, even a dormant observer's.", {&sensor_question_table}},
     answer_sensor};
+
+struct light_question {
+    uint64_t entity;
+    struct vec3 at;
+};
+
+static const struct setting light_rows[] = {
+    OPTIONAL_AT(struct light_question, "The point."),
+    SETTING(struct light_question, entity, ID, 0, 0, 0,
+            "Or the entity, for the mean over its body's points."),
+};
+
+static const struct settings_table light_table =
+    SETTINGS_TABLE("", struct light_question, light_rows);
+
+static bool answer_light(struct sim *sim, const struct item *item, struct sim_answer *answer,
+                         struct error *error)
+{
+    const struct world *world = &sim->world;
+    struct light_question question;
+    struct entity *body = NULL;
+    if (!world_read(world, &light_at_query.schema, item, &question, error))
+        return false;
+    if (is_set(question.at.x) == (question.entity != 0))
+        return error_set(error, "it needs one of at and entity");
+    if (question.entity != 0 && !world_find(world, "entity", question.entity, &body, error))
+        return false;
+    slot_array *scratch = &sim->main.senses.spare;
+    answer->value =
+        body ? light_on_body(world, body, scratch) : light_at_point(world, question.at, scratch);
+    return true;
+}
+
+const struct query_verb light_at_query = {
+    {"light_at", "The light, 0 to 1, at a point or on an entity.", {&light_table}}, answer_light};
 
 bool sim_query(struct sim *sim, const struct item *query, struct sim_answer *answer,
                struct error *error)

@@ -17,13 +17,17 @@ static bool reconsider(const struct world *world, struct mind *mind, size_t inde
     const struct entity *target = slot == NOBODY ? NULL : world_entity(world, slot);
     if (!observer->changed && !(target && target->changed))
         return true;
-    if (!entity_observes(observer) || (target && target->removed))
+    if (!entity_observes(observer) || observer->down || (target && target->removed))
         return false;
     struct belief *belief = &mind->beliefs.items[index];
     struct evidence_subject subject = subject_of(world, observer, slot);
+    /* A disguise that works, or a clue that was cleared away, leaves the belief to fade. */
+    if (!subject.noticed &&
+        (belief->active || belief->clue.value > 0 || relation_is_assumed(world, observer, slot)))
+        return true;
     if (belief->noticed && !subject.noticed)
         return false;
-    belief->noticed = subject.noticed;
+    belief->noticed = subject.clue ? belief->noticed : subject.noticed;
     belief->relation = subject.relation;
     mind_wake_belief(mind, index, world->time_us);
     return true;
@@ -38,6 +42,10 @@ static void adopt_profile(const struct world *world, struct mind *mind, uint32_t
         *mind = (struct mind){
             .slot = slot, .id = observer->id, .at = observer->at, .drift_us = world->time_us};
     mind->settings = profile_section(profile, &belief_table);
+    mind->alert.settings = profile_section(profile, &alert_table);
+    mind->alert.due_us = 0;
+    if (observer->down || mind->alert.settings->half_life_s == 0)
+        mind->alert.level = 0;
     bool reports = observer->squad != 0 && world_is_awake(world, observer);
     mind->report_interval_us = reports ? squad->interval_us : -1;
 }
@@ -63,6 +71,8 @@ static void reconcile(struct sim *sim, uint32_t slot)
             mind_expire(mind, index, world->time_us, outbox);
     }
     if (!entity_observes(entity)) {
+        mind->alert.level = 0;
+        mind->alert.due_us = 0;
         mind_end_frame(mind, world->time_us, outbox);
         mind_free(mind);
     }

@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/prefetch.h"
+#include "sim/senses/sight.h"
 #include "sim/state.h"
 #include "sim/world/mesh_updates.h"
 
@@ -31,12 +32,19 @@ static void thread_free(struct sim_thread *thread)
     array_free(&thread->reporters);
 }
 
+static void link_profile(struct resolved_profile *profile)
+{
+    const struct belief_settings *belief = profile_section(profile, &belief_table);
+    sight_link(profile, belief->detect, belief->leak_per_s);
+}
+
 static void declare_senses(struct sim *sim, const struct sense *const *senses)
 {
     struct error never;
     catalog_init(&sim->catalog, senses);
     list_actions(senses, sim->actions);
     sim->world.profiles.schema = *catalog_verb(&sim->catalog, profile_verb.schema.name, &never);
+    sim->world.profiles.link = link_profile;
     const char **name = sim->world.built_in_senses;
     for (; *senses; senses++)
         if (strcmp((*senses)->table->prefix, CUSTOM_SENSES) != 0)
@@ -133,6 +141,7 @@ static void advance(struct sim *sim, struct sim_thread *thread, uint32_t observe
 
 static void plan(struct sim *sim, struct sim_thread *thread, uint32_t observer)
 {
+    senses_queue_moved(&sim->senses, &thread->senses, observer);
     budget_plan(&sim->senses, &thread->senses, observer);
 }
 
@@ -249,9 +258,11 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     items_apply(sim, frame, STAGE_DEFINE);
     mesh_updates_apply(&sim->world, frame);
     items_apply(sim, frame, STAGE_CHANGE);
+    disguises_keep_impressions(sim);
     sim_commit(sim);
 
     items_apply(sim, frame, STAGE_ACT);
+    disguises_update(sim);
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
 
     share_rays(sim);

@@ -9,7 +9,7 @@
 #include "sim/world/limits.h"
 
 /* Raised whenever the same frames would give other events. */
-#define SIM_VERSION 1
+#define SIM_VERSION 2
 
 struct sim;
 struct sense;

@@ -58,6 +58,7 @@ struct sim {
     struct squads squads;
     uint64_t frame_count;
     bool warned_misplaced;
+    bool impressions_changed; /* since the last commit */
 
     struct catalog catalog;
     struct action actions[CATALOG_MAX]; /* in the catalog's order */
@@ -77,9 +78,9 @@ struct sim {
     struct arena answer_arena;
 };
 
-extern const struct command_verb confidence_verb, evidence_verb, forget_verb;
+extern const struct command_verb confidence_verb, evidence_verb, forget_verb, poll_sensor_verb;
 extern const struct query_verb visible_query, in_range_query, all_in_range_query, beliefs_query,
-    lines_of_sight_query, sensor_query, explain_query;
+    lines_of_sight_query, sensor_query, explain_query, light_at_query;
 
 /* catalog.c. Each list is in the catalog's order. */
 size_t list_actions(const struct sense *const *senses, struct action actions[CATALOG_MAX]);
@@ -87,6 +88,13 @@ extern const struct query_verb *const query_verbs[];
 
 /* validate.c: describes the first broken invariant, or gives NULL. Call it between frames. */
 const char *sim_validate(const struct sim *sim);
+
+/* disguises.c. First, between a frame's changes and their commit: */
+void disguises_keep_impressions(struct sim *sim);
+/* While the frame's actions apply: from now on, the observer knows the target's real team. */
+void disguises_reveal(struct sim *sim, uint32_t observer, uint32_t target);
+/* After them, and before any sample. It commits again if a relation has changed. */
+void disguises_update(struct sim *sim);
 
 /* items.c */
 void items_look_up(struct sim *sim, const struct frame *frame);

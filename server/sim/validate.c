@@ -35,14 +35,17 @@ static const char *check_channel(const struct sim *sim, const struct mind *mind,
                                  const struct channel *channel)
 {
     const struct world *world = &sim->world;
+    const struct entity *observer = world_entity(world, mind->slot);
     REQUIRE(channel->runs || channel->detections.count == 0, "a detection by a sense that is off");
     array_for(detection, &channel->detections) {
         REQUIRE(detection == channel->detections.items || detection[-1].target < detection->target,
                 "detections out of order");
         REQUIRE(holds_entity(world, detection->target) &&
-                    observer_notices(world, world_entity(world, mind->slot), detection->target),
+                    (observer_notices(world, observer, detection->target) ||
+                     detection_outlasts_affiliation(world, observer, detection)),
                 "a detection of a target that the observer does not notice");
-        REQUIRE(detection->strength > 0 && detection->strength <= 1,
+        REQUIRE((detection->strength > 0) == (detection->failure == REASON_NONE) &&
+                    detection->strength <= 1,
                 "a detection with an impossible strength");
         uint32_t index = mind_find(mind, detection->target);
         REQUIRE(index != NO_INDEX && mind->beliefs.items[index].active,
@@ -64,10 +67,13 @@ static const char *check_belief(const struct sim *sim, const struct mind *mind, 
     const struct world *world = &sim->world;
     const struct belief_key *key = &mind->keys.items[index];
     const struct belief *belief = &mind->beliefs.items[index];
-    REQUIRE(index == 0 || key[-1].target < key->target, "beliefs out of order");
+    REQUIRE(index == 0 || key[-1].target < key->target || key->target == NOBODY,
+            "beliefs out of order");
     REQUIRE(belief->target == 0 || (holds_entity(world, key->target) &&
                                     world_entity(world, key->target)->id == belief->target),
             "a belief about an entity that is not there");
+    REQUIRE(belief->target == 0 ? mind->keys.count - index <= PLACES_MAX : belief->place == 0,
+            "an impossible place");
     REQUIRE(belief->state < STATE_EXPIRED, "an expired belief that was kept");
     REQUIRE(belief->start >= 0 && belief->start <= 1 && belief->limit >= 0 && belief->limit <= 1,
             "a confidence outside 0 to 1");

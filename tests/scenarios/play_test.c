@@ -39,6 +39,21 @@ Test(play, sight)
     play_folder("sight");
 }
 
+Test(play, corrections)
+{
+    play_folder("corrections");
+}
+
+Test(play, stealth)
+{
+    play_folder("stealth");
+}
+
+Test(play, presets)
+{
+    play_folder("presets");
+}
+
 Test(play, senses)
 {
     play_folder("senses");

@@ -98,6 +98,21 @@ static void add_belief(json_t *line, const struct event *event, enum coordinates
     set_position(line, "position", event->position, coordinates);
 }
 
+static void add_target(json_t *line, const struct event *event)
+{
+    json_object_set_new(line, "target", line_id(event->target));
+    if (event->place != 0)
+        json_object_set_new(line, "place", json_integer(event->place));
+}
+
+static void add_clue(json_t *line, const struct event *event, enum coordinates coordinates)
+{
+    json_object_set_new(line, "value", line_number(event->value));
+    set_position(line, "position", event->position, coordinates);
+    if (event->emitter != 0)
+        json_object_set_new(line, "emitter", line_id(event->emitter));
+}
+
 static void add_sensor(json_t *line, const struct event *event)
 {
     const struct event_extra *extra = event->extra;
@@ -111,17 +126,16 @@ static void add_sensor(json_t *line, const struct event *event)
 
 json_t *line_from_event(const struct event *event, enum coordinates coordinates)
 {
-    static const char *const names[] = {[EVENT_SENSE] = "sense",
-                                        [EVENT_STATE] = "state",
-                                        [EVENT_THREAT] = "threat",
-                                        [EVENT_AWARENESS] = "awareness",
-                                        [EVENT_SENSOR] = "sensor"};
-    if (event->kind < EVENT_SENSE || event->kind > EVENT_SENSOR)
+    static const char *const names[] = {
+        [EVENT_SENSE] = "sense",         [EVENT_STATE] = "state",      [EVENT_THREAT] = "threat",
+        [EVENT_AWARENESS] = "awareness", [EVENT_SENSOR] = "sensor",    [EVENT_CLUE] = "clue",
+        [EVENT_ALERT] = "alert",         [EVENT_SEARCHED] = "searched"};
+    if (event->kind >= COUNT_OF(names) || !names[event->kind])
         return NULL;
     json_t *line = line_start(event->time_us, names[event->kind]);
     json_object_set_new(line, "observer", line_id(event->observer));
-    if (event->kind <= EVENT_THREAT)
-        json_object_set_new(line, "target", line_id(event->target));
+    if (event->kind != EVENT_AWARENESS && event->kind != EVENT_SENSOR)
+        add_target(line, event);
     if (event->kind == EVENT_SENSE)
         add_sense(line, event, coordinates);
     else if (event->kind == EVENT_STATE)
@@ -130,14 +144,18 @@ json_t *line_from_event(const struct event *event, enum coordinates coordinates)
         set_text(line, "level", threat_names[event->threat]);
     else if (event->kind == EVENT_AWARENESS)
         set_text(line, "level", awareness_names[event->awareness]);
-    else
+    else if (event->kind == EVENT_SENSOR)
         add_sensor(line, event);
+    else if (event->kind == EVENT_CLUE)
+        add_clue(line, event, coordinates);
+    else if (event->kind == EVENT_ALERT)
+        json_object_set_new(line, "value", line_number(event->value));
     return line;
 }
 
 static void add_subjects(json_t *line, const struct item *query)
 {
-    static const char *const keys[] = {"observer", "target", "category", "key"};
+    static const char *const keys[] = {"observer", "target", "category", "key", "entity"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const struct field *field = field_find(query->fields, query->field_count, keys[i]);
         uint64_t id;
@@ -153,7 +171,8 @@ static json_t *belief_list(const struct sim_answer *answer, enum coordinates coo
     json_t *list = json_array();
     for (size_t i = 0; i < answer->belief_count; i++) {
         const struct event *belief = &answer->beliefs[i];
-        json_t *row = json_pack("{so}", "target", line_id(belief->target));
+        json_t *row = json_object();
+        add_target(row, belief);
         add_belief(row, belief, coordinates);
         set_text(row, "threat", threat_names[belief->threat]);
         set_text(row, "awareness", awareness_names[belief->awareness]);

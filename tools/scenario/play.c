@@ -63,6 +63,9 @@ static void send_poses(percept_host *host, const struct item *item)
     const struct field *facing = field_find(item->fields, item->field_count, "facing");
     percept_host_poses(host, ids->count, ids->ids, at ? at->numbers : NULL,
                        facing ? facing->numbers : NULL, NULL);
+    const struct field *look = field_find(item->fields, item->field_count, "look");
+    if (look)
+        percept_host_looks(host, ids->count, ids->ids, look->numbers);
 }
 
 static void send_query(struct player *player, const struct step *step, uint64_t hunter)

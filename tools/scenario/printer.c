@@ -158,6 +158,10 @@ static void put_timeline(const struct printer *printer, const json_t *line)
         {"beliefs", "asked: {observer} believes"},
         {"lines_of_sight", "asked: the lines of sight pass {shares}"},
         {"poll", "asked: {key} is {value}"},
+        {"clue", "{observer} learns of the clue {target} at {position}"},
+        {"alert", "{observer} has an alert level of {value}"},
+        {"searched", "{observer} has nowhere left to look for {target}"},
+        {"light_at", "asked: the light is {value}"},
     };
     fprintf(printer->out, "%8.3f s  ", json_number_value(json_object_get(line, "t")));
     for (size_t i = 0; i < COUNT_OF(forms); i++)

@@ -99,7 +99,7 @@ SCHEMA(hunt_schema, "hunt", struct hunt_fields, hunt_rows,
        "patrol goes on afterwards.");
 
 struct poses_fields {
-    struct field ids, at, facing;
+    struct field ids, at, facing, look;
 };
 
 static const struct setting poses_rows[] = {
@@ -107,6 +107,8 @@ static const struct setting poses_rows[] = {
             .flags = SETTING_REQUIRED),
     SETTING(struct poses_fields, at, POSITIONS, 0, 0, POSES_MOST, "A position for each."),
     SETTING(struct poses_fields, facing, POSITIONS, 0, 0, POSES_MOST, "A direction for each."),
+    SETTING(struct poses_fields, look, POSITIONS, 0, 0, POSES_MOST,
+            "Where each head looks; [0, 0, 0] is along its facing."),
 };
 SCHEMA(poses_schema, "poses", struct poses_fields, poses_rows, "Moves many entities at once.");
 

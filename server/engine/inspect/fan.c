@@ -23,7 +23,7 @@ void fan_write(const struct world_view *world_view, const struct observer_view *
     struct ray_filter filter = RAY_FILTER_ALL;
     filter.layers = observer->obstruct_layers;
     filter.owners[0] = observer->entity.id;
-    double heading = atan2(observer->entity.facing.z, observer->entity.facing.x);
+    double heading = atan2(observer->entity.look.z, observer->entity.look.x);
     double half = observer->sight_half_angle_deg * RADIANS_PER_DEGREE;
     double range_m = observer->sight_range_m;
     ray_hit_array ray_hits = {0};

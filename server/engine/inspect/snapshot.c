@@ -45,6 +45,14 @@ static void write_entity(byte_array *json, const struct entity_view *entity)
     write_number(json, "team", entity->team, 0);
     write_vector(json, "at", entity->at);
     write_vector(json, "facing", entity->facing);
+    if (!vec3_equal(entity->look, entity->facing))
+        write_vector(json, "look", entity->look);
+    if (entity->down)
+        write_bool(json, "down", true);
+    if (entity->clue > 0)
+        write_number(json, "clue", entity->clue, 3);
+    if (!isnan(entity->disguise_team))
+        write_number(json, "disguise_team", entity->disguise_team, 0);
 }
 
 static bool more_pressing(const struct belief_view *a, const struct belief_view *b)
@@ -68,6 +76,10 @@ static void write_beliefs(byte_array *json, belief_view_array *beliefs, size_t m
         write_number(json, "confidence", best->confidence, 3);
         write_text(json, "state", state_names[best->state]);
         write_bool(json, "seen", best->seen);
+        if (best->place != 0)
+            write_number(json, "place", best->place, 0);
+        if (best->is_clue)
+            write_bool(json, "clue", true);
         write_vector(json, "position", best->position);
         write_close(json, '}');
         *best = beliefs->items[--beliefs->count];
@@ -85,6 +97,12 @@ static size_t fan_ray_count(const struct snapshot_request *request, uint64_t obs
     return 0;
 }
 
+static void write_light_on(struct snapshot *snapshot, uint32_t slot)
+{
+    if (world_view_ambient_light(snapshot->world_view) < 1)
+        write_number(snapshot->json, "light", world_view_light(snapshot->world_view, slot), 3);
+}
+
 static void write_observer(struct snapshot *snapshot, uint32_t slot,
                            const struct observer_view *observer)
 {
@@ -92,6 +110,9 @@ static void write_observer(struct snapshot *snapshot, uint32_t slot,
     bool is_focus = observer->entity.id == snapshot->request->focus;
     write_open(json, NULL, '{');
     write_entity(json, &observer->entity);
+    write_light_on(snapshot, slot);
+    if (observer->alert > 0)
+        write_number(json, "alert", observer->alert, 3);
     write_text(json, "profile", observer->profile);
     write_text(json, "awareness", awareness_names[observer->awareness]);
     write_bool(json, "dormant", observer->dormant);
@@ -125,6 +146,7 @@ static void write_entities(struct snapshot *snapshot)
             continue;
         write_open(snapshot->json, NULL, '{');
         write_entity(snapshot->json, &entity);
+        write_light_on(snapshot, slot);
         write_close(snapshot->json, '}');
     }
     write_close(snapshot->json, ']');
@@ -205,6 +227,33 @@ static void write_scenery(struct snapshot *snapshot)
     write_close(snapshot->json, ']');
 }
 
+static void write_lights(struct snapshot *snapshot)
+{
+    byte_array *json = snapshot->json;
+    struct light_view light;
+    write_number(json, "ambient_light", world_view_ambient_light(snapshot->world_view), 3);
+    open_list(snapshot, "lights");
+    for (size_t i = 0; world_view_lamp(snapshot->world_view, i, &light); i++) {
+        if (!has_room(snapshot))
+            continue;
+        write_open(json, NULL, '{');
+        write_id(json, "id", light.id);
+        write_text(json, "name", light.name);
+        write_bool(json, "enabled", light.enabled);
+        write_number(json, "intensity", light.intensity, 3);
+        if (!isnan(light.at.x)) {
+            write_vector(json, "at", light.at);
+            write_number(json, "range_m", light.range_m, 3);
+        }
+        if (!isnan(light.facing.x)) {
+            write_vector(json, "facing", light.facing);
+            write_number(json, "half_angle_deg", light.half_angle_deg, 3);
+        }
+        write_close(json, '}');
+    }
+    write_close(json, ']');
+}
+
 static void write_sounds(struct snapshot *snapshot)
 {
     byte_array *json = snapshot->json;
@@ -248,6 +297,7 @@ void snapshot_write(const struct world_view *world_view, const struct snapshot_r
     write_axes(json, world_view_coordinates(world_view));
     write_entities(&snapshot);
     write_scenery(&snapshot);
+    write_lights(&snapshot);
     write_sounds(&snapshot);
     write_number(json, "omitted", (double)snapshot.omitted, 0);
     write_close(json, '}');

@@ -15,9 +15,8 @@ static const struct file_section {
     const char *key, *verb;
     enum node_kind kind; /* a map by name, or a list */
 } sections[] = {
-    {"materials", "material", NODE_MAP},
-    {"level_materials", "level_material", NODE_LIST},
-    {"pains", "pain_type", NODE_MAP},
+    {"materials", "material", NODE_MAP}, {"level_materials", "level_material", NODE_LIST},
+    {"pains", "pain_type", NODE_MAP},    {"stances", "stance", NODE_MAP},
     {"profiles", "profile", NODE_MAP},
 };
 

@@ -3,7 +3,8 @@
 
 #include "files/yaml/items.h"
 
-#define DEFINITION_SECTIONS "include", "materials", "level_materials", "pains", "profiles"
+#define DEFINITION_SECTIONS                                                                        \
+    "include", "materials", "level_materials", "pains", "stances", "profiles"
 
 /* Appends a `material`, `level_material`, `pain_type` or `profile` item for each entry of those
  * sections of `root`. Those of the files that it includes come first. Other keys are the caller's.

@@ -34,9 +34,9 @@ __attribute__((always_inline)) static inline double threat_of(const struct mind 
                                                               double confidence, int64_t time_us,
                                                               double *most)
 {
-    double hostility = belief_is_hostile(belief)              ? 1
-                       : belief->relation == RELATION_NEUTRAL ? NEUTRAL_HOSTILITY
-                                                              : 0;
+    double hostility = belief_is_hostile(belief)   ? 1
+                       : belief_is_neutral(belief) ? NEUTRAL_HOSTILITY
+                                                   : 0;
     double proximity =
         greater(0, 1 - vec3_distance(mind->at, belief->position) * (1 / PROXIMITY_M));
     double rest = BASE_WEIGHT +
@@ -68,9 +68,9 @@ static inline unsigned next_level(unsigned level, double value, const double *th
 
 static void count_awareness(struct mind *mind, struct belief *belief)
 {
-    unsigned most = belief_is_hostile(belief)              ? TOP_LEVEL
-                    : belief->relation == RELATION_NEUTRAL ? AWARENESS_PERIPHERAL
-                                                           : AWARENESS_UNAWARE;
+    unsigned most = belief_is_hostile(belief)   ? TOP_LEVEL
+                    : belief_is_neutral(belief) ? AWARENESS_PERIPHERAL
+                                                : AWARENESS_UNAWARE;
     uint8_t counted = (uint8_t)(belief->awareness < most ? belief->awareness : most);
     if (counted == belief->counted)
         return;
@@ -198,6 +198,8 @@ static float soonest_review(const struct mind *mind)
 void mind_end_frame(struct mind *mind, int64_t time_us, struct event_outbox *outbox)
 {
     mind_advance(mind, time_us, outbox);
+    if (mind->alert.due_us <= time_us)
+        mind_update_alert(mind, time_us, outbox);
     if (mind->review_at > mind->drift)
         return;
     const struct belief_settings *settings = mind->settings;

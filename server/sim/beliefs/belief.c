@@ -31,7 +31,7 @@ enum state belief_next_state(const struct belief *belief, const struct belief_se
         if (!contact)
             return STATE_LOST;
         if (confidence <= release * settings->detect)
-            return STATE_SUSPECTED;
+            return belief->was_tracked ? STATE_LOST : STATE_SUSPECTED;
         return confidence >= settings->track && precise && in_state_us >= settings->track_after_us
                    ? STATE_TRACKED
                    : STATE_DETECTED;
@@ -110,8 +110,15 @@ static const struct belief_dynamics *dynamics_of(const struct belief *belief,
 static inline bool set_curve(struct belief *belief, const struct belief_dynamics *dynamics,
                              double confidence, int64_t time_us)
 {
-    double rise = belief->rate * dynamics->gain, speed = rise + dynamics->leak_per_s;
-    double limit = rise > 0 ? rise / speed : 0;
+    double rise = belief->rate * dynamics->gain * (1 + belief->extra_gain);
+    double speed = rise + dynamics->leak_per_s, limit = rise > 0 ? rise / speed : 0;
+    if (belief->cap > 0 && confidence > belief->cap) {
+        speed = dynamics->leak_per_s;
+        limit = 0;
+    } else if (belief->cap > 0 && confidence == belief->cap && limit > confidence) {
+        speed = 0;
+        limit = confidence;
+    }
     /* An unchanged curve is not restarted, so that it gives the same bits at every frame rate. */
     if (speed == belief->speed_per_s && limit == belief->limit)
         return false;
@@ -186,6 +193,10 @@ int64_t belief_next_wake_us(const struct belief *belief, const struct belief_set
         dynamics.above = NOT_ABOVE;
     int64_t wake_us =
         next_wake_us(belief, settings, &dynamics, bounds, confidence, time_us, roughly);
+    double cap = belief->cap;
+    if (cap > 0 && belief->speed_per_s > 0 && (confidence - cap) * (belief->limit - cap) < 0 &&
+        bounds->floor < cap && cap < bounds->ceiling)
+        keep_sooner(&wake_us, crossing_us(belief, cap, confidence, time_us, false), time_us);
     if (!belief->active)
         keep_sooner(&wake_us, belief->contact_us, time_us);
     if (!belief->precise)

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/exact_math.h"
+#include "sim/world/entity.h"
 #include "sim/world/event.h"
 #include "sim/world/frame.h"
 
@@ -30,6 +31,7 @@ struct belief_settings {
     double reacquire_gain, leak_per_s;
     double suspected_half_life_s, lost_half_life_s, remembered_half_life_s;
     int64_t track_after_us, min_lost_us;
+    double place_radius_m;
 
     double fastest_decay_per_s;
     /* By level, never falling, and then one that is never reached. */
@@ -51,11 +53,16 @@ struct belief {
     bool active, precise, seen; /* some sense is active; a precise one is; sight is */
     bool noticed;               /* the target passed the affiliation when last looked at */
     bool has_hurt;
-    bool bounded;     /* evidence sets a floor or a ceiling */
-    bool told;        /* the host was sent a state event, so it must get the final one */
-    bool reports_now; /* to the squad, in this frame */
+    bool bounded;      /* evidence sets a floor or a ceiling */
+    bool told;         /* the host was sent a state event, so it must get the final one */
+    bool reports_now;  /* to the squad, in this frame */
+    bool was_tracked;  /* and the game has not set its confidence or a ceiling since */
+    uint8_t place;     /* among the beliefs about target 0, from 1; else 0 */
+    double cap;        /* above it, the active senses add nothing; 0 for none */
+    double extra_gain; /* from the observer's alert */
 
     struct vec3 position;
+    int64_t position_us; /* when that was observed, by this observer or a mate */
     int64_t observed_us; /* of the last precise sample, while they follow one another; else -1 */
     double closing_mps;
     /* Contact outlasts the senses until these times. `own_contact_us` leaves out squad reports. */
@@ -65,6 +72,7 @@ struct belief {
     double harm;
     int64_t harm_us;
     uint64_t target;
+    struct clue clue; /* as last sensed */
 };
 
 /* The floor and ceiling that the `evidence` verb has put on one belief, over all its pieces. */
@@ -116,6 +124,13 @@ static inline double belief_confidence(const struct belief *belief,
     return clamp(confidence, bounds->floor, bounds->ceiling);
 }
 
+/* At a wake: a curve that has just crossed the cap is taken to be exactly on it. */
+static inline double belief_stop_at_cap(const struct belief *belief, double confidence)
+{
+    bool crossed = (belief->start - belief->cap) * (confidence - belief->cap) < 0;
+    return belief->cap > 0 && crossed ? belief->cap : confidence;
+}
+
 static inline void belief_restart(struct belief *belief, double confidence, int64_t time_us)
 {
     belief->start = confidence;
@@ -124,7 +139,12 @@ static inline void belief_restart(struct belief *belief, double confidence, int6
 
 static inline bool belief_is_hostile(const struct belief *belief)
 {
-    return belief->relation == RELATION_ENEMY || belief->has_hurt;
+    return (belief->relation == RELATION_ENEMY || belief->has_hurt) && belief->clue.value == 0;
+}
+
+static inline bool belief_is_neutral(const struct belief *belief)
+{
+    return belief->relation == RELATION_NEUTRAL && belief->clue.value == 0;
 }
 
 static inline bool belief_has_contact(const struct belief *belief,

@@ -26,6 +26,8 @@ static const struct setting rows[] = {
               "Of confidence with no contact, in undetected and suspected."),
     HALF_LIFE(lost_half_life_s, 4, "Of confidence with no contact, in lost."),
     HALF_LIFE(remembered_half_life_s, 10, "Of confidence with no contact, in remembered."),
+    ROW(place_radius_m, NUMBER, 0, 0, 1e5,
+        "Sourceless stimuli further apart than this are separate beliefs; 0 makes them one."),
 };
 
 static bool finish(void *untyped, struct error *error)

@@ -1,2 +1,2 @@
 sim_sources += files(
-  'appraisal.c', 'belief.c', 'belief_settings.c', 'mind.c', 'squads.c')
+  'alert.c', 'appraisal.c', 'belief.c', 'belief_settings.c', 'mind.c', 'places.c', 'squads.c')

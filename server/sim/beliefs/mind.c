@@ -35,14 +35,17 @@ __attribute__((noinline)) static void add(struct mind *mind, size_t index,
                                           struct vec3 position, int64_t time_us)
 {
     *array_insert(&mind->keys, index) = (struct belief_key){subject->slot, 0, time_us};
-    *array_insert(&mind->beliefs, index) = (struct belief){.target = subject->id,
-                                                           .relation = subject->relation,
-                                                           .noticed = subject->noticed,
-                                                           .position = position,
-                                                           .start_us = time_us,
-                                                           .entered_us = time_us,
-                                                           .observed_us = -1,
-                                                           .report_us = -1};
+    *array_insert(&mind->beliefs, index) =
+        (struct belief){.target = subject->id,
+                        .relation = subject->relation,
+                        .noticed = subject->noticed,
+                        .place = subject->place,
+                        .clue = subject->clue ? *subject->clue : (struct clue){0},
+                        .position = position,
+                        .start_us = time_us,
+                        .entered_us = time_us,
+                        .observed_us = -1,
+                        .report_us = -1};
     mind->level_counts[AWARENESS_UNAWARE]++;
 }
 
@@ -50,9 +53,18 @@ static inline size_t find_or_add(struct mind *mind, const struct evidence_subjec
                                  const struct vec3 *position, int64_t time_us)
 {
     size_t index = place_of(mind, subject->slot);
+    while (subject->slot == NOBODY && index < mind->keys.count &&
+           mind->beliefs.items[index].place != subject->place)
+        index++;
     if (!holds(mind, index, subject->slot))
         add(mind, index, subject, *position, time_us);
     return index;
+}
+
+static bool is_bound_on(const struct mind *mind, size_t index, const struct bound *bound)
+{
+    return bound->target == mind->keys.items[index].target &&
+           bound->place == mind->beliefs.items[index].place;
 }
 
 /* The floor and ceiling from the evidence that lasts beyond `after_us`. */
@@ -63,7 +75,7 @@ static struct confidence_bounds bounds_after(const struct mind *mind, size_t ind
     if (!mind->beliefs.items[index].bounded)
         return bounds;
     array_for(bound, &mind->bounds) {
-        if (bound->target != mind->keys.items[index].target || bound->until_us <= after_us)
+        if (!is_bound_on(mind, index, bound) || bound->until_us <= after_us)
             continue;
         bounds.any = true;
         bounds.has_floor |= is_set(bound->floor);
@@ -87,10 +99,11 @@ double mind_confidence(const struct mind *mind, size_t index, int64_t time_us)
     return belief_confidence(&mind->beliefs.items[index], &bounds, time_us);
 }
 
-static void drop_bounds(struct mind *mind, uint32_t target, int64_t until_us)
+static void drop_bounds(struct mind *mind, size_t index, int64_t until_us)
 {
     for (size_t i = mind->bounds.count; i-- > 0;) {
-        if (mind->bounds.items[i].target == target && mind->bounds.items[i].until_us <= until_us) {
+        if (is_bound_on(mind, index, &mind->bounds.items[i]) &&
+            mind->bounds.items[i].until_us <= until_us) {
             memory_free(mind->bounds.items[i].tag);
             array_remove(&mind->bounds, i);
         }
@@ -108,7 +121,8 @@ struct event belief_event(const struct mind *mind, size_t index, enum event_kind
                           .position = belief->position,
                           .value = confidence,
                           .state = belief->state,
-                          .threat = belief->threat};
+                          .threat = belief->threat,
+                          .place = belief->place};
 }
 
 struct event_scope belief_scope(const struct mind *mind, size_t index, unsigned level)
@@ -133,7 +147,9 @@ static void clear_threat(struct mind *mind, size_t index, int64_t time_us,
 static void drop(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox)
 {
     clear_threat(mind, index, time_us, outbox);
-    drop_bounds(mind, mind->keys.items[index].target, NEVER_US);
+    drop_bounds(mind, index, NEVER_US);
+    if (mind->alert.is_held)
+        mind->alert.due_us = 0;
     ASSERT(mind->level_counts[mind->beliefs.items[index].counted] > 0);
     mind->level_counts[mind->beliefs.items[index].counted]--;
     array_remove(&mind->keys, index);
@@ -149,6 +165,7 @@ static void enter(struct mind *mind, size_t index, enum state state, double conf
         clear_threat(mind, index, time_us, outbox);
     belief->state = (uint8_t)state;
     belief->entered_us = time_us;
+    belief->was_tracked |= state == STATE_TRACKED;
     struct event event = belief_event(mind, index, EVENT_STATE, confidence, time_us);
     bool is_last = state == STATE_EXPIRED || state == STATE_UNDETECTED;
     bool wanted =
@@ -177,9 +194,9 @@ static void apply_rules(struct mind *mind, size_t index, struct event_outbox *ou
     int64_t time_us = key->wake_us;
     ASSERT(time_us >= belief->start_us);
     struct confidence_bounds bounds = mind_bounds(mind, index);
-    double confidence = belief_confidence(belief, &bounds, time_us);
+    double confidence = belief_stop_at_cap(belief, belief_confidence(belief, &bounds, time_us));
     if (bounds.until_us <= time_us) {
-        drop_bounds(mind, key->target, time_us);
+        drop_bounds(mind, index, time_us);
         confidence = expire_bounds(belief, &bounds, mind_bounds(mind, index), time_us);
         belief->bounded = bounds.any;
     }
@@ -192,6 +209,9 @@ static void apply_rules(struct mind *mind, size_t index, struct event_outbox *ou
     }
     if (!belief->precise && time_us >= belief->precise_us)
         belief->closing_mps = 0;
+    if (mind->alert.settings->half_life_s > 0 || belief->clue.value > 0)
+        mind->alert.due_us = 0;
+    belief->extra_gain = mind->alert.extra_gain;
     bool curve_changed = belief_update_curve(belief, mind->settings, &bounds, confidence, time_us);
     key->wake_us = belief_next_wake_us(belief, mind->settings, &bounds, confidence, time_us,
                                        curve_changed && belief->active);
@@ -224,7 +244,7 @@ bool mind_forecast(const struct mind *mind, size_t index, enum state *state, int
         double confidence =
             bounds.until_us <= *time_us
                 ? expire_bounds(&belief, &bounds, bounds_after(mind, index, *time_us), *time_us)
-                : belief_confidence(&belief, &bounds, *time_us);
+                : belief_stop_at_cap(&belief, belief_confidence(&belief, &bounds, *time_us));
         *state = belief_next_state(&belief, mind->settings, &bounds, confidence, *time_us);
         if (*state != belief.state)
             return true;
@@ -275,11 +295,28 @@ static bool try_update_rate(struct mind *mind, size_t index, const struct observ
 {
     struct belief *belief = &mind->beliefs.items[index];
     struct belief_key *key = &mind->keys.items[index];
-    if (!belief->precise || !seen->any_precise || belief->bounded || key->wake_us <= time_us ||
+    if (!belief->precise || !seen->any_precise || belief->bounded || belief->cap > 0 ||
+        key->wake_us <= time_us ||
         !belief_update_rate(belief, mind->settings, time_us, &key->wake_us))
         return false;
     mind->wake_us = key->wake_us < mind->wake_us ? key->wake_us : mind->wake_us;
     return true;
+}
+
+static void take_clue(struct mind *mind, size_t index, const struct clue *clue, int64_t time_us)
+{
+    struct clue *held = &mind->beliefs.items[index].clue, sensed = clue ? *clue : (struct clue){0};
+    if (held->serial != sensed.serial)
+        mind_wake_belief(mind, index, time_us);
+    *held = sensed;
+}
+
+/* The curve restarts here, so that it is not taken to have crossed the new cap. */
+static void change_cap(struct mind *mind, size_t index, double cap, int64_t time_us)
+{
+    belief_restart(&mind->beliefs.items[index], mind_confidence(mind, index, time_us), time_us);
+    mind->beliefs.items[index].cap = cap;
+    mind_wake_belief(mind, index, time_us);
 }
 
 void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
@@ -294,8 +331,15 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
             track_position(mind, belief, seen->position, time_us);
         else if (!seen->any_precise)
             belief->position = seen->position;
+        if (seen->sensed && (seen->precise || !seen->any_precise))
+            belief->position_us = time_us;
         if (!seen->any_precise)
             belief->observed_us = -1;
+        if (seen->subject.id != 0)
+            take_clue(mind, index, seen->subject.clue, time_us);
+        double cap = seen->cap < 1 ? seen->cap : 0;
+        if (cap != belief->cap)
+            change_cap(mind, index, cap, time_us);
         bool differs = belief->rate != seen->rate || belief->active != seen->any_active ||
                        belief->precise != seen->any_precise;
         belief->rate = seen->rate;
@@ -323,22 +367,32 @@ void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int
 {
     size_t index = find_or_add(mind, &stimulus->subject, &stimulus->position, time_us);
     struct belief *belief = &mind->beliefs.items[index];
-    double confidence = mind_confidence(mind, index, time_us);
-    confidence += stimulus->gain * greater(0, stimulus->cap - confidence);
+    double before = mind_confidence(mind, index, time_us);
+    double gain = lesser(1, stimulus->gain * (1 + mind->alert.extra_gain));
+    double confidence =
+        greater(before + gain * greater(0, stimulus->cap - before), stimulus->least);
     keep_contact(belief, time_us + stimulus->contact_us, stimulus->precise, !stimulus->hearsay);
-    if (!belief->precise)
+    if (!belief->precise && stimulus->observed_us >= belief->position_us) {
         belief->position = stimulus->position;
+        belief->position_us = stimulus->observed_us;
+    }
+    if (!stimulus->hearsay || stimulus->subject.clue)
+        take_clue(mind, index, stimulus->subject.clue, time_us);
     if (stimulus->hurts) {
         belief->harm = belief_harm(belief, time_us) + stimulus->harm;
         belief->harm_us = time_us;
         belief->has_hurt = true;
     }
-    set_confidence(mind, index, greater(confidence, stimulus->least), time_us, outbox);
+    set_confidence(mind, index, lesser(confidence, greater(before, stimulus->most)), time_us,
+                   outbox);
 }
 
 static size_t find_or_place(struct mind *mind, const struct command_target *about, int64_t time_us)
 {
+    size_t count = mind->beliefs.count;
     size_t index = find_or_add(mind, &about->subject, &about->position, time_us);
+    if (about->moves || mind->beliefs.count > count)
+        mind->beliefs.items[index].position_us = time_us;
     if (about->moves) {
         mind->beliefs.items[index].position = about->position;
         mind->beliefs.items[index].observed_us = -1;
@@ -351,6 +405,7 @@ void mind_set_confidence(struct mind *mind, const struct command_target *about, 
 {
     size_t index = find_or_place(mind, about, time_us);
     keep_contact(&mind->beliefs.items[index], time_us + COMMAND_CONTACT_US, false, true);
+    mind->beliefs.items[index].was_tracked = false;
     set_confidence(mind, index, confidence, time_us, outbox);
 }
 
@@ -359,7 +414,8 @@ bool mind_set_bound(struct mind *mind, const struct command_target *about, struc
 {
     struct bound *replaced = NULL;
     array_for(old, &mind->bounds)
-        if (old->target == bound.target && strcmp(old->tag, bound.tag) == 0)
+        if (old->target == bound.target && old->place == bound.place &&
+            strcmp(old->tag, bound.tag) == 0)
             replaced = old;
     if (!replaced && mind->bounds.count == BOUNDS_MAX)
         return false;
@@ -367,14 +423,15 @@ bool mind_set_bound(struct mind *mind, const struct command_target *about, struc
     double confidence = mind_confidence(mind, index, time_us);
     if (replaced)
         replaced->until_us = time_us;
-    drop_bounds(mind, bound.target, time_us);
+    drop_bounds(mind, index, time_us);
     if (bound.until_us > time_us) {
+        mind->beliefs.items[index].was_tracked &= !is_set(bound.ceiling);
         bound.tag = memory_copy_text(bound.tag);
         array_push(&mind->bounds, bound);
     }
     bool bounded = false;
     array_for(held, &mind->bounds)
-        bounded |= held->target == bound.target;
+        bounded |= is_bound_on(mind, index, held);
     mind->beliefs.items[index].bounded = bounded;
     set_confidence(mind, index, confidence, time_us, outbox);
     return true;
@@ -393,6 +450,7 @@ void mind_free(struct mind *mind)
     array_for(bound, &mind->bounds)
         memory_free(bound->tag);
     array_free(&mind->bounds);
+    array_free(&mind->alert.clues);
     array_free(&mind->keys);
     array_free(&mind->beliefs);
     *mind = (struct mind){0};

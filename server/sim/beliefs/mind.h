@@ -2,6 +2,7 @@
  * its own position. Minds share nothing, so any thread may take any of them. */
 #pragma once
 
+#include "sim/beliefs/alert.h"
 #include "sim/beliefs/belief.h"
 #include "sim/senses/evidence.h"
 #include "sim/world/outbox.h"
@@ -14,7 +15,9 @@ struct belief_key {
 };
 
 enum {
-    BOUNDS_MAX = 4096 /* in one mind */
+    /* In one mind. */
+    BOUNDS_MAX = 4096,
+    PLACES_MAX = 8
 };
 
 /* A floor or a ceiling that the game has put on a confidence. */
@@ -23,6 +26,7 @@ struct bound {
     char *tag;
     double floor, ceiling; /* either may be NaN */
     int64_t until_us;
+    uint8_t place;
 };
 
 struct mind {
@@ -42,6 +46,7 @@ struct mind {
     uint8_t awareness;
     bool reports_now;           /* some belief does */
     int64_t report_interval_us; /* -1 unless it is awake and in a squad */
+    struct alert alert;
     ARRAY(struct bound) bounds;
 };
 
@@ -78,7 +83,20 @@ void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct event_
 void mind_wake_belief(struct mind *mind, size_t index, int64_t time_us);
 void mind_free(struct mind *mind);
 
-/* The index of a belief, or NO_INDEX. */
+/* places.c: sets the `place` of evidence about target 0. With a position of NaN, that is the most
+ * confident one. If all are taken, the least confident expires, unless it beats the `confidence`
+ * that the evidence would give: then this returns false. */
+bool mind_choose_place(struct mind *mind, struct evidence_subject *subject, struct vec3 position,
+                       double confidence, int64_t time_us, struct event_outbox *outbox);
+
+/* alert.c. `cause` is a target's id, and `teller` a mate's or 0. */
+void mind_raise_alert(struct mind *mind, uint64_t cause, double level, int64_t time_us,
+                      struct event_outbox *outbox);
+void mind_learn_clue(struct mind *mind, size_t index, uint64_t teller, int64_t time_us,
+                     struct event_outbox *outbox);
+void mind_update_alert(struct mind *mind, int64_t time_us, struct event_outbox *outbox);
+
+/* The index of a belief, or NO_INDEX. For NOBODY, it is the first of the places. */
 uint32_t mind_find(const struct mind *mind, uint32_t target);
 struct confidence_bounds mind_bounds(const struct mind *mind, size_t index);
 double mind_confidence(const struct mind *mind, size_t index, int64_t time_us);

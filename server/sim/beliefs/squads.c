@@ -48,7 +48,8 @@ void squads_send(struct squads *squads, const struct world *world, struct mind *
                 array_push(&squads->on_the_way,
                            (struct squad_report){world->time_us + settings->delay_us, mind->slot,
                                                  *mate, mind->keys.items[i].target, confidence,
-                                                 belief->position});
+                                                 belief->position, belief->position_us,
+                                                 belief->clue});
     }
 }
 
@@ -56,13 +57,21 @@ static void receive(const struct world *world, const struct squad_report *report
                     struct event_outbox *outbox, struct mind *mind)
 {
     const struct entity *receiver = world_entity(world, report->receiver);
-    if (!world_is_awake(world, receiver) || !observer_notices(world, receiver, report->target))
+    bool is_clue = report->clue.value > 0;
+    bool matters = is_clue
+                       ? receiver->target != report->target &&
+                             !alert_knows_clue(&mind->alert, report->target, report->clue.serial)
+                       : observer_notices(world, receiver, report->target);
+    if (!world_is_awake(world, receiver) || !matters)
         return;
     struct stimulus stimulus = {.subject = subject_of(world, receiver, report->target),
                                 .position = report->position,
                                 .least = report->confidence,
                                 .contact_us = REPORT_CONTACT_US,
+                                .most = 1,
+                                .observed_us = report->observed_us,
                                 .hearsay = true};
+    stimulus.subject.clue = is_clue ? &report->clue : NULL; /* what was said, not what is so */
     struct event event = {.kind = EVENT_SENSE,
                           .phase = PHASE_INSTANT,
                           .time_us = world->time_us,
@@ -75,6 +84,9 @@ static void receive(const struct world *world, const struct squad_report *report
     outbox_offer(outbox, &event,
                  (struct event_scope){report->receiver, report->target, stimulus.subject.relation});
     mind_apply_stimulus(mind, &stimulus, world->time_us, outbox);
+    if (is_clue)
+        mind_learn_clue(mind, mind_find(mind, report->target), event.emitter, world->time_us,
+                        outbox);
 }
 
 void squads_deliver(struct squads *squads, const struct world *world, struct event_outbox *outbox,
@@ -85,11 +97,19 @@ void squads_deliver(struct squads *squads, const struct world *world, struct eve
             &squads->on_the_way, report,
             world_is_awake(world, world_entity(world, report->sender)) &&
                 entity_observes(world_entity(world, report->receiver)) &&
+                !world_entity(world, report->receiver)->down &&
                 (report->target == NOBODY || entity_lives(world_entity(world, report->target))));
     array_for(report, &squads->on_the_way)
         if (report->due_us <= world->time_us)
             receive(world, report, outbox, &minds[report->receiver]);
     array_keep(&squads->on_the_way, report, report->due_us > world->time_us);
+}
+
+void squads_forget(struct squads *squads, uint32_t observer, uint32_t target)
+{
+    array_keep(&squads->on_the_way, report,
+               report->target != target ||
+                   (report->sender != observer && report->receiver != observer));
 }
 
 void squads_free(struct squads *squads)

@@ -16,6 +16,8 @@ struct squad_report {
     uint32_t sender, receiver, target;
     double confidence;
     struct vec3 position;
+    int64_t observed_us; /* of the position */
+    struct clue clue;    /* if it tells of one */
 };
 
 struct squads {
@@ -30,4 +32,6 @@ void squads_send(struct squads *squads, const struct world *world, struct mind *
 /* Drops reports that have lost their sender, and turns those that are due into instants. */
 void squads_deliver(struct squads *squads, const struct world *world, struct event_outbox *outbox,
                     struct mind *minds);
+/* Drops the reports about a target that are on their way to or from an observer. */
+void squads_forget(struct squads *squads, uint32_t observer, uint32_t target);
 void squads_free(struct squads *squads);

@@ -14,7 +14,8 @@ static const struct column definition_columns[] = {
 static bool load_definition(struct checkpoint_loader *loader, void *record)
 {
     static const struct world_verb *const verbs[] = {&material_verb, &level_material_verb,
-                                                     &profile_verb, &pain_type_verb, &teams_verb};
+                                                     &profile_verb,  &pain_type_verb,
+                                                     &teams_verb,    &stance_verb};
     const struct stored_definition *stored = record;
     for (size_t i = 0; stored->verb && i < COUNT_OF(verbs); i++)
         if (strcmp(verbs[i]->schema.name, stored->verb) == 0)
@@ -75,6 +76,8 @@ void save_definitions(const struct world *world, struct archive_writer *writer)
     save_profiles(&world->profiles, writer);
     array_for(type, &world->pain_types)
         save_definition(writer, &pain_type_verb, type->definition.fields, type->definition.count);
+    array_for(stance, &world->stances)
+        save_definition(writer, &stance_verb, stance->definition.fields, stance->definition.count);
     save_teams(&world->relations.teams, writer);
 }
 

@@ -21,6 +21,11 @@ static bool is_next_target(const struct checkpoint_loader *loader, const uint32_
 static const struct column mind_columns[] = {
     COLUMN("slot", struct mind, slot, U32, SLOT),
     COLUMN("awareness", struct mind, awareness, U8, 0, AWARENESS_FULLY_AWARE),
+    COLUMN("alert", struct mind, alert.level, DOUBLE, UNIT),
+    COLUMN("alert_us", struct mind, alert.raised_us, I64, MOMENT),
+    COLUMN("alert_held", struct mind, alert.is_held, BOOL, ANY),
+    COLUMN("alert_high", struct mind, alert.is_high, BOOL, ANY),
+    COLUMN("alert_gain", struct mind, alert.extra_gain, DOUBLE, 0, 100),
 };
 
 static bool load_mind(struct checkpoint_loader *loader, void *record)
@@ -30,7 +35,29 @@ static bool load_mind(struct checkpoint_loader *loader, void *record)
         return false;
     loader->mind = &loader->sim->minds.items[stored->slot];
     loader->mind->awareness = stored->awareness;
+    if (stored->alert.raised_us > loader->sim->world.time_us)
+        return inconsistent(loader, "an alert from the future");
+    struct alert *alert = &loader->mind->alert;
+    alert->level = stored->alert.level;
+    alert->raised_us = stored->alert.raised_us;
+    alert->is_held = stored->alert.is_held;
+    alert->is_high = stored->alert.is_high;
+    alert->extra_gain = stored->alert.extra_gain;
     loader->channel = NULL;
+    return true;
+}
+
+static const struct column clue_columns[] = {
+    COLUMN("target", struct known_clue, target, U32, SLOT),
+    COLUMN("serial", struct known_clue, serial, U64, ANY),
+};
+
+static bool load_clue(struct checkpoint_loader *loader, void *record)
+{
+    const struct known_clue *clue = record;
+    if (!loader->mind)
+        return inconsistent(loader, "a clue that nobody knows");
+    alert_note_clue(&loader->mind->alert, clue->target, clue->serial);
     return true;
 }
 
@@ -46,9 +73,9 @@ static const struct column belief_columns[] = {
     COLUMN("wake_us", struct stored_belief, key.wake_us, I64, MOMENT_OR_NEVER),
     ROW("start", start, DOUBLE, UNIT),
     ROW("limit", limit, DOUBLE, UNIT),
-    ROW("speed_per_s", speed_per_s, DOUBLE, 0, 1e12),
+    ROW("speed_per_s", speed_per_s, DOUBLE, 0, 1e16),
     ROW("start_us", start_us, I64, MOMENT),
-    ROW("rate", rate, DOUBLE, 0, 1e7),
+    ROW("rate", rate, DOUBLE, 0, 1e9),
     ROW("state", state, U8, 0, STATE_REMEMBERED),
     ROW("threat", threat, U8, 0, THREAT_CRITICAL),
     ROW("awareness", awareness, U8, 0, AWARENESS_FULLY_AWARE),
@@ -70,6 +97,13 @@ static const struct column belief_columns[] = {
     ROW("report_us", report_us, I64, MOMENT),
     ROW("harm", harm, DOUBLE, 0, 1e30),
     ROW("harm_us", harm_us, I64, MOMENT),
+    ROW("position_us", position_us, I64, MOMENT, .initial = -1),
+    ROW("was_tracked", was_tracked, BOOL, ANY),
+    ROW("place", place, U8, 0, PLACES_MAX),
+    ROW("cap", cap, DOUBLE, UNIT),
+    ROW("extra_gain", extra_gain, DOUBLE, 0, 100),
+    ROW("clue", clue.value, DOUBLE, UNIT),
+    ROW("clue_serial", clue.serial, U64, ANY),
 };
 
 static bool load_belief(struct checkpoint_loader *loader, void *record)
@@ -81,9 +115,13 @@ static bool load_belief(struct checkpoint_loader *loader, void *record)
     if (!mind || stored->key.wake_us < world->time_us || stored->belief.start_us > world->time_us ||
         stored->belief.harm_us > world->time_us)
         return inconsistent(loader, "an impossible belief");
-    if ((target != NOBODY && !loaded_entity(loader, target)) ||
-        !is_next_target(loader, LAST_TARGET(&mind->keys), target))
+    if (target != NOBODY && (!loaded_entity(loader, target) ||
+                             !is_next_target(loader, LAST_TARGET(&mind->keys), target)))
         return false;
+    if (stored->belief.position_us < 0) { /* release 1.0.0 stored neither of these */
+        stored->belief.position_us = 0;
+        stored->belief.was_tracked = stored->belief.state == STATE_TRACKED;
+    }
     stored->belief.target = target == NOBODY ? 0 : world_entity(world, target)->id;
     array_push(&mind->keys, stored->key);
     array_push(&mind->beliefs, stored->belief);
@@ -97,6 +135,7 @@ static const struct column bound_columns[] = {
     COLUMN("floor", struct bound, floor, DOUBLE, UNIT, true),
     COLUMN("ceiling", struct bound, ceiling, DOUBLE, UNIT, true),
     COLUMN("until_us", struct bound, until_us, I64, MOMENT),
+    COLUMN("place", struct bound, place, U8, 0, PLACES_MAX),
 };
 
 static bool load_bound(struct checkpoint_loader *loader, void *record)
@@ -104,6 +143,8 @@ static bool load_bound(struct checkpoint_loader *loader, void *record)
     struct bound *bound = record;
     struct mind *mind = loader->mind;
     uint32_t index = mind ? mind_find(mind, bound->target) : NO_INDEX;
+    while (index != NO_INDEX && mind->beliefs.items[index].place != bound->place)
+        index = bound->target == NOBODY && index + 1 < mind->keys.count ? index + 1 : NO_INDEX;
     if (!mind || index == NO_INDEX || !bound->tag || mind->bounds.count == BOUNDS_MAX ||
         bound->until_us < mind->keys.items[index].wake_us)
         return inconsistent(loader, "impossible evidence");
@@ -136,13 +177,14 @@ static bool load_channel(struct checkpoint_loader *loader, void *record)
 }
 
 /* Whether the channel in hand could be sensing that target. */
-static bool may_sense(const struct checkpoint_loader *loader, uint32_t target)
+static bool may_sense(const struct checkpoint_loader *loader, uint32_t target, bool of_clue)
 {
     const struct world *world = &loader->sim->world;
     if (!loaded_entity(loader, target))
         return false;
     return (loader->channel &&
-            observer_notices(world, world_entity(world, loader->mind->slot), target)) ||
+            (of_clue ||
+             observer_notices(world, world_entity(world, loader->mind->slot), target))) ||
            inconsistent(loader, "a contact that cannot be");
 }
 
@@ -152,12 +194,16 @@ static const struct column detection_columns[] = {
     COLUMN("began", struct detection, began, BOOL, ANY),
     COLUMN("emitter", struct detection, emitter, U64, ANY),
     COLUMN("strength", struct detection, strength, DOUBLE, UNIT),
+    COLUMN("of_clue", struct detection, of_clue, BOOL, ANY),
+    COLUMN("boost", struct detection, boost, DOUBLE, 0, 1e8, .initial = 1),
+    COLUMN("failure", struct detection, failure, U8, 0, REASON_DISABLED),
+    COLUMN("failed_us", struct detection, failed_us, I64, MOMENT),
 };
 
 static bool load_detection(struct checkpoint_loader *loader, void *record)
 {
     const struct detection *detection = record;
-    if (!may_sense(loader, detection->target) ||
+    if (!may_sense(loader, detection->target, detection->of_clue) ||
         !is_next_target(loader, LAST_TARGET(&loader->channel->detections), detection->target))
         return false;
     if (mind_find(loader->mind, detection->target) == NO_INDEX)
@@ -176,7 +222,8 @@ static const struct column deferred_columns[] = {
 static bool load_deferred(struct checkpoint_loader *loader, void *record)
 {
     const struct deferred_pair *deferred = record;
-    if (!may_sense(loader, deferred->target) ||
+    if (!may_sense(loader, deferred->target,
+                   loader->channel && channel_detection(loader->channel, deferred->target)) ||
         !is_next_target(loader, LAST_TARGET(&loader->channel->deferred_pairs), deferred->target))
         return false;
     array_push(&loader->channel->deferred_pairs, *deferred);
@@ -223,6 +270,9 @@ static const struct column squad_columns[] = {
     COLUMN("target", struct squad_report, target, U32, SLOT),
     COLUMN("confidence", struct squad_report, confidence, DOUBLE, UNIT),
     COLUMN("position", struct squad_report, position, VEC3, PLACE),
+    COLUMN("observed_us", struct squad_report, observed_us, I64, MOMENT),
+    COLUMN("clue", struct squad_report, clue.value, DOUBLE, UNIT),
+    COLUMN("clue_serial", struct squad_report, clue.serial, U64, ANY),
 };
 
 static bool load_squad_report(struct checkpoint_loader *loader, void *record)
@@ -237,6 +287,8 @@ static bool load_squad_report(struct checkpoint_loader *loader, void *record)
 
 static const struct record_kind mind_kind =
     RECORD_KIND("observer", struct mind, mind_columns, load_mind);
+static const struct record_kind clue_kind =
+    RECORD_KIND("known_clue", struct known_clue, clue_columns, load_clue);
 static const struct record_kind belief_kind =
     RECORD_KIND("belief", struct stored_belief, belief_columns, load_belief);
 static const struct record_kind bound_kind =
@@ -259,6 +311,8 @@ static void save_observer(const struct sim *sim, uint32_t slot, struct archive_w
     for (size_t i = 0; i < mind->keys.count; i++)
         archive_write(writer, &belief_kind.type,
                       &(struct stored_belief){mind->keys.items[i], mind->beliefs.items[i]});
+    array_for(clue, &mind->alert.clues)
+        archive_write(writer, &clue_kind.type, clue);
     array_for(bound, &mind->bounds)
         archive_write(writer, &bound_kind.type, bound);
     array_for(channel, &sim->senses.perceivers.items[slot].channels) {
@@ -283,6 +337,6 @@ void save_observers(const struct sim *sim, struct archive_writer *writer)
         archive_write(writer, &squad_kind.type, report);
 }
 
-const struct record_kind *const observer_records[] = {&belief_kind, &detection_kind, &channel_kind,
-                                                      &mind_kind,   &bound_kind,     &deferred_kind,
-                                                      &sensor_kind, &squad_kind,     NULL};
+const struct record_kind *const observer_records[] = {
+    &belief_kind,   &detection_kind, &channel_kind, &mind_kind, &bound_kind,
+    &deferred_kind, &sensor_kind,    &squad_kind,   &clue_kind, NULL};

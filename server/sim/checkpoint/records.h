@@ -47,16 +47,18 @@ struct record_kind {
 #define MOMENT_OR_NEVER -1, 0x1p63
 
 /* Each list ends with NULL. */
-extern const struct record_kind *const entity_records[], *const level_records[],
-                                                             *const observer_records[];
+extern const struct record_kind *const entity_records[],
+    *const level_records[], *const observer_records[], *const stealth_records[];
 
 void save_definitions(const struct world *world, struct archive_writer *writer);
 void save_entities(const struct world *world, struct archive_writer *writer);
 void save_level(const struct world *world, struct archive_writer *writer);
+void save_stealth(const struct world *world, struct archive_writer *writer);
 void save_observers(const struct sim *sim, struct archive_writer *writer);
 
 /* Checks what could not be checked one entity at a time. */
 bool check_entities(struct checkpoint_loader *loader);
+bool check_bodies(struct checkpoint_loader *loader);
 
 /* Whether the slot holds a living entity; if not, says so. */
 bool loaded_entity(const struct checkpoint_loader *loader, uint32_t slot);

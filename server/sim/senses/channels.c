@@ -106,6 +106,10 @@ static bool survives(const struct senses *senses, struct sense_thread *thread, u
 {
     enum reason reason =
         bar_to(senses->world, world_entity(senses->world, observer), detection->target);
+    if (reason == REASON_AFFILIATION &&
+        detection_outlasts_affiliation(senses->world, world_entity(senses->world, observer),
+                                       detection))
+        return true;
     if (reason != REASON_NONE)
         detection_end(senses, thread, observer, channel, detection, reason);
     return reason == REASON_NONE;

@@ -5,15 +5,23 @@
 struct evidence_subject subject_of(const struct world *world, const struct entity *observer,
                                    uint32_t target)
 {
-    return (struct evidence_subject){target == NOBODY ? 0 : world_entity(world, target)->id, target,
-                                     (uint8_t)relation_of(world, observer, target),
-                                     observer_notices(world, observer, target)};
+    const struct entity *entity = target == NOBODY ? NULL : world_entity(world, target);
+    return (struct evidence_subject){
+        .id = entity ? entity->id : 0,
+        .slot = target,
+        .relation = (uint8_t)relation_of(world, observer, target),
+        .noticed = observer_notices(world, observer, target),
+        .clue = entity && entity->may_mislead && entity->clue.value > 0 ? &entity->clue : NULL};
 }
 
 static inline void add_share(struct observation *observation, const struct channel *channel,
-                             double strength)
+                             const struct detection *detection)
 {
-    observation->rate += channel->settings->gain * strength;
+    double rate = channel->settings->gain * detection->strength * detection->boost;
+    if (rate > 0 && channel->settings->cap > 0) {
+        observation->rate += rate;
+        observation->cap = greater(observation->cap, channel->settings->cap);
+    }
     observation->any_active = true;
     observation->any_precise |= channel->sense->precise;
     observation->seen |= channel->sense->sees;
@@ -30,31 +38,31 @@ static inline struct observation *add_observation(struct sense_thread *thread,
 }
 
 /* Queues an observation for the mind. It has the totals over all of the observer's senses of the
- * target, with `strength` in place of this channel's last one. */
+ * target. `own` takes the place of this channel's last detection, and is NULL if that has ended. */
 static struct observation *observe(const struct perceiver *perceiver, struct sense_thread *thread,
-                                   const struct channel *channel, uint32_t target, double strength)
+                                   const struct channel *channel, uint32_t target,
+                                   const struct detection *own)
 {
-    struct observation *observation = add_observation(thread, channel, target, strength);
+    struct observation *observation =
+        add_observation(thread, channel, target, own ? own->strength : 0);
     array_for(each, &perceiver->channels) {
-        double share = strength;
-        if (each != channel) {
-            const struct detection *detection =
-                each->detections.count > 0 ? channel_detection(each, target) : NULL;
-            share = detection ? detection->strength : 0;
-        }
-        if (share > 0)
-            add_share(observation, each, share);
+        const struct detection *detection = each == channel ? own
+                                            : each->detections.count > 0
+                                                ? channel_detection(each, target)
+                                                : NULL;
+        if (detection)
+            add_share(observation, each, detection);
     }
     return observation;
 }
 
 /* The same, faster, for when no other sense detects anything. */
 static inline struct observation *observe_alone(struct sense_thread *thread,
-                                                const struct channel *channel, uint32_t target,
-                                                double strength)
+                                                const struct channel *channel,
+                                                const struct detection *own)
 {
-    struct observation *observation = add_observation(thread, channel, target, strength);
-    add_share(observation, channel, strength);
+    struct observation *observation = add_observation(thread, channel, own->target, own->strength);
+    add_share(observation, channel, own);
     return observation;
 }
 
@@ -63,8 +71,8 @@ void detection_end(const struct senses *senses, struct sense_thread *thread, uin
                    enum reason reason)
 {
     const struct world *world = senses->world;
-    observe(&senses->perceivers.items[observer], thread, channel, detection->target, 0)->grace_us =
-        channel->settings->grace_us;
+    observe(&senses->perceivers.items[observer], thread, channel, detection->target, NULL)
+        ->grace_us = channel->settings->grace_us;
     if (detection->told)
         array_push(&thread->outbox->events,
                    (struct event){.kind = EVENT_SENSE,
@@ -107,16 +115,20 @@ struct stimulus *senses_instant(struct senses *senses, const struct entity *obse
 {
     struct evidence_subject subject =
         subject_of(senses->world, observer, emitter ? emitter->target : NOBODY);
-    announce(senses->main_thread->outbox, observer, channel->name, subject,
-             (struct event){.phase = PHASE_INSTANT, .emitter = emitter ? emitter->id : 0}, sample,
-             tags);
+    uint32_t event = (uint32_t)senses->main_thread->outbox->events.count;
+    bool told = announce(
+        senses->main_thread->outbox, observer, channel->name, subject,
+        (struct event){.phase = PHASE_INSTANT, .emitter = emitter ? emitter->id : 0}, sample, tags);
     array_push(&senses->stimuli,
                (struct stimulus){.observer = world_slot(senses->world, observer),
                                  .subject = subject,
                                  .position = sample->position,
                                  .gain = channel->settings->pulse_gain * sample->strength,
                                  .cap = channel->settings->pulse_cap,
+                                 .most = channel->settings->cap,
                                  .contact_us = channel->settings->grace_us,
+                                 .observed_us = senses->world->time_us,
+                                 .event = told ? event : NO_INDEX,
                                  .precise = channel->sense->precise});
     return &senses->stimuli.items[senses->stimuli.count - 1];
 }
@@ -134,17 +146,22 @@ static void detection_renew(const struct senses *senses, struct sense_thread *th
     const struct perceiver *perceiver =
         &senses->perceivers.items[world_slot(world, context->observer)];
     ASSERT(finding->sample.strength > 0 && finding->sample.strength <= 1);
-    detection->began = detection->strength == 0;
+    detection->began = detection->strength == 0 && detection->failure == REASON_NONE;
+    detection->failure = REASON_NONE;
+    detection->boost = finding->sample.boost;
     detection->strength = finding->sample.strength;
     detection->emitter = world_entity(world, finding->emitter)->id;
     struct observation *observation =
-        observe(perceiver, thread, channel, detection->target, detection->strength);
+        observe(perceiver, thread, channel, detection->target, detection);
     observation->position = finding->sample.position;
+    /* A target may become a clue in plain view. */
+    if (!detection->told || world_entity(world, detection->target)->may_mislead)
+        observation->subject = subject_of(world, context->observer, detection->target);
+    detection->of_clue = observation->subject.clue != NULL;
     if (detection->told)
         return;
     /* An untold detection is offered at each sample, since it may grow strong enough for a
      * subscription. */
-    observation->subject = subject_of(world, context->observer, detection->target);
     detection->told =
         announce(thread->outbox, context->observer, channel->name, observation->subject,
                  (struct event){.phase = PHASE_ACTIVE, .emitter = detection->emitter},
@@ -172,12 +189,13 @@ void detections_renew_candidates(const struct perceiver *perceiver, struct sense
             continue;
         const struct candidate *candidate = &context->candidates[mark->candidate];
         detection->began = false;
+        detection->failure = REASON_NONE;
         detection->strength = candidate->strength;
+        detection->boost = candidate->boost;
         detection->emitter = candidate->id;
         struct observation *observation =
-            only_sense
-                ? observe_alone(thread, channel, detection->target, detection->strength)
-                : observe(perceiver, thread, channel, detection->target, detection->strength);
+            only_sense ? observe_alone(thread, channel, detection)
+                       : observe(perceiver, thread, channel, detection->target, detection);
         observation->position = *candidate->position;
         mark->target_stamp = stamp;
         renewed++;
@@ -195,6 +213,29 @@ void detections_renew_candidates(const struct perceiver *perceiver, struct sense
     channel_gather_detections(thread, world, channel);
 }
 
+/* Holds a detection whose sample has failed, or ends it and returns false. A hold is measured to
+ * the last regular sample, so that where a hidden target runs to cannot change when it ends. */
+static bool detection_hold(const struct senses *senses, struct sense_thread *thread,
+                           uint32_t observer, const struct channel *channel,
+                           struct detection *detection, enum reason reason)
+{
+    int64_t hold_us = reason > REASON_TOO_FAINT ? 0 : channel->settings->hold_us;
+    bool was_held = detection->failure != REASON_NONE;
+    if (hold_us == 0 || (was_held && channel->sampled_us - detection->failed_us >= hold_us)) {
+        detection_end(senses, thread, observer, channel, detection,
+                      hold_us == 0 ? reason : detection->failure);
+        return false;
+    }
+    if (was_held)
+        return true;
+    detection->began = false;
+    detection->failure = (uint8_t)reason;
+    detection->failed_us = senses->world->time_us;
+    detection->strength = 0;
+    observe(&senses->perceivers.items[observer], thread, channel, detection->target, detection);
+    return true;
+}
+
 void detections_compare(const struct senses *senses, struct sense_thread *thread,
                         const struct sense_context *context, struct channel *channel)
 {
@@ -210,13 +251,16 @@ void detections_compare(const struct senses *senses, struct sense_thread *thread
         const struct finding *finding = &findings[is_old ? old : fresh++];
         struct detection detection = is_old ? channel->detections.items[old++]
                                             : (struct detection){.target = finding->target};
-        if (finding->judged && finding->sample.strength == 0) {
-            detection_end(senses, thread, world_slot(context->world, context->observer), channel,
-                          &detection, finding->sample.reason);
-            continue;
-        }
-        if (finding->judged)
+        bool sensed = finding->judged && finding->sample.strength > 0;
+        bool barred = sensed && detection.of_clue &&
+                      !observer_notices(context->world, context->observer, detection.target);
+        if (sensed && !barred)
             detection_renew(senses, thread, context, channel, &detection, finding);
+        else if (finding->judged &&
+                 !detection_hold(senses, thread, world_slot(context->world, context->observer),
+                                 channel, &detection,
+                                 barred ? REASON_AFFILIATION : finding->sample.reason))
+            continue;
         array_push(&thread->detections, detection);
     }
     channel->detections.count = 0;

@@ -1,23 +1,27 @@
 /* All that senses tell beliefs, and so all that an observer can ever know. */
 #pragma once
 
+#include "sim/world/entity.h"
 #include "sim/world/event.h"
 
 /* Whom the evidence is about. */
 struct evidence_subject {
     uint64_t id;
-    uint32_t slot;    /* or NOBODY */
-    uint8_t relation; /* enum relation */
-    bool noticed;     /* it passes the observer's affiliation, which damage does not need */
+    uint32_t slot;           /* or NOBODY */
+    uint8_t relation;        /* enum relation */
+    bool noticed;            /* it passes the observer's affiliation, which damage does not need */
+    uint8_t place;           /* for NOBODY: see mind_choose_place */
+    const struct clue *clue; /* NULL unless it is one */
 };
 
 /* What one sense's sample says of a target that it senses, or has just stopped sensing. */
 struct observation {
-    struct evidence_subject subject; /* only `slot`, unless the sense has just begun */
+    struct evidence_subject subject; /* only `slot`, unless `id` is set */
     bool sensed, precise;
     /* Over all the observer's senses of this target, from now on. */
     bool any_active, any_precise, seen;
     double rate;
+    double cap;           /* the highest among the senses that add to the rate */
     struct vec3 position; /* if sensed */
     int64_t grace_us;     /* if not */
 };
@@ -29,7 +33,10 @@ struct stimulus {
     struct vec3 position;
     double gain, cap; /* c rises by gain x (cap - c) */
     double least;     /* and then to at least this */
+    double most;      /* but it never raises c above this */
     int64_t contact_us;
+    int64_t observed_us; /* when `position` was true; earlier than now for hearsay */
+    uint32_t event;      /* the index of its sense event in the outbox, or NO_INDEX */
     bool precise;
     bool hearsay; /* from a squad mate */
     bool hurts;

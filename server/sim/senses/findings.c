@@ -158,7 +158,7 @@ void channel_find(struct sense_thread *thread, struct sense_context *context,
     bool budgeted = channel->deferred_pairs.count > 0;
     array_for(slot, &thread->emitters) {
         const struct entity *emitter = world_entity(context->world, *slot);
-        if (budgeted && is_deferred(channel, emitter->target, on_beat))
+        if ((budgeted || !on_beat) && is_deferred(channel, emitter->target, on_beat))
             continue;
         struct slot_mark *mark = &thread->marks.items[emitter->target];
         bool known = mark->target_stamp == thread->stamp;

@@ -80,8 +80,46 @@ void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
     }
 }
 
+static void queue_if_moved(const struct sense_context *context, struct channel *channel,
+                           const struct entity *emitter)
+{
+    const struct world *world = context->world;
+    uint32_t target = emitter->target;
+    if (!channel->sense->has_moved_far(channel->settings, emitter,
+                                       world->time_us - channel->sampled_us) ||
+        channel_deferred_pair(channel, target) ||
+        !observer_notices(world, context->observer, target))
+        return;
+    size_t index = channel->deferred_pairs.count;
+    while (index > 0 && channel->deferred_pairs.items[index - 1].target > target)
+        index--;
+    *array_insert(&channel->deferred_pairs, index) =
+        (struct deferred_pair){target, .granted = true, .since_us = world->time_us};
+}
+
+void senses_queue_moved(struct senses *senses, struct sense_thread *thread, uint32_t observer)
+{
+    const struct world *world = senses->world;
+    if (world->motion.fast.count == 0)
+        return;
+    array_for(channel, &senses->perceivers.items[observer].channels) {
+        if (!channel->runs || !channel->sense->gather_moved || channel->due_us <= world->time_us)
+            continue;
+        struct sense_context context;
+        context_init(&context, senses, thread, world_entity(world, observer), channel);
+        thread->emitters.count = 0;
+        channel->sense->gather_moved(&context, &thread->emitters);
+        array_for(slot, &thread->emitters)
+            queue_if_moved(&context, channel, world_entity(world, *slot));
+        array_for(detection, &channel->detections)
+            queue_if_moved(&context, channel, world_entity(world, detection->target));
+    }
+}
+
 void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer)
 {
+    if (senses->world->motion.fast.count > 0 && senses->world->settings.ray_budget == 0)
+        senses_queue_moved(senses, thread, observer);
     const struct perceiver *perceiver = &senses->perceivers.items[observer];
     const struct entity *entity = world_entity(senses->world, observer);
     int64_t now_us = senses->world->time_us;

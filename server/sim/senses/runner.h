@@ -12,17 +12,21 @@
 /* A target that one sense of one observer senses now. */
 struct detection {
     uint32_t target;
-    bool told;  /* the host was sent the `active` event, so it must get the `inactive` */
-    bool began; /* in the latest sample */
+    bool told;       /* the host was sent the `active` event, so it must get the `inactive` */
+    bool began;      /* in the latest sample */
+    bool of_clue;    /* the target was a clue when last sensed */
+    uint8_t failure; /* while it is held: the reason that it failed; else REASON_NONE */
     uint64_t emitter;
-    double strength;
+    double strength, boost; /* the strength is 0 while it is held */
+    int64_t failed_us;
 };
 
 enum {
     DEFERRED_FRAMES_MAX = 1 << 20 /* a pair that has waited longer grows no more urgent */
 };
 
-/* A pair that needs rays, under a ray budget. */
+/* A pair that is judged apart from the regular samples: it waits for rays under a ray budget, or
+ * its target has moved far. */
 struct deferred_pair {
     uint32_t target, rays, frames;
     bool active, granted;
@@ -97,6 +101,9 @@ void senses_prefetch(const struct senses *senses, uint32_t observer);
 /* Calls each sense's `gather_batch` for those of the observers that have a sample due. */
 void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
                          const uint32_t *observers, size_t count);
+/* Between regular samples: queues the targets that have moved too far to wait for the next. Under a
+ * ray budget, call it before budget_plan; otherwise senses_sample does. */
+void senses_queue_moved(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Takes the samples that are due. The observer must be in the thread's last batch. */
 void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Ends every sense of one target as `disabled`. */
@@ -129,6 +136,17 @@ struct evidence_subject subject_of(const struct world *world, const struct entit
                                    uint32_t target);
 struct detection *channel_detection(const struct channel *channel, uint32_t target);
 struct deferred_pair *channel_deferred_pair(const struct channel *channel, uint32_t target);
+/* A clue that is cleared away out of sight must not end a held detection early. So its detection
+ * lasts, whatever the affiliation, until a sample fails or shows the change. */
+static inline bool detection_outlasts_affiliation(const struct world *world,
+                                                  const struct entity *observer,
+                                                  const struct detection *detection)
+{
+    const struct entity *target = world_entity(world, detection->target);
+    return detection->of_clue && target->target == detection->target &&
+           observer->target != detection->target;
+}
+
 /* Fills the thread's `emitters`, once each, with those that the channel must judge, and marks each
  * detected target with the index of its detection. */
 void channel_gather(struct sense_thread *thread, struct sense_context *context,

@@ -10,12 +10,16 @@ struct senses;
 /* The first member, named `common`, of every sense's settings. */
 struct sense_settings {
     bool enabled;
-    double gain, pulse_gain, pulse_cap;
+    double gain, cap, pulse_gain, pulse_cap;
     int64_t grace_us, interval_us;
+    int64_t hold_us; /* a detection ends only once it has failed for this long */
 };
 
+/* The rows that every sense must have. */
 #define SENSE_ENABLED(owner)                                                                       \
-    SETTING_AS("enabled", owner, common.enabled, BOOL, true, 0, 1, "Whether the sense works.")
+    SETTING_AS("enabled", owner, common.enabled, BOOL, true, 0, 1, "Whether the sense works."),    \
+        SETTING_AS("cap", owner, common.cap, NUMBER, 1, 0, 1,                                      \
+                   "The most confidence that this sense alone can give.")
 #define SENSE_GAIN(owner, initial)                                                                 \
     SETTING_AS("gain", owner, common.gain, NUMBER, initial, 0, 1e4,                                \
                "How fast confidence rises at full strength, per second.")
@@ -44,6 +48,7 @@ struct candidate {
      * is active or not, and nothing else stands for the same target. The runner can then renew a
      * detection without judging it. At 0, the emitter must be judged. */
     double strength;
+    double boost;
     uint64_t id;                 /* the emitter's */
     const struct vec3 *position; /* lasts until the frame ends */
 };
@@ -73,6 +78,7 @@ struct sense_sample {
     struct vec3 position; /* starts as the emitter's `at` */
     double level_db;      /* starts as NaN */
     struct vec3 contact;  /* starts as NaN */
+    double boost;         /* starts as 1; it multiplies the gain, but not the strength */
 };
 
 /* A verb that makes instants, such as a sound. */
@@ -100,6 +106,10 @@ struct sense {
      * each context that it handles it sets `batch_result`, and lists as `candidates`, once each,
      * the emitters that the observer notices and may sense. */
     void (*gather_batch)(struct sense_context *contexts, size_t count);
+    /* Optional, and both or neither: they have a fast emitter judged between the regular samples.
+     * The first appends those of the world's fast entities that it could begin to sense. */
+    void (*gather_moved)(struct sense_context *context, slot_array *emitters);
+    bool (*has_moved_far)(const void *settings, const struct entity *emitter, int64_t since_us);
     /* Optional: explains the last instant from a target, which is NULL for target 0. False if
      * there was none, or if there is something steady to explain instead. */
     bool (*explain_instant)(struct sense_context *context, const struct entity *target,
@@ -113,7 +123,7 @@ extern const struct sense *const built_in_senses[];
 
 #define SAMPLE_UNSENSED                                                                            \
     {                                                                                              \
-        .reason = REASON_OUT_OF_RANGE, .level_db = NAN, .contact = { NAN, NAN, NAN }               \
+        .reason = REASON_OUT_OF_RANGE, .boost = 1, .level_db = NAN, .contact = { NAN, NAN, NAN }   \
     }
 
 static inline struct sense_sample sample_at(struct vec3 position)

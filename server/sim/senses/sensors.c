@@ -2,7 +2,7 @@
 
 #include "base/exact_math.h"
 #include "sim/senses/runner.h"
-#include "sim/senses/sight.h"
+#include "sim/senses/sight_tuning.h"
 
 static const char *const output_names[] = {"boolean", "count", "nearest_distance", "targets", NULL};
 
@@ -42,15 +42,19 @@ const struct settings_table sensor_table =
 
 static bool has_point_in_view(const struct world *world, const struct entity *observer,
                               const struct entity *emitter, const struct sensor_settings *settings,
-                              uint64_t *rays)
+                              bool of_box, uint64_t *rays)
 {
-    struct vec3 eye = entity_eye(observer), ends[BODY_POINTS_MAX];
-    size_t count = 0;
-    for (size_t i = 0; i < emitter->points.count; i++) {
-        ends[count] = entity_point(emitter, i);
-        struct vec3 offset = vec3_sub(ends[count], eye);
-        count +=
-            vec3_dot(offset, observer->facing) >= settings->cos_half_angle * vec3_length(offset);
+    struct vec3 eye = entity_eye(observer), look = entity_look(observer), ends[BODY_POINTS_MAX];
+    size_t all = of_box ? SIGHT_BOX_POINTS : emitter->points.count, count = 0;
+    if (of_box)
+        sight_box_points(emitter, eye, look, ends);
+    for (size_t i = 0; i < all; i++) {
+        struct vec3 point = ends[count] = of_box ? ends[i] : entity_point(emitter, i);
+        struct vec3 offset = vec3_sub(point, eye);
+        bool may_be_buried = settings->line_of_sight && (of_box || emitter->buried_points >> i & 1);
+        count += vec3_dot(offset, look) >= settings->cos_half_angle * vec3_length(offset) &&
+                 !(may_be_buried &&
+                   body_point_is_buried(world, emitter, point, settings->obstruct_layers));
     }
     if (count == 0 || !settings->line_of_sight)
         return count > 0;
@@ -84,7 +88,9 @@ double sensor_measure(const struct world *world, const struct entity *observer,
         if (distance_m > settings->radius_m || !(emitter->layers & settings->detect_layers) ||
             !observer_notices(world, observer, emitter->target) ||
             (tag && tag[0] && !tags_have(target->tags, tag) && !tags_have(emitter->tags, tag)) ||
-            !has_point_in_view(world, observer, emitter, settings, &scratch->rays))
+            !(has_point_in_view(world, observer, emitter, settings, false, &scratch->rays) ||
+              (emitter->is_large &&
+               has_point_in_view(world, observer, emitter, settings, true, &scratch->rays))))
             continue;
         nearest_m = lesser(nearest_m, distance_m);
         array_push(ids, target->id);
@@ -126,6 +132,32 @@ static void store(struct sensor *sensor, const struct entity *observer, double v
     outbox_offer(outbox, &event, (struct event_scope){world_slot(outbox->world, observer), NOBODY});
 }
 
+void sensor_poll(struct sensor *sensor, const struct entity *observer,
+                 struct sensor_scratch *scratch, struct event_outbox *outbox)
+{
+    double value = sensor_measure(outbox->world, observer, sensor->settings, scratch);
+    store(sensor, observer, value, scratch->ids.items, outbox);
+}
+
+const struct sensor_settings *sensor_declared(const struct world *world,
+                                              const struct entity *observer, const char *key,
+                                              struct error *error)
+{
+    const struct resolved_profile *profile = world_profile(world, observer);
+    struct nearest nearest = {.wanted = key};
+    for (size_t i = 0; i < profile->section_count; i++) {
+        const struct section *section = &profile->sections[i];
+        const struct sensor_settings *settings = section->values;
+        if (section->table != &sensor_table || !settings->enabled)
+            continue;
+        if (strcmp(section->name, key) == 0)
+            return settings;
+        nearest_offer(&nearest, section->name);
+    }
+    explain_undefined("sensor", &nearest, error);
+    return NULL;
+}
+
 void sensors_update(struct sensor_set *sensors, const struct entity *observer,
                     struct sensor_scratch *scratch, struct event_outbox *outbox)
 {
@@ -135,8 +167,7 @@ void sensors_update(struct sensor_set *sensors, const struct entity *observer,
             continue;
         if (sensor->settings->interval_us > 0)
             sensor->due_us = staggered_us(observer->id, sensor->settings->interval_us, now_us + 1);
-        double value = sensor_measure(outbox->world, observer, sensor->settings, scratch);
-        store(sensor, observer, value, scratch->ids.items, outbox);
+        sensor_poll(sensor, observer, scratch, outbox);
     }
 }
 

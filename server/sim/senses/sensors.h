@@ -45,6 +45,13 @@ extern const struct settings_table sensor_table;
 /* Follows a change to the observer. A sensor that stops goes back to 0, so that none is stale. */
 void sensors_reconcile(struct sensor_set *sensors, const struct entity *observer,
                        struct event_outbox *outbox);
+/* Measures it now, and raises an event if its value has changed. */
+void sensor_poll(struct sensor *sensor, const struct entity *observer,
+                 struct sensor_scratch *scratch, struct event_outbox *outbox);
+/* The settings that the observer's profile has for this key; or NULL, with an error. */
+const struct sensor_settings *sensor_declared(const struct world *world,
+                                              const struct entity *observer, const char *key,
+                                              struct error *error);
 /* Polls those that are due. */
 void sensors_update(struct sensor_set *sensors, const struct entity *observer,
                     struct sensor_scratch *scratch, struct event_outbox *outbox);

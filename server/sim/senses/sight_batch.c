@@ -1,6 +1,7 @@
 #include "sim/senses/sight_batch.h"
 
 #include "base/prefetch.h"
+#include "sim/senses/sight_tuning.h"
 
 /* One for each thread. */
 struct sight_batch {
@@ -11,6 +12,7 @@ struct sight_batch {
     ARRAY(const struct sight_target *) seen; /* the targets that are not wholly hidden */
     slot_array places;                       /* by slot: its index among the targets of `placed` */
     const struct sight_eye *placed;          /* the eye that `places` was last filled for */
+    ARRAY(struct sight_body) spread_bodies;  /* by target, for the eyes that have `spread` */
     struct sight_scratch *scratch;
 };
 
@@ -23,6 +25,7 @@ static void batch_destroy(void *data)
     array_free(&batch->candidates);
     array_free(&batch->seen);
     array_free(&batch->places);
+    array_free(&batch->spread_bodies);
     sight_scratch_destroy(batch->scratch);
     memory_free(batch);
 }
@@ -37,20 +40,26 @@ static struct sight_batch *batch_of(struct sense_cache *cache)
     return cache->data;
 }
 
-void sight_gather(struct sense_context *context, slot_array *emitters)
+struct sector sight_sector(const struct sense_context *context)
 {
     const struct sight_settings *sight = context->settings;
     const struct sight_limits *limits = &sight->limits[0];
     const struct entity *observer = context->observer;
-    struct sector sector = {
-        .center = context->eye,
-        .axis = observer->facing,
-        .radius_m = greater(limits->range_m, limits->peripheral_range_m),
-        .cosine = limits->peripheral_range_m > 0
-                      ? lesser(limits->cos_half_angle, limits->cos_peripheral)
-                      : limits->cos_half_angle,
-        .close_m = sight->close_m > 0 ? sight->close_m + fabs(observer->eye_height_m) : 0};
-    broad_phase_within(&context->world->broad_phase, observer->sought_groups, &sector, emitters);
+    double eye_m = observer->has_eye ? vec3_length(observer->eye) : fabs(observer->eye_height_m);
+    return (struct sector){.center = context->eye,
+                           .axis = entity_look(observer),
+                           .radius_m = greater(limits->range_m, limits->peripheral_range_m),
+                           .cosine = limits->peripheral_range_m > 0
+                                         ? lesser(limits->cos_half_angle, limits->cos_peripheral)
+                                         : limits->cos_half_angle,
+                           .close_m = sight->close_m > 0 ? sight->close_m + eye_m : 0};
+}
+
+void sight_gather(struct sense_context *context, slot_array *emitters)
+{
+    struct sector sector = sight_sector(context);
+    broad_phase_within(&context->world->broad_phase, context->observer->sought_groups, &sector,
+                       emitters);
 }
 
 static bool is_beyond(const struct sight_limits *limits, const struct sight_point *point)
@@ -78,11 +87,11 @@ static double sure_strength(const struct sense_context *context,
         struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], context->eye);
         struct sight_point point = {
             .distance_m = vec3_length(offset), .weight = 1, .transmittance = 1};
-        point.cosine = vec3_dot(offset, context->observer->facing) / point.distance_m;
+        point.cosine = vec3_dot(offset, entity_look(context->observer)) / point.distance_m;
         if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
             point.cosine >= limits->cos_half_angle &&
             !is_cut_off(context->observer, limits, offset, point.distance_m))
-            sum += value_of(sight, &point);
+            sum += value_of(sight, &point, point.cosine);
         else if (!is_beyond(&sight->limits[1], &point))
             return NAN;
     }
@@ -117,9 +126,12 @@ static size_t list_targets(const struct sense_context *context, const uint32_t *
     return count;
 }
 
+/* The kernel's batch cannot ignore a list of owners, so such an observer casts its own rays. */
 static bool casts_rays(const struct sense_context *context)
 {
-    return ((const struct sight_settings *)context->settings)->line_of_sight;
+    return ((const struct sight_settings *)context->settings)->line_of_sight &&
+           (context->world->bodies.ignoring.count == 0 ||
+            !entity_ignored_owners(context->observer));
 }
 
 /* Runs the broad phase for each observer. Each eye's `count` is, for now, the number of slots that
@@ -148,6 +160,33 @@ static void list_eyes(struct sight_batch *batch, struct sense_context *contexts,
     }
 }
 
+/* Gives each target a body of its own, with the points as this eye sees them. */
+static void spread_targets(struct sight_batch *batch, const struct sense_context *context,
+                           struct sight_eye *eye)
+{
+    struct sight_body *spread = array_reserve(&batch->spread_bodies, batch->nearby.count) +
+                                (eye->targets - batch->targets.items);
+    for (size_t i = 0; i < eye->count; i++) {
+        const struct sight_body *body = eye->targets[i].body;
+        const struct entity *emitter = world_entity(context->world, body->key);
+        if (!sight_spreads(context->settings, emitter))
+            continue;
+        memcpy(&spread[i], body,
+               offsetof(struct sight_body, points) + body->count * sizeof *body->points);
+        sight_spread_points(context->settings, context->eye, emitter, spread[i].points);
+        sight_body_finish(&spread[i]);
+        eye->targets[i].body = &spread[i];
+    }
+}
+
+/* A large body may show though all of its points are hidden, so `judge` must cast its own rays. */
+static void reopen_large_targets(struct sight_batch *batch, const struct world *world)
+{
+    array_for(target, &batch->targets)
+        if (world_entity(world, target->body->key)->is_large)
+            target->open = target->translucent = 1;
+}
+
 static void aim_eyes(struct sight_batch *batch, const struct sense_context *contexts, size_t count)
 {
     const struct broad_phase_body *bodies = contexts->world->broad_phase.sight_bodies.items;
@@ -160,6 +199,8 @@ static void aim_eyes(struct sight_batch *batch, const struct sense_context *cont
         size_t nearby = eye->count;
         eye->targets = targets;
         eye->count = list_targets(&contexts[i], slots, nearby, targets);
+        if (((const struct sight_settings *)contexts[i].settings)->spread > 0)
+            spread_targets(batch, &contexts[i], eye);
         targets += eye->count;
         slots += nearby;
     }
@@ -191,10 +232,12 @@ static bool make_candidate(const struct sense_context *context, const struct sig
 {
     uint32_t slot = target->body->key;
     const struct broad_phase_body *body = &context->world->broad_phase.sight_bodies.items[slot];
-    bool is_simple = body->stands_alone && !target->translucent;
+    const struct sight_settings *sight = context->settings;
+    bool is_simple = body->stands_alone && sight->is_plain && !world_has_shadows(context->world) &&
+                     !target->translucent;
     double strength = is_simple ? sure_strength(context, body, target->open) : NAN;
     *candidate =
-        (struct candidate){slot, strength > 0 ? strength : 0, body->sight.owners[0], &body->at};
+        (struct candidate){slot, strength > 0 ? strength : 0, 1, body->sight.owners[0], &body->at};
     return strength != 0;
 }
 
@@ -204,6 +247,8 @@ void sight_gather_batch(struct sense_context *contexts, size_t count)
     list_eyes(batch, contexts, count);
     aim_eyes(batch, contexts, count);
     scene_sight_all(contexts->world->scene, batch->scratch, batch->eyes.items, count);
+    if (contexts->world->bodies.any_large)
+        reopen_large_targets(batch, contexts->world);
     list_seen(batch, contexts->world->broad_phase.sight_bodies.items);
     const struct sight_target **seen = batch->seen.items;
     struct candidate *candidate = array_reserve(&batch->candidates, batch->seen.count);

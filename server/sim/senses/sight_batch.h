@@ -5,6 +5,8 @@
 
 #include "sim/senses/sight.h"
 
+/* Where a target must have some part for sight to begin. */
+struct sector sight_sector(const struct sense_context *context);
 /* Sight's `gather` and `gather_batch`. */
 void sight_gather(struct sense_context *context, slot_array *emitters);
 void sight_gather_batch(struct sense_context *contexts, size_t count);

@@ -1,6 +1,6 @@
 /* Turns a sight test into facts and words. It decides nothing. */
 #include "base/exact_math.h"
-#include "sim/senses/sight.h"
+#include "sim/senses/sight_tuning.h"
 
 struct blocker {
     const char *name; /* or NULL */
@@ -51,6 +51,10 @@ static struct blocker explain_point(const struct sense_context *context,
     if (point->weight != 1)
         facts_number(facts, "peripheral_strength", point->weight);
     facts_number(facts, "share", point->transmittance);
+    if (counts && world_has_shadows(context->world))
+        facts_number(facts, "light", point->light);
+    if (point->is_buried)
+        facts_bool(facts, "through_wall", true);
     facts_number(facts, "value", point->value);
     struct blocker blocker = {0};
     if (point->reason >= REASON_OCCLUDED && point->transmittance < 1)
@@ -65,8 +69,9 @@ static const char *verdict(const struct sense_context *context, const struct sig
 {
     const struct sight_settings *sight = context->settings;
     const char *factors = arena_format(
-        arena, "%.3g from distance, angle and cover x visibility %.3g x pain %.3g%s%s%s",
-        test->mean, test->visibility, context->pain, blocker.name ? ", through \"" : "",
+        arena, "%.3g from distance, angle%s and cover x visibility %.3g x pain %.3g%s%s%s",
+        test->mean, best->light < 1 ? arena_format(arena, ", light of %.2g", best->light) : "",
+        test->visibility, context->pain, blocker.name ? ", through \"" : "",
         blocker.name ? blocker.name : "", blocker.name ? "\"" : "");
     switch (sample->reason) {
     case REASON_NONE:
@@ -75,6 +80,8 @@ static const char *verdict(const struct sense_context *context, const struct sig
         return arena_format(arena, "too faint, under min_strength %g: %s", sight->min_strength,
                             factors);
     case REASON_OCCLUDED:
+        if (best->is_buried)
+            return "all that shows of it sticks through a wall";
         return arena_format(arena, "blocked by \"%s\" at %.2f m", blocker.name ? blocker.name : "",
                             blocker.distance_m);
     case REASON_OUT_OF_VIEW:
@@ -87,6 +94,22 @@ static const char *verdict(const struct sense_context *context, const struct sig
                    ? arena_format(arena, "inside the near clip of %g m", sight->near_clip_m)
                    : "out of range";
     }
+}
+
+/* Adds how fast confidence rises, if that is not just gain x strength. Returns words for it. */
+static const char *explain_pace(const struct sight_settings *sight, const struct entity *emitter,
+                                const struct sight_test *test, struct fact *why)
+{
+    const char *text = "";
+    if (sight->detect_at_m.count > 0) {
+        double time_s = sight_detection_time_s(sight, test->distance_m);
+        facts_number(why, "detect_after_s", time_s);
+        text = arena_format(why->arena, "; at strength 1 it detects in %.2f s", time_s);
+    }
+    if (sight->motion_gain == 0 || emitter->motion.speed_mps == 0)
+        return text;
+    facts_number(why, "speed_mps", emitter->motion.speed_mps);
+    return arena_format(why->arena, "%s; sooner at %.1f m/s", text, emitter->motion.speed_mps);
 }
 
 void sight_explain(struct sense_context *context, const struct entity *emitter, bool active,
@@ -125,7 +148,8 @@ void sight_explain(struct sense_context *context, const struct entity *emitter, 
     facts_number(why, "mean_value", test->mean);
     facts_number(why, "visibility", test->visibility);
     facts_number(why, "min_strength", sight->min_strength);
-    facts_text(why, "text", "%s (%zu of %zu points; %.1f m of %g m, %.0f° of %g°)",
+    facts_text(why, "text", "%s (%zu of %zu points; %.1f m of %g m, %.0f° of %g°)%s",
                verdict(context, test, best, blocker, sample, why->arena), alike, test->count,
-               best->distance_m, range_m, angle_deg, half_angle_deg);
+               best->distance_m, range_m, angle_deg, half_angle_deg,
+               sample->strength > 0 ? explain_pace(sight, emitter, test, why) : "");
 }

@@ -30,6 +30,20 @@ static const struct setting rows[] = {
         "How far the peripheral cone goes; range_m unless given.", .flags = SETTING_OPTIONAL),
     ROW(peripheral_strength, NUMBER, 0.45, 0, 1,
         "Multiplies a point's value in the peripheral cone."),
+    ROW(detect_at_m, NUMBERS, 0, 0, 1e5,
+        "Rising distances for detect_after_s; the two replace gain and distance_falloff."),
+    ROW(detect_after_s, NUMBERS, 0, 0.001, 3600,
+        "How long a still, lit, uncovered person dead ahead takes to be detected at each."),
+    ROW(motion_gain, NUMBER, 0, 0, 100,
+        "How much faster than a still target it notices one at 6 m/s."),
+    ROW(spread, NUMBER, 0, 0, 1,
+        "The share of radius_m by which a body's lower points move left and right."),
+    SETTING_AS("hold_s", struct sight_settings, common.hold_us, SECONDS, 0, 0, 3600,
+               "Sight ends only once it has failed for this long."),
+    ROW(max_step_m, NUMBER, 0, 0, 1e5,
+        "A target that has moved this far since its last sample is sampled at once; 0 is never."),
+    ROW(dark_vision, NUMBER, 0, 0, 1, "It sees every target as if in at least this much light."),
+    ROW(see_through_m, NUMBER, 0, 0, 1e5, "Within this, it sees through a disguise."),
 };
 
 /* Below any cosine, even a badly rounded one, for a cone that goes all round. */
@@ -54,17 +68,52 @@ static struct sight_limits limits_of(const struct sight_settings *sight, double 
         .cos_peripheral = cone_cosine(sight->peripheral_half_angle_deg + wider_deg)};
 }
 
+static bool finish_times(struct sight_settings *sight, struct error *error)
+{
+    const struct number_list *at = &sight->detect_at_m;
+    if (at->count != sight->detect_after_s.count)
+        return error_set(error,
+                         "sight.detect_at_m has %u distances, but sight.detect_after_s has %u "
+                         "times; give one time for each distance",
+                         at->count, sight->detect_after_s.count);
+    for (size_t i = 1; i < at->count; i++)
+        if (at->values[i] <= at->values[i - 1])
+            return error_set(error,
+                             "sight.detect_at_m has %g after %g, but its distances must rise",
+                             at->values[i], at->values[i - 1]);
+    if (at->count > 0) {
+        sight->common.gain = 1; /* the rate is all in each sample's boost */
+        sight->distance_falloff = 0;
+    }
+    return true;
+}
+
 static bool finish(void *settings, struct error *error)
 {
-    (void)error;
     struct sight_settings *sight = settings;
     sight->limits[0] = limits_of(sight, 0, 0);
     sight->limits[1] = limits_of(sight, sight->hysteresis_range_m, sight->hysteresis_angle_deg);
     double edge = 1 - exact_cos_deg(cone_half_angle_deg(sight->half_angle_deg));
     sight->per_range_m = 1 / greater(sight->range_m, 1e-300);
     sight->per_edge = 1 / greater(edge, 1e-300);
-    return true;
+    sight->is_plain =
+        sight->detect_at_m.count == 0 && sight->motion_gain == 0 && sight->spread == 0;
+    return finish_times(sight, error);
 }
 
 const struct settings_table sight_table =
     SETTINGS_TABLE_WITH("sight", struct sight_settings, rows, finish);
+
+void sight_link(struct resolved_profile *profile, double detect, double leak_per_s)
+{
+    struct sight_settings *sight = (struct sight_settings *)profile_section(profile, &sight_table);
+    sight->detect = detect;
+    sight->leak_per_s = leak_per_s;
+    sight->detect_exponent = -exact_log(1 - detect);
+    double interval_s = (double)sight->common.interval_us / 1e6;
+    profile->needs = (struct profile_needs){
+        .motion = sight->motion_gain > 0 || sight->max_step_m > 0,
+        .interval_per_step =
+            sight->max_step_m > 0 ? interval_s / greater(sight->max_step_m, 1e-9) : 0,
+        .see_through_m = sight->see_through_m};
+}

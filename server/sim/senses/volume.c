@@ -13,6 +13,16 @@ struct volume volume_of(const struct entity *entity, struct vec3 center, double 
                            {box_m.x / 2, box_m.y / 2, box_m.z / 2}};
 }
 
+struct volume sense_volume(const struct sense_context *context, struct vec3 center, double radius_m,
+                           struct vec3 box_m)
+{
+    const struct world *world = context->world;
+    const struct shape *zone =
+        world->bodies.zone_reach_m > 0 ? body_zone(world, context->observer, context->name) : NULL;
+    return zone ? (struct volume){zone->center, shape_reach_m(zone), .zone = zone}
+                : volume_of(context->observer, center, radius_m, box_m);
+}
+
 static double distance_to_box_m(const struct volume *box, struct vec3 point)
 {
     struct vec3 offset = vec3_sub(point, box->center);
@@ -50,6 +60,8 @@ static double box_gap_m(const struct volume *a, const struct volume *b)
 
 double volume_gap_m(const struct volume *a, const struct volume *b)
 {
+    if (a->zone)
+        return shape_distance_m(a->zone, b->center) - b->radius_m;
     if (a->is_box && b->is_box)
         return box_gap_m(a, b);
     if (a->is_box)

@@ -30,8 +30,10 @@ bool world_view_entity(const struct world_view *world_view, uint32_t slot, struc
         !entity_lives(world_entity(world_view->world, slot)))
         return false;
     const struct entity *entity = world_entity(world_view->world, slot);
-    *view = (struct entity_view){entity->id,   entity->serial, entity->name,
-                                 entity->team, entity->at,     entity->facing};
+    *view = (struct entity_view){entity->id,           entity->serial, entity->name,
+                                 entity->team,         entity->at,     entity->facing,
+                                 entity_look(entity),  entity->down,   entity->clue.value,
+                                 entity->disguise_team};
     return true;
 }
 
@@ -50,6 +52,7 @@ bool world_view_observer(const struct world_view *world_view, uint32_t slot,
                                .detect = mind->settings->detect,
                                .awareness = mind->awareness,
                                .dormant = !world_is_awake(world_view->world, entity),
+                               .alert = alert_level(&mind->alert, world_view->world->time_us),
                                .belief_count = mind->beliefs.count,
                                .eye = entity_eye(entity),
                                .sight_range_m = sight->common.enabled ? sight->range_m : 0,
@@ -85,7 +88,8 @@ void world_view_beliefs_about(const struct world_view *world_view, uint32_t slot
         if (targets && (target >= world_view_slot_count(world_view) || !targets[target]))
             continue;
         const struct belief *belief = &mind->beliefs.items[i];
-        if (!(states & STATE_BIT(belief->state)))
+        if (!(states & STATE_BIT(belief->state)) ||
+            (belief->clue.value > 0 && !(states & WITH_CLUES)))
             continue;
 
         array_push(beliefs,
@@ -98,8 +102,40 @@ void world_view_beliefs_about(const struct world_view *world_view, uint32_t slot
                        .threat = belief->threat,
                        .awareness = belief->counted,
                        .hostile = belief_is_hostile(belief),
-                       .seen = belief->seen});
+                       .seen = belief->seen,
+                       .is_clue = belief->clue.value > 0,
+                       .place = belief->place});
     }
+}
+
+double world_view_light(const struct world_view *world_view, uint32_t slot)
+{
+    slot_array scratch = {0};
+    double light =
+        light_on_body(world_view->world, world_entity(world_view->world, slot), &scratch);
+    array_free(&scratch);
+    return light;
+}
+
+double world_view_ambient_light(const struct world_view *world_view)
+{
+    return world_view->world->settings.ambient_light;
+}
+
+bool world_view_lamp(const struct world_view *world_view, size_t index, struct light_view *view)
+{
+    if (index >= world_view->world->lights.all.count)
+        return false;
+    const struct light *light = &world_view->world->lights.all.items[index];
+    *view = (struct light_view){light->id,
+                                light->name ? light->name : "",
+                                light->at,
+                                light->facing,
+                                light->range_m,
+                                light->intensity,
+                                light->half_angle_deg,
+                                light->enabled};
+    return true;
 }
 
 const uint64_t *world_view_removed(const struct world_view *world_view, size_t *count)
@@ -122,7 +158,8 @@ bool world_view_occluder(const struct world_view *world_view, uint32_t slot,
                          struct occluder_view *view)
 {
     const struct world *world = world_view->world;
-    if (slot >= world->occluders.all.count || world->occluders.all.items[slot].id == 0)
+    if (slot >= world->occluders.all.count || world->occluders.all.items[slot].id == 0 ||
+        occluder_awaits_mesh(&world->occluders.all.items[slot]))
         return false;
     const struct occluder *occluder = &world->occluders.all.items[slot];
     const struct named_material *named = &world->materials.all.items[occluder->shape.material];

@@ -14,7 +14,10 @@ struct entity_view {
     uint64_t serial;  /* differs between two entities that had the same id */
     const char *name; /* or "" */
     uint32_t team;
-    struct vec3 at, facing;
+    struct vec3 at, facing, look;
+    bool down;
+    double clue;
+    double disguise_team; /* NaN for none */
 };
 
 struct observer_view {
@@ -24,6 +27,7 @@ struct observer_view {
     double detect;
     enum awareness awareness;
     bool dormant;
+    double alert;
     size_t belief_count; /* in any state */
     struct vec3 eye;
     double sight_range_m;        /* 0 if it has no sight */
@@ -39,7 +43,8 @@ struct belief_view {
     enum state state;
     enum threat threat;
     enum awareness awareness; /* what this belief alone makes of the observer's */
-    bool hostile, seen;
+    bool hostile, seen, is_clue;
+    uint8_t place; /* tells beliefs about target 0 apart */
 };
 
 typedef ARRAY(struct belief_view) belief_view_array;
@@ -58,7 +63,16 @@ struct opening_view {
     struct vec3 at;
 };
 
-/* Bits for world_view_beliefs. */
+struct light_view {
+    uint64_t id;
+    const char *name;       /* or "" */
+    struct vec3 at, facing; /* a sun has no `at`, and a bare lamp no `facing`: NaN */
+    double range_m, intensity, half_angle_deg;
+    bool enabled;
+};
+
+/* Bits for world_view_beliefs. Clues fill no meter, so they come only when asked for. */
+#define WITH_CLUES (1U << 31)
 #define STATE_BIT(state) (1U << (state))
 #define EVERY_STATE (~0U)
 
@@ -84,6 +98,11 @@ void world_view_beliefs(const struct world_view *world_view, uint32_t slot, unsi
  */
 void world_view_beliefs_about(const struct world_view *world_view, uint32_t slot, unsigned states,
                               const bool *targets, belief_view_array *beliefs);
+/* The light on the entity in a slot, 0 to 1. Any thread may ask. */
+double world_view_light(const struct world_view *world_view, uint32_t slot);
+double world_view_ambient_light(const struct world_view *world_view);
+/* False past the last. */
+bool world_view_lamp(const struct world_view *world_view, size_t index, struct light_view *view);
 /* The ids of the entities that the last frame removed. */
 const uint64_t *world_view_removed(const struct world_view *world_view, size_t *count);
 

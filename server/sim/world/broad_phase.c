@@ -14,7 +14,7 @@ struct team_groups {
 
 static uint8_t group_of(struct team_groups *groups, const struct entity *target)
 {
-    if (target->noticeable)
+    if (target->noticeable || target->may_mislead)
         return MIXED_GROUP;
     uint8_t group = 0;
     while (group < groups->count && groups->teams[group] != target->team)
@@ -76,7 +76,8 @@ static void place_body(const struct world *world, const struct entity *entity, u
     body->at = entity->at;
     body->visibility = entity->visibility;
     body->layers = entity->layers;
-    body->stands_alone = entity->target == slot && entity->next_emitter == NO_INDEX;
+    body->stands_alone = entity->target == slot && entity->next_emitter == NO_INDEX &&
+                         !entity->buried_points && !entity->is_large && !entity->may_mislead;
     body->is_plain = entity->target == slot && !entity->muted && entity->group != MIXED_GROUP;
     body->sight.key = slot;
     body->sight.count = entity->points.count;

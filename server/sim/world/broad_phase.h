@@ -20,8 +20,10 @@ enum {
  * line. */
 struct broad_phase_body {
     _Alignas(64) uint32_t layers;
-    bool is_plain;     /* it stands for itself, emits to every sense and is judged by its team */
-    bool stands_alone; /* it stands for itself, and nothing else does */
+    bool is_plain; /* it stands for itself, emits to every sense and is judged by its team */
+    /* It stands for itself and nothing else does, and its points and team are all there is to it.
+     */
+    bool stands_alone;
     struct sight_body sight;
     struct vec3 at;
     double visibility;

@@ -99,6 +99,42 @@ static void store_emissions(const struct world *world, struct entity *entity,
     }
 }
 
+static bool check_body(const struct world *world, struct entity *edited, const struct item *item,
+                       struct error *error)
+{
+    struct entity *vehicle = NULL;
+    if (is_set(edited->disguise_team) && edited->disguise_team != floor(edited->disguise_team))
+        return error_set(error, "disguise_team is %g, but must be a whole number",
+                         edited->disguise_team);
+    if (edited->rides == edited->id)
+        return error_set(error, "it cannot ride itself");
+    if (edited->rides != 0 && !world_find(world, "rides", edited->rides, &vehicle, error))
+        return false;
+    if (vehicle)
+        vehicle->is_ridden = true;
+    return stance_follow_item(world, edited, item, error) &&
+           zones_check(world, edited, item, error);
+}
+
+/* Tells the world what an edit to an entity's body, clue or disguise means for it. */
+static void note_body(struct world *world, const struct entity *old, struct entity *edited,
+                      uint32_t slot)
+{
+    bool is_clue = edited->clue.value > 0, was_clue = old->clue.value > 0;
+    if (is_clue && !was_clue)
+        edited->clue.serial = ++world->last_serial;
+    uint32_t shown = entity_shown_team(edited);
+    bool changes_disguise = old->id != 0 && entity_shown_team(old) != shown &&
+                            (is_set(old->disguise_team) || is_set(edited->disguise_team));
+    if (changes_disguise)
+        array_push(&world->impressions.changes,
+                   (struct disguise_change){slot, entity_shown_team(old)});
+    if (changes_disguise || is_clue != was_clue || edited->down != old->down ||
+        edited->may_mislead != old->may_mislead)
+        world_mark_dirty(world, edited);
+    world->bodies.changed |= body_is_unusual(edited) != body_is_unusual(old);
+}
+
 static bool check_entity(const struct world *world, struct entity *edited, const struct item *item,
                          struct error *error)
 {
@@ -111,7 +147,8 @@ static bool check_entity(const struct world *world, struct entity *edited, const
              !profiles_find(&world->profiles, edited->profile_name, &edited->profile, error))
         return false;
     edited->profile_name = NULL;
-    return check_represents(world, edited, error) && check_emissions(world, edited, item, error);
+    return check_represents(world, edited, error) && check_body(world, edited, item, error) &&
+           check_emissions(world, edited, item, error);
 }
 
 static uint32_t take_slot(struct world *world)
@@ -132,6 +169,7 @@ static bool apply_entity(struct world *world, const struct item *item, struct er
     } else {
         settings_reset(&entity_table, &edited);
         edited.profile = NO_INDEX;
+        edited.facing = coordinates_axes_in(world->coordinates, edited.facing);
     }
     if (!check_entity(world, &edited, item, error))
         return false;
@@ -155,17 +193,29 @@ static bool apply_entity(struct world *world, const struct item *item, struct er
         memory_free((void *)old.tags.items);
     }
     store_emissions(world, &edited, item);
+    zones_store(&edited, item);
     entity_derive(&edited);
+    note_body(world, &old, &edited, slot);
     world->entities.items[slot] = edited;
     return true;
 }
 
 const struct world_verb entity_verb = {{"entity",
                                         "Creates an entity, or sets the fields given.",
-                                        {&entity_table, &emission_table},
+                                        {&entity_table, &emission_table, &zone_table},
                                         VERB_DEFINES("id")},
                                        STAGE_CHANGE,
                                        apply_entity};
+
+static bool read_look(const struct world *world, const double *given, struct vec3 *look,
+                      struct error *error)
+{
+    *look = coordinates_axes_in(world->coordinates, vec3_from(given));
+    if (!vec3_is_finite(*look))
+        return direction_check("look", *look, error);
+    *look = vec3_largest(*look) == 0 ? (struct vec3){NAN, NAN, NAN} : vec3_unit(*look);
+    return true;
+}
 
 static bool apply_pose(const struct world *world, const struct poses *poses, size_t index,
                        uint32_t slot, struct error *error)
@@ -187,12 +237,19 @@ static bool apply_pose(const struct world *world, const struct poses *poses, siz
             return false;
         facing = vec3_unit(facing);
     }
+    struct vec3 look;
+    if (poses->look && !read_look(world, poses->look + 3 * index, &look, error))
+        return false;
     if (poses->visibility) {
         double visibility = poses->visibility[index];
         if (!(visibility >= 0 && visibility <= VISIBILITY_MAX))
             return error_set(error, "visibility is %g, but must be 0 to %d", visibility,
                              VISIBILITY_MAX);
         entity->visibility = visibility;
+    }
+    if (poses->look) {
+        entity->look = look;
+        entity->has_look = is_set(look.x);
     }
     entity->at = at;
     entity->facing = facing;
@@ -268,6 +325,12 @@ static bool apply_remove(struct world *world, const struct item *item, struct er
             }
         }
     }
+    if (entity->is_ridden)
+        array_for(other, &world->entities)
+            if (other->rides == entity->id)
+                other->rides = 0;
+    if (entity->owns_lights)
+        lights_disown(world, entity->id);
     if (entity->owns_occluders)
         occluders_disown(world, entity->id);
     entity->removed = true;

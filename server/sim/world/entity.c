@@ -11,7 +11,9 @@ static const struct setting rows[] = {
     REQUIRED_ID(struct entity, id, "The game's own id for it."),
     ROW(name, TEXT, 0, 0, 256, "What tools and errors call it."),
     ROW(at, POSITION, 0, 0, 0, "Where its feet are."),
-    ROW(facing, DIRECTION, 0, 0, 0, "Where it looks.", .initial_list = &default_facing),
+    ROW(facing, DIRECTION, 0, 0, 0, "Which way its body faces.", .initial_list = &default_facing),
+    ROW(look, DIRECTION, 0, 0, 0, "Where its head looks; along facing unless given.",
+        .flags = SETTING_OPTIONAL),
     ROW(up, DIRECTION, 0, 0, 0, "From its feet to its head; the world's up unless given.",
         .flags = SETTING_OPTIONAL),
     ROW(team, INTEGER, 0, 0, TEAM_MAX, "Equal teams are allies and others enemies; 0 is neutral."),
@@ -22,7 +24,20 @@ static const struct setting rows[] = {
                "Having one makes it an observer; empty takes it away."),
     ROW(dormant, BOOL, false, 0, 1, "Stops its senses. Others still sense it."),
     ROW(eye_height_m, NUMBER, 1.6, -1000, 1000, "The height of its eye and ear above its feet."),
-    ROW(radius_m, NUMBER, 0.4, 0, 1000, "The radius of its body, for touch."),
+    ROW(eye, TRIPLE, 0, -1000, 1000, "Where its eye and ear are, in place of eye_height_m.",
+        .flags = SETTING_OPTIONAL),
+    SETTING_AS("stance", struct entity, stance_name, TEXT, 0, 0, NAME_MAX_BYTES,
+               "Sets its points, eye and radius: standing, crouched, prone or one of the game's."),
+    ROW(size_m, TRIPLE, 0, 0, BODY_SIZE_MAX_M,
+        "The box, from its feet up, of what is larger than a person.", .flags = SETTING_OPTIONAL),
+    ROW(rides, ID, 0, 0, 0, "The vehicle whose occluders its own rays ignore; 0 for none."),
+    ROW(down, BOOL, false, 0, 1,
+        "Dead or knocked out: its senses end and its beliefs expire. Others still sense it."),
+    SETTING_AS("clue", struct entity, clue.value, NUMBER, 0, 0, 1,
+               "Above 0, it is a clue, and this is the alert that finding it raises."),
+    ROW(disguise_team, NUMBER, 0, 0, TEAM_MAX, "The team that observers take it for.",
+        .flags = SETTING_OPTIONAL),
+    ROW(radius_m, NUMBER, DEFAULT_RADIUS_M, 0, 1000, "The radius of its body, for touch."),
     ROW(points, POINTS, 0, 0, 0, "The points of its body that sight looks for.",
         .initial_list = &default_points),
     ROW(visibility, NUMBER, 1, 0, VISIBILITY_MAX,
@@ -50,13 +65,27 @@ static const struct setting emission_rows[] = {
 const struct settings_table emission_table =
     SETTINGS_TABLE("emits.*", struct emission, emission_rows);
 
-struct basis entity_basis(const struct entity *entity)
+static const struct setting zone_rows[] = {
+    SETTING_AS(
+        "*", struct zone, occluder, ID, 0, 0, 0,
+        "The occluder whose inside replaces the range of hearing or a custom sense; 0 for none.",
+        .flags = SETTING_OPTIONAL),
+};
+
+const struct settings_table zone_table = SETTINGS_TABLE("zones", struct zone, zone_rows);
+
+struct basis entity_basis_towards(const struct entity *entity, struct vec3 direction)
 {
-    struct vec3 up = entity->up, right = vec3_cross(entity->facing, up);
+    struct vec3 up = entity->up, right = vec3_cross(direction, up);
     if (vec3_largest(right) < 1e-9) /* it looks straight up or down, so any side will do */
         right = vec3_cross(fabs(up.x) < 0.5 ? (struct vec3){1, 0, 0} : (struct vec3){0, 0, 1}, up);
     right = vec3_unit(right);
     return (struct basis){vec3_cross(up, right), up, right};
+}
+
+struct basis entity_basis(const struct entity *entity)
+{
+    return entity_basis_towards(entity, entity->facing);
 }
 
 bool entity_emits(const struct entity *entity, const char *sense)
@@ -103,6 +132,23 @@ void entity_take_texts(struct entity *entity)
     entity->tags.items = items;
 }
 
+static void derive_extras(struct entity *entity, struct vec3 middle)
+{
+    struct vec3 size = entity->size_m;
+    entity->has_look = is_set(entity->look.x);
+    entity->has_eye = is_set(entity->eye.x);
+    entity->is_large = is_set(size.x);
+    entity->may_mislead |= entity->clue.value > 0 || is_set(entity->disguise_team);
+    entity->eye_lean = 1;
+    entity->buried_points = 0;
+    if (entity->has_eye)
+        entity->reach_m = greater(entity->reach_m, vec3_distance(entity->eye, middle));
+    if (entity->is_large) {
+        struct vec3 corner = {size.x / 2, greater(middle.y, size.y - middle.y), size.z / 2};
+        entity->reach_m = greater(entity->reach_m, vec3_length(corner));
+    }
+}
+
 void entity_derive(struct entity *entity)
 {
     if (!is_set(entity->up.x))
@@ -121,6 +167,7 @@ void entity_derive(struct entity *entity)
     for (size_t i = 0; i < entity->points.count; i++)
         entity->reach_m =
             greater(entity->reach_m, vec3_distance(entity->points.offsets[i], middle));
+    derive_extras(entity, middle);
     entity->has_steady_sound = is_set(entity->passive_db);
     entity->muted = entity->emits = false;
     array_for(emission, &entity->emissions)
@@ -133,6 +180,10 @@ void entity_free(struct entity *entity)
         memory_free(emission->sense);
     array_for(report, &entity->reports)
         memory_free(report->sense);
+    array_for(zone, &entity->zones)
+        memory_free(zone->sense);
+    array_free(&entity->zones);
+    array_free(&entity->ignored_owners);
     array_free(&entity->emissions);
     array_free(&entity->reports);
     array_free(&entity->overrides);

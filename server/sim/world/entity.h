@@ -8,9 +8,13 @@
 /* The slot of target 0, "something over there". */
 #define NOBODY (UINT32_MAX - 1)
 
+#define DEFAULT_RADIUS_M 0.4
+
 enum {
     TAGS_MAX = 64,
     EMISSIONS_MAX = 64,
+    ZONES_MAX = 64,
+    BODY_SIZE_MAX_M = 2000,
     REPRESENTS_DEPTH_MAX = 16,
     VISIBILITY_MAX = 1000,
     TEAM_MAX = INT32_MAX
@@ -44,6 +48,26 @@ struct held_report {
     struct vec3 at; /* NaN to follow the emitter */
 };
 
+/* An occluder whose inside replaces one sense's range. */
+struct zone {
+    char *sense;
+    uint64_t occluder;
+};
+
+struct clue {
+    double value;    /* 0 for what is no clue */
+    uint64_t serial; /* new each time that an entity becomes one */
+};
+
+/* See motion.h. */
+struct motion {
+    bool is_known, is_fast;
+    struct vec3 at; /* at `measured_us` */
+    double speed_mps;
+    double step_m; /* how far the last frame moved it, in `step_us` */
+    int64_t step_us, measured_us, moved_us;
+};
+
 struct subscription;
 
 /* In order of use: what every frame reads comes first. */
@@ -63,7 +87,10 @@ struct entity {
     bool has_steady_sound, emits; /* it has passive_db; it has an emission switched on */
     bool removed;                 /* in this frame; its slot is freed when the frame ends */
     bool changed;                 /* in this frame, in a way that may change who notices whom */
-    bool dormant;
+    bool dormant, down;
+    bool has_look, has_eye, is_large; /* `look`, `eye` and `size_m` are set */
+    bool may_mislead;      /* it has been a clue or disguised, so its team does not say all */
+    uint8_t buried_points; /* a bit for each point that sticks through something opaque */
     bool owns_occluders, is_represented; /* true if it ever was, so that false can skip a search */
     bool has_side_points;                /* some body point is not straight above `at` */
     uint32_t profile;                    /* or NO_INDEX */
@@ -81,6 +108,19 @@ struct entity {
     const char *profile_name;         /* only while an item is read */
     struct text_list tags;            /* owned */
     ARRAY(struct emission) emissions; /* by name */
+
+    struct vec3 look, eye, size_m; /* each NaN unless given */
+    double eye_lean;         /* the share of the eye's offset from the axis that walls leave */
+    uint32_t stance;         /* its index plus one, or 0 */
+    uint8_t from_stance;     /* which members the stance gave */
+    const char *stance_name; /* only while an item is read */
+    uint64_t rides;
+    bool is_ridden, owns_lights;    /* true if it ever was, so that false can skip a search */
+    ARRAY(uint64_t) ignored_owners; /* see entity_ignored_owners */
+    ARRAY(struct zone) zones;
+    struct clue clue;
+    double disguise_team; /* NaN for none */
+    struct motion motion;
 };
 
 /* Unit vectors at right angles. */
@@ -88,7 +128,17 @@ struct basis {
     struct vec3 forward, up, right;
 };
 
-extern const struct settings_table entity_table, emission_table;
+extern const struct settings_table entity_table, emission_table, zone_table;
+
+static inline struct vec3 basis_place(const struct basis *basis, struct vec3 origin,
+                                      struct vec3 offset)
+{
+    struct vec3 on_axis = vec3_along(origin, basis->up, offset.y);
+    return vec3_along(vec3_along(on_axis, basis->forward, offset.x), basis->right, offset.z);
+}
+
+/* Upright, with `forward` towards this direction. */
+struct basis entity_basis_towards(const struct entity *entity, struct vec3 direction);
 
 /* Upright: `forward` is the facing with its pitch taken out. */
 struct basis entity_basis(const struct entity *entity);
@@ -117,7 +167,24 @@ static inline struct vec3 entity_middle(const struct entity *entity)
 
 static inline struct vec3 entity_eye(const struct entity *entity)
 {
-    return vec3_along(entity->at, entity->up, entity->eye_height_m);
+    if (!entity->has_eye)
+        return vec3_along(entity->at, entity->up, entity->eye_height_m);
+    struct basis basis = entity_basis(entity);
+    struct vec3 eye = entity->eye;
+    return basis_place(&basis, entity->at,
+                       (struct vec3){eye.x * entity->eye_lean, eye.y, eye.z * entity->eye_lean});
+}
+
+/* The axis of its cone. */
+static inline struct vec3 entity_look(const struct entity *entity)
+{
+    return entity->has_look ? entity->look : entity->facing;
+}
+
+/* For a ray filter: the parts and the vehicle whose occluders its own rays pass through. */
+static inline const uint64_t *entity_ignored_owners(const struct entity *entity)
+{
+    return entity->ignored_owners.count > 0 ? entity->ignored_owners.items : NULL;
 }
 
 static inline struct vec3 entity_point(const struct entity *entity, size_t index)

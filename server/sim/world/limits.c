@@ -8,11 +8,12 @@ static const struct setting rows[] = {
     LIMIT(occluders, 1000000, 16000000, "Occluders in a world, placed meshes included."),
     LIMIT(openings, 8192, 32768, "Openings in a world."),
     LIMIT(definitions, 4096, 60000,
-          "Profiles, materials, level material rules and pain types in a world, each."),
+          "Profiles, materials, level material rules, stances and pain types in a world, each."),
     LIMIT(trails, 200000, 16000000, "Trail marks alive in a world."),
     LIMIT(overrides, 200000, 16000000,
           "Team relations, pair relations and held reports in a world, each."),
     LIMIT(subscriptions, 16384, 1000000, "Subscriptions in a world."),
+    LIMIT(lights, 65536, 1000000, "Lights in a world."),
 };
 
 const struct settings_table world_limits_table =

@@ -11,6 +11,7 @@ struct world_limits {
     uint32_t trails;
     uint32_t overrides;
     uint32_t subscriptions;
+    uint32_t lights;
 };
 
 /* Its keys start with "limits.". */

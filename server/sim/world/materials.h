@@ -24,6 +24,12 @@ struct materials {
     bool changed; /* since meshes last had their surfaces mapped */
 };
 
+/* Glass is solid, and smoke or foliage, which goes by depth, is not. */
+static inline bool material_is_solid(const struct material *material)
+{
+    return isnan(material->sight_per_m) && material->layers != 0;
+}
+
 void materials_init(struct world *world);
 bool materials_find(const struct materials *materials, const char *name, uint16_t *index,
                     struct error *error);

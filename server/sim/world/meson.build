@@ -3,3 +3,4 @@ sim_sources += files(
   'broad_phase.c', 'limits.c', 'lookup.c',
   'materials.c', 'mesh_updates.c', 'occluders.c', 'openings.c', 'pains.c', 'profiles.c',
   'relations.c', 'subscriptions.c', 'trails.c', 'world.c')
+sim_sources += files('bodies.c', 'impressions.c', 'lights.c', 'motion.c', 'presets.c', 'stances.c')

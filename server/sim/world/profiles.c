@@ -1,6 +1,7 @@
 #include "sim/world/profiles.h"
 
 #include "base/text.h"
+#include "sim/world/presets.h"
 #include "sim/world/world.h"
 
 enum {
@@ -32,6 +33,9 @@ bool profiles_find(const struct profiles *profiles, const char *name, uint32_t *
     struct nearest nearest = {.wanted = name};
     array_for(profile, &profiles->all)
         nearest_offer(&nearest, profile->name);
+    for (const struct preset *preset = presets; preset->name; preset++)
+        if (strcmp(preset->name, name) != 0)
+            nearest_offer(&nearest, preset->name);
     return undefined_name("profile", &nearest, error);
 }
 
@@ -145,6 +149,7 @@ static struct resolved_profile *resolve(const struct world *world, uint32_t inde
         return NULL;
     }
     resolved->core = *(const struct profile_core *)profile_section(resolved, &profile_core_table);
+    world->profiles.link(resolved);
     return resolved;
 }
 
@@ -238,6 +243,18 @@ const struct world_verb profile_verb = {{"profile",
                                          VERB_DEFINES("name")},
                                         STAGE_DEFINE,
                                         apply_profile};
+
+void profiles_sum_needs(struct profiles *profiles)
+{
+    struct profile_needs *all = &profiles->needs;
+    *all = (struct profile_needs){0};
+    array_for(profile, &profiles->all) {
+        const struct profile_needs *own = &profile->resolved->needs;
+        all->motion |= own->motion;
+        all->interval_per_step = greater(all->interval_per_step, own->interval_per_step);
+        all->see_through_m = greater(all->see_through_m, own->see_through_m);
+    }
+}
 
 void profiles_begin_frame(struct profiles *profiles)
 {

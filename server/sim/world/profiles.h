@@ -28,8 +28,16 @@ struct section {
     void *values;
 };
 
+/* What the world must keep track of for a profile's senses, or for those of all profiles. */
+struct profile_needs {
+    bool motion;
+    double interval_per_step; /* sight's interval_s over its max_step_m, or 0 */
+    double see_through_m;
+};
+
 struct resolved_profile {
     struct arena arena;
+    struct profile_needs needs;
     struct profile_core core;
     struct section *sections; /* by table, then by name */
     size_t section_count;
@@ -45,6 +53,9 @@ struct profile {
 
 struct profiles {
     struct schema schema;
+    /* Fills in what follows from several tables at once, and the profile's `needs`. */
+    void (*link)(struct resolved_profile *profile);
+    struct profile_needs needs;
     ARRAY(struct profile) all;
     /* Observers and this frame's events still point into what an edit replaced. */
     ARRAY(struct resolved_profile *) retired;
@@ -58,6 +69,7 @@ bool profiles_find(const struct profiles *profiles, const char *name, uint32_t *
 /* The values of a table that has no * in its prefix. */
 const void *profile_section(const struct resolved_profile *profile,
                             const struct settings_table *table);
+void profiles_sum_needs(struct profiles *profiles);
 /* Frees what the last frame's edits replaced. */
 void profiles_begin_frame(struct profiles *profiles);
 void profiles_free(struct profiles *profiles);

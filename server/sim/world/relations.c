@@ -36,6 +36,23 @@ const struct pair_override *override_of(const struct entity *observer, uint32_t 
     return found ? &observer->overrides.items[at] : NULL;
 }
 
+static uint32_t apparent_team(const struct world *world, const struct entity *observer,
+                              uint32_t target)
+{
+    const struct entity *entity = world_entity(world, target);
+    const struct impression *impression =
+        impression_find(&world->impressions, world_slot(world, observer), target);
+    return !impression         ? entity_shown_team(entity)
+           : impression->knows ? entity->team
+                               : impression->team;
+}
+
+bool relation_is_assumed(const struct world *world, const struct entity *observer, uint32_t target)
+{
+    const struct entity *entity = world_entity(world, target);
+    return entity->may_mislead && apparent_team(world, observer, target) != entity->team;
+}
+
 enum relation relation_of(const struct world *world, const struct entity *observer, uint32_t target)
 {
     if (target == NOBODY)
@@ -47,14 +64,19 @@ enum relation relation_of(const struct world *world, const struct entity *observ
     if (entity->noticeable && observer->profile != NO_INDEX &&
         tags_meet(entity->tags, world_profile(world, observer)->core.notice_tags))
         return RELATION_ENEMY;
-    return team_relation(world, observer->team, entity->team);
+    return team_relation(world, observer->team,
+                         entity->may_mislead ? apparent_team(world, observer, target)
+                                             : entity->team);
 }
 
 bool observer_notices(const struct world *world, const struct entity *observer, uint32_t target)
 {
     if (target == NOBODY)
         return true;
-    return target != observer->target && world_entity(world, target)->target == target &&
+    const struct entity *entity = world_entity(world, target);
+    if (target == observer->target || entity->target != target)
+        return false;
+    return (entity->may_mislead && entity->clue.value > 0) ||
            world_profile(world, observer)->core.affiliation >>
                    relation_of(world, observer, target) &
                1;

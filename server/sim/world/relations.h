@@ -25,9 +25,11 @@ enum relation team_relation(const struct world *world, uint32_t team, uint32_t o
 /* These take a target's slot, not that of something which represents it. */
 enum relation relation_of(const struct world *world, const struct entity *observer,
                           uint32_t target);
+/* Whether the observer goes by a disguise, or by an old impression, and not by the real team. */
+bool relation_is_assumed(const struct world *world, const struct entity *observer, uint32_t target);
 /* NULL if there is none. */
 const struct pair_override *override_of(const struct entity *observer, uint32_t target);
-/* Whether the target is someone else, and passes the observer's affiliation. */
+/* Whether the target is someone else, and is a clue or passes the observer's affiliation. */
 bool observer_notices(const struct world *world, const struct entity *observer, uint32_t target);
 
 void relations_drop_removed(struct world *world);

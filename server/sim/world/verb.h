@@ -33,4 +33,5 @@ struct world_verb {
 extern const struct world_verb world_settings_verb, material_verb, level_material_verb,
     pain_type_verb, profile_verb, entity_verb, poses_verb, remove_verb, occluder_verb,
     remove_occluder_verb, opening_verb, remove_opening_verb, teams_verb, relation_verb,
-    subscribe_verb, unsubscribe_verb, trail_verb, contact_verb, pain_verb;
+    subscribe_verb, unsubscribe_verb, trail_verb, contact_verb, pain_verb, stance_verb, light_verb,
+    remove_light_verb;

@@ -3,6 +3,8 @@
 static const struct setting rows[] = {
     SETTING(struct world_settings, ray_budget, INTEGER, 0, 0, 1e9,
             "The most rays that sight may cast in a frame; 0 is no limit."),
+    SETTING(struct world_settings, ambient_light, NUMBER, 1, 0, 1,
+            "The light that is everywhere; lights add to it."),
 };
 
 const struct settings_table world_settings_table = SETTINGS_TABLE("", struct world_settings, rows);
@@ -32,6 +34,7 @@ void world_init(struct world *world, enum coordinates coordinates,
         settings_reset(&world_limits_table, &world->limits);
     settings_reset(&world_settings_table, &world->settings);
     materials_init(world);
+    stances_init(world);
 }
 
 void world_free(struct world *world)
@@ -53,6 +56,11 @@ void world_free(struct world *world)
     subscriptions_free(&world->subscriptions);
     trails_free(&world->trails);
     pain_types_free(world);
+    stances_free(world);
+    bodies_free(&world->bodies);
+    grid_free(&world->motion.fast);
+    lights_free(&world->lights);
+    impressions_free(&world->impressions);
 }
 
 void world_begin_frame(struct world *world, int64_t time_us)
@@ -101,6 +109,8 @@ static void commit_relations(struct world *world)
         trails_drop_removed(world);
     }
     bool profiles_changed = world->profiles.retired.count > 0;
+    if (profiles_changed)
+        profiles_sum_needs(&world->profiles);
     world->observers.count = 0;
     array_for(entity, &world->entities) {
         if (entity->tags.count == 0 || entity->changed || profiles_changed)
@@ -122,6 +132,9 @@ void world_commit(struct world *world)
     world->revision++;
     occluders_commit(world);
     trails_commit(world);
+    bodies_commit(world);
+    motion_commit(world);
+    lights_commit(world);
     broad_phase_build(world);
 }
 

@@ -3,21 +3,27 @@
 #pragma once
 
 #include "base/text.h"
+#include "sim/world/bodies.h"
 #include "sim/world/broad_phase.h"
 #include "sim/world/entity.h"
 #include "sim/world/event.h"
+#include "sim/world/impressions.h"
+#include "sim/world/lights.h"
 #include "sim/world/limits.h"
 #include "sim/world/materials.h"
+#include "sim/world/motion.h"
 #include "sim/world/occluders.h"
 #include "sim/world/pains.h"
 #include "sim/world/profiles.h"
 #include "sim/world/relations.h"
+#include "sim/world/stances.h"
 #include "sim/world/subscriptions.h"
 #include "sim/world/trails.h"
 #include "sim/world/verb.h"
 
 struct world_settings {
     uint32_t ray_budget;
+    double ambient_light;
 };
 
 struct world {
@@ -43,6 +49,11 @@ struct world {
     struct subscriptions subscriptions;
     struct trails trails;
     ARRAY(struct pain_type) pain_types;
+    ARRAY(struct stance) stances;
+    struct bodies bodies;
+    struct world_motion motion;
+    struct lights lights;
+    struct impressions impressions;
 
     uint64_t revision; /* rises at each commit, so that caches can tell */
 
@@ -105,6 +116,12 @@ static inline const struct resolved_profile *world_profile(const struct world *w
     return world->profiles.all.items[observer->profile].resolved;
 }
 
+/* Whether any place can be less than fully lit. */
+static inline bool world_has_shadows(const struct world *world)
+{
+    return world->settings.ambient_light < 1;
+}
+
 static inline bool entity_lives(const struct entity *entity)
 {
     return entity->id != 0 && !entity->removed;
@@ -118,6 +135,6 @@ static inline bool entity_observes(const struct entity *entity)
 /* Whether it is an observer whose senses run. */
 static inline bool world_is_awake(const struct world *world, const struct entity *entity)
 {
-    return entity_observes(entity) && !entity->dormant &&
+    return entity_observes(entity) && !entity->dormant && !entity->down &&
            (!world_profile(world, entity)->core.on_demand || entity->subscriptions.count > 0);
 }

@@ -90,6 +90,43 @@ static void set_up(struct sim_match *match, struct sim_stage *stage)
         give(stage, "world ray_budget=60");
 }
 
+static void set_up_stealth(struct sim_stage *stage)
+{
+    give(stage, "world ambient_light=0.4");
+    give(stage, "light id=99 facing=1,-1,0 intensity=0.2");
+    give(stage, "profile name=guard sight.hold_s=0.3 sight.max_step_m=0.3 sight.see_through_m=5 "
+                "hearing.cap=0.3 belief.place_radius_m=3 alert.half_life_s=1");
+    give(stage, "profile name=hound sight.detect_at_m=2,15 sight.detect_after_s=0.2,1 "
+                "sight.motion_gain=1 sight.spread=1 sight.dark_vision=0.5 senses.scent.cap=0.4");
+}
+
+static void change_stealth(struct sim_match *match, struct sim_stage *stage, struct dice dice)
+{
+    static const char *const edits[] = {"stance=prone",    "stance=crouched", "stance=low",
+                                        "look=0,0,1",      "look=",           "eye=0.5,1.5,0.5",
+                                        "size_m=9,3,4",    "size_m=",         "down=1",
+                                        "down=0",          "clue=0.7",        "clue=0",
+                                        "disguise_team=1", "disguise_team=2", "disguise_team=",
+                                        "zones.scent=99",  "zones.hearing=99"};
+    switch (pick(&match->random, 10)) {
+    case 0:
+        give(stage, "light id=%u at=%.3f,2,%.3f range_m=%u owner=%u", 1 + dice.a % 9, dice.x,
+             dice.z, 1 + dice.few, dice.b);
+        break;
+    case 1:
+        give(stage, dice.few % 2 ? "remove_light id=%u" : "poll_sensor observer=%u key=near",
+             1 + dice.a % 9);
+        break;
+    case 2:
+        give(stage, "stance name=low points=%.3f radius_m=0.6", dice.unit);
+        give(stage, "entity id=%u rides=%u", dice.a, dice.b);
+        give(stage, "occluder id=%u owner=%u", 1 + dice.few % WALLS, dice.b);
+        break;
+    default:
+        give(stage, "entity id=%u %s", dice.a, edits[dice.few % COUNT_OF(edits)]);
+    }
+}
+
 static void walk(struct sim_match *match, struct sim_stage *stage)
 {
     uint64_t *ids = arena_alloc(&stage->arena, MATCH_ENTITIES, sizeof *ids);
@@ -226,6 +263,10 @@ void match_step(struct sim_match *match, struct sim_stage *stage)
 {
     if (match->frame == 0)
         set_up(match, stage);
+    if (match->frame == 0 && match->flags & MATCH_STEALTH)
+        set_up_stealth(stage);
+    if (match->flags & MATCH_STEALTH)
+        change_stealth(match, stage, roll(match));
     walk(match, stage);
     for (unsigned changes = pick(&match->random, 3); changes > 0; changes--)
         change_the_world(match, stage, roll(match));

@@ -13,7 +13,8 @@ enum match_flag {
     MATCH_SUBSCRIPTIONS = 1,
     MATCH_BUDGET = 2,
     MATCH_EVERY_FRAME = 4, /* no sense has an interval */
-    MATCH_SENTRIES = 8     /* enough more observers, standing still, to need several threads */
+    MATCH_SENTRIES = 8,    /* enough more observers, standing still, to need several threads */
+    MATCH_STEALTH = 16     /* with all that is off by default: light, clues, disguises and so on */
 };
 
 struct sim_match {

@@ -77,6 +77,11 @@ Test(pairing, holds_through_changing_subscriptions)
     check_pairing(MATCH_SUBSCRIPTIONS);
 }
 
+Test(pairing, holds_with_holds_disguises_and_knockouts)
+{
+    check_pairing(MATCH_STEALTH);
+}
+
 Test(pairing, holds_under_a_ray_budget)
 {
     check_pairing(MATCH_BUDGET);
@@ -100,8 +105,13 @@ static uint64_t play(uint64_t seed, unsigned flags, struct sim_options options,
 static void check_same_events(struct sim_options options,
                               void (*meddle)(struct sim_stage *, unsigned))
 {
-    static const unsigned flags[SEEDS] = {0, MATCH_SUBSCRIPTIONS, MATCH_BUDGET, MATCH_EVERY_FRAME};
-    for (uint64_t seed = 0; seed < SEEDS; seed++)
+    static const unsigned flags[] = {0,
+                                     MATCH_SUBSCRIPTIONS,
+                                     MATCH_BUDGET,
+                                     MATCH_EVERY_FRAME,
+                                     MATCH_STEALTH,
+                                     MATCH_STEALTH | MATCH_BUDGET};
+    for (uint64_t seed = 0; seed < COUNT_OF(flags); seed++)
         cr_assert_eq(play(seed, flags[seed], options, meddle),
                      play(seed, flags[seed], (struct sim_options){0}, NULL), "seed %d", (int)seed);
 }
@@ -140,7 +150,8 @@ Test(same_events, on_three_threads)
 {
     struct workers *pools[] = {pool_create(3), &(struct workers){3, run_backwards}};
     for (unsigned seed = 0; seed < 2; seed++) {
-        unsigned flags = MATCH_SENTRIES | (seed ? MATCH_BUDGET : MATCH_SUBSCRIPTIONS);
+        unsigned flags =
+            MATCH_SENTRIES | (seed ? MATCH_BUDGET : MATCH_SUBSCRIPTIONS | MATCH_STEALTH);
         uint64_t alone = play(seed, flags, (struct sim_options){0}, NULL);
         for (size_t i = 0; i < COUNT_OF(pools); i++) {
             struct counted_pool counted = {{pools[i]->count, run_counted}, pools[i]};
@@ -203,8 +214,8 @@ Test(same_events, whatever_is_asked_between_frames)
 Test(same_events, as_on_every_other_machine)
 {
     uint64_t hash = play(1, 0, (struct sim_options){0}, NULL);
-    cr_assert_eq(SIM_VERSION, 1);
-    cr_assert_eq(hash, UINT64_C(0xb3a35b4c010bf197), "it is now %#llx", (unsigned long long)hash);
+    cr_assert_eq(SIM_VERSION, 2);
+    cr_assert_eq(hash, UINT64_C(0xa038f53351173896), "it is now %#llx", (unsigned long long)hash);
 }
 
 /* Checks one pair's explanation against the events, and gives how many senses were active. */
