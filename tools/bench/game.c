@@ -14,6 +14,7 @@ struct game_recipe {
     const char *name;
     struct script_extras extras;
     size_t doors, players;
+    size_t adds_to; /* how many recipes back is the one that it is compared with; 0 for the first */
 };
 
 /* The first adds nothing to the default profile, and the others are compared with it. */
@@ -30,6 +31,16 @@ static const struct game_recipe recipes[] = {
      {.piece_triangles = 16, .footstep_db = 60, .sensors = true},
      .doors = 40,
      .players = 100},
+    {"together_lit",
+     {.piece_triangles = 16,
+      .footstep_db = 60,
+      .sensors = true,
+      .lights = 200,
+      .moving_lights = 20},
+     .doors = 40,
+     .players = 100,
+     .adds_to = 1},
+    {"preset", {.preset = true}},
 };
 
 struct timed_game {
@@ -96,7 +107,8 @@ static json_t *row_of(const struct game_recipe *recipe, const struct workload *w
     double frames = workload->frames - WARM_FRAMES;
     json_t *row = json_pack("{ss ss sf sf sf}", "game", recipe->name, "map", workload->recipe.name,
                             "mean_ms", games[1].total_ms / frames, "worst_ms", games[1].worst_ms,
-                            "times_plain", games[1].total_ms / games[0].total_ms);
+                            recipe->adds_to > 0 ? "times_unlit" : "times_plain",
+                            games[1].total_ms / games[0].total_ms);
     if (count > 2)
         json_object_update_new(row,
                                json_pack("{sf sf sf}", "other_mean_ms", games[2].total_ms / frames,
@@ -112,8 +124,12 @@ json_t *measure_game(const struct workload *workload, size_t index, const char *
         return NULL;
     struct timed_game games[3];
     size_t count = other_perceptd ? 3 : 2;
+    size_t base = recipes[index].adds_to > 0 ? index - recipes[index].adds_to : 0;
+    /* An earlier release has neither lights nor presets. */
+    if (recipes[index].extras.lights > 0 || recipes[index].extras.preset)
+        count = 2;
     for (size_t i = 0; i < count; i++)
-        game_start(&games[i], &recipes[i == 0 ? 0 : index], workload,
+        game_start(&games[i], &recipes[i == 0 ? base : index], workload,
                    i == 2 ? other_perceptd : perceptd);
     for (int first = 1; first < workload->frames; first += TURN_FRAMES)
         for (size_t i = 0; i < count; i++)

@@ -66,7 +66,9 @@ static void place_scenery(struct script *script)
 static void define_profiles(struct script *script)
 {
     const struct field name = TEXTS_FIELD("name", "base");
-    if (script->extras.default_profile)
+    if (script->extras.preset)
+        ADD(script, "profile", name, TEXTS_FIELD("extends", "percept/guard"));
+    else if (script->extras.default_profile)
         ADD(script, "profile", name);
     else /* With these at 0, sight judges just the pairs that the baseline does. */
         ADD(script, "profile", name, NUMBERS_FIELD("sight.interval_s", 0),
@@ -116,6 +118,21 @@ static void swing_doors(struct script *script, int frame)
     }
 }
 
+/* Each hangs over where an agent started. Those that move are torches, which targets carry. */
+static void place_lights(struct script *script, int frame)
+{
+    const struct workload *workload = script->workload;
+    const struct script_extras *extras = &script->extras;
+    if (frame == 0 && extras->lights > 0)
+        ADD(script, "world", NUMBERS_FIELD("ambient_light", 0.3));
+    for (size_t i = 0; i < (frame == 0 ? extras->lights : extras->moving_lights); i++) {
+        size_t agent = workload->agents - 1 - i % workload->agents;
+        struct vec3 at = vec3_add(workload_at(workload, frame)[agent], (struct vec3){0, 1.9, 0});
+        ADD(script, "light", IDS_FIELD("id", i + 1), VECTOR_FIELD("at", at),
+            NUMBERS_FIELD("range_m", 10));
+    }
+}
+
 static void make_footsteps(struct script *script, int frame)
 {
     const struct workload *workload = script->workload;
@@ -133,6 +150,7 @@ struct frame script_frame(struct script *script, int frame)
     if (frame == 0)
         set_up(script);
     swing_doors(script, frame);
+    place_lights(script, frame);
     array_push(&script->items,
                (struct item){.verb = "poses",
                              .poses = {workload->agents, workload->ids,

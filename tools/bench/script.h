@@ -12,6 +12,8 @@ struct script_extras {
     double footstep_db, steady_db; /* of every target */
     bool ray_budget;               /* that never binds */
     bool sensors;
+    size_t lights, moving_lights; /* in a dim world */
+    bool preset;                  /* the guards are percept/guard */
 };
 
 /* Set the members before `meshes`, and leave the rest zero. */
