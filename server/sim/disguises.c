@@ -9,6 +9,8 @@
 
 /* After seeing through a disguise, sight has its interval and this long to start a belief. */
 #define BELIEF_START_US 1000000
+/* Long enough for the last reports of a chase to have been sent and to have arrived. */
+#define MATES_IMPRESSION_US 10000000
 
 static const struct belief *belief_about(const struct sim *sim, uint32_t observer, uint32_t target)
 {
@@ -17,18 +19,39 @@ static const struct belief *belief_about(const struct sim *sim, uint32_t observe
     return index == NO_INDEX ? NULL : &mind->beliefs.items[index];
 }
 
+static void keep_impression(struct world *world, uint32_t observer,
+                            const struct disguise_change *change, bool knows, int64_t until_us)
+{
+    if (!impression_find(&world->impressions, observer, change->target))
+        impression_put(&world->impressions, (struct impression){observer, change->target, knows,
+                                                                change->old_team, until_us});
+}
+
+/* The mates of those with a belief keep the old impression for a while too. Otherwise the change
+ * would decide whether they heed a report. */
+static void keep_impressions(struct sim *sim, const struct disguise_change *change)
+{
+    struct world *world = &sim->world;
+    struct id_map squads = {0};
+    array_for(slot, &world->observers) {
+        const struct belief *belief = belief_about(sim, *slot, change->target);
+        if (!belief)
+            continue;
+        keep_impression(world, *slot, change, belief->has_hurt, 0);
+        if (world_entity(world, *slot)->squad != 0)
+            id_map_put(&squads, world_entity(world, *slot)->squad, 0);
+    }
+    array_for(slot, &world->observers)
+        if (world_entity(world, *slot)->squad != 0 &&
+            id_map_find(&squads, world_entity(world, *slot)->squad) != NO_INDEX)
+            keep_impression(world, *slot, change, false, world->time_us + MATES_IMPRESSION_US);
+    id_map_free(&squads);
+}
+
 void disguises_keep_impressions(struct sim *sim)
 {
-    struct impressions *impressions = &sim->world.impressions;
-    array_for(change, &impressions->changes) {
-        array_for(observer, &sim->world.observers) {
-            const struct belief *belief = belief_about(sim, *observer, change->target);
-            if (belief && !impression_find(impressions, *observer, change->target))
-                impression_put(impressions,
-                               (struct impression){*observer, change->target, belief->has_hurt,
-                                                   change->old_team});
-        }
-    }
+    array_for(change, &sim->world.impressions.changes)
+        keep_impressions(sim, change);
 }
 
 static bool knows(const struct sim *sim, uint32_t observer, uint32_t target)
@@ -108,9 +131,10 @@ static bool lasts(struct sim *sim, struct impression *impression)
     if (!entity_observes(world_entity(&sim->world, impression->observer)) ||
         !entity_lives(world_entity(&sim->world, impression->target)))
         return false;
-    if (!belief_about(sim, impression->observer, impression->target))
-        return sim->world.time_us < impression->until_us;
-    impression->until_us = 0;
+    if (belief_about(sim, impression->observer, impression->target))
+        impression->until_us = 0;
+    else if (sim->world.time_us >= impression->until_us)
+        return false;
     return impression->knows || !has_in_sight(sim, impression->observer, impression->target);
 }
 

@@ -27,7 +27,7 @@ static bool reconsider(const struct world *world, struct mind *mind, size_t inde
         return true;
     if (belief->noticed && !subject.noticed)
         return false;
-    belief->noticed = subject.clue ? belief->noticed : subject.noticed;
+    belief->noticed = subject.noticed;
     belief->relation = subject.relation;
     mind_wake_belief(mind, index, world->time_us);
     return true;

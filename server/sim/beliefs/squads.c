@@ -61,7 +61,7 @@ static void receive(const struct world *world, const struct squad_report *report
     bool matters = is_clue
                        ? receiver->target != report->target &&
                              !alert_knows_clue(&mind->alert, report->target, report->clue.serial)
-                       : observer_notices(world, receiver, report->target);
+                       : passes_affiliation(world, receiver, report->target);
     if (!world_is_awake(world, receiver) || !matters)
         return;
     struct stimulus stimulus = {.subject = subject_of(world, receiver, report->target),

@@ -10,7 +10,7 @@ struct evidence_subject subject_of(const struct world *world, const struct entit
         .id = entity ? entity->id : 0,
         .slot = target,
         .relation = (uint8_t)relation_of(world, observer, target),
-        .noticed = observer_notices(world, observer, target),
+        .noticed = passes_affiliation(world, observer, target),
         .clue = entity && entity->may_mislead && entity->clue.value > 0 ? &entity->clue : NULL};
 }
 

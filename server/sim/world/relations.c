@@ -69,17 +69,28 @@ enum relation relation_of(const struct world *world, const struct entity *observ
                                              : entity->team);
 }
 
-bool observer_notices(const struct world *world, const struct entity *observer, uint32_t target)
+static inline bool is_heeded(const struct world *world, const struct entity *observer,
+                             uint32_t target, bool as_clue)
 {
     if (target == NOBODY)
         return true;
     const struct entity *entity = world_entity(world, target);
     if (target == observer->target || entity->target != target)
         return false;
-    return (entity->may_mislead && entity->clue.value > 0) ||
+    return (as_clue && entity->may_mislead && entity->clue.value > 0) ||
            world_profile(world, observer)->core.affiliation >>
                    relation_of(world, observer, target) &
                1;
+}
+
+bool passes_affiliation(const struct world *world, const struct entity *observer, uint32_t target)
+{
+    return is_heeded(world, observer, target, false);
+}
+
+bool observer_notices(const struct world *world, const struct entity *observer, uint32_t target)
+{
+    return is_heeded(world, observer, target, true);
 }
 
 struct teams_settings {

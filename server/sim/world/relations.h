@@ -29,7 +29,9 @@ enum relation relation_of(const struct world *world, const struct entity *observ
 bool relation_is_assumed(const struct world *world, const struct entity *observer, uint32_t target);
 /* NULL if there is none. */
 const struct pair_override *override_of(const struct entity *observer, uint32_t target);
-/* Whether the target is someone else, and is a clue or passes the observer's affiliation. */
+/* Whether the target is someone else, and passes the observer's affiliation. */
+bool passes_affiliation(const struct world *world, const struct entity *observer, uint32_t target);
+/* Whether it does, or is a clue, so that the observer's senses pick it up. */
 bool observer_notices(const struct world *world, const struct entity *observer, uint32_t target);
 
 void relations_drop_removed(struct world *world);
