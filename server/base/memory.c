@@ -3,6 +3,8 @@
  * be freed without walking its own structures, which may no longer be sound. */
 #include "base/memory.h"
 
+#include "base/assert.h"
+
 #include <setjmp.h>
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -152,7 +154,7 @@ static void *allocate(size_t bytes, bool zeroed)
 {
     struct memory_account *account = memory_current_account();
     const struct allocator *allocator = allocator_of(account);
-    if (!has_room(account, bytes))
+    if (!has_room(account, bytes) || memory_account_failed(account))
         memory_abandon_run();
     void *start = allocator ? allocator->allocate(bytes)
                   : zeroed  ? calloc(1, bytes)
@@ -196,6 +198,14 @@ void *memory_resize(void *block, size_t count, size_t size)
         return adopt(moved, account, bytes);
     link_block(header);
     memory_abandon_run();
+}
+
+void *memory_try_resize(void *block, size_t size)
+{
+    struct block_header *header = block ? (struct block_header *)block - 1 : NULL;
+    ASSERT(!header || !header->account);
+    header = size <= PTRDIFF_MAX / 2 ? realloc(header, sizeof *header + size) : NULL;
+    return header ? adopt(header, NULL, sizeof *header + size) : NULL;
 }
 
 void *memory_copy(const void *block, size_t count, size_t size)
@@ -244,6 +254,19 @@ void memory_account_destroy(struct memory_account *account)
         header = next;
     }
     release(account->allocator, account);
+}
+
+void memory_account_abandon(struct memory_account *account)
+{
+    atomic_store(&account->failed, true);
+}
+
+void memory_disown(void *block)
+{
+    struct block_header *header = (struct block_header *)block - 1;
+    ASSERT(!allocator_of(header->account));
+    unlink_block(header);
+    header->account = NULL;
 }
 
 void memory_account_set_limit(struct memory_account *account, size_t bytes)

@@ -17,6 +17,10 @@ char *memory_copy_text(const char *text);
 /* For every block from the functions above, and no other, on any thread. NULL is allowed. */
 void memory_free(void *block);
 
+/* As memory_resize, for a block of no account; but on failure it gives NULL and leaves the block.
+ */
+void *memory_try_resize(void *block, size_t size);
+
 /* --- Accounts. One holds all the blocks of one world, so they can be counted and freed. --- */
 
 struct memory_account;
@@ -39,6 +43,12 @@ size_t memory_account_bytes(const struct memory_account *account);
  * it may only be destroyed. */
 bool memory_account_failed(const struct memory_account *account);
 
+/* Fails it from any thread, so that its runs end at their next allocation or memory_check_run. */
+void memory_account_abandon(struct memory_account *account);
+/* Gives a block to the process, so that it may outlive its account, which must have the C library's
+ * allocator. */
+void memory_disown(void *block);
+
 /* Calls `work`, and puts what this thread allocates meanwhile in `account`. If an allocation fails,
  * it jumps out of `work`, which must therefore not allocate while it holds a lock. False if the
  * account has failed, now or before, on any thread. Runs may nest, and threads may share an
@@ -48,5 +58,5 @@ bool memory_run(struct memory_account *account, void (*work)(void *context), voi
 struct memory_account *memory_current_account(void);
 /* Leaves the innermost run as a failed allocation does. */
 _Noreturn void memory_abandon_run(void);
-/* The same, but only if the account has failed on another thread. */
+/* The same, but only if the account has failed on another thread. Long loops call it. */
 void memory_check_run(void);

@@ -7,9 +7,13 @@
 #include "net/http/monitor.h"
 
 #include <sodium.h>
+#include <stdlib.h>
 
 enum {
     TICK_MS = 100,
+    /* By now every world has been abandoned, so one that is left is stuck on the disk or in a
+     * build. */
+    STOP_DEADLINE_MS = 1700,
     /* Each tick allows one more line about a refused peer, up to this many. */
     LOG_BURST = 20
 };
@@ -17,6 +21,10 @@ enum {
 static void on_tick(uv_timer_t *timer)
 {
     struct daemon *daemon = timer->data;
+    if (daemon->stopping && uv_now(daemon->loop) - daemon->stopping_since_ms >= STOP_DEADLINE_MS) {
+        log_warning(NULL, "stopping without waiting for %zu worlds", daemon->worlds.count);
+        _Exit(EXIT_SUCCESS);
+    }
     daemon->log_tokens += daemon->log_tokens < LOG_BURST;
     /* Backwards, since a peer's tick may remove it. */
     for (size_t i = daemon->peers.count; i-- > 0;)
@@ -67,6 +75,7 @@ struct daemon *daemon_create(uv_loop_t *loop, struct daemon_config *config,
                               .keys = *keys,
                               .log_tokens = LOG_BURST};
     daemon->first_config = shared_config_retain(daemon->config);
+    daemon->levels = level_cache_create();
     uv_timer_init(loop, &daemon->tick);
     daemon->tick.data = daemon;
     uv_timer_start(&daemon->tick, on_tick, TICK_MS, TICK_MS);
@@ -129,9 +138,9 @@ void daemon_reload(struct daemon *daemon, struct daemon_config *config)
 void daemon_stop(struct daemon *daemon)
 {
     daemon->stopping = true;
+    daemon->stopping_since_ms = uv_now(daemon->loop);
     socket_stop(&daemon->listener);
     monitor_stop(daemon->monitor);
-    uv_close((uv_handle_t *)&daemon->tick, NULL);
     while (daemon->peers.count > 0)
         peer_say_goodbye(daemon->peers.items[daemon->peers.count - 1], CAUSE(UNAVAILABLE),
                          "the daemon is stopping");
@@ -144,6 +153,7 @@ void daemon_free(struct daemon *daemon)
 {
     shared_config_release(daemon->config);
     shared_config_release(daemon->first_config);
+    level_cache_destroy(daemon->levels);
     array_free(&daemon->peers);
     array_free(&daemon->worlds);
     link_arena_free(&daemon->arena);

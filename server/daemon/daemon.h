@@ -24,6 +24,7 @@ struct daemon *daemon_create(uv_loop_t *loop, struct daemon_config *config,
 bool daemon_listen(struct daemon *daemon, struct daemon_addresses *addresses, struct error *error);
 /* Takes over `config`, for limits and new worlds. */
 void daemon_reload(struct daemon *daemon, struct daemon_config *config);
-/* Says goodbye to every peer and ends every world. */
+/* Says goodbye to every peer and ends every world. If a world cannot be ended within two seconds,
+ * it ends the process. */
 void daemon_stop(struct daemon *daemon);
 void daemon_free(struct daemon *daemon);

@@ -6,6 +6,13 @@
 
 #include <sodium.h>
 
+enum {
+    /* How long an ending world may work on before its step is abandoned. A host that has left may
+     * still want its last frames recorded. */
+    FINISHING_MS = 10000,
+    STOPPING_MS = 1000
+};
+
 struct hosted_world *hosted_find(const struct daemon *daemon, const char *name)
 {
     array_for(world, &daemon->worlds)
@@ -52,10 +59,27 @@ static void hosted_free(struct hosted_world *world)
     memory_free(world);
 }
 
-static void on_ended(void *context)
+static void report_failure(struct hosted_world *world)
+{
+    char why[128];
+    snprintf(why, sizeof why,
+             "the world ran out of memory (limits.memory_mib is %u), and has ended",
+             world->config->values.limits.memory_mib);
+    log_error(world->name, "%s", why);
+    world->daemon->counters.failed_worlds++;
+    world->ending = true;
+    if (world->host)
+        peer_say_goodbye(world->host, CAUSE(UNAVAILABLE), why);
+}
+
+static void on_ended(void *context, bool failed)
 {
     struct hosted_world *world = context;
     struct daemon *daemon = world->daemon;
+    if (failed && !world->ending)
+        report_failure(world);
+    else if (failed)
+        log_warning(world->name, "ended in the middle of its work");
     if (world->host)
         peer_close(world->host);
     array_keep(&daemon->worlds, other, *other != world);
@@ -82,14 +106,15 @@ struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login 
     struct engine_setup setup = {.name = world->name,
                                  .options = *options,
                                  .limits = {config->limits.message_bytes, config->limits.meshes,
-                                            config->limits.upload_bytes},
+                                            config->limits.upload_bytes, config->limits.memory_mib},
                                  .world_limits = &config->world_limits,
                                  .definitions = config->definitions,
                                  .definition_count = config->definition_count,
                                  .match = world->match,
                                  .client_limits = &config->client_limits,
                                  .services.clients = &world->clients->transport};
-    world->runner = runner_start(daemon->loop, &setup, &config->settings,
+    world->runner = runner_start(daemon->loop, &setup,
+                                 (struct shared_services){&config->settings, daemon->levels},
                                  &(struct runner_handler){on_output, on_ended, world});
     if (!world->runner) {
         hosted_free(world);
@@ -104,6 +129,8 @@ void hosted_end(struct hosted_world *world, bool do_requests, const char *why)
 {
     if (!world->ending)
         log_info(world->name, "ending: %s", why);
+    bool may_linger = do_requests && !world->daemon->stopping;
+    world->abandon_ms = uv_now(world->daemon->loop) + (may_linger ? FINISHING_MS : STOPPING_MS);
     world->ending = true;
     runner_finish(world->runner, do_requests);
 }
@@ -111,6 +138,8 @@ void hosted_end(struct hosted_world *world, bool do_requests, const char *why)
 void hosted_tick(struct hosted_world *world)
 {
     struct daemon *daemon = world->daemon;
+    if (world->ending && uv_now(daemon->loop) >= world->abandon_ms)
+        runner_abandon(world->runner);
     int64_t hostless_us = (int64_t)(uv_now(daemon->loop) - world->hostless_since_ms) * 1000;
     if (world->host || world->ending || hostless_us < daemon_limits(daemon)->hostless_us)
         return;
@@ -120,8 +149,10 @@ void hosted_tick(struct hosted_world *world)
 
 void hosted_finish_stopping(struct daemon *daemon)
 {
-    if (!daemon->stopping || daemon->worlds.count > 0 || !daemon->clients)
+    if (!daemon->stopping || daemon->worlds.count > 0)
         return;
-    client_link_stop(daemon->clients);
+    uv_close((uv_handle_t *)&daemon->tick, NULL);
+    if (daemon->clients)
+        client_link_stop(daemon->clients);
     daemon->clients = NULL;
 }

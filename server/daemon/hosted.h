@@ -9,7 +9,7 @@ struct hosted_world *hosted_create(struct daemon *daemon, const HostLink__Login 
                                    const struct world_options *options);
 /* Frees the world's name at once, and the world when its thread has finished. */
 void hosted_end(struct hosted_world *world, bool do_requests, const char *why);
-/* Ends a world whose host has been away for too long. */
+/* Ends a world whose host has been away for too long, and abandons one that is slow to end. */
 void hosted_tick(struct hosted_world *world);
-/* Closes the clients' port if the daemon is stopping and its last world has gone. */
+/* Closes the clients' port and the timer if the daemon is stopping and its last world has gone. */
 void hosted_finish_stopping(struct daemon *daemon);

@@ -1,7 +1,5 @@
 #include "daemon/runner.h"
 
-#include "daemon/services.h"
-
 enum {
     /* A host that sends nothing for this long has paused, so its checkpoint need not wait for it.
      */
@@ -22,24 +20,39 @@ struct job_queue {
     size_t count, bytes;
 };
 
-typedef ARRAY(struct output) output_array;
+struct queued_output {
+    struct queued_output *next;
+    struct output output;
+};
+
+/* One of each kind of work, so that none can starve another. */
+struct turn {
+    struct runner_job *request, *inspection;
+    bool serves, has_host;
+    bool saving; /* a checkpoint is under way */
+    bool paused; /* there was nothing else to do for PAUSED_NS */
+};
 
 struct runner {
     struct engine_setup setup;
-    const struct daemon_settings *settings;
+    struct shared_services shared;
     struct runner_handler handler;
     uv_thread_t thread;
     uv_async_t has_output;
-    output_array delivering;
+
+    /* These are the world's thread's. They are here so that they outlast an abandoned run. */
+    struct world_services services;
+    struct turn turn;
 
     /* The lock guards what follows. */
     uv_mutex_t lock;
     uv_cond_t has_work;
     struct job_queue requests, inspections;
-    output_array outputs;
+    struct queued_output *first_output, *last_output;
+    struct memory_account *memory; /* NULL once the world has let go of it */
     struct engine_status status;
     enum host_pace pace;
-    bool woken, finishing, ended;
+    bool woken, finishing, ended, failed;
 };
 
 static void queue_push(struct job_queue *queue, struct runner_job *job)
@@ -68,14 +81,6 @@ static void queue_clear(struct job_queue *queue)
 }
 
 /* --- On the world's thread --- */
-
-/* One of each kind of work, so that none can starve another. */
-struct turn {
-    struct runner_job *request, *inspection;
-    bool serves, has_host;
-    bool saving; /* a checkpoint is under way */
-    bool paused; /* there was nothing else to do for PAUSED_NS */
-};
 
 /* Call with the lock held. False if there is nothing to do. */
 static bool fill_turn(struct runner *runner, struct turn *turn)
@@ -123,8 +128,14 @@ static void take_turn(struct engine *engine, struct turn *turn)
 static void emit(void *context, struct output output, const struct engine_status *status)
 {
     struct runner *runner = context;
+    struct queued_output *queued = memory_alloc(1, sizeof *queued);
+    queued->output = output;
+    /* A socket may still be writing the packet after the world has gone. */
+    memory_disown(queued);
+    memory_disown(output.packet);
     uv_mutex_lock(&runner->lock);
-    array_push(&runner->outputs, output);
+    *(runner->first_output ? &runner->last_output->next : &runner->first_output) = queued;
+    runner->last_output = queued;
     runner->status = *status;
     uv_mutex_unlock(&runner->lock);
     uv_async_send(&runner->has_output);
@@ -139,24 +150,45 @@ static void wake(void *context)
     uv_cond_signal(&runner->has_work);
 }
 
+static void free_jobs(struct turn *turn)
+{
+    memory_free(turn->request);
+    memory_free(turn->inspection);
+    turn->request = turn->inspection = NULL;
+}
+
+static void run_world(void *context)
+{
+    struct runner *runner = context;
+    struct world_services *services = &runner->services;
+    world_services_start(services, runner->setup.name, runner->shared, wake, runner);
+    services->lent.clients = runner->setup.services.clients;
+    runner->setup.services = services->lent;
+    struct engine *engine = engine_create(&runner->setup);
+    if (services->recording_error.message[0])
+        engine_warn(engine, "recording", services->recording_error.message);
+    while (next_turn(runner, &runner->turn)) {
+        memory_check_run(); /* a mesh may have failed to build for lack of memory */
+        take_turn(engine, &runner->turn);
+        free_jobs(&runner->turn);
+    }
+    engine_destroy(engine);
+}
+
 static void run(void *argument)
 {
     struct runner *runner = argument;
-    struct world_services services;
-    world_services_start(&services, runner->setup.name, runner->settings, wake, runner);
-    services.lent.clients = runner->setup.services.clients;
-    runner->setup.services = services.lent;
-    struct engine *engine = engine_create(&runner->setup);
-    if (services.recording_error.message[0])
-        engine_warn(engine, "recording", services.recording_error.message);
-    for (struct turn turn = {0}; next_turn(runner, &turn);) {
-        take_turn(engine, &turn);
-        memory_free(turn.request);
-        memory_free(turn.inspection);
-    }
-    engine_destroy(engine);
-    world_services_stop(&services);
+    struct memory_account *memory = runner->memory;
+    bool failed = !memory_run(memory, run_world, runner);
+    free_jobs(&runner->turn);
+    world_services_stop(&runner->services);
     uv_mutex_lock(&runner->lock);
+    runner->memory = NULL;
+    uv_mutex_unlock(&runner->lock);
+    memory_account_destroy(memory);
+
+    uv_mutex_lock(&runner->lock);
+    runner->failed = failed;
     runner->ended = true;
     uv_mutex_unlock(&runner->lock);
     uv_async_send(&runner->has_output);
@@ -168,17 +200,17 @@ static void run(void *argument)
 static bool deliver(struct runner *runner)
 {
     uv_mutex_lock(&runner->lock);
-    output_array outputs = runner->outputs;
-    runner->outputs = runner->delivering;
+    struct queued_output *queued = runner->first_output;
+    runner->first_output = NULL;
     bool ended = runner->ended;
     uv_mutex_unlock(&runner->lock);
 
-    array_for(output, &outputs) {
-        runner->handler.output(runner->handler.context, output);
-        packet_release(output->packet);
+    for (struct queued_output *next; queued; queued = next) {
+        next = queued->next;
+        runner->handler.output(runner->handler.context, &queued->output);
+        packet_release(queued->output.packet);
+        memory_free(queued);
     }
-    outputs.count = 0;
-    runner->delivering = outputs;
     return ended;
 }
 
@@ -187,8 +219,7 @@ static void on_closed(uv_handle_t *handle)
     struct runner *runner = handle->data;
     queue_clear(&runner->requests);
     queue_clear(&runner->inspections);
-    array_free(&runner->outputs);
-    array_free(&runner->delivering);
+    memory_account_destroy(runner->memory);
     uv_cond_destroy(&runner->has_work);
     uv_mutex_destroy(&runner->lock);
     memory_free(runner);
@@ -200,24 +231,24 @@ static void on_output(uv_async_t *handle)
     if (!deliver(runner))
         return;
     uv_thread_join(&runner->thread);
-    runner->handler.ended(runner->handler.context);
+    runner->handler.ended(runner->handler.context, runner->failed);
     uv_close((uv_handle_t *)handle, on_closed);
 }
 
 struct runner *runner_start(uv_loop_t *loop, const struct engine_setup *setup,
-                            const struct daemon_settings *settings,
-                            const struct runner_handler *handler)
+                            struct shared_services shared, const struct runner_handler *handler)
 {
     struct runner *runner = memory_alloc(1, sizeof *runner);
     runner->handler = *handler;
     runner->setup = *setup;
     runner->setup.emit = emit;
-    runner->settings = settings;
+    runner->shared = shared;
+    runner->memory = memory_account_create(NULL);
     runner->setup.context = runner->has_output.data = runner;
     if (uv_mutex_init(&runner->lock) || uv_cond_init(&runner->has_work) ||
         uv_async_init(loop, &runner->has_output, on_output))
         abort();
-    if (uv_thread_create(&runner->thread, run, runner) == 0)
+    if (runner->memory && uv_thread_create(&runner->thread, run, runner) == 0)
         return runner;
     uv_close((uv_handle_t *)&runner->has_output, on_closed);
     return NULL;
@@ -233,10 +264,23 @@ void runner_finish(struct runner *runner, bool do_requests)
     uv_cond_signal(&runner->has_work);
 }
 
+void runner_abandon(struct runner *runner)
+{
+    uv_mutex_lock(&runner->lock);
+    if (runner->memory)
+        memory_account_abandon(runner->memory);
+    uv_mutex_unlock(&runner->lock);
+    runner_finish(runner, false);
+}
+
 void runner_post(struct runner *runner, enum job_kind kind, uint64_t number, const uint8_t *bytes,
                  size_t size)
 {
-    struct runner_job *job = memory_resize(NULL, 1, sizeof *job + (bytes ? size : 0));
+    struct runner_job *job = memory_try_resize(NULL, sizeof *job + (bytes ? size : 0));
+    if (!job) {
+        runner_abandon(runner);
+        return;
+    }
     *job = (struct runner_job){
         .kind = kind, .number = number, .has_bytes = bytes != NULL, .size = size};
     if (bytes)

@@ -1,7 +1,8 @@
-/* Runs an engine on a thread of its own. Every call and callback here is on the loop thread. */
+/* Runs an engine on a thread and in a memory account of its own, so a failed allocation ends only
+ * that world. Every call and callback here is on the loop thread. */
 #pragma once
 
-#include "daemon/settings.h"
+#include "daemon/services.h"
 #include "engine/engine.h"
 
 #include <uv.h>
@@ -22,8 +23,9 @@ enum host_pace {
 struct runner_handler {
     /* In the order made. The packet is only lent. */
     void (*output)(void *context, const struct output *output);
-    /* The thread has gone, and the runner is freed soon after. */
-    void (*ended)(void *context);
+    /* The thread has gone, and the runner is freed soon after. A world that has `failed` ran out of
+     * memory, or was abandoned. */
+    void (*ended)(void *context, bool failed);
     void *context;
 };
 
@@ -32,13 +34,15 @@ struct runner_status {
     size_t requests, request_bytes, inspections; /* that wait */
 };
 
-/* It supplies the setup's callback, and all its services but `clients`. `settings` is borrowed.
- * NULL if the system grants no thread. */
+/* It supplies the setup's callback, and all its services but `clients`.
+ * NULL if the system grants no thread or
+ * memory. */
 struct runner *runner_start(uv_loop_t *loop, const struct engine_setup *setup,
-                            const struct daemon_settings *settings,
-                            const struct runner_handler *handler);
+                            struct shared_services shared, const struct runner_handler *handler);
 /* Ends the thread: after the requests that wait, or without them. */
 void runner_finish(struct runner *runner, bool do_requests);
+/* Ends the thread as soon as it can, even in the middle of a step. */
+void runner_abandon(struct runner *runner);
 
 /* Copies the bytes, which may be NULL as engine_request allows. */
 void runner_post(struct runner *runner, enum job_kind kind, uint64_t number, const uint8_t *bytes,

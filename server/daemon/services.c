@@ -2,7 +2,7 @@
 
 #include "daemon/log.h"
 #include "daemon/platform.h"
-#include "files/level/cooked_file.h"
+#include "engine/level/cooked.h"
 #include "files/recording/writer.h"
 #include "system/job_thread.h"
 #include "system/pool.h"
@@ -39,17 +39,16 @@ static void write_log(void *context, enum engine_log_level level, const char *me
 static struct model *load_level(void *context, const char *name, struct error *error)
 {
     const struct world_services *services = context;
-    if (!is_given(services->levels)) {
+    if (!is_given(services->shared.settings->levels)) {
         error_format(error, "the daemon has no folder of levels; set `levels` in its config");
         return NULL;
     }
     struct arena arena = {0};
-    struct level level;
-    uint8_t hash[MODEL_HASH_BYTES];
-    const char *path = arena_format(&arena, "%s/%s" COOKED_EXTENSION, services->levels, name);
-    bool read = cooked_read(path, &level, hash, error);
+    const char *path =
+        arena_format(&arena, "%s/%s" COOKED_EXTENSION, services->shared.settings->levels, name);
+    struct model *model = level_cache_load(services->shared.levels, services, path, error);
     arena_free(&arena);
-    return read ? model_build(&level, hash) : NULL;
+    return model;
 }
 
 static struct recording_sink *start_recording(const char *folder, const char *world,
@@ -70,18 +69,19 @@ static struct recording_sink *start_recording(const char *folder, const char *wo
 }
 
 void world_services_start(struct world_services *services, const char *world,
-                          const struct daemon_settings *settings, void (*mesh_built)(void *context),
+                          struct shared_services shared, void (*mesh_built)(void *context),
                           void *context)
 {
-    *services = (struct world_services){.world = world, .levels = settings->levels};
-    services->lent = (struct engine_services){
-        .workers = settings->threads > 1 ? pool_create(settings->threads) : NULL,
-        .background = job_thread_create(mesh_built, context),
-        .levels = {load_level, services},
-        .steady_ns = read_steady_ns,
-        .wall_us = read_wall_us,
-        .log = write_log,
-        .context = services};
+    const struct daemon_settings *settings = shared.settings;
+    *services = (struct world_services){.world = world, .shared = shared};
+    services->lent = (struct engine_services){.levels = {load_level, services},
+                                              .steady_ns = read_steady_ns,
+                                              .wall_us = read_wall_us,
+                                              .log = write_log,
+                                              .context = services};
+    services->lent.background = job_thread_create(mesh_built, context);
+    if (settings->threads > 1)
+        services->lent.workers = pool_create(settings->threads);
     if (is_given(settings->record))
         services->lent.recording =
             start_recording(settings->record, world, &services->recording_error);
@@ -94,4 +94,6 @@ void world_services_stop(struct world_services *services)
     pool_destroy(services->lent.workers);
     if (!writer_close(services->lent.recording, &error))
         log_warning(services->world, "recording: %s", error.message);
+    if (services->shared.levels)
+        level_cache_leave(services->shared.levels, services);
 }

@@ -48,6 +48,8 @@ static const struct setting limit_rows[] = {
     LIMIT(meshes, ENGINE_DEFAULT_MESHES, 1, 16000000, "Mesh ids in a world."),
     LIMIT(upload_bytes, ENGINE_DEFAULT_UPLOAD_BYTES, MIB, 2048.0 * MIB,
           "One mesh or checkpoint, and all of a world's meshes that wait to be built."),
+    LIMIT(memory_mib, ENGINE_DEFAULT_MEMORY_MIB, 1, 1 << 24,
+          "One world's memory in MiB, past which that world ends."),
     DEADLINE("login_s", login_us, 5, 0.1, 600, "Time for a host or inspector to log in."),
     DEADLINE("stall_s", stall_us, 30, 0.1, 86400, "Time for an inspector to read an answer."),
     DEADLINE("hostless_s", hostless_us, 120, 0, 604800,

@@ -23,7 +23,7 @@ struct daemon_settings {
 struct daemon_limits {
     uint32_t worlds, connections, connections_per_address;
     uint32_t message_bytes, requests_in_flight, backlog_bytes, unread_bytes;
-    uint32_t meshes, upload_bytes;
+    uint32_t meshes, upload_bytes, memory_mib;
     int64_t login_us, stall_us, hostless_us;
 };
 

@@ -19,7 +19,9 @@ struct daemon {
     struct client_link *clients;
     struct monitor *monitor;
     uv_timer_t tick;
+    struct level_cache *levels;
     bool stopping;
+    uint64_t stopping_since_ms;
 
     ARRAY(struct peer *) peers;
     ARRAY(struct hosted_world *) worlds; /* ending ones too */
@@ -54,7 +56,8 @@ struct hosted_world {
     struct shared_config *config;
     struct runner *runner;
     struct mailbox *clients;
-    bool ending; /* its name is free, but its thread has yet to finish */
+    bool ending;         /* its name is free, but its thread has yet to finish */
+    uint64_t abandon_ms; /* when an ending world has had long enough */
 
     struct peer *host; /* or NULL */
     uint64_t hostless_since_ms;

@@ -24,6 +24,8 @@ static void fill_in_defaults(struct engine_setup *setup)
         setup->limits.meshes = ENGINE_DEFAULT_MESHES;
     if (setup->limits.upload_bytes == 0)
         setup->limits.upload_bytes = ENGINE_DEFAULT_UPLOAD_BYTES;
+    if (setup->limits.memory_mib == 0)
+        setup->limits.memory_mib = ENGINE_DEFAULT_MEMORY_MIB;
     if (!setup->services.steady_ns)
         setup->services.steady_ns = stopped_clock;
     if (!setup->services.wall_us)
@@ -62,11 +64,20 @@ static void start_clients(struct engine *engine)
     });
 }
 
+static void limit_memory(uint32_t mib)
+{
+    struct memory_account *account = memory_current_account();
+    uint64_t bytes = (uint64_t)mib << 20;
+    if (account)
+        memory_account_set_limit(account, bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX);
+}
+
 struct engine *engine_create(const struct engine_setup *setup)
 {
     struct engine *engine = memory_alloc(1, sizeof *engine);
     engine->setup = *setup;
     fill_in_defaults(&engine->setup);
+    limit_memory(engine->setup.limits.memory_mib);
 
     engine->wire_arena.heap = &accounted_heap;
     engine->checkpoint_due_us = NEVER_US;

@@ -11,6 +11,7 @@
 
 struct engine;
 
+/* If the caller is in a memory_run, its account gets the limit `memory_mib`. */
 struct engine *engine_create(const struct engine_setup *setup);
 /* Waits for a background job that is running. The services may be ended afterwards. */
 void engine_destroy(struct engine *engine);

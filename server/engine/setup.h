@@ -9,13 +9,14 @@
 
 enum {
     ENGINE_DEFAULT_MESSAGE_BYTES = 64 << 20,
+    ENGINE_DEFAULT_MEMORY_MIB = 8192,
     ENGINE_DEFAULT_MESHES = 65536,
     ENGINE_DEFAULT_UPLOAD_BYTES = 1 << 30
 };
 
 /* Those of the config's limits that the engine enforces or names. 0 takes the default. */
 struct engine_limits {
-    uint32_t message_bytes, meshes, upload_bytes;
+    uint32_t message_bytes, meshes, upload_bytes, memory_mib;
 };
 
 enum output_kind {

@@ -27,6 +27,11 @@ bool cooked_recognise(const void *bytes, size_t size)
     return stored_recognise(&format, bytes, size);
 }
 
+const uint8_t *cooked_stated_hash(const void *bytes, size_t size)
+{
+    return size >= HEAD_BYTES ? (const uint8_t *)bytes + STORED_SIGNATURE_BYTES : NULL;
+}
+
 static void put_name(byte_array *names, const char *name)
 {
     array_append(names, name ? name : "", name ? strlen(name) + 1 : 1);

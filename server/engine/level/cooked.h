@@ -9,6 +9,10 @@
 /* Whether the bytes start as a cooked level does, of any version. */
 bool cooked_recognise(const void *bytes, size_t size);
 
+/* The hash that the bytes give for themselves, unchecked; NULL if they are too short to have one.
+ */
+const uint8_t *cooked_stated_hash(const void *bytes, size_t size);
+
 /* Replaces `bytes`. `level` has passed level_check; equal levels give equal bytes. */
 void cooked_encode(const struct level *level, byte_array *bytes, uint8_t hash[MODEL_HASH_BYTES]);
 /* The hash that cooked_encode would give. */

@@ -1,1 +1,1 @@
-server_sources += files('cooked_file.c', 'file.c')
+server_sources += files('cooked_file.c', 'file.c', 'level_cache.c')

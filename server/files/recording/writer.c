@@ -6,7 +6,10 @@
 
 #include <uv.h>
 
-typedef ARRAY(struct recording_entry) entry_array;
+struct queued_entry {
+    struct queued_entry *next;
+    struct recording_entry entry;
+};
 
 struct writer {
     struct recording_sink sink; /* first, so that a pointer to it is a pointer to this */
@@ -14,12 +17,14 @@ struct writer {
     int file;
     size_t queue_limit;
     struct thread thread;
+    /* Its own, so that it can still write the last frames of a world whose memory ran out. */
+    struct memory_account *memory;
     const char *_Atomic failure;
     bool failure_told;
 
     struct mutex lock; /* guards the rest */
     struct condition wake;
-    entry_array queue;
+    struct queued_entry *first, *last;
     /* A mesh that waits is not counted, since the world holds it anyway. */
     size_t queued_bytes;
     bool closing;
@@ -32,52 +37,65 @@ static void write_bytes(struct writer *writer, const void *bytes, size_t size)
         writer->failure = uv_strerror(status);
 }
 
+static void finish_entry(void *context)
+{
+    struct recording_entry *entry = context;
+    if (!recording_entry_finish(entry))
+        array_free(&entry->bytes);
+}
+
 static void write_entry(struct writer *writer, struct recording_entry *entry)
 {
     if (writer->failure)
         return;
-    if (recording_entry_finish(entry))
-        write_bytes(writer, entry->bytes.items, entry->bytes.count);
-    else
+    if (!memory_run(writer->memory, finish_entry, entry)) {
+        writer->failure = "there is not enough memory for a mesh";
+        entry->bytes = (byte_array){0}; /* the account frees whatever it held */
+    } else if (entry->bytes.count == 0) {
         writer->failure = "a mesh is larger than 2 GiB";
+    } else {
+        write_bytes(writer, entry->bytes.items, entry->bytes.count);
+    }
 }
 
-/* Frees up the room of what was written, and waits for more. False when all is done. */
-static bool next_batch(struct writer *writer, size_t written, entry_array *batch)
+/* Frees up the room of what was written, and waits for more. NULL when all is done. */
+static struct queued_entry *next_batch(struct writer *writer, size_t written)
 {
     mutex_lock(&writer->lock);
     writer->queued_bytes -= written;
-    while (writer->queue.count == 0 && !writer->closing)
+    while (!writer->first && !writer->closing)
         condition_wait(&writer->wake, &writer->lock);
-    entry_array spare = *batch;
-    *batch = writer->queue;
-    writer->queue = spare;
-    writer->queue.count = 0;
+    struct queued_entry *batch = writer->first;
+    writer->first = NULL;
     mutex_unlock(&writer->lock);
-    return batch->count > 0;
+    return batch;
 }
 
 static void write_until_closed(void *context)
 {
     struct writer *writer = context;
-    entry_array batch = {0};
-    for (size_t written = 0; next_batch(writer, written, &batch);) {
+    size_t written = 0;
+    for (struct queued_entry *queued; (queued = next_batch(writer, written));) {
         written = 0;
-        array_for(entry, &batch) {
-            written += entry->bytes.count;
-            write_entry(writer, entry);
-            recording_entry_free(entry);
+        for (struct queued_entry *next; queued; queued = next) {
+            next = queued->next;
+            written += queued->entry.bytes.count;
+            write_entry(writer, &queued->entry);
+            recording_entry_free(&queued->entry);
+            memory_free(queued);
         }
     }
-    array_free(&batch);
 }
 
 static void put(struct recording_sink *sink, struct recording_entry entry)
 {
     struct writer *writer = (struct writer *)sink;
+    struct queued_entry *queued = memory_alloc(1, sizeof *queued);
+    queued->entry = entry;
     mutex_lock(&writer->lock);
     writer->queued_bytes += entry.bytes.count;
-    array_push(&writer->queue, entry);
+    *(writer->first ? &writer->last->next : &writer->first) = queued;
+    writer->last = queued;
     condition_broadcast(&writer->wake);
     mutex_unlock(&writer->lock);
 }
@@ -101,7 +119,7 @@ static const char *tell_failure(struct recording_sink *sink)
 
 static void destroy(struct writer *writer)
 {
-    array_free(&writer->queue);
+    memory_account_destroy(writer->memory);
     memory_free(writer->path);
     memory_free(writer);
 }
@@ -109,6 +127,9 @@ static void destroy(struct writer *writer)
 /* Gives 0, or a libuv error. */
 static int start(struct writer *writer)
 {
+    writer->memory = memory_account_create(NULL);
+    if (!writer->memory)
+        return UV_ENOMEM;
     writer->file = file_create(writer->path, UV_FS_O_TRUNC);
     if (writer->file < 0)
         return writer->file;

@@ -25,6 +25,7 @@
     X(unread_pauses, "Times that a world waited for its host at limits.unread_bytes.")             \
     X(login_timeouts, "Connections dropped at limits.login_s.")                                    \
     X(stalls, "Inspectors dropped at limits.stall_s.")                                             \
+    X(failed_worlds, "Worlds ended because they ran out of memory.")                               \
     X(expired_worlds, "Worlds ended at limits.hostless_s.")
 
 struct host_counters {

@@ -71,13 +71,27 @@ static void deliver(struct stream *stream)
         array_free(input);
 }
 
+static bool grow_input(byte_array *input, size_t size)
+{
+    if (size <= input->capacity)
+        return true;
+    size_t capacity = size > 2 * input->capacity ? size : 2 * input->capacity;
+    unsigned char *items = memory_try_resize(input->items, capacity);
+    if (items)
+        *input = (byte_array){.items = items, .count = input->count, .capacity = capacity};
+    return items != NULL;
+}
+
 /* Room grows with what has arrived, never with what a prefix promises. */
 static void give_room(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 {
     (void)suggested;
     struct stream *stream = handle->data;
     size_t room = stream->limit > LINK_HANDSHAKE_BYTES ? READ_BYTES : LOGIN_READ_BYTES;
-    array_reserve(&stream->input, stream->input.count + room);
+    if (!grow_input(&stream->input, stream->input.count + room)) {
+        *buffer = uv_buf_init(NULL, 0); /* libuv then reports an error, and only this peer goes */
+        return;
+    }
     *buffer = uv_buf_init((char *)stream->input.items + stream->input.count, (unsigned)room);
 }
 

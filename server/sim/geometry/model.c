@@ -53,6 +53,11 @@ struct model *model_retain(struct model *model)
     return model;
 }
 
+bool model_is_shared(const struct model *model)
+{
+    return atomic_load(&model->references) > 1;
+}
+
 void model_release(struct model *model)
 {
     if (!model || atomic_fetch_sub(&model->references, 1) > 1)

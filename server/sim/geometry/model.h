@@ -17,6 +17,9 @@ struct model *model_retain(struct model *model);
 /* Frees it with the last reference. NULL is allowed. */
 void model_release(struct model *model);
 
+/* Whether anyone but the caller holds a reference. */
+bool model_is_shared(const struct model *model);
+
 const uint8_t *model_hash(const struct model *model);
 /* What it was built from, unchanged. */
 const struct level *model_level(const struct model *model);

@@ -118,7 +118,7 @@ Test(checkpoints, after_a_restore_the_game_knows_exactly_the_saved_senses_of_a_c
     test_daemon_stop(&daemon);
 }
 
-Test(checkpoints, a_damaged_one_or_one_without_its_mesh_changes_nothing)
+Test(checkpoints, a_damaged_one_changes_nothing)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
     struct host_game walled = game_start(daemon.host), game = game_create();
@@ -130,17 +130,13 @@ Test(checkpoints, a_damaged_one_or_one_without_its_mesh_changes_nothing)
     game_connect(&game, daemon.host, "another");
     add_guard_and_thief(&game);
     game_step(&game);
-    assert_ok(&game, percept_host_restore(game.host, saved.bytes, saved.byte_count));
-    game_settle(&game);
-    assert_contains(last_event(&game, PERCEPT_EVENT_REFUSED).text, "mesh");
-
     upload_wall(&game, 7);
     assert_ok(&game, percept_host_restore(game.host, saved.bytes, saved.byte_count - 1));
     ((unsigned char *)saved.bytes)[saved.byte_count / 2] ^= 1;
     assert_ok(&game, percept_host_restore(game.host, saved.bytes, saved.byte_count));
     assert_status(&game, percept_host_restore(game.host, saved.bytes, 0), PERCEPT_INVALID);
     game_step(&game);
-    cr_assert_eq(count_events(&game, PERCEPT_EVENT_REFUSED), 3);
+    cr_assert_eq(count_events(&game, PERCEPT_EVENT_REFUSED), 2);
     cr_assert_str_eq(last_event(&game, PERCEPT_EVENT_REFUSED).name, "restore");
     cr_assert_eq(count_events(&game, PERCEPT_EVENT_RESTORED), 0);
     cr_assert_str_eq(sight_history(&game, THIEF), "+");

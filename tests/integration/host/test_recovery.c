@@ -150,17 +150,17 @@ Test(recovery, without_a_checkpoint_the_world_starts_afresh)
     assert_nothing_refused(&game);
 }
 
-Test(recovery, a_checkpoint_whose_mesh_is_not_uploaded_is_refused_and_the_game_goes_on)
+Test(recovery, a_checkpoint_whose_mesh_is_not_uploaded_is_restored_with_a_warning)
 {
     start(100);
     set_up_with_wall(&game);
     add_enemy(&game, 3, 8, 0, -4);
     game_steps(&game, 2);
     crash();
-    cr_assert_eq(count_events(&game, PERCEPT_EVENT_REFUSED), 1);
-    cr_assert_str_eq(last_event(&game, PERCEPT_EVENT_REFUSED).name, "restore");
+    assert_nothing_refused(&game);
+    cr_assert_str_eq(last_event(&game, PERCEPT_EVENT_WARNING).name, "restore");
     cr_assert(game_sees(&game, THIEF));
-    cr_assert_str_eq(sight_history(&game, 3), "+-");
+    cr_assert_str_eq(sight_history(&game, 3), "+");
 }
 
 Test(recovery, a_query_in_flight_is_refused_and_an_open_frame_is_kept)
