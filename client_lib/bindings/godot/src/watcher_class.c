@@ -1,0 +1,159 @@
+/* A watch is a getter and its last value. Most things in a level never change, so only watches
+ * that changed lately are read in every frame. The others take turns. */
+#include "watcher_class.h"
+
+#include "variant.h"
+
+enum {
+    QUIET_READS_MIN = 256,  /* in a frame, at about 0.1 microseconds each */
+    QUIET_FRAMES_MAX = 15,  /* between two reads of one watch, however many there are */
+    RESTLESS_FRAMES = 3600, /* a door that was opened is likely to be shut within a minute */
+};
+
+struct value_watch {
+    GDObjectInstanceID owner; /* the watch ends with this object */
+    int64_t tag;
+    struct variant getter, value;
+    uint64_t restless_until; /* a frame */
+};
+
+struct watch_list {
+    struct value_watch *items;
+    size_t count, capacity;
+};
+
+struct watcher {
+    struct watch_list restless, quiet;
+    size_t next_quiet;
+    uint64_t frame;
+    struct godot_handle call; /* the name of Callable's method */
+};
+
+static void *create(void)
+{
+    struct watcher *watcher = godot_allocate(1, sizeof *watcher);
+    *watcher = (struct watcher){.call = godot_name("call")};
+    return watcher;
+}
+
+static void list_push(struct watch_list *list, struct value_watch watch)
+{
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 64;
+        list->items = godot_reallocate(list->items, list->capacity, sizeof watch);
+    }
+    list->items[list->count++] = watch;
+}
+
+/* The last watch takes its place. */
+static struct value_watch list_take(struct watch_list *list, size_t index)
+{
+    struct value_watch watch = list->items[index];
+    list->items[index] = list->items[--list->count];
+    return watch;
+}
+
+static void watch_free(struct value_watch watch)
+{
+    godot.variant_destroy(&watch.getter);
+    godot.variant_destroy(&watch.value);
+}
+
+static void list_free(struct watch_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        watch_free(list->items[i]);
+    godot_free(list->items);
+}
+
+static void destroy(void *self)
+{
+    struct watcher *watcher = self;
+    list_free(&watcher->restless);
+    list_free(&watcher->quiet);
+    godot_destroy(VARIANT_TYPE(STRING_NAME), &watcher->call);
+    godot_free(watcher);
+}
+
+/* False if the getter's object has been freed. */
+static bool read_value(const struct watcher *watcher, struct variant *getter, struct variant *value)
+{
+    GDExtensionCallError error;
+    godot.variant_call(getter, &watcher->call, NULL, 0, value, &error);
+    return error.error == GDEXTENSION_CALL_OK;
+}
+
+/* Adds the tag to `changes` if the value has changed. False if the watch has ended. */
+static bool check(const struct watcher *watcher, struct value_watch *watch, void *changes)
+{
+    struct variant value;
+    if (!godot.object_get_instance_from_id(watch->owner) ||
+        !read_value(watcher, &watch->getter, &value))
+        return false;
+    if (!godot.variant_hash_compare(&value, &watch->value)) {
+        array_append_variant(changes, variant_int(watch->tag));
+        watch->restless_until = watcher->frame + RESTLESS_FRAMES;
+    }
+    godot.variant_destroy(&watch->value);
+    watch->value = value;
+    return true;
+}
+
+static void check_restless(struct watcher *watcher, void *changes)
+{
+    struct watch_list *list = &watcher->restless;
+    for (size_t i = list->count; i-- > 0;) {
+        if (!check(watcher, &list->items[i], changes))
+            watch_free(list_take(list, i));
+        else if (list->items[i].restless_until < watcher->frame)
+            list_push(&watcher->quiet, list_take(list, i));
+    }
+}
+
+static void check_quiet(struct watcher *watcher, void *changes)
+{
+    struct watch_list *list = &watcher->quiet;
+    size_t reads = list->count / QUIET_FRAMES_MAX + QUIET_READS_MIN;
+    for (reads = reads < list->count ? reads : list->count; reads > 0; reads--) {
+        size_t i = watcher->next_quiet < list->count ? watcher->next_quiet : 0;
+        watcher->next_quiet = i;
+        if (!check(watcher, &list->items[i], changes))
+            watch_free(list_take(list, i));
+        else if (list->items[i].restless_until > watcher->frame)
+            list_push(&watcher->restless, list_take(list, i));
+        else
+            watcher->next_quiet++;
+    }
+}
+
+static void add_watch(void *self, const void *const *arguments, void *result)
+{
+    (void)result;
+    struct watcher *watcher = self;
+    struct value_watch watch = {.owner = (GDObjectInstanceID)int_argument(arguments[0]),
+                                .tag = int_argument(arguments[1]),
+                                .getter = variant_of(VARIANT_TYPE(CALLABLE), arguments[2])};
+    read_value(watcher, &watch.getter, &watch.value);
+    list_push(&watcher->quiet, watch);
+}
+
+/* Call it once a frame. It gives the tag of each watch that has changed. */
+static void take_changes(void *self, const void *const *arguments, void *result)
+{
+    (void)arguments;
+    struct watcher *watcher = self;
+    watcher->frame++;
+    check_restless(watcher, result);
+    check_quiet(watcher, result);
+}
+
+static const struct native_method methods[] = {
+    {"watch",
+     add_watch,
+     VARIANT_TYPE(NIL),
+     {ARGUMENT(INT, owner_id), ARGUMENT(INT, tag), ARGUMENT(CALLABLE, getter)}},
+    {"take_changes", take_changes, VARIANT_TYPE(ARRAY)},
+};
+
+const struct native_class watcher_class = {"PerceptWatcher", create, destroy, methods,
+                                           LENGTH_OF(methods)};
