@@ -1,14 +1,13 @@
 #!/usr/bin/env bash
-# Usage: deploy/build_dependencies.sh linux|windows. Builds the SDK's dependencies as static
-# libraries from Debian's source packages, and prints the folder that holds them. Each is built once
-# and then kept in the cache.
+# Usage: deploy/build_dependencies.sh linux|windows. Gathers the SDK's dependencies as static
+# libraries, from Debian's packages or else their sources, and prints the folder that holds them.
+# Each is built once and then kept in the cache.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/../tools/setup.sh"
 
-# ENet's source is not in every mirror of Debian 12, and the rest are newer in 13.
-sources=(enet/trixie protobuf-c/trixie libsodium/trixie libuv1/trixie libyaml/trixie jansson/trixie
-    libmicrohttpd/trixie meshoptimizer/trixie zlib/trixie libpng1.6/bookworm)
+# Debian has no static ENet or meshoptimizer, and its libmicrohttpd would bring GnuTLS with it.
+sources=(enet/trixie libmicrohttpd/trixie meshoptimizer/trixie)
 
 case ${1-} in
 linux)
@@ -17,6 +16,8 @@ linux)
     sockets=
     ;;
 windows)
+    sources+=(protobuf-c/trixie libsodium/trixie libuv1/trixie libyaml/trixie jansson/trixie
+        zlib/trixie libpng1.6/bookworm)
     triplet=x86_64-w64-mingw32
     cmake_flags=(-DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_RC_COMPILER=$triplet-windres")
     sockets='-lws2_32 -lwinmm'
@@ -27,7 +28,7 @@ windows)
     ;;
 esac
 prefix=$cache/dependencies/$1
-apt_folder=$cache/dependencies/apt
+apt_folder=$prefix/apt
 export CC=$triplet-gcc CXX=$triplet-g++ CFLAGS='-O2 -fPIC' CXXFLAGS='-O2 -fPIC'
 
 with_cmake() {
@@ -44,8 +45,7 @@ with_autotools() {
 
 # describe NAME LIBS [CFLAGS]: a pkg-config file, for a library whose build writes none that serves.
 describe() {
-    printf '%s\n' "Name: $1" "Description: $1" \
-        "Version: $(dpkg-parsechangelog --show-field Version | sed 's/[^0-9.].*//')" \
+    printf '%s\n' "Name: $1" "Description: $1" "Version: ${version%%[^0-9.]*}" \
         "Libs: -L$prefix/lib $2" "Cflags: -I$prefix/include ${3-}" >"$prefix/lib/pkgconfig/$1.pc"
 }
 
@@ -110,20 +110,41 @@ fetch_and_build() {
     cd "$work/$name"
     private_apt "$apt_folder" source "$1"
     cd ./*/
+    version=$(dpkg-parsechangelog --show-field Version)
     build "$name"
     shopt -s nullglob
     {
-        echo "$name $(dpkg-parsechangelog --show-field Version), from Debian's source package."
+        echo "$name $version, from Debian's source package."
         cat LICENSE* License* COPYING* debian/copyright
     } >licence
     mv licence "$prefix/licences/$name.txt"
 }
 
+# borrow PACKAGE PKG_CONFIG_NAME ARCHIVE [MORE_LIBS]: this machine's own static library.
+borrow() {
+    version=$(dpkg-query --show --showformat '${Version}' "$1:$(dpkg --print-architecture)")
+    cp -p "$("$CC" "-print-file-name=lib$3.a")" "$prefix/lib/"
+    describe "$2" "$prefix/lib/lib$3.a ${4-}"
+    {
+        echo "$1 $version, from Debian's package."
+        cat "/usr/share/doc/$1/copyright"
+    } >"$prefix/licences/${1%-dev}.txt"
+}
+
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$prefix"/{include,lib/pkgconfig,licences}
-exec 9>"$cache/dependencies/lock"
+exec 9>"$prefix/lock"
 flock 9
+if [[ $1 == linux ]]; then
+    borrow libprotobuf-c-dev libprotobuf-c protobuf-c
+    borrow libsodium-dev libsodium sodium
+    borrow libuv1-dev libuv uv_a
+    borrow libyaml-dev yaml-0.1 yaml
+    borrow libjansson-dev jansson jansson
+    borrow zlib1g-dev zlib z
+    borrow libpng-dev libpng png16 "$prefix/lib/libz.a"
+fi
 for package in "${sources[@]}"; do
     [[ ! -f $prefix/licences/${package%/*}.txt ]] || continue
     [[ -f $work/lists ]] || quietly fetch_lists

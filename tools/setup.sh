@@ -22,7 +22,7 @@ packages_of() {
         echo gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 ccache cmake make autoconf \
             automake libtool dpkg-dev debian-archive-keyring xz-utils zip
         ;;
-    windows) echo wine wine64 ;;
+    windows) echo wine wine64 wine64-preloader ;; # Without the last, Wine now and then fails to start.
     arm64) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ccache ;;
     testing_root) echo debootstrap debian-archive-keyring ;;
     ci)

@@ -72,7 +72,7 @@ static void put_value(const struct printer *printer, const json_t *value)
     } else if (json_is_string(value)) {
         put_text(printer, json_string_value(value));
     } else if (json_is_integer(value)) {
-        fprintf(printer->out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        fprintf(printer->out, "%lld", (long long)json_integer_value(value));
     } else {
         fprintf(printer->out, "%.2f", json_number_value(value));
     }
