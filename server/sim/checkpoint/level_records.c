@@ -1,5 +1,6 @@
 /* Definitions, occluders and openings in a checkpoint. */
 #include "sim/checkpoint/records.h"
+#include "sim/geometry/hull.h"
 
 struct stored_definition {
     const char *verb;
@@ -85,17 +86,20 @@ struct stored_occluder {
     struct occluder_settings settings;
     uint32_t kind;
     const char *mesh_hash;
+    struct field_list hull; /* for a hull, one field of its points */
 };
 
 #define ROW(key, member, ...) COLUMN(key, struct stored_occluder, member, __VA_ARGS__)
 
 /* The shapes' rows share these members, so they are stored once, under names of their own. */
 static const struct column occluder_columns[] = {
-    ROW("kind", kind, U32, 0, SHAPE_MESH),
+    ROW("kind", kind, U32, 0, SHAPE_KINDS - 1),
     ROW("center", settings.occluder.shape.center, VEC3, PLACE),
     ROW("rotation", settings.occluder.shape.rotation, QUAT, DIRECTION),
     ROW("size", settings.occluder.shape.size, VEC3, -1e6, 1e6),
     ROW("radius_m", settings.occluder.shape.radius_m, DOUBLE, 0, COORDINATE_LIMIT_M),
+    ROW("height_m", settings.occluder.shape.height_m, DOUBLE, 0, COORDINATE_LIMIT_M),
+    ROW("hull", hull, FIELDS, ANY),
     ROW("mesh_hash", mesh_hash, TEXT, ANY),
 };
 
@@ -136,10 +140,21 @@ static bool is_sound(const struct shape *shape)
     struct quat turn = shape->rotation;
     double squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w;
     struct vec3 size = shape->size;
-    double least = shape->kind == SHAPE_MESH
-                       ? lesser(fabs(size.x), lesser(fabs(size.y), fabs(size.z)))
-                       : lesser(size.x, lesser(size.y, size.z));
-    return fabs(squared - 1) < 1e-6 && least >= (shape->kind == SHAPE_MESH ? 1e-6 : 1e-9);
+    bool is_scale = shape->kind == SHAPE_MESH || shape->kind == SHAPE_HULL;
+    double least = is_scale ? lesser(fabs(size.x), lesser(fabs(size.y), fabs(size.z)))
+                            : lesser(size.x, lesser(size.y, size.z));
+    return fabs(squared - 1) < 1e-6 && least >= (is_scale ? 1e-6 : 1e-9);
+}
+
+static bool load_hull(struct checkpoint_loader *loader, struct stored_occluder *stored)
+{
+    static const struct setting row = {
+        .name = "points", .type = SETTING_POSITIONS, .most = HULL_POINTS_MAX};
+    if (stored->hull.count != 1)
+        return inconsistent(loader, "a hull without points");
+    return setting_check(&row, stored->hull.fields, COORDINATES_GLTF, loader->error) &&
+           shape_set_hull(&stored->settings.occluder.shape, stored->hull.fields, COORDINATES_GLTF,
+                          loader->error);
 }
 
 static bool load_occluder(struct checkpoint_loader *loader, void *record)
@@ -157,6 +172,8 @@ static bool load_occluder(struct checkpoint_loader *loader, void *record)
                         loader->error) ||
         !within_limit(world->occluders.slots.count, world->limits.occluders, "occluders",
                       loader->error))
+        return false;
+    if (shape->kind == SHAPE_HULL && !load_hull(loader, stored))
         return false;
     occluder_put(world, stored->settings.occluder);
     return true;
@@ -189,12 +206,16 @@ void save_level(const struct world *world, struct archive_writer *writer)
         if (occluder->id == 0)
             continue;
         struct hash_text hash = hash_text(occluder);
+        const struct hull *hull = occluder->shape.hull;
+        struct field points = {"points", FIELD_VECTORS, hull ? hull->points.count : 0,
+                               hull ? (const double *)hull->points.items : NULL};
         archive_write(writer, &occluder_kind.type,
                       &(struct stored_occluder){
                           {*occluder, world->materials.all.items[occluder->shape.material].name,
                            occluder->mesh_id},
                           occluder->shape.kind,
-                          hash.digits});
+                          hash.digits,
+                          {&points, hull != NULL}});
     }
     array_for(opening, &world->occluders.openings)
         archive_write(writer, &opening_kind.type, opening);

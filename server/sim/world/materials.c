@@ -15,7 +15,7 @@ static const struct setting rows[] = {
                   "The material to create or edit; \"default\" is that of all else."),
     ROW(sight, NUMBER, 0, 0, 1, "The share of sight that passes through it; glass is 1."),
     ROW(sight_per_m, NUMBER, 0, 0, 1,
-        "For smoke and foliage: the share that passes each metre of a box or sphere.",
+        "For smoke and foliage: the share that passes each metre of a solid.",
         .flags = SETTING_OPTIONAL),
     ROW(sound_loss_db, NUMBER, 0, 0, 1000,
         "What a sound loses in it: 25 unless given, or 0 with sight_per_m.",

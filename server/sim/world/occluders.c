@@ -1,5 +1,6 @@
 #include "sim/world/occluders.h"
 
+#include "sim/geometry/hull.h"
 #include "sim/world/world.h"
 
 #include <inttypes.h>
@@ -65,6 +66,8 @@ static void replace(struct world *world, uint32_t slot, struct occluder fresh)
         scene_remove(world->scene, slot);
     if (old.shape.model)
         leave_model(occluders, old.shape.model);
+    if (old.shape.hull != fresh.shape.hull)
+        hull_destroy(old.shape.hull);
 }
 
 void occluder_put(struct world *world, struct occluder occluder)
@@ -96,6 +99,25 @@ static const struct setting rows[] = {
     ROW("sphere.center", occluder.shape.center, POSITION, 0, 0, 0, "The middle of a sphere."),
     ROW("sphere.radius_m", occluder.shape.radius_m, NUMBER, 0, 0, COORDINATE_LIMIT_M,
         "The radius of a sphere.", .flags = SETTING_OPTIONAL | SETTING_ABOVE),
+    ROW("capsule.center", occluder.shape.center, POSITION, 0, 0, 0, "The middle of a capsule."),
+    ROW("capsule.radius_m", occluder.shape.radius_m, NUMBER, 0, 0, COORDINATE_LIMIT_M,
+        "The radius of a capsule.", .flags = SETTING_OPTIONAL | SETTING_ABOVE),
+    ROW("capsule.height_m", occluder.shape.height_m, NUMBER, 0, 0, COORDINATE_LIMIT_M,
+        "The whole height of a capsule, with its caps.", .flags = SETTING_OPTIONAL | SETTING_ABOVE),
+    ROW("capsule.rotation", occluder.shape.rotation, ROTATION, 0, 0, 0,
+        "How a capsule is turned from upright."),
+    ROW("cylinder.center", occluder.shape.center, POSITION, 0, 0, 0, "The middle of a cylinder."),
+    ROW("cylinder.radius_m", occluder.shape.radius_m, NUMBER, 0, 0, COORDINATE_LIMIT_M,
+        "The radius of a cylinder.", .flags = SETTING_OPTIONAL | SETTING_ABOVE),
+    ROW("cylinder.height_m", occluder.shape.height_m, NUMBER, 0, 0, COORDINATE_LIMIT_M,
+        "The whole height of a cylinder.", .flags = SETTING_OPTIONAL | SETTING_ABOVE),
+    ROW("cylinder.rotation", occluder.shape.rotation, ROTATION, 0, 0, 0,
+        "How a cylinder is turned from upright."),
+    ROW("hull.points", hull_points, POSITIONS, 0, 0, HULL_POINTS_MAX,
+        "The points that a convex hull wraps, about its own origin."),
+    ROW("hull.at", occluder.shape.center, POSITION, 0, 0, 0, "Where a hull's origin goes."),
+    ROW("hull.rotation", occluder.shape.rotation, ROTATION, 0, 0, 0, "How a hull is turned."),
+    ROW("hull.scale", occluder.shape.size, SCALE, 1, 0, 0, "How a hull is stretched."),
     ROW("mesh.id", mesh, ID, 0, 1, 0, "The uploaded mesh or level to place."),
     ROW("mesh.at", occluder.shape.center, POSITION, 0, 0, 0, "Where a mesh's origin goes."),
     ROW("mesh.rotation", occluder.shape.rotation, ROTATION, 0, 0, 0, "How a mesh is turned."),
@@ -109,7 +131,10 @@ static const struct setting rows[] = {
 const struct settings_table occluder_table = SETTINGS_TABLE("", struct occluder_settings, rows);
 
 static const char *const shape_prefixes[] = {
-    [SHAPE_BOX] = "box.", [SHAPE_SPHERE] = "sphere.", [SHAPE_MESH] = "mesh."};
+    [SHAPE_BOX] = "box.",         [SHAPE_SPHERE] = "sphere.",     [SHAPE_MESH] = "mesh.",
+    [SHAPE_CAPSULE] = "capsule.", [SHAPE_CYLINDER] = "cylinder.", [SHAPE_HULL] = "hull."};
+
+#define SHAPE_CHOICES "box, sphere, capsule, cylinder, hull and mesh"
 
 /* The shape that the item's fields speak of. Naming another than the present one starts afresh. */
 static bool choose_shape(const struct item *item, bool is_new, struct shape *shape,
@@ -121,19 +146,48 @@ static bool choose_shape(const struct item *item, bool is_new, struct shape *sha
             if (!strncmp(item->fields[i].name, shape_prefixes[kind], strlen(shape_prefixes[kind])))
                 named |= 1U << kind;
     if ((named & (named - 1)) != 0 || (named == 0 && is_new))
-        return error_set(error, is_new ? "it is new, and needs exactly one of box, sphere and mesh"
-                                       : "it can be only one of box, sphere and mesh");
+        return error_set(error, is_new ? "it is new, and needs exactly one of " SHAPE_CHOICES
+                                       : "it can be only one of " SHAPE_CHOICES);
     if (named == 0 || (!is_new && named == 1U << shape->kind))
         return true;
     enum shape_kind kind = (enum shape_kind)__builtin_ctz(named);
     double size = kind == SHAPE_BOX ? NAN : 1;
+    bool has_axis = kind == SHAPE_CAPSULE || kind == SHAPE_CYLINDER;
     *shape = (struct shape){.kind = kind,
                             .rotation = {.w = 1},
                             .size = {size, size, size},
-                            .radius_m = kind == SHAPE_SPHERE ? NAN : 0,
+                            .radius_m = kind == SHAPE_SPHERE || has_axis ? NAN : 0,
+                            .height_m = has_axis ? NAN : 0,
                             .material = shape->material,
                             .owner = shape->owner};
     return true;
+}
+
+/* The size that the shape cannot do without, after its prefix, or NULL if it has them all. */
+static const char *missing_field(const struct shape *shape)
+{
+    if (!is_set(shape->size.x))
+        return "size";
+    if (!is_set(shape->radius_m))
+        return "radius_m";
+    if (!is_set(shape->height_m))
+        return "height_m";
+    return NULL;
+}
+
+bool shape_set_hull(struct shape *shape, const struct field *points, enum coordinates coordinates,
+                    struct error *error)
+{
+    struct vec3 *converted = memory_alloc(points->count, sizeof *converted);
+    for (size_t i = 0; i < points->count; i++)
+        converted[i] = coordinates_position_in(coordinates, vec3_from(points->numbers + 3 * i));
+    /* A game that sends the same points again with each move does not pay for a new hull. */
+    if (!shape->hull || shape->hull->points.count != points->count ||
+        memcmp(shape->hull->points.items, converted, points->count * sizeof *converted) != 0)
+        shape->hull = hull_build(converted, points->count);
+    memory_free(converted);
+    return shape->hull ||
+           error_set(error, "it needs hull.points, with at least three that are not on one line");
 }
 
 static bool complete_shape(const struct world *world, const struct item *item,
@@ -149,10 +203,10 @@ static bool complete_shape(const struct world *world, const struct item *item,
         shape->model = item->model;
     if (edited->mesh != 0 || shape->kind != SHAPE_MESH)
         edited->occluder.mesh_id = edited->mesh;
-    if (!is_set(shape->size.x) || !is_set(shape->radius_m) ||
-        (occluder_awaits_mesh(&edited->occluder) && !(old && occluder_awaits_mesh(old))))
-        return error_set(error, "it needs %s",
-                         (const char *[]){"box.size", "sphere.radius_m", "mesh.id"}[shape->kind]);
+    if (missing_field(shape))
+        return error_set(error, "it needs %s%s", shape_prefixes[shape->kind], missing_field(shape));
+    if (occluder_awaits_mesh(&edited->occluder) && !(old && occluder_awaits_mesh(old)))
+        return error_set(error, "it needs mesh.id");
     if (edited->material &&
         !materials_find(&world->materials, edited->material[0] ? edited->material : "default",
                         &shape->material, error))
@@ -176,13 +230,17 @@ static bool apply_occluder(struct world *world, const struct item *item, struct 
         (!old &&
          !within_limit(world->occluders.slots.count, world->limits.occluders, "occluders", error)))
         return false;
+    struct shape *shape = &edited.occluder.shape;
+    if (shape->kind == SHAPE_HULL && (edited.hull_points.name || !shape->hull) &&
+        !shape_set_hull(shape, &edited.hull_points, world->coordinates, error))
+        return false;
     occluder_put(world, edited.occluder);
     return true;
 }
 
 const struct world_verb occluder_verb = {
     {"occluder",
-     "Creates a box, a sphere or a placed mesh, or sets the fields given.",
+     "Creates a solid or a placed mesh, or sets the fields given.",
      {&occluder_table},
      VERB_DEFINES("id")},
     STAGE_CHANGE,
@@ -255,8 +313,10 @@ void occluders_commit(struct world *world)
 
 void occluders_free(struct occluders *occluders)
 {
-    array_for(occluder, &occluders->all)
+    array_for(occluder, &occluders->all) {
         memory_free(occluder->name);
+        hull_destroy(occluder->shape.hull);
+    }
     array_for(placed, &occluders->models) {
         model_release(placed->model);
         memory_free(placed->surface_materials);

@@ -32,6 +32,7 @@ struct occluder_settings {
     struct occluder occluder;
     const char *material;
     uint64_t mesh;
+    struct field hull_points;
 };
 
 struct opening {
@@ -64,8 +65,13 @@ static inline bool occluder_awaits_mesh(const struct occluder *occluder)
 
 /* NULL if there is none. */
 struct occluder *occluder_find(const struct occluders *occluders, uint64_t id);
-/* Adds or replaces one that has been checked. It copies the name and retains the model. */
+/* Adds or replaces one that has been checked. It copies the name, retains the model and takes over
+ * the hull. */
 void occluder_put(struct world *world, struct occluder occluder);
+/* Gives the shape the hull of these checked vectors. It does not free an old hull; occluder_put
+ * does. */
+bool shape_set_hull(struct shape *shape, const struct field *points, enum coordinates coordinates,
+                    struct error *error);
 void occluders_disown(struct world *world, uint64_t owner);
 void occluders_commit(struct world *world);
 void occluders_free(struct occluders *occluders);

@@ -299,3 +299,26 @@ Test(subscriptions, tell_of_a_sense_once_it_is_strong_enough)
     cr_assert_eq(first_event(&stage, EVENT_SENSE)->reason, REASON_REMOVED);
     stage_close(&stage);
 }
+
+static double sight_along_x(struct sim_stage *stage, double y, double z)
+{
+    return ask(stage, "lines_of_sight from=@0,%f,%f to=@10,%f,%f", y, z, y, z).numbers[0];
+}
+
+Test(occluders, of_every_shape_keep_it_through_a_checkpoint)
+{
+    struct sim_stage stage = stage_open((struct sim_options){0});
+    give(&stage, "occluder id=1 capsule.center=5,0,0 capsule.radius_m=1 capsule.height_m=4");
+    give(&stage, "occluder id=2 cylinder.center=5,0,10 cylinder.radius_m=1 cylinder.height_m=4");
+    give(&stage, "occluder id=3 hull.points=@0,0,-1,0,0,1,1,0,0,0,1,0");
+    step(&stage, 0);
+    give(&stage, "occluder id=3 hull.at=5,0,20 hull.scale=1,2,1");
+    step(&stage, 1);
+    stage_restore(&stage);
+    for (int z = 0; z <= 20; z += 10) {
+        cr_expect_eq(sight_along_x(&stage, 1.9, z), 0);
+        cr_expect_eq(sight_along_x(&stage, 2.1, z), 1);
+        cr_expect_eq(sight_along_x(&stage, 1.9, z + 0.9), z != 10);
+    }
+    stage_close(&stage);
+}
