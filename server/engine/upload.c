@@ -7,7 +7,7 @@
 void upload_add(struct upload *upload, const HostLink__MeshPart *part, size_t most_bytes)
 {
     size_t bytes = upload->bytes + part->n_numbers * sizeof *part->numbers +
-                   part->n_indices * sizeof *part->indices + part->data.len;
+                   (part->n_indices + part->n_materials) * sizeof *part->indices + part->data.len;
     if (bytes > most_bytes) {
         upload_free(upload);
         upload->bytes = bytes;
@@ -16,6 +16,7 @@ void upload_add(struct upload *upload, const HostLink__MeshPart *part, size_t mo
     upload->bytes = bytes;
     array_append(&upload->numbers, part->numbers, part->n_numbers);
     array_append(&upload->indices, part->indices, part->n_indices);
+    array_append(&upload->materials, part->materials, part->n_materials);
     array_append(&upload->data, part->data.data, part->data.len);
     upload->kind = part->kind;
     upload->columns = part->columns;
@@ -42,18 +43,23 @@ static bool read_raw(const struct upload *upload, enum coordinates coordinates, 
                      struct error *error)
 {
     size_t numbers = upload->numbers.count, indices = upload->indices.count;
-    if (upload->kind == HOST_LINK__MESH_KIND__MESH_KIND_HEIGHTFIELD) {
+    bool anti_diagonal = upload->kind == HOST_LINK__MESH_KIND__MESH_KIND_HEIGHTFIELD_ANTI_DIAGONAL;
+    if (upload->kind == HOST_LINK__MESH_KIND__MESH_KIND_HEIGHTFIELD || anti_diagonal) {
         if ((uint64_t)upload->columns * upload->rows != numbers)
             return error_set(error, "it has %zu heights, but %zu columns and %zu rows", numbers,
                              upload->columns, upload->rows);
         return level_from_heightfield(upload->numbers.items, upload->columns, upload->rows,
-                                      upload->spacing, coordinates, level, error);
+                                      upload->spacing, anti_diagonal, coordinates, level, error);
     }
     if (numbers % 3 != 0 || indices % 3 != 0)
         return error_set(error, "its %zu numbers and %zu indices must both come in threes", numbers,
                          indices);
-    return level_from_triangles(upload->numbers.items, numbers / 3, upload->indices.items,
-                                indices / 3, coordinates, level, error);
+    if (!level_from_triangles(upload->numbers.items, numbers / 3, upload->indices.items,
+                              indices / 3, coordinates, level, error))
+        return false;
+    return upload->kind != HOST_LINK__MESH_KIND__MESH_KIND_TRIANGLES_WITH_MATERIALS ||
+           level_set_materials(level, upload->materials.items, upload->materials.count,
+                               (const char *)upload->data.items, upload->data.count, error);
 }
 
 static bool read_level(const struct upload *upload, enum coordinates coordinates,
@@ -63,7 +69,9 @@ static bool read_level(const struct upload *upload, enum coordinates coordinates
     case HOST_LINK__MESH_KIND__MESH_KIND_COOKED:
         return cooked_decode(upload->data.items, upload->data.count, level, hash, error);
     case HOST_LINK__MESH_KIND__MESH_KIND_TRIANGLES:
+    case HOST_LINK__MESH_KIND__MESH_KIND_TRIANGLES_WITH_MATERIALS:
     case HOST_LINK__MESH_KIND__MESH_KIND_HEIGHTFIELD:
+    case HOST_LINK__MESH_KIND__MESH_KIND_HEIGHTFIELD_ANTI_DIAGONAL:
         if (!read_raw(upload, coordinates, level, error))
             return false;
         cooked_hash(level, hash);
@@ -92,6 +100,7 @@ void upload_free(struct upload *upload)
 {
     array_free(&upload->numbers);
     array_free(&upload->indices);
+    array_free(&upload->materials);
     array_free(&upload->data);
     memory_free(upload->name);
     *upload = (struct upload){0};

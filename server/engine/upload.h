@@ -9,7 +9,7 @@
 struct upload {
     HostLink__MeshKind kind;
     ARRAY(double) numbers;
-    ARRAY(uint32_t) indices;
+    ARRAY(uint32_t) indices, materials;
     byte_array data;
     size_t columns, rows;
     double spacing;

@@ -13,6 +13,7 @@ namespace Percept
     public enum State { Undetected, Suspected, Detected, Tracked, Lost, Remembered, Expired }
     public enum Threat { None, Low, Medium, High, Critical }
     public enum Awareness { Unaware, Peripheral, Suspicious, Alerted, FullyAware }
+    public enum Diagonal { Main, Anti }
     public enum Phase { Active, Inactive, Instant }
     public enum Reason
     {
@@ -390,6 +391,42 @@ namespace Percept
                     Handle, mesh, pinned.Address, (UIntPtr)vertices.Length, indices, (UIntPtr)(indices.Length / 3)));
         }
 
+        /// <summary>`materials` has one for each triangle: its place in `materialNames`.</summary>
+        public Status UploadTriangles(
+            ulong mesh, Vector[] vertices, uint[] indices, uint[] materials, string[] materialNames)
+        {
+            if (indices.Length != 3L * materials.Length)
+                throw new ArgumentException("There must be three indices for each material.", nameof(materials));
+            int count = materialNames.Length;
+            IntPtr[] names = Addresses(count);
+            Pinned[] namePins = Pins(count);
+            try
+            {
+                for (int i = 0; i < count; i++)
+                {
+                    namePins[i] = new Pinned(Utf8.Name(materialNames[i]));
+                    names[i] = namePins[i].Address;
+                }
+                using (var pinned = new Pinned(vertices))
+                    return Checked(Native.percept_host_upload_triangles_with_materials(
+                        Handle, mesh, pinned.Address, (UIntPtr)vertices.Length, indices, (UIntPtr)materials.Length,
+                        materials, names, (UIntPtr)count));
+            }
+            finally
+            {
+                for (int i = 0; i < count; i++)
+                    namePins[i].Dispose();
+            }
+        }
+
+        public Status UploadHeightfield(
+            ulong mesh, double[] heights, int columns, int rows, double spacing, Diagonal diagonal)
+        {
+            Native.Count(heights, checked(columns * rows));
+            return Checked(Native.percept_host_upload_heightfield_with_diagonal(
+                Handle, mesh, heights, Native.Count(heights, columns), Native.Count(heights, rows), spacing, diagonal));
+        }
+
         public Status UploadHeightfield(ulong mesh, double[] heights, int columns, int rows, double spacing)
         {
             Native.Count(heights, checked(columns * rows));
@@ -710,6 +747,14 @@ namespace Percept
         [DllImport(Library, CallingConvention = C)]
         public static extern Status percept_host_upload_heightfield(
             IntPtr host, ulong mesh, double[] heights, UIntPtr columns, UIntPtr rows, double spacing);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status percept_host_upload_triangles_with_materials(
+            IntPtr host, ulong mesh, IntPtr vertices, UIntPtr vertexCount, uint[] indices, UIntPtr triangleCount,
+            uint[] materials, IntPtr[] materialNames, UIntPtr materialCount);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status percept_host_upload_heightfield_with_diagonal(
+            IntPtr host, ulong mesh, double[] heights, UIntPtr columns, UIntPtr rows, double spacing,
+            Diagonal diagonal);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status percept_host_upload_level(IntPtr host, ulong mesh, byte[] bytes, UIntPtr size);
         [DllImport(Library, CallingConvention = C)]

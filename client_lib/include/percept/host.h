@@ -104,11 +104,27 @@ PERCEPT_API percept_status percept_host_upload_triangles(percept_host *host, uin
                                                          size_t vertex_count,
                                                          const uint32_t *indices,
                                                          size_t triangle_count);
+/* The same, with a material for each triangle: its place in `material_names`. A name counts as a
+ * material's name in a level file does. "" or an unknown name leaves the occluder's material. */
+PERCEPT_API percept_status percept_host_upload_triangles_with_materials(
+    percept_host *host, uint64_t mesh, const double *vertices, size_t vertex_count,
+    const uint32_t *indices, size_t triangle_count, const uint32_t *materials,
+    const char *const *material_names, size_t material_count);
 /* Heights row by row, `spacing` apart from the origin: columns run along x, and rows along the
  * other level axis. NaN is a hole. */
 PERCEPT_API percept_status percept_host_upload_heightfield(percept_host *host, uint64_t mesh,
                                                            const double *heights, size_t columns,
                                                            size_t rows, double spacing);
+
+/* Where each cell of a heightfield is cut into two triangles, as (column, row). */
+typedef enum percept_diagonal {
+    PERCEPT_DIAGONAL_MAIN = 0, /* from (0, 0) to (1, 1), as percept_host_upload_heightfield does */
+    PERCEPT_DIAGONAL_ANTI = 1  /* from (1, 0) to (0, 1) */
+} percept_diagonal;
+
+PERCEPT_API percept_status percept_host_upload_heightfield_with_diagonal(
+    percept_host *host, uint64_t mesh, const double *heights, size_t columns, size_t rows,
+    double spacing, percept_diagonal diagonal);
 /* The bytes of a file from `percept cook`. */
 PERCEPT_API percept_status percept_host_upload_level(percept_host *host, uint64_t mesh,
                                                      const void *bytes, size_t size);

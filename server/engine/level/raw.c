@@ -1,6 +1,12 @@
 #include "engine/level/raw.h"
 
+#include "base/settings.h"
+#include "base/text.h"
 #include "engine/level/draft.h"
+
+enum {
+    RAW_MATERIALS_MAX = 65536 /* more than a world can have materials */
+};
 
 static bool check_size(size_t vertices, size_t triangles, struct error *error)
 {
@@ -65,10 +71,53 @@ bool level_from_triangles(const double *vertices, size_t vertex_count, const uin
     return finish(&draft, good, level, error);
 }
 
+static bool name_parts(struct level *level, const char *names, size_t size, struct error *error)
+{
+    if (size > 0 && names[size - 1] != 0)
+        return error_set(error, "its last material name does not end in a 0 byte");
+    for (size_t start = 0, i = 0; start < size; start += strlen(names + start) + 1, i++) {
+        if (i == RAW_MATERIALS_MAX)
+            return error_set(error, "it has more than %d material names", RAW_MATERIALS_MAX);
+        if (strlen(names + start) > NAME_MAX_BYTES || !text_is_printable(names + start))
+            return error_set(error, "material name %zu must be at most %d bytes of printable UTF-8",
+                             i, NAME_MAX_BYTES);
+        array_push(&level->parts,
+                   (struct level_part){memory_copy_text(""), memory_copy_text(names + start)});
+    }
+    return true;
+}
+
+/* Part 0 is the nameless one that every raw level starts with. */
+static bool assign_parts(struct level *level, const uint32_t *materials, size_t count,
+                         struct error *error)
+{
+    struct level_mesh *mesh = level->meshes.items;
+    if (count != mesh->triangles.count)
+        return error_set(error, "it has %zu triangles, but materials for %zu",
+                         mesh->triangles.count, count);
+    for (size_t i = 0; i < count; i++) {
+        if (materials[i] >= level->parts.count - 1)
+            return error_set(error, "triangle %zu has the material %u, but there are %zu names", i,
+                             materials[i], level->parts.count - 1);
+        mesh->triangles.items[i].part = materials[i] + 1;
+    }
+    return true;
+}
+
+bool level_set_materials(struct level *level, const uint32_t *materials, size_t count,
+                         const char *names, size_t names_size, struct error *error)
+{
+    if (name_parts(level, names, names_size, error) && assign_parts(level, materials, count, error))
+        return true;
+    level_free(level);
+    return false;
+}
+
 struct heightfield {
     const double *heights;
     size_t columns, rows;
     double spacing;
+    bool anti_diagonal;
     enum coordinates coordinates;
 };
 
@@ -108,7 +157,7 @@ static bool add_samples(struct draft *draft, const struct heightfield *field, st
     return true;
 }
 
-/* Each cell is cut from its first corner to its last. A hole takes the triangles that touch it. */
+/* A hole takes the triangles that touch it. */
 static void add_cells(struct draft *draft, const struct heightfield *field)
 {
     struct vec3 across = sample_position(field, 1, 0, 0), along = sample_position(field, 0, 1, 0);
@@ -116,21 +165,25 @@ static void add_cells(struct draft *draft, const struct heightfield *field)
     for (size_t row = 0; row + 1 < field->rows; row++) {
         for (size_t column = 0; column + 1 < field->columns; column++) {
             uint32_t first = (uint32_t)(row * field->columns + column);
-            uint32_t below = first + (uint32_t)field->columns, last = below + 1;
-            if (isnan(field->heights[first]) || isnan(field->heights[last]))
+            uint32_t below = first + (uint32_t)field->columns;
+            /* The corners in order round the cell, starting at one end of the cut. */
+            const uint32_t ring[] = {first, below, below + 1, first + 1, first};
+            const uint32_t *corner = ring + field->anti_diagonal;
+            if (isnan(field->heights[corner[0]]) || isnan(field->heights[corner[2]]))
                 continue;
-            if (!isnan(field->heights[below]))
-                draft_add_triangle(draft, first, below, last, 0, turned);
-            if (!isnan(field->heights[first + 1]))
-                draft_add_triangle(draft, first, last, first + 1, 0, turned);
+            if (!isnan(field->heights[corner[1]]))
+                draft_add_triangle(draft, corner[0], corner[1], corner[2], 0, turned);
+            if (!isnan(field->heights[corner[3]]))
+                draft_add_triangle(draft, corner[0], corner[2], corner[3], 0, turned);
         }
     }
 }
 
 bool level_from_heightfield(const double *heights, size_t columns, size_t rows, double spacing,
-                            enum coordinates coordinates, struct level *level, struct error *error)
+                            bool anti_diagonal, enum coordinates coordinates, struct level *level,
+                            struct error *error)
 {
-    struct heightfield field = {heights, columns, rows, spacing, coordinates};
+    struct heightfield field = {heights, columns, rows, spacing, anti_diagonal, coordinates};
     struct draft draft = {0};
     bool good = check_heightfield(&field, error) && add_samples(&draft, &field, error);
     if (good)

@@ -97,6 +97,48 @@ Test(meshes, a_heightfield_blocks_except_at_its_holes)
     assert_nothing_refused(&game);
 }
 
+static percept_event ask_two_rays(const double *from, const double *to)
+{
+    percept_item *query = percept_host_query(game.host, "lines_of_sight", 1);
+    percept_set_vectors(query, "from", from, 2);
+    percept_set_vectors(query, "to", to, 2);
+    game_step(&game);
+    assert_nothing_refused(&game);
+    percept_event reply = game_reply(&game, 1);
+    cr_assert_eq(reply.number_count, 2);
+    return reply;
+}
+
+Test(meshes, the_diagonal_makes_a_saddle_a_valley_or_a_ridge)
+{
+    const double saddle[] = {0, 2, 2, 0};
+    assert_ok(&game, percept_host_upload_heightfield_with_diagonal(game.host, 7, saddle, 2, 2, 4,
+                                                                   PERCEPT_DIAGONAL_MAIN));
+    assert_ok(&game, percept_host_upload_heightfield_with_diagonal(game.host, 8, saddle, 2, 2, 4,
+                                                                   PERCEPT_DIAGONAL_ANTI));
+    place_mesh(&game, 10, 7, 0, 0, 20);
+    place_mesh(&game, 11, 8, 0, 0, 30);
+    percept_event reply =
+        ask_two_rays((const double[]){0, 1, 20, 0, 1, 30}, (const double[]){4, 1, 24, 4, 1, 34});
+    cr_assert(reply.numbers[0] == 1 && reply.numbers[1] == 0);
+}
+
+Test(meshes, each_triangle_has_its_own_material)
+{
+    const double vertices[] = {5, 0, 0, 5, 4, 0, 5, 4, 4, 5, 0, 4};
+    const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+    const char *const names[] = {"", "gauze"};
+    percept_item *material = percept_host_item(game.host, "material");
+    percept_set_text(material, "name", "gauze");
+    percept_set_number(material, "sight", 0.25);
+    assert_ok(&game, percept_host_upload_triangles_with_materials(
+                         game.host, 7, vertices, 4, indices, 2, (uint32_t[]){1, 0}, names, 2));
+    place_mesh(&game, 10, 7, 0, 0, 0);
+    percept_event reply =
+        ask_two_rays((const double[]){0, 3, 1, 0, 1, 3}, (const double[]){9, 3, 1, 9, 1, 3});
+    cr_assert(reply.numbers[0] == 0.25 && reply.numbers[1] == 0);
+}
+
 Test(meshes, a_cooked_level_is_uploaded_or_loaded_by_name)
 {
     const char *obj = scratch_write("wall.obj", "o rampart\nv 5 0 -2\nv 5 0 2\nv 5 3 2\nv 5 3 -2\n"

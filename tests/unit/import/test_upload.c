@@ -34,8 +34,8 @@ Test(upload, a_heightfield_faces_up_and_has_holes)
         const double heights[] = {unit, unit, NAN, unit, unit, unit};
         struct level level;
         struct vec3 least, most;
-        cr_assert(
-            level_from_heightfield(heights, 3, 2, 2 * unit, space, &level, &(struct error){0}));
+        cr_assert(level_from_heightfield(heights, 3, 2, 2 * unit, false, space, &level,
+                                         &(struct error){0}));
         cr_expect_eq(level_triangle_count(&level), 3);
         expect_near(facing_area(&level), (struct vec3){0, 6, 0}, 1e-9);
         level_bounds(&level, &least, &most);
@@ -57,10 +57,11 @@ Test(upload, refuses_bad_numbers_by_place)
     expect_text(error.message, "the limit is 100000 m");
     cr_assert_not(level_from_triangles((double[6]){0}, 2, indices, 1, 0, &level, &error));
     expect_text(error.message, "triangle 0 has the index 2");
-    cr_assert_not(level_from_heightfield((double[4]){[3] = INFINITY}, 2, 2, 1, 0, &level, &error));
+    cr_assert_not(
+        level_from_heightfield((double[4]){[3] = INFINITY}, 2, 2, 1, false, 0, &level, &error));
     expect_text(error.message, "column 1, row 1");
-    cr_assert_not(level_from_heightfield((double[4]){0}, 2, 2, 0, 0, &level, &error));
+    cr_assert_not(level_from_heightfield((double[4]){0}, 2, 2, 0, false, 0, &level, &error));
     expect_text(error.message, "spacing");
-    cr_assert_not(level_from_heightfield(NULL, SIZE_MAX / 2 + 2, 2, 1, 0, &level, &error));
+    cr_assert_not(level_from_heightfield(NULL, SIZE_MAX / 2 + 2, 2, 1, false, 0, &level, &error));
     expect_text(error.message, "at most");
 }

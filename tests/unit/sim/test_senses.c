@@ -302,7 +302,7 @@ Test(subscriptions, tell_of_a_sense_once_it_is_strong_enough)
 
 static double sight_along_x(struct sim_stage *stage, double y, double z)
 {
-    return ask(stage, "lines_of_sight from=@0,%f,%f to=@10,%f,%f", y, z, y, z).numbers[0];
+    return ask(stage, "lines_of_sight from=@0,%f,%f to=@10,%f,%f", y, z, y, z).transmittances[0];
 }
 
 Test(occluders, of_every_shape_keep_it_through_a_checkpoint)
