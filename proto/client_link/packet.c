@@ -50,20 +50,26 @@ void seal_init(struct seal *seal, enum seal_end end, const unsigned char key[TOK
     sodium_memzero(keys, sizeof keys);
 }
 
+size_t seal_write(struct seal *seal, const unsigned char *message, size_t size,
+                  unsigned char *sealed)
+{
+    seal->sent++;
+    unsigned char nonce[crypto_aead_chacha20poly1305_ietf_NPUBBYTES] = {0};
+    for (int i = 0; i < COUNTER_BYTES; i++)
+        nonce[i] = seal->sent >> 8 * i & 0xff;
+    sealed[0] = PACKET_SEALED;
+    memcpy(sealed + 1, nonce, COUNTER_BYTES);
+    crypto_aead_chacha20poly1305_ietf_encrypt(sealed + HEADER_BYTES, NULL, message, size, NULL, 0,
+                                              NULL, nonce, seal->send_key);
+    return size + PACKET_SEAL_BYTES;
+}
+
 bool seal_close(struct seal *seal, const struct client_packet *message,
                 struct client_packet *sealed)
 {
     if (seal->sent == UINT32_MAX)
         return false;
-    seal->sent++;
-    unsigned char nonce[crypto_aead_chacha20poly1305_ietf_NPUBBYTES] = {0};
-    for (int i = 0; i < COUNTER_BYTES; i++)
-        nonce[i] = seal->sent >> 8 * i & 0xff;
-    sealed->bytes[0] = PACKET_SEALED;
-    memcpy(sealed->bytes + 1, nonce, COUNTER_BYTES);
-    crypto_aead_chacha20poly1305_ietf_encrypt(sealed->bytes + HEADER_BYTES, NULL, message->bytes,
-                                              message->size, NULL, 0, NULL, nonce, seal->send_key);
-    sealed->size = message->size + PACKET_SEAL_BYTES;
+    sealed->size = seal_write(seal, message->bytes, message->size, sealed->bytes);
     return true;
 }
 

@@ -58,6 +58,9 @@ void seal_init(struct seal *seal, enum seal_end end, const unsigned char key[TOK
 /* `message` has at most PACKET_MESSAGE_MAX bytes. False once the counter has run out. */
 bool seal_close(struct seal *seal, const struct client_packet *message,
                 struct client_packet *sealed);
+/* The same, into `size` + PACKET_SEAL_BYTES of room, and gives that. The counter must have room. */
+size_t seal_write(struct seal *seal, const unsigned char *message, size_t size,
+                  unsigned char *sealed);
 /* False if the packet is forged, altered or has been opened before. */
 bool seal_open(struct seal *seal, const unsigned char *bytes, size_t size,
                struct client_packet *message);

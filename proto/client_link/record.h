@@ -10,6 +10,7 @@ enum {
     RECORD_TARGETS_MAX = 8,
     RECORD_HEAD_MAX = 20,
     RECORD_BODY_MAX = 1 + 2 + RECORD_TARGETS_MAX * (10 + 2 + 3 * 5) + 3 * 5 + 3,
+    RECORD_BODY_USUAL = 45, /* holds three targets and a pose, with small ids on a small map */
     RECORD_CONFIDENCE_STEPS = 250,
     RECORD_LIGHT_STEPS = 250, /* of Update.light */
     RECORD_DETECT_STEPS = 10000,

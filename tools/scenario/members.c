@@ -53,6 +53,7 @@ static enum exit_status member_failed(const struct member *member, percept_statu
 
 enum exit_status members_join(struct members *members, struct member *member, struct error *error)
 {
+    member->light = -1;
     member->client = percept_client_create(on_changed, member);
     if (!member->client) {
         error_format(error, "out of memory");
@@ -87,7 +88,8 @@ enum exit_status members_join(struct members *members, struct member *member, st
 void members_remove_entity(struct members *members, uint64_t entity)
 {
     for (size_t i = 0; i < members->count; i++)
-        if (members->all[i].client && members->all[i].plan->entity == entity)
+        if (members->all[i].client && members->all[i].plan->entity == entity &&
+            !members->all[i].plan->persistent)
             members->all[i].has_left = true;
 }
 
@@ -154,7 +156,7 @@ static int by_observer(const void *left, const void *right)
                          json_number_value(json_object_get(b, "t")));
 }
 
-json_t *members_collect(struct members *members)
+json_t *members_collect(struct members *members, int64_t time_us)
 {
     json_t *lines = json_array();
     for (size_t i = 0; i < members->count; i++) {
@@ -167,6 +169,11 @@ json_t *members_collect(struct members *members)
         array_for(line, &member->lines)
             json_array_append_new(lines, *line);
         member->lines.count = 0;
+        json_t *light = is_present(member) ? line_from_light(member->client, member->plan->name,
+                                                             time_us, &member->light)
+                                           : NULL;
+        if (light)
+            json_array_append_new(lines, light);
     }
     return lines;
 }

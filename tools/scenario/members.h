@@ -18,6 +18,7 @@ struct member {
     bool has_left;
     bool has_goal; /* whether the host has heard how far this frame takes it */
     uint64_t goal;
+    double light;          /* in its last `light` line */
     ARRAY(json_t *) lines; /* of the frame so far */
 };
 
@@ -34,7 +35,8 @@ void members_free(struct members *members);
 
 /* Adds the member's `client` item to the open frame, and logs it in. */
 enum exit_status members_join(struct members *members, struct member *member, struct error *error);
-/* Removing a player's entity revokes the player, so it is no longer waited for. */
+/* Removing a player's entity revokes a player that is not persistent, so it is no longer waited
+ * for. */
 void members_remove_entity(struct members *members, uint64_t entity);
 
 /* Takes a PERCEPT_EVENT_RELAY or a PERCEPT_EVENT_PROGRESS. */
@@ -43,5 +45,5 @@ void members_take(struct members *members, const percept_event *event);
 enum exit_status members_poll(struct members *members, struct error *error);
 /* A member that does not yet have all of the last frame's summaries, or NULL. */
 const struct member *members_laggard(const struct members *members);
-/* Ends the frame: a list of its `summary` lines, by client and then by observer. */
-json_t *members_collect(struct members *members);
+/* Ends the frame: a list of its `summary` and `light` lines, by client and then by observer. */
+json_t *members_collect(struct members *members, int64_t time_us);

@@ -274,7 +274,7 @@ static enum exit_status play_frame(struct player *player)
                                  player->error);
     if (status == EXIT_OK)
         status = await_frame(player);
-    json_t *summaries = members_collect(&player->members);
+    json_t *summaries = members_collect(&player->members, player->time_us);
     for (size_t i = 0; status == EXIT_OK && i < json_array_size(summaries); i++)
         status = emit(player, json_incref(json_array_get(summaries, i)));
     json_decref(summaries);

@@ -152,6 +152,7 @@ static void put_timeline(const struct printer *printer, const json_t *line)
         {"awareness", "{observer} is now {level}"},
         {"sensor", "{observer} sets {key} to {value}"},
         {"summary", "client {client} learns that {observer} is {awareness}"},
+        {"light", "client {client} stands in light {value}"},
         {"visible", "asked: {observer} sees {target} with strength {value}"},
         {"in_range", "asked: {observer} has {target} in range: {value}"},
         {"all_in_range", "asked: {observer} has in range {value}"},

@@ -135,8 +135,9 @@ static bool read_client(struct step_reader *reader, const struct node *entry)
     if (scenario->clients.count == SCENARIO_MAX_CLIENTS)
         return node_fail(entry, reader->error, "a scenario may have at most %d clients",
                          SCENARIO_MAX_CLIENTS);
-    array_push(&scenario->clients, (struct scenario_client){extras.name, granted.entity,
-                                                            granted.relay, extras.join_us, grant});
+    array_push(&scenario->clients,
+               (struct scenario_client){extras.name, granted.entity, granted.relay,
+                                        granted.persistent, extras.join_us, grant});
     return true;
 }
 

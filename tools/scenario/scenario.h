@@ -62,7 +62,7 @@ struct scenario_mesh {
 struct scenario_client {
     const char *name;
     uint64_t entity;
-    bool relay;
+    bool relay, persistent;
     int64_t join_us;
     struct file_item grant; /* the `client` item; its id is the client's index plus 1 */
 };

@@ -301,6 +301,9 @@ static void update_stale_views(struct client_set *clients, const struct world_vi
                                    &clients->recipients.outbox.counted, coordinates};
         view_update(&slot->view, &clients->interest_index, world_view_time_us(world_view),
                     put_record, &sink);
+        const struct grant *grant = grant_of(clients, slot->client);
+        light_gem_update(&slot->gem, world_view, grant && grant->light ? grant->entity : 0,
+                         sink.delivery);
         slot->stale = false;
     }
 }

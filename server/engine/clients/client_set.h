@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/clients/grant_table.h"
+#include "engine/clients/light_gem.h"
 #include "engine/clients/recipients.h"
 #include "sim/summaries/view.h"
 #include "sim/world/frame.h"
@@ -14,6 +15,7 @@ struct client_slot {
     bool relay, progress;
     bool stale; /* its view needs work even without a frame */
     struct view view;
+    struct light_gem gem;
 };
 
 /* Start with a zeroed one, and set `limits`. The time is that of `recipients`. */

@@ -115,15 +115,12 @@ static void receive(struct client_world *world)
 
 static void send_all(struct client_world *world, uint64_t started_ns)
 {
-    const struct client_transport *transport = world->setup.services->clients;
     struct recipient_set *recipients = &world->clients.recipients;
     world->inbox.messages.count = 0;
-    recipients_send(recipients);
+    recipients_send(recipients, world->setup.services->clients);
+    /* This goes out with the next outbox, so that it can include the sending. */
     if (recipients->all.count > 0)
         recipients->outbox.counted.replication_us += (read_clocks(world) - started_ns) / 1000;
-    if (transport)
-        transport->send(transport->context, &recipients->outbox);
-    client_outbox_clear(&recipients->outbox);
     if (recipients->relayed.count > 0)
         respond_relayed(world);
 }

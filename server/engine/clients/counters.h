@@ -25,7 +25,7 @@
     X(packets, "Packets of summaries sent.")                                                       \
     X(packet_bytes, "Their bytes, with all framing inside ENet's.")                                \
     X(target_states, "Target states in the summaries made.")                                       \
-    X(replication_us, "Time that worlds' threads spent making summaries.")
+    X(replication_us, "Time that worlds' threads spent making and sending summaries.")
 
 struct client_counters {
 #define CLIENT_COUNTER(name, help) uint64_t name;

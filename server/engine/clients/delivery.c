@@ -20,10 +20,16 @@ enum {
 struct parcel {
     uint64_t observer, packet;
     int64_t time_us;
-    unsigned char *body;
-    uint16_t size, capacity;
+    unsigned char *large; /* RECORD_BODY_MAX of room, once a body has been too large for `small` */
+    uint16_t size;
     bool blank;
+    unsigned char small[RECORD_BODY_USUAL];
 };
+
+static unsigned char *body_of(struct parcel *parcel)
+{
+    return parcel->size <= sizeof parcel->small ? parcel->small : parcel->large;
+}
 
 /* The first parcel of that observer or a later one. */
 static size_t place_of(const struct delivery *delivery, uint64_t observer)
@@ -73,7 +79,7 @@ void delivery_restart(struct delivery *delivery, uint64_t least_stream)
 void delivery_clear(struct delivery *delivery)
 {
     array_for(parcel, &delivery->parcels)
-        memory_free(parcel->body);
+        memory_free(parcel->large);
     array_free(&delivery->parcels);
     delivery->waiting = 0;
     delivery->time_us = 0;
@@ -89,12 +95,10 @@ void delivery_put(struct delivery *delivery, const struct delivery_record *recor
         *array_insert(&delivery->parcels, place) =
             (struct parcel){.observer = record->observer, .packet = ARRIVED};
     struct parcel *parcel = &delivery->parcels.items[place];
-    if (!parcel->body || record->size > parcel->capacity) {
-        parcel->body = memory_resize(parcel->body, record->size, 1);
-        parcel->capacity = (uint16_t)record->size;
-    }
-    memcpy(parcel->body, record->body, record->size);
+    if (record->size > sizeof parcel->small && !parcel->large)
+        parcel->large = memory_resize(NULL, RECORD_BODY_MAX, 1);
     parcel->size = (uint16_t)record->size;
+    memcpy(body_of(parcel), record->body, record->size);
     parcel->time_us = record->time_us;
     parcel->blank = record->blank;
     delivery->waiting += parcel->packet != WAITING;
@@ -120,7 +124,7 @@ static bool settle_parcel(struct delivery *delivery, struct parcel *parcel)
     if (flight_of(delivery, parcel->packet)->acknowledged) {
         parcel->packet = ARRIVED;
         if (parcel->blank)
-            memory_free(parcel->body);
+            memory_free(parcel->large);
         return !parcel->blank;
     }
     if (parcel->packet < delivery->oldest) {
@@ -135,7 +139,15 @@ static void settle(struct delivery *delivery)
 {
     while (delivery->oldest < delivery->next && flight_of(delivery, delivery->oldest)->acknowledged)
         delivery->oldest++;
-    array_keep(&delivery->parcels, parcel, settle_parcel(delivery, parcel));
+    size_t kept = 0;
+    array_for(parcel, &delivery->parcels) {
+        if (!settle_parcel(delivery, parcel))
+            continue;
+        if (parcel != &delivery->parcels.items[kept])
+            delivery->parcels.items[kept] = *parcel;
+        kept++;
+    }
+    delivery->parcels.count = kept;
 }
 
 static void acknowledge(struct delivery *delivery, const struct window *window, uint64_t now_ms)
@@ -231,7 +243,7 @@ static size_t pack_records(struct delivery *delivery, unsigned char *bytes, size
             return size;
         }
         memcpy(bytes + size, head, head_size);
-        memcpy(bytes + size + head_size, parcel->body, parcel->size);
+        memcpy(bytes + size + head_size, body_of(parcel), parcel->size);
         size += head_size + parcel->size;
         parcel->packet = delivery->next;
         delivery->waiting--;

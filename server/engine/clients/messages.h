@@ -87,7 +87,8 @@ struct client_outbox {
 void client_outbox_clear(struct client_outbox *outbox);
 void client_outbox_free(struct client_outbox *outbox);
 
-/* The world calls both on its own thread, each time that it publishes or serves. */
+/* The world calls both on its own thread, each time that it publishes or serves. It sends a large
+ * batch in several parts. */
 struct client_transport {
     /* Appends the messages that have come since the last call. */
     void (*receive)(void *context, struct client_inbox *inbox);

@@ -41,14 +41,14 @@ static void quantize(const struct view_entry *entry, enum coordinates coordinate
     }
 }
 
-/* A summary that several clients share is encoded for the first two, and copied for the rest. */
+/* A summary that several clients share is encoded for the first, and copied for the rest. */
 struct delivery_record quantize_entry(const struct view_entry *entry, enum coordinates coordinates,
                                       unsigned char room[RECORD_BODY_MAX])
 {
     struct shared_summary *shared = entry->pose ? NULL : entry->sent;
     struct delivery_record made = {entry->observer, entry->made_us > 0 ? entry->made_us : 0,
                                    .blank = !entry->sent && !entry->pose, .body = room};
-    if (shared && shared->encoded) {
+    if (shared && shared->encoded_size > 0) {
         made.body = shared->encoded;
         made.size = shared->encoded_size;
         return made;
@@ -56,10 +56,9 @@ struct delivery_record quantize_entry(const struct view_entry *entry, enum coord
     struct record record;
     quantize(entry, coordinates, &record);
     made.size = record_write_body(&record, room);
-    /* The index holds one reference, so a third shows that another client has it too. */
-    if (shared && shared->references > 2) {
-        shared->encoded = memory_copy(room, made.size, 1);
-        shared->encoded_size = made.size;
+    if (shared && made.size <= sizeof shared->encoded) {
+        memcpy(shared->encoded, room, made.size);
+        shared->encoded_size = (uint8_t)made.size;
     }
     return made;
 }

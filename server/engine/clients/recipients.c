@@ -3,7 +3,8 @@
 #include "base/assert.h"
 
 enum {
-    FAREWELL_MS = 10000
+    FAREWELL_MS = 10000,
+    PART_BYTES = 32768 /* packets are handed over while they are still in the cache */
 };
 
 struct recipient *recipients_find(const struct recipient_set *set, uint64_t client)
@@ -138,7 +139,15 @@ static void send_due(struct recipient_set *set, struct recipient *recipient)
     set->outbox.awaits_acks |= delivery->waiting > 0;
 }
 
-void recipients_send(struct recipient_set *set)
+static void hand_over(struct recipient_set *set, const struct client_transport *transport)
+{
+    set->outbox.client_count = set->all.count;
+    if (transport)
+        transport->send(transport->context, &set->outbox);
+    client_outbox_clear(&set->outbox);
+}
+
+void recipients_send(struct recipient_set *set, const struct client_transport *transport)
 {
     set->outbox.due_ms = 0;
     set->outbox.awaits_acks = false;
@@ -149,8 +158,10 @@ void recipients_send(struct recipient_set *set)
         if (recipient->leaves_ms && (delivery_is_settled(&recipient->delivery) ||
                                      set->now.steady_ms >= recipient->leaves_ms))
             discard(set, recipient);
+        if (set->outbox.bytes.count >= PART_BYTES)
+            hand_over(set, transport);
     }
-    set->outbox.client_count = set->all.count;
+    hand_over(set, transport);
 }
 
 void recipients_free(struct recipient_set *set)

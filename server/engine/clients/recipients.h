@@ -54,6 +54,6 @@ void recipients_start_epoch(struct recipient_set *set, uint64_t epoch);
 /* Takes a CLIENT_ACK or CLIENT_GARBAGE. Gives whether it brought a new spectate request. */
 bool recipients_take_ack(struct recipient_set *set, const struct client_message *message,
                          const struct client_limits *limits);
-/* Makes the packets that are due, and notes in the outbox when more will be. */
-void recipients_send(struct recipient_set *set);
+/* Makes the packets that are due, and hands the outbox to `transport`, which may be NULL. */
+void recipients_send(struct recipient_set *set, const struct client_transport *transport);
 void recipients_free(struct recipient_set *set);

@@ -187,8 +187,9 @@ static void join(struct connection_table *table, struct connection *connection,
 static void answer(struct connection_table *table, struct connection *connection,
                    const struct client_packet *message)
 {
-    connection->credited +=
-        senders_send(&table->senders, connection->session, message->bytes, message->size);
+    connection->credited += senders_send(
+        &table->senders,
+        &(struct message_burst){connection->session, message->bytes, {message->size}, 1});
 }
 
 /* A token is renewed once a quarter of its life has gone, so that most of it is left for an outage.
@@ -320,7 +321,7 @@ static void apply_deadline(struct connection_table *table, struct connection *co
         if (waited_us < FAREWELL_MS * 1000)
             return;
     } else if (connection->state == CONNECTION_LIVE) {
-        if (senders_count(&table->senders, connection->session) == UINT32_MAX) {
+        if (senders_count(&table->senders, connection->session) > UINT32_MAX - SEGMENTS_MAX) {
             drop(table, connection); /* it logs in again, for new keys */
             return;
         }

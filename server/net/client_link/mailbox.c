@@ -53,18 +53,34 @@ static void hand_over(void *context)
         uv_async_send(mailbox->has_output);
 }
 
+static void send_packets(struct sender_table *senders, const struct client_outbox *outbox)
+{
+    struct message_burst burst = {0};
+    size_t used = 0;
+    array_for(message, &outbox->messages) {
+        if (message->kind != SESSION_PACKET)
+            continue;
+        if (burst.count == SEGMENTS_MAX || (burst.count > 0 && burst.session != message->session)) {
+            senders_send(senders, &burst);
+            burst.count = 0;
+        }
+        if (burst.count == 0) {
+            burst.session = message->session;
+            burst.bytes = outbox->bytes.items + used;
+        }
+        burst.sizes[burst.count++] = message->size;
+        used += message->size;
+    }
+    if (burst.count > 0)
+        senders_send(senders, &burst);
+}
+
 static void send_outbox(void *context, struct client_outbox *outbox)
 {
     struct mailbox *mailbox = context;
     /* The mailbox outlives its world, so its memory must be the process's. */
     memory_run(NULL, hand_over, &(struct handover){mailbox, outbox});
-    size_t used = 0;
-    array_for(message, &outbox->messages) {
-        if (message->kind == SESSION_PACKET)
-            senders_send(mailbox->senders, message->session, outbox->bytes.items + used,
-                         message->size);
-        used += message->size;
-    }
+    send_packets(mailbox->senders, outbox);
 }
 
 struct mailbox *mailbox_create(const struct mailbox_options *options, uv_async_t *has_output,

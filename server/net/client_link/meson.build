@@ -1,1 +1,2 @@
-server_sources += files('client_link.c', 'connection.c', 'mailbox.c', 'port.c', 'senders.c')
+server_sources += files('client_link.c', 'connection.c', 'mailbox.c', 'port.c', 
+  'segments.c', 'senders.c')

@@ -6,6 +6,7 @@
  * socket. It also goes in a datagram of its own, which keeps that within PACKET_DATAGRAM_MAX. */
 #pragma once
 
+#include "net/client_link/segments.h"
 #include "proto/client_link/packet.h"
 
 #include <enet/enet.h>
@@ -34,12 +35,19 @@ void senders_free(struct sender_table *table);
 void senders_open(struct sender_table *table, uint64_t session, const ENetPeer *peer,
                   const struct seal *seal);
 void senders_close(struct sender_table *table, uint64_t session);
-/* How many packets the session has sealed. At UINT32_MAX it can seal no more. */
+/* How many packets the session has sealed.  It cannot pass UINT32_MAX. */
 uint32_t senders_count(struct sender_table *table, uint64_t session);
 
 /* For a packet that ENet is to send reliably. False if the session can seal no more. */
 bool senders_seal(struct sender_table *table, uint64_t session, const struct client_packet *message,
                   struct client_packet *sealed);
-/* Sends one message unsequenced. False if the session can seal no more. A full socket loses it. */
-bool senders_send(struct sender_table *table, uint64_t session, const unsigned char *bytes,
-                  size_t size);
+/* Messages for one session, back to back. */
+struct message_burst {
+    uint64_t session;
+    const unsigned char *bytes;
+    size_t sizes[SEGMENTS_MAX];
+    size_t count;
+};
+
+/* Sends them unsequenced. False if the session can seal no more. A full socket loses them. */
+bool senders_send(struct sender_table *table, const struct message_burst *burst);

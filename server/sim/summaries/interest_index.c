@@ -145,14 +145,25 @@ static void lay_out_groups(struct interest_index *index)
     uint32_t disclosed = 0;
     array_for(group, &index->groups) {
         struct interest_group counted = *group;
-        *group = (struct interest_group){
-            .first = entries, .next_disclosed = disclosed, .last_observer = NO_INDEX};
+        *group = (struct interest_group){.first = entries,
+                                         .min = {INFINITY, INFINITY, INFINITY},
+                                         .max = {-INFINITY, -INFINITY, -INFINITY},
+                                         .next_disclosed = disclosed,
+                                         .last_observer = NO_INDEX};
         entries += counted.count;
         disclosed += counted.belief_count;
     }
     array_extend(&index->entries, entries);
     array_reserve(&index->disclosed, disclosed);
     index->disclosed.count = disclosed;
+}
+
+static void extend_box(struct interest_group *group, struct vec3 at)
+{
+    group->min = (struct vec3){lesser(group->min.x, at.x), lesser(group->min.y, at.y),
+                               lesser(group->min.z, at.z)};
+    group->max = (struct vec3){greater(group->max.x, at.x), greater(group->max.y, at.y),
+                               greater(group->max.z, at.z)};
 }
 
 static void sort_filings(struct interest_index *index)
@@ -167,6 +178,7 @@ static void sort_filings(struct interest_index *index)
             continue;
         index->entries.items[group->first + group->count - 1].count++;
         index->disclosed.items[group->next_disclosed++] = filing->belief;
+        extend_box(group, index->beliefs.items[filing->belief].position);
     }
 }
 
@@ -182,11 +194,21 @@ void interest_index_fill(struct interest_index *index, const struct world_view *
     sort_filings(index);
 }
 
+double interest_group_reach_m(const struct interest_group *group, struct vec3 viewpoint)
+{
+    if (!is_set(viewpoint.x) || group->min.x > group->max.x)
+        return 0;
+    struct vec3 below = vec3_sub(viewpoint, group->min);
+    struct vec3 above = vec3_sub(group->max, viewpoint);
+    return vec3_length((struct vec3){greater(below.x, above.x), greater(below.y, above.y),
+                                     greater(below.z, above.z)});
+}
+
 /* A viewpoint only ever removes beliefs. If it removes none of the best, they are still the best.
  */
 struct shared_summary *interest_index_summary(const struct interest_index *index,
                                               struct interest_entry *entry, struct vec3 viewpoint,
-                                              struct summary *own)
+                                              double reach_m, struct summary *own)
 {
     const uint32_t *disclosed = index->disclosed.items + entry->first;
     if (!entry->summary) {
@@ -194,7 +216,9 @@ struct shared_summary *interest_index_summary(const struct interest_index *index
                      (struct vec3){NAN, NAN, NAN});
         entry->summary = shared_summary_create(own);
     }
-    if (summary_is_relevant(&entry->summary->summary, entry->observer->replication, viewpoint))
+    const struct replication_settings *settings = entry->observer->replication;
+    if (reach_m < settings->relevance_range_m ||
+        summary_is_relevant(&entry->summary->summary, settings, viewpoint))
         return entry->summary;
     summary_make(own, entry->observer, index->beliefs.items, disclosed, entry->count, viewpoint);
     return NULL;

@@ -35,7 +35,8 @@ struct interest_entry {
 /* The beliefs about one target, one team or everyone. Its entries are in order of observer id. The
  * group of everyone has each observer, even one with no beliefs. */
 struct interest_group {
-    uint32_t first, count;                                /* in the index's `entries` */
+    uint32_t first, count; /* in the index's `entries` */
+    struct vec3 min, max;  /* a box round the positions of its beliefs */
     uint32_t next_disclosed, belief_count, last_observer; /* for the sort */
 };
 
@@ -75,9 +76,12 @@ uint32_t interest_index_want(struct interest_index *index, enum disclosure discl
                              uint64_t key);
 void interest_index_fill(struct interest_index *index, const struct world_view *world_view);
 
+/* No belief of the group is further than this from the viewpoint. It is 0 for no viewpoint. */
+double interest_group_reach_m(const struct interest_group *group, struct vec3 viewpoint);
+
 /* An entry's summary from a viewpoint. It is the entry's own shared one if the viewpoint leaves out
  * none of that one's targets. Otherwise this gives NULL, and fills `own`. */
 struct shared_summary *interest_index_summary(const struct interest_index *index,
                                               struct interest_entry *entry, struct vec3 viewpoint,
-                                              struct summary *own);
+                                              double reach_m, struct summary *own);
 void interest_index_free(struct interest_index *index);

@@ -25,10 +25,8 @@ struct shared_summary *shared_summary_retain(struct shared_summary *shared)
 void shared_summary_release(struct shared_summary *shared)
 {
     ASSERT(!shared || shared->references > 0);
-    if (!shared || --shared->references > 0)
-        return;
-    memory_free(shared->encoded);
-    memory_free(shared);
+    if (shared && --shared->references == 0)
+        memory_free(shared);
 }
 
 unsigned summary_states(const struct replication_settings *settings)
@@ -83,7 +81,7 @@ static bool outranks(const struct belief_view *a, const struct belief_view *b)
         return a->hostile;
     if (a->confidence != b->confidence)
         return a->confidence > b->confidence;
-    return a->target < b->target;
+    return a->target != b->target ? a->target < b->target : a->place < b->place;
 }
 
 static void keep_if_among_best(struct summary *summary, const struct belief_view *belief,
@@ -124,6 +122,16 @@ const struct belief_view *summary_find(const struct summary *summary, uint64_t t
     return NULL;
 }
 
+static const struct belief_view *same_belief(const struct summary *summary,
+                                             const struct belief_view *belief)
+{
+    for (size_t i = 0; i < summary->count; i++)
+        if (summary->targets[i].target == belief->target &&
+            summary->targets[i].place == belief->place)
+            return &summary->targets[i];
+    return NULL;
+}
+
 static bool moved(double distance, double delta)
 {
     return distance > 0 && distance >= delta;
@@ -148,7 +156,7 @@ bool summary_differs(const struct summary *sent, const struct summary *now,
     if (sent->awareness != now->awareness || sent->detect != now->detect)
         return true;
     for (size_t i = 0; i < now->count; i++)
-        if (target_differs(summary_find(sent, now->targets[i].target), &now->targets[i], settings))
+        if (target_differs(same_belief(sent, &now->targets[i]), &now->targets[i], settings))
             return true;
     return false;
 }

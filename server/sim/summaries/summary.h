@@ -29,9 +29,9 @@ struct summary {
 struct shared_summary {
     size_t references;
     struct summary summary;
-    /* Its form on the wire, which whoever sends it may keep here. It is freed with the rest. */
-    unsigned char *encoded;
-    size_t encoded_size;
+    /* Whoever sends it may keep its form on the wire here, if that fits. */
+    uint8_t encoded_size; /* or 0 */
+    unsigned char encoded[47];
     struct belief_view targets[];
 };
 
@@ -61,7 +61,7 @@ void summary_make(struct summary *summary, const struct observer_view *observer,
                   const struct belief_view *beliefs, const uint32_t *disclosed, size_t count,
                   struct vec3 viewpoint);
 
-/* NULL if the summary does not name that target. */
+/* NULL if the summary does not name that target. Of several places, it gives the best. */
 const struct belief_view *summary_find(const struct summary *summary, uint64_t target);
 bool summary_differs(const struct summary *sent, const struct summary *now,
                      const struct replication_settings *settings);

@@ -2,6 +2,11 @@
 
 #define POSE_TURN_COSINE 0.9993908270190958 /* 2 degrees */
 
+enum {
+    LOOK_AHEAD =
+        8 /* summaries lie all over the heap, so they are fetched this many entries early */
+};
+
 typedef ARRAY(struct view_entry) view_entry_array;
 
 /* What one update of one view shares. */
@@ -11,6 +16,7 @@ struct view_pass {
     int64_t time_us;
     view_sink sink;
     void *context;
+    double reach_m; /* of its group from its viewpoint */
 };
 
 static bool is_due(int64_t made_us, int64_t interval_us, int64_t time_us)
@@ -147,7 +153,7 @@ static bool update_summary(const struct view_pass *pass, struct view_entry *entr
     struct belief_view targets[SUMMARY_TARGETS_MAX];
     struct summary own = {.targets = targets};
     struct shared_summary *shared =
-        interest_index_summary(pass->index, interest, pass->view->viewpoint, &own);
+        interest_index_summary(pass->index, interest, pass->view->viewpoint, pass->reach_m, &own);
     if ((shared ? shared->summary.count : own.count) == 0)
         return clear_summary(entry, pass->time_us);
 
@@ -229,16 +235,22 @@ void view_update(struct view *view, struct interest_index *index, int64_t time_u
 {
     if (view->rests)
         return;
-    const struct view_pass pass = {view, index, time_us, sink, context};
+
     const struct interest_group group = view->interest_group == NO_INDEX
                                             ? (struct interest_group){0}
                                             : index->groups.items[view->interest_group];
+    const struct view_pass pass = {view, index,   time_us,
+                                   sink, context, interest_group_reach_m(&group, view->viewpoint)};
     view_entry_array added = {0};
     size_t kept = 0;
     for (size_t old = 0, next = 0; old < view->entries.count || next < group.count;) {
         struct interest_entry *interest =
             next < group.count ? &index->entries.items[group.first + next] : NULL;
         struct view_entry *entry = old < view->entries.count ? &view->entries.items[old] : NULL;
+        if (old + LOOK_AHEAD < view->entries.count)
+            __builtin_prefetch(view->entries.items[old + LOOK_AHEAD].sent);
+        if (next + LOOK_AHEAD < group.count)
+            __builtin_prefetch(interest[LOOK_AHEAD].summary);
         if (interest && (!entry || interest->observer->entity.id < entry->observer)) {
             struct view_entry fresh = {.observer = interest->observer->entity.id, .made_us = -1};
             if (update_entry(&pass, &fresh, interest))

@@ -98,6 +98,8 @@ class Replica:
     def apply(self, update: Any) -> None:
         if not self.window.add(update.number):
             return
+        if update.number == self.window.newest and update.HasField("light"):
+            print(f"light {update.light / 250}")
         records = Records(update.records, update.units_per_m)
         while records.at < len(records.data):
             self.apply_record(records, update)

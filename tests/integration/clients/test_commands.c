@@ -115,18 +115,38 @@ Test(commands, explain_says_why_a_client_is_or_is_not_sent_a_belief)
                said[id - 1]);
 }
 
+static percept_item *spectator_with_gem(void)
+{
+    percept_item *grant = stage_grant(1, 0);
+    percept_set_id(grant, "entity", PLAYER);
+    percept_set_number(grant, "light", true);
+    return grant;
+}
+
+Test(commands, watch_prints_the_light_gem_of_its_token)
+{
+    percept_set_number(percept_host_item(stage.host, "world"), "ambient_light", 0.2);
+    const char *token = scratch_write("token", stage_token(spectator_with_gem()));
+    stage_frames(1);
+    expect(RUN_PERCEPT("watch", "--token-file", token, "--client-address", stage.daemon.client,
+                       "--json", "--duration-s", "0"),
+           0, "{\"event\":\"light\",\"client\":\"watch\",\"value\":0.2}");
+}
+
 Test(commands, a_client_written_from_the_protocol_page_gets_the_same_summaries)
 {
     percept_set_number(percept_host_profile(stage.host, "guard"), "belief.detect", 0.4);
     for (uint64_t id = 1000; id < 1200; id++)
         stage_guard(id, -1.25);
     stage_move(PLAYER, 10, -2.5);
-    const char *token = stage_token(stage_grant(1, 0));
+    percept_set_number(percept_host_item(stage.host, "world"), "ambient_light", 0.996);
+    const char *token = stage_token(spectator_with_gem());
     stage_frames(200);
     struct process python = process_start(
         WORDS("/usr/bin/python3", source_path("tests/integration/clients/independent_client.py"),
               stage.daemon.client, token));
     process_await(&python, python.out_path, "up to date with 201 observers");
+    process_await(&python, python.out_path, "light 0.996");
     process_await(&python, python.out_path,
                   "1199 at 10000000 us: awareness 4, detect 0.4, targets [(2, 1.0, 3, 2, True, "
                   "[10.0, 0.0, -2.5])], "

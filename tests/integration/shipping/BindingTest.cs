@@ -136,6 +136,8 @@ static class BindingTest
         SetUp(relay);
         for (int frame = 0; frame < 60 || client.Meter(0, Thief) < 1; frame++)
             Expect(Frame(relay) == 1 && frame < 30000, "the step to be heard, and the meter to fill");
+        Expect(client.Status == Status.Ok && client.Light == -1, "a client with no light gem");
+        Expect(client.SmoothMeter(0, Thief, 0) == 0 && client.SmoothMeter(0, Thief, 500000) == 1, "a meter that glides");
 
         Steady(relay); // the runtime allocates while it compiles each method
         long allocated = Steady(relay);

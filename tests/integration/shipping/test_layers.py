@@ -30,7 +30,7 @@ PURE_HEADERS = {f"{name}.h" for name in (
 # Windows has sys/stat.h too, and libuv's file modes need it.
 POSIX_HEADER = re.compile(
     r"sys/(?!stat\.h)|(netinet|arpa)/|(unistd|poll|netdb|pthread|dirent|dlfcn|spawn|termios)\.h$")
-PLATFORM_FILES = {"client_lib/src/resolver.c",
+PLATFORM_FILES = {"client_lib/src/resolver.c", "server/net/client_link/segments.c",
                   "client_lib/src/host/platform.c", "server/daemon/platform.c",
                   "server/net/host_link/unix_socket.c", "server/system/thread.h"}
 
