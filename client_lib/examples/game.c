@@ -64,10 +64,9 @@ static void set_up(const struct game *game)
     percept_set_id(percept_host_occluder(host, LEVEL), "mesh.id", LEVEL);
 
     percept_item *guard = percept_host_profile(host, "guard");
+    percept_set_text(guard, "extends", "percept/guard");
     percept_set_number(guard, "sight.range_m", 20);
     percept_set_number(guard, "sight.half_angle_deg", 50);
-    percept_set_number(guard, "replication.enabled", true);
-    percept_set_number(guard, "replication.interval_s", 0.1);
 
     for (size_t i = 0; i < game->scene.count; i++) {
         const struct actor *actor = &game->scene.actors[i];

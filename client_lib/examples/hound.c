@@ -20,6 +20,7 @@ struct hound {
 static void set_up(percept_host *host)
 {
     percept_item *profile = percept_host_profile(host, "hound");
+    percept_set_text(profile, "extends", "percept/dog");
     percept_set_number(profile, "sight.enabled", false);
     percept_set_number(profile, "senses.scent.radius_m", 2);
 

@@ -22,6 +22,8 @@ struct turret {
 static void set_up(percept_host *host)
 {
     percept_item *profile = percept_host_profile(host, "turret");
+    percept_set_text(profile, "extends", "percept/camera");
+    percept_set_numbers(profile, "sight.detect_after_s", (double[]){0.3, 0.5}, 2);
     percept_set_number(profile, "sight.range_m", 40);
     percept_set_number(profile, "sight.half_angle_deg", 25);
 

@@ -18,6 +18,7 @@ static const struct line_key line_keys[] = {
     {"target", KEY_ENTITY},
     {"emitter", KEY_ENTITY},
     {"place", KEY_NUMBER},
+    {"entity", KEY_ENTITY},
     {"sense", KEY_SENSE},
     {"cause", KEY_CAUSE, {other_causes}},
     {"phase", KEY_WORD, {phase_names}},

@@ -177,8 +177,7 @@ enum {
     PERCEPT_EVENT_PROGRESS = 12,   /* client `id` is up to date at the sequence `value` */
     PERCEPT_EVENT_WORLD_LOST = 13, /* the daemon restarted: run the game's set-up again */
     PERCEPT_EVENT_RESTORED = 14,
-    PERCEPT_EVENT_CLUE =
-        15, /* it found the clue `target`, or heard of it from the mate `emitter` */
+    PERCEPT_EVENT_CLUE = 15,     /* it found `target`, or heard of it from the mate `emitter` */
     PERCEPT_EVENT_ALERT = 16,    /* its alert level, `value`, was raised or has fallen under 0.1 */
     PERCEPT_EVENT_SEARCHED = 17, /* no place is left where `target` could be */
     PERCEPT_EVENT_REVOKED = 20   /* the grant of client `id` has ended, by the verb in `name` */

@@ -259,6 +259,25 @@ static void change_subscriptions(struct sim_stage *stage, struct dice dice)
         give(stage, "subscribe id=%u %s", 1 + dice.a % 2, filters[dice.b % COUNT_OF(filters)]);
 }
 
+static bool meets_a_correction(const struct item *item)
+{
+    static const char *const fields[] = {"points", "touch.enabled"};
+    bool meets =
+        strcmp(item->verb, "occluder") == 0 && field_find(item->fields, item->field_count, "owner");
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        meets |= field_find(item->fields, item->field_count, fields[i]) != NULL;
+    return meets;
+}
+
+/* No squad reports, touch, points off the axis or owned occluders. With no leak, a belief that was
+ * tracked cannot fade while it still has contact. */
+static void avoid_corrections(const struct sim_match *match, struct sim_stage *stage)
+{
+    array_keep(&stage->items, item, !meets_a_correction(item));
+    if (match->frame == 0)
+        give(stage, "profile name=guard squad.range_m=0 touch.enabled=0 belief.leak_per_s=0");
+}
+
 void match_step(struct sim_match *match, struct sim_stage *stage)
 {
     if (match->frame == 0)
@@ -274,6 +293,8 @@ void match_step(struct sim_match *match, struct sim_stage *stage)
         act(match, stage, roll(match));
     if (match->flags & MATCH_SUBSCRIPTIONS && pick(&match->random, 8) == 0)
         change_subscriptions(stage, roll(match));
+    if (match->flags & MATCH_UNCORRECTED)
+        avoid_corrections(match, stage);
     try_step(stage, (double)match->frame++ / MATCH_HZ);
 }
 

@@ -14,7 +14,8 @@ enum match_flag {
     MATCH_BUDGET = 2,
     MATCH_EVERY_FRAME = 4, /* no sense has an interval */
     MATCH_SENTRIES = 8,    /* enough more observers, standing still, to need several threads */
-    MATCH_STEALTH = 16     /* with all that is off by default: light, clues, disguises and so on */
+    MATCH_STEALTH = 16,    /* with all that is off by default: light, clues, disguises and so on */
+    MATCH_UNCORRECTED = 32 /* without the situations that simulation version 2 corrected */
 };
 
 struct sim_match {
