@@ -26,9 +26,10 @@ static const struct recipe recipes[RECIPES] = {
     {"ten_tiles", "tiled", {3120, 3120}, 10 / TILES, 150, true},
 };
 
-static const char *const row_names[] = {
-    "oa_dm1", "ctf_inyard", "islandctf",  "tiled",   "threads", "scale",           "sniper",
-    "replay", "in_process", "round_trip", "players", "payload", "default_profile", "games"};
+static const char *const row_names[] = {"oa_dm1",          "ctf_inyard", "islandctf",  "tiled",
+                                        "threads",         "scale",      "sniper",     "replay",
+                                        "in_process",      "round_trip", "players",    "payload",
+                                        "default_profile", "games",      "checkpoints"};
 
 struct bench {
     const struct arguments *arguments;
@@ -108,6 +109,8 @@ static void measure_rows(struct bench *bench)
         show(bench, measure_in_process(workload(bench, CTF_INYARD)));
     if (wants(bench, "round_trip"))
         show(bench, measure_round_trip(workload(bench, CTF_INYARD), bench->perceptd));
+    if (wants(bench, "checkpoints"))
+        show(bench, measure_checkpoints(bench->perceptd));
     if (wants(bench, "players"))
         show(bench, measure_players(workload(bench, CTF_INYARD), bench->perceptd));
     if (wants(bench, "payload"))
@@ -161,7 +164,7 @@ static const struct command command = {
     .most_operands = COUNT_OF(row_names),
     .summary =
         "Measures all rows, or some of: oa_dm1 ctf_inyard islandctf tiled default_profile games "
-        "threads scale sniper replay in_process round_trip players payload.",
+        "threads scale sniper replay in_process round_trip checkpoints players payload.",
     .flags = flags,
     .run = run,
 };

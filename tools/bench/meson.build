@@ -16,7 +16,8 @@ if get_option('bench').enabled()
   assert(embree_dep.found(), 'The benchmark needs Embree 3 or 4')
   add_languages('cpp', native: false)
   executable('percept-bench',
-    'baseline.c', 'bullet.cpp', 'clients.c', 'game.c', 'links.c', 'main.c', 'measure.c',
+    'baseline.c', 'bullet.cpp', 'checkpoints.c', 'clients.c',
+    'game.c', 'links.c', 'main.c', 'measure.c',
     'remote.c', 'scaling.c', 'scenery.c', 'script.c', 'speed.c', 'workload.c',
     dependencies: [tools_dep, embree_dep, dependency('bullet', include_type: 'system')])
 endif

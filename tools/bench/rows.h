@@ -20,6 +20,7 @@ json_t *measure_replay(const struct workload *workload);
 json_t *measure_in_process(const struct workload *workload);
 /* Through libpercept and the daemon at `perceptd`. */
 json_t *measure_round_trip(const struct workload *workload, const char *perceptd);
+json_t *measure_checkpoints(const char *perceptd);
 json_t *measure_players(const struct workload *workload, const char *perceptd);
 json_t *measure_payload(const struct workload *workload, const char *perceptd);
 /* One of the real games, or NULL past the last. `other_perceptd`, if not NULL, plays it too. */
