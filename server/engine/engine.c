@@ -107,6 +107,7 @@ void engine_destroy(struct engine *engine)
     recorder_destroy(engine->host_recorder);
     client_world_destroy(engine->clients);
     saving_cancel(engine);
+    array_free(&engine->spare_copies);
     sim_destroy(engine->sim);
     meshes_destroy(engine->meshes);
     id_map_free(&engine->noted_meshes);

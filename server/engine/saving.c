@@ -49,10 +49,10 @@ static void start(struct engine *engine)
     saving->time_us = engine->status.time_us;
     saving->writer.bytes = &saving->draft;
     saving->writer.defers = true;
-    /* Growing the buffer step by step would copy it again. */
-    array_reserve(&saving->writer.copies, engine->last_copied_bytes * 9 / 8);
+    saving->writer.copies = engine->spare_copies;
+    saving->writer.copies.count = 0;
+    engine->spare_copies = (byte_array){0};
     sim_write(engine->sim, &saving->writer);
-    engine->last_copied_bytes = saving->writer.copies.count;
     client_world_save(engine->clients, &saving->clients);
     checkpoint_begin(&saving->bytes);
 }
@@ -62,6 +62,8 @@ void saving_cancel(struct engine *engine)
     struct checkpoint_under_way *saving = engine->saving;
     if (!saving)
         return;
+    engine->spare_copies = saving->writer.copies;
+    saving->writer.copies = (byte_array){0};
     archive_writer_free(&saving->writer);
     array_free(&saving->draft);
     array_free(&saving->clients);
@@ -81,7 +83,6 @@ static void encode_slice(struct engine *engine, struct checkpoint_under_way *sav
     saving->encoded = archive_finish_part(writer, slice_of(writer->copies.count), &saving->bytes);
     if (!saving->encoded)
         return;
-    archive_writer_free(writer);
     struct checkpoint rest = beside_simulation(engine, &saving->clients);
     checkpoint_end(&rest, &saving->bytes);
 }
@@ -135,7 +136,7 @@ bool saving_continue(struct engine *engine)
         saving_cancel(engine);
     finish(engine);
     start(engine);
-    if (urgent || engine->last_copied_bytes <= LEAST_SLICE_BYTES)
+    if (urgent || engine->saving->writer.copies.count <= LEAST_SLICE_BYTES)
         finish(engine);
     return engine->saving != NULL;
 }

@@ -32,7 +32,7 @@ struct engine {
 
     int64_t checkpoint_due_us;
     struct checkpoint_under_way *saving; /* or NULL */
-    size_t last_copied_bytes;
+    byte_array spare_copies; /* kept, since touching fresh pages costs more than the copying */
     byte_array restoring;
     size_t restoring_bytes; /* that were sent, even if they were too many to keep */
 
