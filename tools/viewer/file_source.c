@@ -3,6 +3,7 @@
 #include "engine/inspect/inspect.h"
 #include "files/recording/replayer.h"
 #include "scenario/record.h"
+#include "viewer/chronicle.h"
 #include "viewer/source.h"
 
 #include <inttypes.h>
@@ -30,6 +31,7 @@ struct file_source {
     const char *path, *scratch_folder; /* the folder is NULL unless the recording is temporary */
     struct cursor shown;
     struct cursor scout; /* runs ahead for the plot; opened when first needed */
+    struct chronicle chronicle;
 };
 
 static const char *warning_for(const struct recording_info *info)
@@ -141,11 +143,30 @@ static bool history(struct source *source, uint64_t observer, uint64_t from, byt
     return true;
 }
 
+static bool search(struct source *source, const char *text, byte_array *reply, struct error *error)
+{
+    struct file_source *file = (struct file_source *)source;
+    if (!chronicle_read(&file->chronicle, file->path, uv_hrtime(), error))
+        return false;
+    chronicle_write_search(&file->chronicle, text, reply);
+    return true;
+}
+
+static bool detections(struct source *source, uint64_t from, byte_array *reply, struct error *error)
+{
+    struct file_source *file = (struct file_source *)source;
+    if (!chronicle_read(&file->chronicle, file->path, uv_hrtime() + HISTORY_BUDGET_NS, error))
+        return false;
+    chronicle_write_detections(&file->chronicle, from, reply);
+    return true;
+}
+
 static void close_file(struct source *source)
 {
     struct file_source *file = (struct file_source *)source;
     replayer_close(file->shown.replayer);
     replayer_close(file->scout.replayer);
+    chronicle_free(&file->chronicle);
     if (file->scratch_folder) {
         remove(file->path);
         remove(file->scratch_folder);
@@ -186,7 +207,8 @@ static bool open_replayer(struct file_source *file, struct error *error)
 enum exit_status source_open_file(const char *path, struct source **source, struct error *error)
 {
     struct file_source *file = memory_alloc(1, sizeof *file);
-    file->source = (struct source){describe, seek, ask, history, close_file};
+    file->source =
+        (struct source){describe, seek, ask, history, search, detections, .close = close_file};
     file->path = path;
     const char *slash = strrchr(path, '/');
     file->title = arena_text(&file->texts, slash ? slash + 1 : path);

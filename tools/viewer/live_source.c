@@ -2,7 +2,10 @@
 #include "base/text.h"
 #include "cli/connect.h"
 #include "client_lib/src/host/inspector.h"
+#include "proto/host_link/keys.h"
 #include "viewer/source.h"
+
+#include <sodium.h>
 
 struct live_source {
     struct source source;
@@ -17,6 +20,13 @@ static enum exit_status reach(struct live_source *live, struct error *error)
         return EXIT_OK;
     return connect_inspector(live->arguments, connect_world(live->arguments), &live->inspector,
                              error);
+}
+
+/* A new link cannot take a late answer for the next one, and finds a world that was remade. */
+static void drop_link(struct live_source *live)
+{
+    percept_host_destroy(live->inspector);
+    live->inspector = NULL;
 }
 
 static void describe(struct source *source, byte_array *reply)
@@ -41,10 +51,48 @@ static bool ask(struct source *source, const char *request, byte_array *reply, s
         array_append(reply, answer.bytes, answer.byte_count);
         return true;
     }
-    /* A new link cannot take a late answer for the next one, and finds a world that was remade. */
-    percept_host_destroy(live->inspector);
-    live->inspector = NULL;
+    drop_link(live);
     return false;
+}
+
+static bool search(struct source *source, const char *text, byte_array *reply, struct error *error)
+{
+    byte_array request = {0};
+    write_open(&request, NULL, '{');
+    write_text(&request, "ask", "search");
+    write_text(&request, "text", text);
+    write_close(&request, '}');
+    array_push(&request, '\0');
+    bool answered = ask(source, (const char *)request.items, reply, error);
+    array_free(&request);
+    return answered;
+}
+
+static bool refresh(struct live_source *live, struct error *error)
+{
+    if (live->inspector &&
+        percept_inspector_refresh(live->inspector, CONNECT_TIMEOUT_MS) != PERCEPT_OK)
+        drop_link(live);
+    return reach(live, error) == EXIT_OK;
+}
+
+static void standing(struct source *source, byte_array *reply)
+{
+    struct live_source *live = (struct live_source *)source;
+    struct error error;
+    write_open(reply, NULL, '{');
+    if (refresh(live, &error)) {
+        const HostLink__WorldInfo *world = percept_inspector_directory(live->inspector)->worlds[0];
+        char match[2 * LINK_MATCH_BYTES + 1];
+        write_text(reply, "title", percept_inspector_world(live->inspector));
+        write_text(reply, "match",
+                   sodium_bin2hex(match, sizeof match, world->match.data, LINK_MATCH_BYTES));
+        write_bool(reply, "has_host", world->has_host);
+        write_number(reply, "frames", (double)world->frames, 0);
+    } else {
+        write_text(reply, "ended", error.message);
+    }
+    write_close(reply, '}');
 }
 
 static void close_live(struct source *source)
@@ -59,7 +107,11 @@ enum exit_status source_open_live(const struct arguments *arguments, struct sour
                                   struct error *error)
 {
     struct live_source *live = memory_alloc(1, sizeof *live);
-    live->source = (struct source){.describe = describe, .ask = ask, .close = close_live};
+    live->source = (struct source){.describe = describe,
+                                   .ask = ask,
+                                   .search = search,
+                                   .standing = standing,
+                                   .close = close_live};
     live->arguments = arguments;
     enum exit_status status = reach(live, error);
     if (status != EXIT_OK) {

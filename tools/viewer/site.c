@@ -9,7 +9,8 @@ enum {
     STILL_SEEKING = 202,
     BAD_REQUEST = 400,
     FORBIDDEN = 403,
-    NOT_FOUND = 404
+    NOT_FOUND = 404,
+    SEARCH_BYTES_MAX = 256
 };
 
 bool site_init(struct site *site, struct source *source, struct error *error)
@@ -92,6 +93,23 @@ static bool serve_history(struct source *source, const struct http_request *requ
            source->history(source, observer, from, &response->body, error);
 }
 
+static bool serve_detections(struct source *source, const struct http_request *request,
+                             struct http_response *response, struct error *error)
+{
+    uint64_t from;
+    return read_number(request, "from", &from, error) &&
+           source->detections(source, from, &response->body, error);
+}
+
+static bool serve_search(struct source *source, const struct http_request *request,
+                         struct http_response *response, struct error *error)
+{
+    const char *text = http_parameter(request, "text");
+    if (!text || strlen(text) > SEARCH_BYTES_MAX)
+        return error_set(error, "a search needs a text of at most %d bytes", SEARCH_BYTES_MAX);
+    return source->search(source, text, &response->body, error);
+}
+
 static void serve_asset(const char *name, struct http_response *response)
 {
     for (const struct asset *asset = viewer_assets; asset->name; asset++) {
@@ -112,8 +130,16 @@ static bool route(struct source *source, const char *name, const struct http_req
         return serve_ask(source, request, response, error);
     if (strcmp(name, "history") == 0)
         return serve_history(source, request, response, error);
+    if (strcmp(name, "search") == 0)
+        return serve_search(source, request, response, error);
+    if (strcmp(name, "detections") == 0 && source->detections)
+        return serve_detections(source, request, response, error);
+    if (strcmp(name, "coverage") == 0 && source->coverage)
+        return source->coverage(source, &response->body, error);
     if (strcmp(name, "info") == 0)
         source->describe(source, &response->body);
+    else if (strcmp(name, "standing") == 0 && source->standing)
+        source->standing(source, &response->body);
     else
         serve_asset(*name ? name : "index.html", response);
     return true;

@@ -17,6 +17,16 @@ struct source {
     /* An observer's confidences from a frame on, as far as a bounded time allows. NULL if live. */
     bool (*history)(struct source *source, uint64_t observer, uint64_t from, byte_array *reply,
                     struct error *error);
+    /* The entities that fit a text, as entity_search.h lists them. */
+    bool (*search)(struct source *source, const char *text, byte_array *reply, struct error *error);
+    /* The detections from an index on, as far as a bounded time allows. NULL if live. */
+    bool (*detections)(struct source *source, uint64_t from, byte_array *reply,
+                       struct error *error);
+    /* What `percept coverage --json` prints. NULL if live. */
+    bool (*coverage)(struct source *source, byte_array *reply, struct error *error);
+    /* The page's `Standing`: whether the world is still there, and has its host. NULL unless live.
+     */
+    void (*standing)(struct source *source, byte_array *reply);
     void (*close)(struct source *source);
 };
 

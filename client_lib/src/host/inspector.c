@@ -60,6 +60,23 @@ static percept_status choose_world(percept_host *inspector)
     return PERCEPT_OK;
 }
 
+static percept_status read_directory(percept_host *inspector, uint32_t timeout_ms)
+{
+    inspector->directory = NULL;
+    link_arena_reset(&inspector->directory_arena);
+    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
+    if (!percept_requests_add_inspect(inspector, &inspect, REQUEST_WORLDS, 0))
+        return fail_no_memory(&inspector->error);
+    percept_status status = percept_host_poll(inspector, timeout_ms);
+    if (status != PERCEPT_OK)
+        return status;
+    if (!inspector->directory)
+        return fail_no_memory(&inspector->error);
+    if (inspector->directory->error[0])
+        return percept_fail(&inspector->error, PERCEPT_DENIED, "%s", inspector->directory->error);
+    return PERCEPT_OK;
+}
+
 percept_status percept_inspector_connect(percept_host *inspector, const char *address,
                                          const char *world, uint32_t timeout_ms)
 {
@@ -67,17 +84,14 @@ percept_status percept_inspector_connect(percept_host *inspector, const char *ad
         percept_host_start(inspector, HOST_LINK__ROLE__ROLE_INSPECTOR, address, world ? world : "");
     if (status != PERCEPT_OK)
         return status;
-    HostLink__Inspect inspect = HOST_LINK__INSPECT__INIT;
-    if (!percept_requests_add_inspect(inspector, &inspect, REQUEST_WORLDS, 0))
-        return fail_no_memory(&inspector->error);
-    status = percept_host_poll(inspector, timeout_ms);
-    if (status != PERCEPT_OK)
-        return status;
-    if (!inspector->directory)
-        return fail_no_memory(&inspector->error);
-    if (inspector->directory->error[0])
-        return percept_fail(&inspector->error, PERCEPT_DENIED, "%s", inspector->directory->error);
-    return world ? choose_world(inspector) : PERCEPT_OK;
+    status = read_directory(inspector, timeout_ms);
+    return status == PERCEPT_OK && world ? choose_world(inspector) : status;
+}
+
+percept_status percept_inspector_refresh(percept_host *inspector, uint32_t timeout_ms)
+{
+    percept_status status = read_directory(inspector, timeout_ms);
+    return status == PERCEPT_OK ? choose_world(inspector) : status;
 }
 
 const HostLink__Answer *percept_inspector_directory(const percept_host *inspector)

@@ -24,7 +24,10 @@ percept_status percept_inspector_tune(percept_host *inspector);
 percept_status percept_inspector_snapshot(percept_host *inspector, uint64_t request,
                                           const void *bytes, size_t size);
 
-/* These tell how things stood on connecting, and last as long as the inspector. */
+/* Asks again how the chosen world stands. After a failure, only destroy the inspector. */
+percept_status percept_inspector_refresh(percept_host *inspector, uint32_t timeout_ms);
+
+/* These tell how things stood on connecting or at the last refresh, and last until the next. */
 
 /* Its `worlds` are the one chosen, or all if none was. */
 const HostLink__Answer *percept_inspector_directory(const percept_host *inspector);

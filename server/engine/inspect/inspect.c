@@ -2,6 +2,7 @@
 
 #include "base/json_reader.h"
 #include "base/json_writer.h"
+#include "engine/inspect/entity_search.h"
 #include "engine/inspect/snapshot.h"
 #include "engine/inspect/triangles.h"
 
@@ -56,6 +57,9 @@ static bool answer_snapshot(struct sim *sim, const struct json_fields *request, 
     if (wanted.fan_count > SNAPSHOT_FANS_MAX)
         return error_set(error, "fans may name at most %d observers", SNAPSHOT_FANS_MAX);
     if (focus && !read_id(text_at(focus, 0), "focus", &wanted.focus, error))
+        return false;
+    if (member(request, "target") &&
+        !read_id(text_of(request, "target"), "target", &wanted.target, error))
         return false;
     for (size_t i = 0; i < wanted.fan_count; i++)
         if (!read_id(text_at(fans, i), "each of fans", &wanted.fans[i], error))
@@ -140,6 +144,23 @@ static bool answer_names(struct sim *sim, byte_array *reply)
     return true;
 }
 
+static bool answer_search(struct sim *sim, const struct json_fields *request, byte_array *reply,
+                          struct error *error)
+{
+    const char *text = text_of(request, "text");
+    if (!text)
+        return error_set(error, "search needs a text");
+    const struct world_view *world_view = sim_world_view(sim);
+    struct entity_search search = entity_search_begin(text, reply);
+    for (uint32_t slot = 0; slot < world_view_slot_count(world_view); slot++) {
+        struct entity_view entity;
+        if (world_view_entity(world_view, slot, &entity))
+            entity_search_offer(&search, entity.id, entity.name, 0);
+    }
+    entity_search_end(&search);
+    return true;
+}
+
 static bool dispatch(struct sim *sim, const struct json_fields *request, byte_array *reply,
                      struct error *error)
 {
@@ -152,10 +173,13 @@ static bool dispatch(struct sim *sim, const struct json_fields *request, byte_ar
         return answer_explain(sim, request, reply, error);
     if (ask && strcmp(ask, "names") == 0)
         return answer_names(sim, reply);
+    if (ask && strcmp(ask, "search") == 0)
+        return answer_search(sim, request, reply, error);
     if (ask && strcmp(ask, "find") == 0)
         return answer_find(sim, request, reply, error);
-    return error_set(error, "a request must be a JSON object whose \"ask\" is snapshot, mesh, "
-                            "explain, names or find; use the percept of this daemon's release");
+    return error_set(error,
+                     "a request must be a JSON object whose \"ask\" is snapshot, mesh, "
+                     "explain, names, search or find; use the percept of this daemon's release");
 }
 
 bool inspect_answer(struct sim *sim, const void *request, size_t size, byte_array *reply,

@@ -1,1 +1,1 @@
-engine_sources += files('fan.c', 'inspect.c', 'snapshot.c', 'triangles.c')
+engine_sources += files('entity_search.c', 'fan.c', 'inspect.c', 'snapshot.c', 'triangles.c')

@@ -38,6 +38,12 @@ static bool has_room(struct snapshot *snapshot)
     return room;
 }
 
+static bool has_room_for(struct snapshot *snapshot, uint64_t entity)
+{
+    return entity == snapshot->request->focus || entity == snapshot->request->target ||
+           has_room(snapshot);
+}
+
 static void write_entity(byte_array *json, const struct entity_view *entity)
 {
     write_id(json, "id", entity->id);
@@ -134,7 +140,8 @@ static void write_entities(struct snapshot *snapshot)
     struct observer_view observer;
     open_list(snapshot, "observers");
     for (uint32_t slot = 0; slot < world_view_slot_count(world_view); slot++)
-        if (world_view_observer(world_view, slot, &observer) && has_room(snapshot))
+        if (world_view_observer(world_view, slot, &observer) &&
+            has_room_for(snapshot, observer.entity.id))
             write_observer(snapshot, slot, &observer);
     write_close(snapshot->json, ']');
 
@@ -142,7 +149,7 @@ static void write_entities(struct snapshot *snapshot)
     for (uint32_t slot = 0; slot < world_view_slot_count(world_view); slot++) {
         struct entity_view entity;
         if (world_view_observer(world_view, slot, &observer) ||
-            !world_view_entity(world_view, slot, &entity) || !has_room(snapshot))
+            !world_view_entity(world_view, slot, &entity) || !has_room_for(snapshot, entity.id))
             continue;
         write_open(snapshot->json, NULL, '{');
         write_entity(snapshot->json, &entity);

@@ -9,7 +9,8 @@ enum {
 };
 
 struct snapshot_request {
-    uint64_t focus;                   /* an observer to show in more detail, or 0 */
+    uint64_t focus;  /* an observer to show in more detail, or 0 */
+    uint64_t target; /* or 0; it and the focus are written however large the crowd */
     uint64_t fans[SNAPSHOT_FANS_MAX]; /* others whose cones are cut where rays end */
     size_t fan_count;
 };

@@ -115,8 +115,8 @@ class ProgramTest(unittest.TestCase):
         text = CELL.read_text().split("script:")[0].replace("duration_s: 4", "duration_s: 600")
         scenario.write_text(text.replace("cell.obj", str(CELL.with_suffix(".obj"))))
         ready = self.daemon()
-        self.start(PERCEPT, "run", scenario, "--realtime", "--connect", ready["host"],
-                   "--world", world)
+        self.game = self.start(PERCEPT, "run", scenario, "--realtime", "--connect", ready["host"],
+                               "--world", world)
         eventually(lambda: any(line.startswith(b"percept_entities") and line.endswith(b" 3")
                                for line in get(f"http://{ready['http']}/metrics")[1].splitlines()),
                    "the world's first frame")

@@ -18,13 +18,16 @@ const SOUND_FADE_S = 1.2;
 /** @typedef {import('./world.js').World} World */
 
 /** @param {Entity} entity */
-const headingOf = ({ facing }) => Math.atan2(facing[2], facing[0]);
+const headingOf = ({ facing, look = facing }) => Math.atan2(look[2], look[0]);
 /** @param {Observer} observer */
 const halfAngleOf = (observer) => ((observer.half_angle_deg || 180) * Math.PI) / 180;
 /** @param {Pen} pen */
 const bodyPx = (pen) => Math.min(12, Math.max(3, BODY_RADIUS_M * pen.camera.scale));
 /** @param {Entity} entity @param {number} slice */
 const onStorey = ({ at }, slice) => at[1] <= slice && at[1] > slice - STOREY_M;
+
+/** @param {Observer} observer */
+const sees = ({ dormant, down, range_m: range }) => !dormant && !down && range > 0;
 
 /** @param {Pen} pen @param {Observer} observer @param {number} emphasis */
 function drawCone(pen, observer, emphasis) {
@@ -54,7 +57,7 @@ function drawCone(pen, observer, emphasis) {
  * @param {number} slice
  */
 export function drawCones(pen, shown, selected, slice) {
-  const seeing = shown.filter((o) => o !== selected && !o.dormant && o.range_m > 0);
+  const seeing = shown.filter((o) => o !== selected && sees(o));
   for (const observer of seeing) {
     const near = onStorey(observer, slice);
     if (shown.length <= CROWD) {
@@ -65,7 +68,7 @@ export function drawCones(pen, shown, selected, slice) {
         .fill(colourOf(observer), 0.25);
     }
   }
-  if (selected && !selected.dormant && selected.range_m > 0) drawCone(pen, selected, 1);
+  if (selected && sees(selected)) drawCone(pen, selected, 1);
 }
 
 /** @param {Pen} pen @param {Sound[]} sounds @param {Pair} pair */
@@ -93,7 +96,7 @@ export function drawSounds(pen, sounds, pair) {
  * @param {boolean} detailed
  */
 function drawBelief(pen, world, observer, belief, detailed) {
-  const colour = colourOf(observer);
+  const colour = belief.clue ? COLOUR.clue : colourOf(observer);
   const alpha = 0.3 + 0.6 * belief.confidence;
   pen.begin().line([observer.at, belief.position])
     .stroke(colour, { alpha, dash: belief.seen || !detailed ? [] : [6, 4] });
@@ -128,6 +131,15 @@ export function drawBeliefs(pen, world, shown, selected) {
   }
 }
 
+/** @param {Pen} pen @param {Entity} entity @param {number} radius @param {number} alpha */
+function drawCondition(pen, { at, down, clue, disguise_team: disguise }, radius, alpha) {
+  if (down) pen.begin().cross(at, radius).stroke(COLOUR.text, { alpha, width: 2 });
+  if (clue) pen.begin().diamond(at, radius + 8).stroke(COLOUR.clue, { alpha, width: 3 });
+  if (disguise !== undefined) {
+    pen.begin().circle(at, radius + 6).stroke(COLOUR.entity, { alpha, width: 1.5, dash: [3, 3] });
+  }
+}
+
 /** @param {Pen} pen @param {World} world @param {Pair} pair @param {number} slice */
 export function drawEntities(pen, world, pair, slice) {
   const shown = world.entities.filter((entity) => pen.camera.shows(entity.at, 1));
@@ -143,6 +155,7 @@ export function drawEntities(pen, world, pair, slice) {
       pen.stroke(COLOUR.void, { alpha, width: 1.5 });
       pen.begin().wedge(entity.at, radius, headingOf(entity), 0.45).fill(COLOUR.void, 0.6 * alpha);
     }
+    drawCondition(pen, entity, radius, alpha);
     if (chosen) pen.begin().circle(entity.at, radius + 3).stroke(COLOUR.belief, { width: 1.5 });
     if (chosen || few) {
       pen.label(entity.at, world.nameOf(entity.id), COLOUR.text, chosen ? 5 : 3, -radius - 13);

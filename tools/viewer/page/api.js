@@ -31,12 +31,13 @@ export const fetchInfo = async () => (await get('info')).json();
 
 /**
  * @param {number} frame
- * @param {string|null} focus
+ * @param {Pair} pair is in the snapshot however large the crowd
  * @param {string[]} fans
  * @returns {Promise<Snapshot|null>}
  */
-export async function fetchSnapshot(frame, focus, fans) {
-  const snapshot = await askJson({ ask: 'snapshot', focus: focus ?? '0', fans }, frame);
+export async function fetchSnapshot(frame, { observer, target }, fans) {
+  const request = { ask: 'snapshot', focus: observer ?? '0', target: target ?? '0', fans };
+  const snapshot = await askJson(request, frame);
   if (snapshot && snapshot.version !== SNAPSHOT_VERSION) {
     throw new Error('this daemon needs the percept of its own release');
   }
@@ -47,14 +48,35 @@ export async function fetchSnapshot(frame, focus, fans) {
 export const fetchExplanation = (frame, pair) => askJson({ ask: 'explain', ...pair }, frame);
 
 /**
- * The next page of a mesh, which is empty past its last triangle.
- * @param {string} hash @param {number} from
+ * The next page of triangles, which is empty past the last.
+ * @param {object} question
  */
-export async function fetchTriangles(hash, from) {
-  const request = JSON.stringify({ ask: 'mesh', hash, from });
+async function fetchPage(question) {
+  const request = JSON.stringify(question);
   const numbers = new Float32Array(await (await get('ask', { request })).arrayBuffer());
   return { numbers, count: numbers.length / NUMBERS_PER_TRIANGLE };
 }
+
+/** @param {string} hash @param {number} from */
+export const fetchTriangles = (hash, from) => fetchPage({ ask: 'mesh', hash, from });
+/** @param {number} from */
+export const fetchSurface = (from) => fetchPage({ ask: 'surface', from });
+
+/** @returns {Promise<Standing>} */
+export const fetchStanding = async () => (await get('standing')).json();
+
+/** @param {string} text @returns {Promise<Found[]>} */
+export const fetchSearch = async (text) => (await get('search', { text })).json();
+
+/**
+ * @param {number} from
+ * @returns {Promise<{detections: Detection[], omitted: number, done: boolean}>}
+ */
+export const fetchDetections = async (from) =>
+  (await get('detections', { from: `${from}` })).json();
+
+/** @returns {Promise<{cell_m: number, places: {at: Vec, longest_s: number|null}[]}>} */
+export const fetchCoverage = async () => (await get('coverage')).json();
 
 /**
  * @param {string} observer

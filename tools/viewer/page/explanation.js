@@ -18,7 +18,7 @@ function inOneLine(value) {
 /** @param {Facts} facts @returns {HTMLElement} */
 function tree(facts) {
   const rows = Object.entries(facts).flatMap(([key, value]) => {
-    if (key === 'text' || key === 'senses') return [];
+    if (['text', 'senses', 'causes'].includes(key)) return [];
     const name = element('span', 'quiet', Array.isArray(facts) ? `${Number(key) + 1}` : key);
     const line = inOneLine(value);
     if (line === null) return [name, tree(value)];
@@ -72,14 +72,20 @@ export class ExplanationPanel {
     this.cards = new Map();
   }
 
-  /** @param {import('./world.js').World} world @param {Pair} pair @param {Facts|null} facts */
-  show(world, pair, facts) {
+  /**
+   * @param {import('./world.js').World} world @param {Pair} pair @param {Facts|null} facts
+   * @param {string} absence why there is nothing to explain, or empty
+   */
+  show(world, pair, facts, absence) {
     const observer = world.observer(pair.observer);
-    byId('hint').hidden = Boolean(observer);
+    setText(byId('absence'), absence);
+    byId('hint').hidden = Boolean(observer || absence);
     byId('pair').hidden = !observer;
     if (!observer) return;
+    const alert = observer.alert ? ` · alert ${observer.alert.toFixed(2)}` : '';
     setText(byId('observer'), world.nameOf(observer.id));
-    setText(byId('profile'), `${observer.profile} · id ${observer.id} · team ${observer.team}`);
+    setText(byId('profile'),
+      `${observer.profile} · id ${observer.id} · team ${observer.team}${alert}`);
     if (document.activeElement !== this.targets) this.listTargets(world, observer, pair.target);
     this.showCards(observer, facts);
   }
@@ -99,6 +105,10 @@ export class ExplanationPanel {
   /** @param {Observer} observer @param {Facts|null} facts */
   showCards(observer, facts) {
     for (const card of this.cards.values()) card.details.hidden = true;
+    /** @type {string[]} */
+    const causes = (facts?.causes ?? []).map((/** @type {Facts} */ cause) => cause.text);
+    byId('why').hidden = causes.length === 0;
+    setText(byId('causes'), causes.join('\n'));
     if (!facts) return;
     this.card('belief', 'belief')
       .show(facts, `${facts.state} · ${facts.confidence.toFixed(2)}`, colourOf(observer));

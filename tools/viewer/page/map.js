@@ -5,14 +5,21 @@ import { Backdrop } from './backdrop.js';
 import { Camera } from './camera.js';
 import { byId, setText, sharpContext } from './dom.js';
 import { drawExplanation } from './evidence.js';
+import { drawSearches, Ground } from './ground.js';
 import { Meshes } from './meshes.js';
 import { COLOUR } from './palette.js';
 import { Pen } from './pen.js';
 import { drawGrid, drawOccluders, drawOpenings } from './scenery.js';
 import { boundsOf, solidCorners } from './shapes.js';
+import { drawInstants, drawLights, drawTrails } from './stimuli.js';
 
 const PICK_RADIUS_PX = 18;
 const FIT_MARGIN_M = 3;
+/** Entities that stand less than this apart in height count as being on one storey. */
+const STOREY_STEP_M = 2;
+
+/** @param {Bounds} a @param {Bounds} b */
+const overlap = (a, b) => [0, 2].every((i) => a.least[i] <= b.most[i] && b.least[i] <= a.most[i]);
 
 /** @typedef {import('./world.js').World} World */
 
@@ -23,6 +30,11 @@ export class LevelMap {
     this.pair = pair;
     this.camera = new Camera();
     this.meshes = new Meshes();
+    this.ground = new Ground();
+    /** What is drawn on the floor: 'plain', 'walkable' or 'coverage'. */
+    this.floor = 'walkable';
+    /** @type {{hashes: string[], bounds: Bounds}|null} */
+    this.level = null;
     this.backdrop = new Backdrop(this.camera, () => this.redraw());
     /** @type {World|null} */
     this.world = null;
@@ -61,6 +73,19 @@ export class LevelMap {
     ]);
   }
 
+  /** @param {World} world @param {Facts|null} explanation */
+  showWorld(world, explanation) {
+    const wasEmpty = !this.world?.entities.length;
+    Object.assign(this, { world, explanation });
+    const before = this.level;
+    const now = (this.level = { hashes: [...this.meshes.byHash.keys()], bounds: this.bounds() });
+    // A level is new if it keeps none of the last one's meshes, or lies somewhere else.
+    const keepsMesh = before?.hashes.some((hash) => this.meshes.byHash.has(hash));
+    const hasNewMeshes = now.hashes.length > 0 && !keepsMesh;
+    const hasMoved = before && !overlap(before.bounds, now.bounds);
+    if (hasNewMeshes || hasMoved || (wasEmpty && !this.steered)) this.fit();
+  }
+
   fit() {
     this.camera.fit(this.bounds());
     this.steered = false;
@@ -77,17 +102,20 @@ export class LevelMap {
     this.steered = true;
   }
 
-  /** @param {PointerEvent} event */
+  /**
+   * Of the entities near the pointer, those on the storey in view come first, then lower ones.
+   * @param {PointerEvent} event
+   */
   pick({ offsetX, offsetY }) {
-    let nearest = null;
-    let least = PICK_RADIUS_PX;
-    for (const { id, at } of this.world?.entities ?? []) {
+    const near = (this.world?.entities ?? []).flatMap(({ id, at }) => {
       const [x, y] = this.camera.project(at);
-      // Of two entities one above the other, the one on the slice's storey is meant.
-      const away = Math.hypot(x - offsetX, y - offsetY) + (at[1] > this.slice ? 4 : 0);
-      if (away < least) [nearest, least] = [id, away];
-    }
-    return nearest;
+      const away = Math.hypot(x - offsetX, y - offsetY);
+      return away < PICK_RADIUS_PX ? [{ id, away, depth: this.slice - at[1] }] : [];
+    });
+    const beneath = near.filter(({ depth }) => depth >= 0);
+    const top = beneath.reduce((least, { depth }) => Math.min(least, depth), Infinity);
+    const inView = beneath.filter(({ depth }) => depth < top + STOREY_STEP_M);
+    return (inView.length > 0 ? inView : near).sort((a, b) => a.away - b.away)[0]?.id ?? null;
   }
 
   /** @param {PointerEvent} event */
@@ -115,6 +143,14 @@ export class LevelMap {
     });
   }
 
+  /** @param {Pen} pen @param {World} world */
+  drawGround(pen, world) {
+    if (this.floor === 'walkable') this.ground.drawSurface(pen, this.slice);
+    if (this.floor === 'coverage') this.ground.drawCoverage(pen, this.slice);
+    const searches = world.snapshot.searches ?? [];
+    drawSearches(pen, searches.filter(({ target }) => target === this.pair.target), this.slice);
+  }
+
   /** @param {World} world */
   draw(world) {
     const { camera, pair, slice } = this;
@@ -130,10 +166,14 @@ export class LevelMap {
     this.backdrop.draw(context);
     drawGrid(pen);
     drawOccluders(pen, occluders, slice);
+    this.drawGround(pen, world);
+    drawLights(pen, world.snapshot.lights ?? []);
+    drawTrails(pen, world.snapshot.trails ?? []);
     drawOpenings(pen, openings);
     drawCones(pen, shown, selected, slice);
     drawSounds(pen, sounds, pair);
     drawBeliefs(pen, world, shown, selected);
+    drawInstants(pen, world.snapshot.instants ?? [], pair);
     if (selected && this.explanation) drawExplanation(pen, world, selected, this.explanation);
     drawEntities(pen, world, pair, slice);
     pen.writeLabels();

@@ -1,6 +1,7 @@
 // The list of observers, each with a meter for its most pressing belief.
 
 import { byId, element, inputById, setText } from './dom.js';
+import { COVERAGE_BANDS } from './ground.js';
 import { AWARENESS, COLOUR, colourOf } from './palette.js';
 
 const ROWS_MOST = 40;
@@ -13,18 +14,37 @@ const urgency = ({ awareness, beliefs }) =>
 /** @param {string} name */
 export const spaced = (name) => name.replace(/_/g, ' ');
 
+/** @param {string[]} entry its mark, its text and the mark's colour */
+function legendEntry([mark, text, colour]) {
+  const key = element('b', '', mark);
+  key.style.color = colour;
+  return element('span', '', key, text);
+}
+
 function drawLegend() {
   const entries = [
     ...LEVELS.map((level) => ['●', spaced(level), AWARENESS[level]]),
     ['●', 'no profile', COLOUR.entity],
     ['◇', 'believed at', COLOUR.belief],
     ['◎', 'sound', COLOUR.sound],
+    ['—', 'report', COLOUR.report],
+    ['—', 'hit', COLOUR.hit],
+    ['◇', 'clue', COLOUR.clue],
+    ['●', 'light', COLOUR.light],
+    ['·', 'trail', COLOUR.trail],
+    ['■', 'may be here', COLOUR.search],
   ];
-  byId('legend').append(...entries.map(([mark, text, colour]) => {
-    const key = element('b', '', mark);
-    key.style.color = colour;
-    return element('span', '', key, text);
-  }));
+  byId('legend').append(...entries.map(legendEntry));
+  const bands = COVERAGE_BANDS.map(([most, colour]) =>
+    ['■', most < Infinity ? `within ${most} s` : 'later', colour]);
+  byId('coverage-legend').append('Detected:',
+    ...[...bands, ['■', 'never', COLOUR.blind]].map(legendEntry));
+}
+
+/** @param {Observer} observer */
+function conditionOf({ down, dormant, awareness }) {
+  if (down) return 'down';
+  return dormant ? 'dormant' : spaced(awareness);
 }
 
 class Row {
@@ -46,7 +66,7 @@ class Row {
     this.id = observer.id;
     this.button.setAttribute('aria-pressed', `${observer.id === pair.observer}`);
     setText(this.name, world.nameOf(observer.id));
-    setText(this.level, observer.dormant ? 'dormant' : spaced(observer.awareness));
+    setText(this.level, conditionOf(observer));
     setText(this.about, belief ?
       `${belief.confidence.toFixed(2)} · ${belief.state} · ${world.nameOf(belief.target)}` :
       'believes nothing');
@@ -73,7 +93,10 @@ export class Meters {
     drawLegend();
   }
 
-  /** @param {import('./world.js').World} world @param {Pair} pair */
+  /**
+   * Gives the ids of the observers that have a row.
+   * @param {import('./world.js').World} world @param {Pair} pair
+   */
   show(world, pair) {
     const wanted = this.filter.value.trim().toLowerCase();
     const matching = world.snapshot.observers
@@ -94,5 +117,6 @@ export class Meters {
     });
     const more = matching.length - ROWS_MOST;
     setText(byId('meters-more'), more > 0 ? `and ${more} more` : '');
+    return new Set(this.rows.map((row) => row.id));
   }
 }

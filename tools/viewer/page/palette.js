@@ -24,8 +24,16 @@ export const COLOUR = {
   clear: '#5fd3a2',
   blocked: '#ff5468',
   dormant: '#66748a',
+  report: '#38e0e0',
+  hit: '#ff3df0',
+  trail: '#c89b6a',
+  light: '#ffe9a8',
+  clue: '#ffb000',
+  walkable: '#4f9dff',
+  search: '#ff7ab8',
+  blind: '#2b6cff',
 };
 
 /** @param {Observer} observer */
 export const colourOf = (observer) =>
-  observer.dormant ? COLOUR.dormant : AWARENESS[observer.awareness];
+  observer.dormant || observer.down ? COLOUR.dormant : AWARENESS[observer.awareness];

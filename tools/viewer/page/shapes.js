@@ -87,7 +87,10 @@ export function solidSection(corners, y) {
   }));
 }
 
-/** How far a solid may reach from its `center`. @param {Occluder} solid */
+/**
+ * How far a solid may reach from its `center`.
+ * @param {Occluder} solid
+ */
 export function solidReach({ radius_m: radius, height_m: height = 0, size, points }) {
   if (!points) return radius + (height + Math.hypot(...size)) / 2;
   return Math.max(...points.map((p) => Math.hypot(p[0] * size[0], p[1] * size[1], p[2] * size[2])));

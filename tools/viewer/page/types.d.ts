@@ -8,6 +8,8 @@ interface Belief {
   state: string;
   seen: boolean;
   position: Vec;
+  clue?: boolean;
+  cause?: string;
 }
 
 interface Entity {
@@ -16,12 +18,19 @@ interface Entity {
   team: number;
   at: Vec;
   facing: Vec;
+  /** Where the head looks, if that is not `facing`. */
+  look?: Vec;
+  down?: boolean;
+  clue?: number;
+  disguise_team?: number;
+  light?: number;
 }
 
 interface Observer extends Entity {
   profile: string;
   awareness: string;
   dormant: boolean;
+  alert?: number;
   detect: number;
   eye: Vec;
   range_m: number;
@@ -54,6 +63,40 @@ interface Sound {
   route: Vec[];
 }
 
+/** A squad report, a hit or a pulse, on its way to one observer. */
+interface Instant {
+  age_s: number;
+  sense: string;
+  observer: string;
+  from: Vec;
+  to: Vec;
+}
+
+interface TrailMark {
+  at: Vec;
+  radius_m: number;
+  strength: number;
+}
+
+/** A sun has no `at`, and a point light no `facing`. */
+interface Light {
+  name: string;
+  enabled: boolean;
+  intensity: number;
+  at?: Vec;
+  range_m?: number;
+  facing?: Vec;
+  half_angle_deg?: number;
+}
+
+/** Where the selected observer thinks a lost target may be. */
+interface Search {
+  target: string;
+  cell_m: number;
+  /** x, y, z and share of each cell in turn. */
+  cells: number[];
+}
+
 interface Snapshot {
   version: number;
   time_s: number;
@@ -65,6 +108,40 @@ interface Snapshot {
   occluders: Occluder[];
   openings: Vec[];
   sounds: Sound[];
+  // A daemon of 1.0.0 sends none of these.
+  instants?: Instant[];
+  trails?: TrailMark[];
+  lights?: Light[];
+  searches?: Search[];
+  /** Changes whenever the walkable surface does. */
+  surface?: string;
+}
+
+/** How a live world stands. If it has ended, there is only the cause. */
+interface Standing {
+  ended?: string;
+  title: string;
+  match: string;
+  has_host: boolean;
+  frames: number;
+}
+
+interface Detection {
+  /** 0 in a live world. */
+  frame: number;
+  time_s: number;
+  observer: string;
+  target: string;
+  observer_name: string;
+  target_name: string;
+  cause: string;
+}
+
+interface Found {
+  id: string;
+  name: string;
+  /** The first of a recording that has it; 0 in a live world. */
+  frame: number;
 }
 
 interface Info {
