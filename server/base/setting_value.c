@@ -251,6 +251,10 @@ static bool store_vector(const struct store *store)
         value = coordinates_scale_in(store->coordinates, value);
         value = (struct vec3){value.x / units, value.y / units, value.z / units};
         fits = each_within(value, 1e-9, 2 * COORDINATE_LIMIT_M);
+        if (vec3_largest(value) > 2 * COORDINATE_LIMIT_M && each_within(value, 0, INFINITY))
+            return error_set(store->error,
+                             "%s is too large: a side of %g m is over the limit of %g m",
+                             store->field->name, vec3_largest(value), 2 * COORDINATE_LIMIT_M);
     } else if (store->row->type == SETTING_SCALE) {
         value = coordinates_scale_in(store->coordinates, value);
         struct vec3 magnitude = {fabs(value.x), fabs(value.y), fabs(value.z)};

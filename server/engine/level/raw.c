@@ -129,7 +129,8 @@ static bool check_heightfield(const struct heightfield *field, struct error *err
                          "%d heights",
                          field->columns, field->rows, LEVEL_VERTEX_LIMIT);
     if (!(field->spacing > 0 && isfinite(field->spacing)))
-        return error_set(error, "the spacing is %g, but must be above 0", field->spacing);
+        return error_set(error, "the spacing is %g, but must be finite and above 0",
+                         field->spacing);
     return check_size(field->columns * field->rows, 2 * (field->columns - 1) * (field->rows - 1),
                       error);
 }
