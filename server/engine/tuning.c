@@ -1,5 +1,6 @@
 #include "engine/tuning.h"
 
+#include "base/text.h"
 #include "engine/wire/items.h"
 
 enum {
@@ -48,6 +49,40 @@ static bool dry_run(struct engine *engine, const item_array *items, size_t first
     return good;
 }
 
+static const char *text_of(const struct item *item, const char *name)
+{
+    const struct field *field = field_find(item->fields, item->field_count, name);
+    bool is_given = strcmp(item->verb, "profile") == 0 && field && field->kind == FIELD_TEXTS &&
+                    field->count == 1;
+    return is_given ? field->texts[0] : NULL;
+}
+
+static void note_name(struct id_map *names, const char *name)
+{
+    if (name)
+        id_map_put(names, text_hash(0, name) | 1, 0);
+}
+
+/* A profile that the world does not have is nearly always a misspelt one, and tuning it would
+ * change nothing. A new one is only taken as the base of another. */
+static bool check_profiles(const struct engine *engine, const item_array *items, size_t first,
+                           struct error *error)
+{
+    struct id_map allowed = {0};
+    for (size_t i = 0; i < items->count; i++)
+        note_name(&allowed, text_of(&items->items[i], i < first ? "name" : "extends"));
+    bool good = true;
+    for (size_t i = first; good && i < items->count; i++) {
+        const char *name = text_of(&items->items[i], "name");
+        if (name && id_map_find(&allowed, text_hash(0, name) | 1) == NO_INDEX &&
+            !world_view_has_profile(sim_world_view(engine->sim), name, error))
+            good =
+                error_prefix(error, "profile \"%s\": in world \"%s\", ", name, engine->setup.name);
+    }
+    id_map_free(&allowed);
+    return good;
+}
+
 static void keep(struct engine *engine, const struct item *item)
 {
     struct arena *arena = &engine->tuned_arena;
@@ -81,7 +116,7 @@ bool tuning_take(struct engine *engine, HostLink__Item *const *items, size_t cou
         if (!item_from_wire(items[i], &engine->arena, array_add(pending), error))
             return false;
     }
-    if (!dry_run(engine, pending, first, error))
+    if (!dry_run(engine, pending, first, error) || !check_profiles(engine, pending, first, error))
         return false;
     for (size_t i = first; i < pending->count; i++)
         keep(engine, &pending->items[i]);

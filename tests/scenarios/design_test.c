@@ -2,6 +2,7 @@
 #include "integration/support/process.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -171,4 +172,42 @@ Test(design, set_wins_over_the_file_and_its_later_edits)
                    "did you mean \"guard\"?");
     expect_outcome(RUN_PERCEPT("run", path, path, "--set", "dog.sight.range_m=8"), 2,
                    "none of the scenarios");
+}
+
+Test(design, feel_gives_the_times_and_distances_that_the_settings_ask_for)
+{
+    const char *config = scratch_write(
+        "a.yaml",
+        "profiles: {flat: {sight: {detect_at_m: [5, 15], detect_after_s: [2, 4], range_m: 16, "
+        "half_angle_deg: 55,\n"
+        "  angle_falloff: 0, motion_gain: 1, interval_s: 0}, hearing: {threshold_db: 40}}}\n");
+    struct outcome feel = RUN_PERCEPT("feel", "flat", "--config", config);
+    const char *row = strstr(feel.out, "\n    10 m");
+    cr_assert(row, "%s%s", feel.out, feel.err);
+    double ahead, at_50, dim, running;
+    cr_assert_eq(
+        sscanf(row, " 10 m %lf %*f %lf - %*f %*f %lf %*s %*f %lf", &ahead, &at_50, &dim, &running),
+        4, "%s", row);
+    cr_expect(ahead == 3 && at_50 == 3 && dim >= 6 && running < 1.7, "%s", row);
+    /* 40 dB above the threshold is 100 m, and 15 dB is 5.6 m. */
+    expect_outcome(feel, 0, "a bottle         80 dB             100");
+    expect_outcome(feel, 0, "5.6\n");
+    expect_outcome(RUN_PERCEPT("feel", "percept/gaurd"), 2, "did you mean \"percept/guard\"?");
+}
+
+Test(design, a_preset_brings_its_own_senses_and_no_others)
+{
+    const char *form = "duration_s: 0\nentities: [{id: 1, profile: percept/%s}]\nexpect: [{match: "
+                       "{sense: scent}, lines: []}]\n";
+    expect_outcome(RUN_PERCEPT("run", scratch_write("a.yaml", scratch_format(form, "dog"))), 0,
+                   "held");
+    expect_outcome(RUN_PERCEPT("run", scratch_write("a.yaml", scratch_format(form, "guard"))), 2,
+                   "sense is \"scent\"");
+}
+
+Test(design, a_size_beyond_the_limit_is_refused_as_too_large)
+{
+    expect_outcome(run_with("occluders: [{id: 1, box.size: [1, 1e300, 1]}]"), 2,
+                   "box.size is too large");
+    expect_outcome(run_with("occluders: [{id: 1, box.size: [1, 0, 1]}]"), 2, "each above 0");
 }

@@ -1,1 +1,1 @@
-tools_sources += files('command.c', 'connect.c', 'explain.c', 'ping.c', 'tune.c')
+tools_sources += files('command.c', 'connect.c', 'explain.c', 'feel.c', 'ping.c', 'tune.c')

@@ -100,38 +100,51 @@ static struct sim *shown_sim(struct replay *replay)
     return replayer_sim(replay->changed ? replay->changed : replay->recorded);
 }
 
-static bool play_frame(struct replay *replay, struct error *error)
+static void show_frame(struct replay *replay, const struct played_frame *shown)
 {
-    struct played_frame recorded, shown;
-    if (!replayer_step(replay->recorded, &recorded, error))
-        return false;
-    note_divergence(replay, &recorded);
-    shown = recorded;
-    if (replay->changed) {
-        if (!replayer_step(replay->changed, &shown, error) ||
-            !set_flags_check(&recorded, &shown, error))
+    for (size_t i = 0; i < shown->frame.item_count; i++)
+        printer_note_item(&replay->printer, &shown->frame.items[i]);
+    if (!replay->explained)
+        output_frame(&replay->printer, shown_sim(replay), shown);
+}
+
+/* Plays both runs side by side, and prints only how they differ. */
+static bool sum_up_changes(struct replay *replay, struct error *error)
+{
+    for (size_t i = 0; i < replay->frame_count; i++) {
+        struct played_frame recorded, changed;
+        if (!replayer_step(replay->recorded, &recorded, error) ||
+            !replayer_step(replay->changed, &changed, error) ||
+            !set_flags_check(&recorded, &changed, error))
             return false;
+        note_divergence(replay, &recorded);
         changes_note(&replay->changes, RUN_RECORDED, replayer_sim(replay->recorded));
         changes_note(&replay->changes, RUN_CHANGED, replayer_sim(replay->changed));
     }
-    for (size_t i = 0; i < shown.frame.item_count; i++)
-        printer_note_item(&replay->printer, &shown.frame.items[i]);
     if (!replay->explained)
-        output_frame(&replay->printer, shown_sim(replay), &shown);
+        changes_print(&replay->changes, replay->printer.json ? stderr : stdout);
     return true;
 }
 
+/* The summary comes first, since the lines may be many thousands. So the changed run is played
+ * twice, which costs time but no memory. */
 static bool play(struct replay *replay, struct error *error)
 {
-    for (size_t i = 0; i < replay->frame_count; i++)
-        if (!play_frame(replay, error))
+    if (replay->changed &&
+        !(sum_up_changes(replay, error) && replayer_seek(replay->changed, 0, error)))
+        return false;
+    for (size_t i = 0; i < replay->frame_count; i++) {
+        struct played_frame shown;
+        if (!replayer_step(replay->changed ? replay->changed : replay->recorded, &shown, error))
             return false;
+        note_divergence(replay, &shown);
+        show_frame(replay, &shown);
+    }
     if (replay->explained)
         return output_explanation(&replay->printer, shown_sim(replay), replay->explained, error);
     fflush(stdout);
-    if (replay->changed)
-        changes_print(&replay->changes, replay->printer.json ? stderr : stdout);
-    else if (!replay->diverged && replayer_info(replay->recorded)->sim_version == SIM_VERSION)
+    if (!replay->changed && !replay->diverged &&
+        replayer_info(replay->recorded)->sim_version == SIM_VERSION)
         fprintf(stderr, "%zu frames replayed identically\n", replay->frame_count);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "scenario/inventory.h"
 
 #include "base/text.h"
+#include "sim/world/presets.h"
 
 static const char *const built_in_senses[] = {"sight", "hearing", "touch", "damage", "squad"};
 
@@ -36,7 +37,11 @@ static void take_profile_name(struct inventory *inventory, const struct id_map *
 {
     if (!name[0] || id_map_find(defined, text_hash(0, name) | 1) != NO_INDEX)
         return;
-    inventory->has_unknown_profile = true;
+    const struct preset *preset = presets;
+    while (preset->name && strcmp(preset->name, name) != 0)
+        preset++;
+    take_profile(inventory, preset->fields, preset->field_count);
+    inventory->has_unknown_profile |= !preset->name;
 }
 
 static void take_step(struct inventory *inventory, const struct step *step, bool is_reaction)

@@ -14,6 +14,13 @@ enum coordinates world_view_coordinates(const struct world_view *world_view)
     return world_view->world->coordinates;
 }
 
+bool world_view_has_profile(const struct world_view *world_view, const char *name,
+                            struct error *error)
+{
+    uint32_t index;
+    return profiles_find(&world_view->world->profiles, name, &index, error);
+}
+
 uint32_t world_view_slot_count(const struct world_view *world_view)
 {
     return (uint32_t)world_view->world->entities.count;

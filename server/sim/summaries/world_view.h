@@ -79,6 +79,10 @@ struct light_view {
 int64_t world_view_time_us(const struct world_view *world_view);
 enum coordinates world_view_coordinates(const struct world_view *world_view);
 
+/* If it has none such, the error suggests the nearest. */
+bool world_view_has_profile(const struct world_view *world_view, const char *name,
+                            struct error *error);
+
 /* An entity keeps one slot, below this count, for as long as it lives. Some slots are empty. */
 uint32_t world_view_slot_count(const struct world_view *world_view);
 /* NO_INDEX if there is no such entity. */

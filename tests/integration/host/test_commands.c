@@ -117,6 +117,17 @@ Test(commands, tune_gives_the_place_of_a_mistake_and_changes_nothing)
     cr_assert(game_sees(&game, THIEF));
 }
 
+Test(commands, tune_refuses_an_unknown_profile_and_says_what_it_did_not_send)
+{
+    const char *misspelt = scratch_write("a.yaml", "profiles:\n  gaurd: {sight: {range_m: 3}}\n");
+    assert_says(LIVE("tune", misspelt), 2, "a.yaml:2:3: ");
+    assert_says(LIVE("tune", misspelt), 2, "did you mean \"guard\"?");
+    const char *more = "profiles: {base: {sight: {gain: 2}}, guard: {extends: base}}\n"
+                       "materials: {glass: {sight: 1}}\nentities: []\nx-note: 1\n";
+    assert_says(LIVE("tune", scratch_write("b.yaml", more)), 0,
+                "only profiles are tuned: each material, entities\n");
+}
+
 Test(commands, tune_needs_the_hosts_leave_and_the_whole_secret)
 {
     const char *file = scratch_write("near.yaml", "profiles: {guard: {sight: {range_m: 3}}}\n");

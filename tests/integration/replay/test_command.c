@@ -102,6 +102,7 @@ Test(command, sums_up_what_other_settings_change)
 {
     const char *heist = recorded_heist();
     const char *out = succeeded(RUN_PERCEPT("replay", heist, "--set=guard.sight.range_m=25")).out;
+    cr_expect(strstr(out, "Detections changed") == out && strstr(out, " sees "), "%s", out);
     assert_contains(out, "1 gained, 0 lost, 1 earlier, 0 later");
     assert_contains(out, "warden #1 detects lookout #3: was never, now at 0.40 s");
     assert_contains(out, "warden #1 detects thief #2: was at 2.40 s");
