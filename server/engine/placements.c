@@ -105,7 +105,8 @@ static void warn_of(struct engine *engine, const struct differing *differing, co
     const char *others =
         differing->count > 1 ? arena_format(arena, "; so for %zu more", differing->count - 1) : "";
     results_warn(engine, "restore",
-                 arena_format(arena, "%s of occluder %" PRIu64 " %s%s", mesh,
+                 arena_format(arena, "%s of %s %" PRIu64 " %s%s", mesh,
+                              differing->first.is_tile ? "tile" : "occluder",
                               differing->first.occluder, what, others));
 }
 

@@ -3,11 +3,13 @@
 #include "base/assert.h"
 #include "sim/state.h"
 #include "sim/summaries/replication.h"
+#include "sim/world/surface.h"
 
 static const struct world_verb *const world_verbs[] = {
     &world_settings_verb, &material_verb,        &level_material_verb, &pain_type_verb,
     &profile_verb,        &entity_verb,          &poses_verb,          &remove_verb,
     &occluder_verb,       &remove_occluder_verb, &opening_verb,        &remove_opening_verb,
+    &walkable_verb,       &remove_walkable_verb, &link_verb,           &remove_link_verb,
     &teams_verb,          &relation_verb,        &subscribe_verb,      &unsubscribe_verb,
     &trail_verb,          &contact_verb,         &pain_verb,           &stance_verb,
     &light_verb,          &remove_light_verb,

@@ -1,4 +1,5 @@
 subdir('geometry')
+subdir('walkable')
 subdir('world')
 subdir('senses')
 subdir('beliefs')

@@ -67,8 +67,12 @@ struct sim *sim_create(const struct sim_options *options)
     sim->workers = options->workers;
     sim->thread_count = options->workers ? options->workers->count : 1;
     sim->threads = memory_alloc(sim->thread_count, sizeof *sim->threads);
-    for (size_t i = 0; i < sim->thread_count; i++)
+    sim->senses.workers = sim->workers;
+    sim->senses.threads = memory_alloc(sim->thread_count, sizeof(struct sense_thread *));
+    for (size_t i = 0; i < sim->thread_count; i++) {
         thread_init(sim, &sim->threads[i]);
+        sim->senses.threads[i] = &sim->threads[i].senses;
+    }
     thread_init(sim, &sim->main);
     world_commit(&sim->world);
     return sim;
@@ -221,6 +225,11 @@ static void assert_valid(const struct sim *sim)
         assertion_failed(fault, __FILE__, __LINE__);
 }
 
+static void warn(void *sim, const char *message)
+{
+    sim_say(sim, EVENT_WARNING, 0, message);
+}
+
 static struct sim_result end_frame(struct sim *sim)
 {
     struct error warning;
@@ -231,6 +240,7 @@ static struct sim_result end_frame(struct sim *sim)
             sim_say(sim, EVENT_WARNING, 0, warning.message);
         }
     }
+    level_check_placed(&sim->world, warn, sim);
     world_end_frame(&sim->world);
     assert_valid(sim);
     struct sim_stats stats = {.entities = sim->world.entity_slots.count,
@@ -261,7 +271,9 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     disguises_keep_impressions(sim);
     sim_commit(sim);
 
+    sim->senses.frame = frame;
     items_apply(sim, frame, STAGE_ACT);
+    sim->senses.frame = NULL;
     disguises_update(sim);
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
 
@@ -280,6 +292,9 @@ void sim_placed_models(const struct sim *sim, model_array *models)
 {
     array_for(placed, &sim->world.occluders.models)
         array_push(models, placed->model);
+    array_for(tile, &sim->world.tiles.all)
+        if (tile->origin == TILE_PLACED && tile->model)
+            array_push(models, tile->model);
 }
 
 void sim_placements(const struct sim *sim, placement_array *placements)
@@ -288,10 +303,15 @@ void sim_placements(const struct sim *sim, placement_array *placements)
         if (occluder->id != 0 && occluder->shape.kind == SHAPE_MESH)
             array_push(placements, (struct mesh_placement){occluder->id, occluder->mesh_id,
                                                            occluder->shape.model});
+    array_for(tile, &sim->world.tiles.all)
+        if (tile->origin == TILE_PLACED)
+            array_push(placements,
+                       (struct mesh_placement){tile->id, tile->mesh_id, tile->model, true});
 }
 
 void sim_update_meshes(struct sim *sim, const struct frame *updates)
 {
     mesh_updates_apply(&sim->world, updates);
     world_commit(&sim->world);
+    level_check_placed(&sim->world, NULL, NULL);
 }

@@ -72,10 +72,11 @@ struct sim_result sim_active_senses(struct sim *sim);
 /* Appends the meshes that its occluders place. Borrowed. */
 void sim_placed_models(const struct sim *sim, model_array *models);
 
-/* An occluder that is a mesh. */
+/* An occluder that is a mesh, or a tile of the walkable surface. */
 struct mesh_placement {
     uint64_t occluder, mesh_id; /* the id is 0 if the game has released it */
     struct model *model;        /* borrowed; NULL while it is missing after a restore */
+    bool is_tile;               /* `occluder` is then the tile's id */
 };
 
 typedef ARRAY(struct mesh_placement) placement_array;

@@ -41,6 +41,7 @@ void sim_write(const struct sim *sim, struct archive_writer *writer)
     save_definitions(world, writer);
     save_entities(world, writer);
     save_level(world, writer);
+    save_walkable(world, writer);
     save_stealth(world, writer);
     archive_write(writer, &divider_type, NULL);
     save_observers(sim, writer);
@@ -111,14 +112,16 @@ static bool load_part(struct checkpoint_loader *loader, struct archive_reader *r
 
 static bool load(struct checkpoint_loader *loader, struct archive_reader *reader)
 {
-    static const struct record_kind *const *const world_part[] = {entity_records, level_records,
-                                                                  stealth_records, NULL};
-    static const struct record_kind *const *const observer_part[] = {observer_records, NULL};
+    static const struct record_kind *const *const world_part[] = {
+        entity_records, level_records, walkable_records, stealth_records, NULL};
+    static const struct record_kind *const *const observer_part[] = {observer_records,
+                                                                     habit_records, NULL};
     if (!load_header(loader, reader) || !load_part(loader, reader, world_part, &divider_type) ||
         !check_entities(loader) || !check_bodies(loader))
         return false;
     /* This gives each observer its senses and an empty mind, as a first frame would. */
     sim_commit(loader->sim);
+    level_check_placed(&loader->sim->world, NULL, NULL);
     world_end_frame(&loader->sim->world);
     if (!load_part(loader, reader, observer_part, &end_type))
         return false;

@@ -185,6 +185,7 @@ static const struct column mark_columns[] = {
     PART("radius_m", mark.radius_m, DOUBLE, 0, 1e4),
     PART("strength", mark.strength, DOUBLE, UNIT),
     PART("until_us", mark.until_us, I64, MOMENT),
+    PART("fade_us", mark.fade_us, I64, MOMENT),
 };
 
 static bool load_mark(struct checkpoint_loader *loader, void *record)

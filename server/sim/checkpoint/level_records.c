@@ -1,5 +1,5 @@
 /* Definitions, occluders and openings in a checkpoint. */
-#include "sim/checkpoint/records.h"
+#include "sim/checkpoint/mesh_names.h"
 #include "sim/geometry/hull.h"
 
 struct stored_definition {
@@ -103,36 +103,19 @@ static const struct column occluder_columns[] = {
     ROW("mesh_hash", mesh_hash, TEXT, ANY),
 };
 
-struct hash_text {
-    char digits[2 * MODEL_HASH_BYTES + 1];
-};
-
-static const char hex_digits[] = "0123456789abcdef";
-
 /* Empty for a shape that is no mesh. */
 static struct hash_text hash_text(const struct occluder *occluder)
 {
-    struct hash_text text = {{0}};
-    const struct model *model = occluder->shape.model;
-    const uint8_t *hash = model ? model_hash(model) : occluder->awaited_hash;
-    for (size_t i = 0; occluder->shape.kind == SHAPE_MESH && i < sizeof text.digits - 1; i++)
-        text.digits[i] = hex_digits[hash[i / 2] >> (i % 2 ? 0 : 4) & 15];
-    return text;
+    return occluder->shape.kind == SHAPE_MESH
+               ? mesh_hash_text(occluder->shape.model, occluder->awaited_hash)
+               : (struct hash_text){{0}};
 }
 
 static bool find_mesh(struct checkpoint_loader *loader, struct stored_occluder *stored)
 {
     struct occluder *occluder = &stored->settings.occluder;
-    size_t digits = 2 * sizeof occluder->awaited_hash;
-    if (strspn(stored->mesh_hash, hex_digits) != digits)
-        return inconsistent(loader, "a mesh with no hash");
-    for (size_t i = 0; i < digits; i++) {
-        ptrdiff_t digit = strchr(hex_digits, stored->mesh_hash[i]) - hex_digits;
-        occluder->awaited_hash[i / 2] |= (uint8_t)(digit << (i % 2 ? 0 : 4));
-    }
     occluder->mesh_id = stored->settings.mesh;
-    occluder->shape.model = model_index_find(&loader->models, occluder->awaited_hash);
-    return true;
+    return load_mesh(loader, stored->mesh_hash, occluder->awaited_hash, &occluder->shape.model);
 }
 
 static bool is_sound(const struct shape *shape)

@@ -318,6 +318,7 @@ static void save_observer(const struct sim *sim, uint32_t slot, struct archive_w
     array_for(channel, &sim->senses.perceivers.items[slot].channels) {
         if (channel->runs)
             archive_write(writer, &channel_kind.type, channel);
+        save_habits(channel, writer);
         array_for(detection, &channel->detections)
             archive_write(writer, &detection_kind.type, detection);
         array_for(deferred, &channel->deferred_pairs)

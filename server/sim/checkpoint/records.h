@@ -49,11 +49,15 @@ struct record_kind {
 /* Each list ends with NULL. */
 extern const struct record_kind *const entity_records[],
     *const level_records[], *const observer_records[], *const stealth_records[];
+extern const struct record_kind *const walkable_records[], *const habit_records[];
 
 void save_definitions(const struct world *world, struct archive_writer *writer);
 void save_entities(const struct world *world, struct archive_writer *writer);
 void save_level(const struct world *world, struct archive_writer *writer);
 void save_stealth(const struct world *world, struct archive_writer *writer);
+void save_walkable(const struct world *world, struct archive_writer *writer);
+/* After the record of their channel. */
+void save_habits(const struct channel *channel, struct archive_writer *writer);
 void save_observers(const struct sim *sim, struct archive_writer *writer);
 
 /* Checks what could not be checked one entity at a time. */

@@ -161,6 +161,20 @@ uint64_t level_triangle_count(const struct level *level)
     return count;
 }
 
+double level_walkable_m2(const struct level *level)
+{
+    const struct level_mesh *mesh = &level->walkable;
+    double area_m2 = 0;
+    array_for(triangle, &mesh->triangles) {
+        struct vec3 first = level_vertex_at(mesh, triangle->corners[0]);
+        struct vec3 normal =
+            vec3_cross(vec3_sub(level_vertex_at(mesh, triangle->corners[1]), first),
+                       vec3_sub(level_vertex_at(mesh, triangle->corners[2]), first));
+        area_m2 += fabs(normal.y) / 2;
+    }
+    return area_m2;
+}
+
 static bool holds(struct bounds outer, struct bounds inner)
 {
     struct bounds joined = bounds_join(outer, inner);

@@ -65,6 +65,8 @@ static inline struct vec3 level_vertex_at(const struct level_mesh *mesh, uint32_
 bool level_check(const struct level *level, struct error *error);
 /* Instances counted. */
 uint64_t level_triangle_count(const struct level *level);
+/* Of its baked surface, as seen from above. */
+double level_walkable_m2(const struct level *level);
 /* False if it has no triangle. */
 bool level_bounds(const struct level *level, struct vec3 *min, struct vec3 *max);
 void level_free(struct level *level);

@@ -13,6 +13,7 @@ static void channel_free(struct channel *channel)
     array_free(&channel->detections);
     array_free(&channel->deferred_pairs);
     cache_free(&channel->cache);
+    cache_free(&channel->state);
 }
 
 static void end_all(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
@@ -149,12 +150,23 @@ struct channel *senses_channel(const struct senses *senses, const struct entity 
     return channel && channel->settings->enabled ? channel : NULL;
 }
 
-struct sense_cache *senses_world_state(struct senses *senses, const struct settings_table *table)
+static size_t sense_index_of(const struct senses *senses, const struct settings_table *table)
 {
     size_t index = 0;
     while (senses->list[index]->table != table)
         index++;
-    return &senses->world_states[index];
+    return index;
+}
+
+struct sense_cache *senses_world_state(struct senses *senses, const struct settings_table *table)
+{
+    return &senses->world_states[sense_index_of(senses, table)];
+}
+
+struct sense_cache *senses_thread_cache(const struct senses *senses, struct sense_thread *thread,
+                                        const struct settings_table *table)
+{
+    return &thread->caches[sense_index_of(senses, table)];
 }
 
 const slot_array *senses_observers_near(struct senses *senses, struct vec3 center, double radius_m)
@@ -179,6 +191,8 @@ void senses_free(struct senses *senses)
     for (size_t i = 0; i < COUNT_OF(senses->world_states); i++)
         cache_free(&senses->world_states[i]);
     array_free(&senses->sounds.recent);
+    cache_free(&senses->work_ahead);
+    memory_free(senses->threads);
 }
 
 void sense_thread_free(struct sense_thread *thread)

@@ -27,7 +27,7 @@ static const struct settings_table table =
 static struct volume detector_of(const struct sense_context *context)
 {
     const struct custom_settings *custom = context->settings;
-    return volume_of(context->observer, context->observer->at, custom->radius_m, custom->box_m);
+    return sense_volume(context, context->observer->at, custom->radius_m, custom->box_m);
 }
 
 /* Two volumes of no size never overlap, even at the same position. */
@@ -60,17 +60,27 @@ static void gather(struct sense_context *context, slot_array *emitters)
 /* The strongest evidence of an emitter so far: an emission, a report or a trail mark. */
 struct sign {
     const char *kind; /* NULL while there is none */
+    const char *emitted;
     double strength;
     struct vec3 at;
     double nearest_gap_m;
     bool switched_off;
 };
 
-static void offer(struct sign *sign, const char *kind, double strength, struct vec3 at)
+/* "blood" for "scent.blood"; NULL for "scent". */
+static const char *subtype_of(const char *emitted)
+{
+    const char *dot = strchr(emitted, '.');
+    return dot && dot[1] ? dot + 1 : NULL;
+}
+
+static void offer(struct sign *sign, const char *kind, const char *emitted, double strength,
+                  struct vec3 at)
 {
     if (sign->kind && strength <= sign->strength)
         return;
     sign->kind = kind;
+    sign->emitted = emitted;
     sign->strength = strength;
     sign->at = at;
 }
@@ -87,7 +97,7 @@ static void offer_emissions(const struct sense_context *context, const struct vo
         struct volume volume = volume_of(emitter, emitter->at, emission->radius_m, emission->box_m);
         sign->nearest_gap_m = lesser(sign->nearest_gap_m, volume_gap_m(detector, &volume));
         if (meet(detector, &volume))
-            offer(sign, "its emission", emission->strength, emitter->at);
+            offer(sign, "its emission", emission->sense, emission->strength, emitter->at);
     }
 }
 
@@ -96,16 +106,20 @@ static void offer_trail(struct sense_context *context, const struct volume *dete
                         uint32_t emitter, struct sign *sign)
 {
     const struct trail_mark *best = NULL;
+    double best_strength = 0;
     find_marks(context, detector);
     array_for(index, context->spare) {
         const struct trail_mark *mark = &context->world->trails.marks.items[*index];
-        if (mark->owner == emitter && meet(detector, &(struct volume){mark->at, mark->radius_m}) &&
-            (!best || mark->strength > best->strength ||
-             (mark->strength == best->strength && mark > best)))
+        if (mark->owner != emitter || !meet(detector, &(struct volume){mark->at, mark->radius_m}))
+            continue;
+        double strength = trail_mark_strength(mark, context->world->time_us);
+        if (!best || strength > best_strength || (strength == best_strength && mark > best)) {
             best = mark;
+            best_strength = strength;
+        }
     }
     if (best)
-        offer(sign, "its trail", best->strength, best->at);
+        offer(sign, "its trail", best->sense, best_strength, best->at);
 }
 
 static void explain(const struct sign *sign, const struct sense_sample *sample, struct fact *why)
@@ -133,11 +147,12 @@ static void judge(struct sense_context *context, const struct entity *emitter, b
     offer_emissions(context, &detector, emitter, &sign);
     array_for(report, &context->observer->reports)
         if (report->emitter == slot && sense_covers(context->name, report->sense))
-            offer(&sign, "the game's report", report->strength,
+            offer(&sign, "the game's report", report->sense, report->strength,
                   is_set(report->at.x) ? report->at : emitter->at);
     offer_trail(context, &detector, slot, &sign);
     if (sign.kind) {
         sample->position = sign.at;
+        sample->tag = subtype_of(sign.emitted);
         sample_found(sample, context, sign.strength);
     } else if (sign.switched_off && !isfinite(sign.nearest_gap_m)) {
         sample->reason = REASON_DISABLED;
@@ -184,6 +199,7 @@ static void deliver(struct senses *senses, const struct entity *observer,
             senses_context(senses, senses->main_thread, observer, channel);
         struct volume detector = detector_of(&context);
         struct sense_sample sample = sample_at(is_set(pulse->at.x) ? pulse->at : source->at);
+        sample.tag = subtype_of(pulse->sense);
         sample_found(&sample, &context, pulse->strength);
         if (sample.strength > 0 && (!reach || meet(&detector, reach)))
             senses_instant(senses, observer, channel, source, &sample, (struct text_list){0});
@@ -217,7 +233,9 @@ static bool apply_pulse(struct senses *senses, const struct item *item, struct e
         return false;
     struct volume reach = {is_set(pulse.at.x) ? pulse.at : source->at, pulse.radius_m};
     const slot_array *near = senses_observers_near(
-        senses, reach.center, reach.radius_m + widest_detector_m(&world->profiles, pulse.sense));
+        senses, reach.center,
+        reach.radius_m +
+            greater(world->bodies.zone_reach_m, widest_detector_m(&world->profiles, pulse.sense)));
     array_for(slot, near)
         deliver(senses, world_entity(world, *slot), source, &pulse, &reach);
     return true;

@@ -96,6 +96,8 @@ static bool announce(struct event_outbox *outbox, const struct entity *observer,
     event.text = name;
     event.value = sample->strength;
     event.position = sample->position;
+    if (sample->tags || sample->tag)
+        tags = sample->tags ? *sample->tags : (struct text_list){&sample->tag, 1};
     struct event_extra extra = {
         .level_db = sample->level_db, .contact = sample->contact, .tags = tags};
     bool has_extra = is_set(extra.level_db) || is_set(extra.contact.x) || tags.count > 0;
@@ -104,6 +106,10 @@ static bool announce(struct event_outbox *outbox, const struct entity *observer,
                                 subject.relation};
     if (!outbox_wants(outbox, &event, scope))
         return false;
+    if (sample->tag) {
+        const char *copy = arena_text(&outbox->arena, sample->tag);
+        extra.tags.items = arena_copy(&outbox->arena, &copy, 1, sizeof copy);
+    }
     event.extra = has_extra ? arena_copy(&outbox->arena, &extra, 1, sizeof extra) : NULL;
     array_push(&outbox->events, event);
     return true;

@@ -26,6 +26,7 @@ static inline void context_init(struct sense_context *context, const struct sens
     context->observer_cache = senses->without_caches ? NULL : &channel->cache;
     context->thread_cache = &thread->caches[channel->sense_index];
     context->world_state = &senses->world_states[channel->sense_index];
+    context->observer_state = &channel->state;
     context->spare = &thread->spare;
     context->rays = &thread->rays;
     context->batch_result = NULL;

@@ -45,7 +45,7 @@ struct channel {
     const struct sense_settings *settings;
     const char *name;
     uint32_t sense_index;
-    struct sense_cache cache;
+    struct sense_cache cache, state;
 };
 
 struct perceiver {
@@ -92,6 +92,11 @@ struct senses {
     stimulus_array stimuli;                             /* the caller takes them after each item */
     struct sense_cache world_states[SCHEMA_TABLES_MAX]; /* by sense */
     struct sound_log sounds;
+    /* For a verb that works ahead on its later items. */
+    const struct frame *frame;     /* the one in hand */
+    struct workers *workers;       /* or NULL */
+    struct sense_thread **threads; /* one for each worker */
+    struct sense_cache work_ahead;
 };
 
 /* Follows a change of relations: new profiles, dormancy, removals, teams. */
@@ -118,6 +123,9 @@ struct sense_context senses_context(const struct senses *senses, struct sense_th
                                     const struct entity *observer, struct channel *channel);
 /* The memory that the sense with this table keeps for the whole world. It starts empty. */
 struct sense_cache *senses_world_state(struct senses *senses, const struct settings_table *table);
+/* And that which it keeps for one thread. */
+struct sense_cache *senses_thread_cache(const struct senses *senses, struct sense_thread *thread,
+                                        const struct settings_table *table);
 /* Tells the host and beliefs of an instant; a NULL emitter is target 0. Returns the queued
  * stimulus, which the sense may still adjust. */
 struct stimulus *senses_instant(struct senses *senses, const struct entity *observer,

@@ -63,6 +63,9 @@ struct sense_context {
     double pain;                        /* what the observer's pains leave of the sense, 0 to 1 */
     struct sense_cache *observer_cache; /* NULL when caches are off */
     struct sense_cache *thread_cache;
+    /* What the sense remembers for this observer. Unlike a cache it may decide a result, so only
+     * `gather` may write to it, and checkpoints must keep it. */
+    struct sense_cache *observer_state;
     /* The sense's own memory for the whole world. Only its verbs may write to it. */
     const struct sense_cache *world_state;
     slot_array *spare;        /* for the sense's own use within one call */
@@ -79,6 +82,9 @@ struct sense_sample {
     double level_db;      /* starts as NaN */
     struct vec3 contact;  /* starts as NaN */
     double boost;         /* starts as 1; it multiplies the gain, but not the strength */
+    /* At most one of these labels its event. Both start as NULL. */
+    const struct text_list *tags; /* must last until the next frame */
+    const char *tag;              /* is copied */
 };
 
 /* A verb that makes instants, such as a sound. */

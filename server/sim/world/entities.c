@@ -188,7 +188,8 @@ static bool apply_entity(struct world *world, const struct item *item, struct er
         edited.profile != old.profile || edited.dormant != old.dormant ||
         edited.represents != old.represents || edited.squad != old.squad)
         world_mark_dirty(world, &edited);
-    if (old.id == 0 || edited.name != old.name || edited.tags.items != old.tags.items) {
+    if (old.id == 0 || edited.name != old.name || edited.tags.items != old.tags.items ||
+        edited.passive_tags.items != old.passive_tags.items) {
         entity_take_texts(&edited);
         memory_free((void *)old.tags.items);
     }

@@ -45,6 +45,7 @@ static const struct setting rows[] = {
     ROW(ambient_db, NUMBER, 0, -100, 300, "The noise round it, which masks quieter sounds."),
     ROW(passive_db, NUMBER, 0, -100, 300, "The loudness at 1 m of a steady sound that it makes.",
         .flags = SETTING_OPTIONAL),
+    ROW(passive_tags, TEXTS, 0, 0, TAGS_MAX, "Labels that go with its steady sound."),
     ROW(max_health, NUMBER, 100, 0, 1e15, "What damage to it is measured against.",
         .flags = SETTING_ABOVE),
     ROW(represents, ID, 0, 0, 0,
@@ -114,22 +115,38 @@ bool tags_meet(struct text_list a, struct text_list b)
     return false;
 }
 
-/* The name, the list and its texts share one block, which `tags.items` starts. */
+static size_t texts_size(struct text_list list)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < list.count; i++)
+        size += sizeof(char *) + strlen(list.items[i]) + 1;
+    return size;
+}
+
+static const char *take_text(const char *text, char **next)
+{
+    size_t bytes = strlen(text) + 1;
+    *next += bytes;
+    return memcpy(*next - bytes, text, bytes);
+}
+
+static void take_list(struct text_list *list, const char **items, char **next)
+{
+    for (size_t i = 0; i < list->count; i++)
+        items[i] = take_text(list->items[i], next);
+    list->items = items;
+}
+
+/* The name, both lists and their texts share one block, which `tags.items` starts. */
 void entity_take_texts(struct entity *entity)
 {
     const char *name = entity->name ? entity->name : "";
-    size_t count = entity->tags.count, size = count * sizeof(char *) + strlen(name) + 1;
-    for (size_t i = 0; i < count; i++)
-        size += strlen(entity->tags.items[i]) + 1;
-    const char **items = memory_alloc(size, 1);
-    char *next = (char *)(items + count);
-    for (size_t i = 0; i <= count; i++) {
-        const char *text = i < count ? entity->tags.items[i] : name;
-        size_t bytes = strlen(text) + 1;
-        *(i < count ? &items[i] : &entity->name) = memcpy(next, text, bytes);
-        next += bytes;
-    }
-    entity->tags.items = items;
+    const char **items = memory_alloc(
+        texts_size(entity->tags) + texts_size(entity->passive_tags) + strlen(name) + 1, 1);
+    char *next = (char *)(items + entity->tags.count + entity->passive_tags.count);
+    take_list(&entity->tags, items, &next);
+    take_list(&entity->passive_tags, items + entity->tags.count, &next);
+    entity->name = take_text(name, &next);
 }
 
 static void derive_extras(struct entity *entity, struct vec3 middle)

@@ -104,10 +104,10 @@ struct entity {
     double ambient_db, passive_db, max_health;
     uint64_t represents, squad, serial;
 
-    const char *name;                 /* owned */
-    const char *profile_name;         /* only while an item is read */
-    struct text_list tags;            /* owned */
-    ARRAY(struct emission) emissions; /* by name */
+    const char *name;                    /* owned */
+    const char *profile_name;            /* only while an item is read */
+    struct text_list tags, passive_tags; /* owned */
+    ARRAY(struct emission) emissions;    /* by name */
 
     struct vec3 look, eye, size_m; /* each NaN unless given */
     double eye_lean;         /* the share of the eye's offset from the axis that walls leave */

@@ -16,5 +16,6 @@ uint64_t item_id(const struct item *item)
 
 uint64_t item_mesh_id(const struct item *item)
 {
-    return strcmp(item->verb, "occluder") == 0 ? id_in(item, "mesh.id") : 0;
+    bool places = strcmp(item->verb, "occluder") == 0 || strcmp(item->verb, "walkable") == 0;
+    return places ? id_in(item, "mesh.id") : 0;
 }

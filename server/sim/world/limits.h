@@ -7,6 +7,7 @@ struct world_limits {
     uint32_t entities;
     uint32_t occluders;
     uint32_t openings;
+    uint32_t walkable_tiles, walkable_m2, links;
     uint32_t definitions;
     uint32_t trails;
     uint32_t overrides;

@@ -1,6 +1,9 @@
 #include "sim/world/mesh_updates.h"
 
+#include "sim/world/surface.h"
 #include "sim/world/world.h"
+
+#include <inttypes.h>
 
 static uint64_t key_of(const uint8_t *hash)
 {
@@ -40,21 +43,45 @@ struct mesh_updates {
     struct model_index models;
 };
 
+/* The mesh that takes the place of `old`, or NULL if that stays. A released id is cleared. */
+static struct model *updated_model(const struct mesh_updates *updates, uint64_t *mesh_id,
+                                   const struct model *old, const uint8_t *awaited_hash)
+{
+    if (id_map_find(&updates->released, *mesh_id) != NO_INDEX)
+        *mesh_id = 0;
+    uint32_t item = id_map_find(&updates->uploaded, *mesh_id);
+    struct model *model = item != NO_INDEX ? updates->items[item].model : NULL;
+    if (!model && !old)
+        model = model_index_find(&updates->models, awaited_hash);
+    bool is_same =
+        model && old && memcmp(model_hash(old), model_hash(model), MODEL_HASH_BYTES) == 0;
+    return is_same ? NULL : model;
+}
+
 static void update_occluder(struct world *world, struct occluder *occluder,
                             const struct mesh_updates *updates)
 {
-    if (id_map_find(&updates->released, occluder->mesh_id) != NO_INDEX)
-        occluder->mesh_id = 0;
-    uint32_t item = id_map_find(&updates->uploaded, occluder->mesh_id);
-    const struct model *old = occluder->shape.model;
-    struct model *model = item != NO_INDEX ? updates->items[item].model : NULL;
-    if (!model && !old)
-        model = model_index_find(&updates->models, occluder->awaited_hash);
-    if (!model || (old && memcmp(model_hash(old), model_hash(model), MODEL_HASH_BYTES) == 0))
+    struct model *model =
+        updated_model(updates, &occluder->mesh_id, occluder->shape.model, occluder->awaited_hash);
+    if (!model)
         return;
     struct occluder edited = *occluder;
     edited.shape.model = model;
     occluder_put(world, edited);
+}
+
+static void update_tile(struct world *world, struct walkable_tile *tile,
+                        const struct mesh_updates *updates)
+{
+    struct model *model = updated_model(updates, &tile->mesh_id, tile->model, tile->awaited_hash);
+    if (!model)
+        return;
+    struct walkable_tile edited = *tile;
+    edited.model = model;
+    struct error error;
+    if (!surface_put_tile(world, edited, &error))
+        error_format(&world->unchecked.complaint, "tile %" PRIu64 " keeps its old mesh: %s",
+                     tile->id, error.message);
 }
 
 void mesh_updates_apply(struct world *world, const struct frame *frame)
@@ -73,6 +100,9 @@ void mesh_updates_apply(struct world *world, const struct frame *frame)
     array_for(occluder, &world->occluders.all)
         if (occluder->id != 0 && occluder->shape.kind == SHAPE_MESH)
             update_occluder(world, occluder, &updates);
+    array_for(tile, &world->tiles.all)
+        if (tile->origin == TILE_PLACED)
+            update_tile(world, tile, &updates);
     id_map_free(&updates.released);
     id_map_free(&updates.uploaded);
     model_index_free(&updates.models);

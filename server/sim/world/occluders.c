@@ -1,6 +1,7 @@
 #include "sim/world/occluders.h"
 
 #include "sim/geometry/hull.h"
+#include "sim/world/surface.h"
 #include "sim/world/world.h"
 
 #include <inttypes.h>
@@ -57,7 +58,9 @@ static void replace(struct world *world, uint32_t slot, struct occluder fresh)
         memory_free(old.name);
     }
     fresh.shape.surface_materials = fresh.shape.model ? use_model(world, fresh.shape.model) : NULL;
-    fresh.has_changed = old.id != 0;
+    fresh.has_changed = old.id != 0 || fresh.movable;
+    occluders->edits++;
+    surface_note_occluder(world, &old, &fresh);
     occluders->revision += old.id != 0 && !old.has_changed;
     occluders->all.items[slot] = fresh;
     if (fresh.enabled && !occluder_awaits_mesh(&fresh))
@@ -79,6 +82,9 @@ void occluder_put(struct world *world, struct occluder occluder)
                    ? occluders->free_slots.items[--occluders->free_slots.count]
                    : (uint32_t)occluders->all.count;
         array_extend(&occluders->all, slot + 1);
+        world->unchecked.surface |= occluders->slots.count == 0;
+        if (occluders->openings.count > 0 && !occluder.movable)
+            array_push(&world->unchecked.occluders, slot);
         id_map_put(&occluders->slots, occluder.id, slot);
     }
     uint32_t owner = id_map_find(&world->entity_slots, occluder.shape.owner);
@@ -126,6 +132,8 @@ static const struct setting rows[] = {
         "Its material; for a mesh, that of surfaces that nothing else gives one."),
     ROW("owner", occluder.shape.owner, ID, 0, 0, 0, "Rays from or to this entity ignore it."),
     ROW("enabled", occluder.enabled, BOOL, true, 0, 1, "Whether it is in the way."),
+    ROW("movable", occluder.movable, BOOL, false, 0, 1,
+        "A door: baking leaves it out, and where it stands it stops a search."),
 };
 
 const struct settings_table occluder_table = SETTINGS_TABLE("", struct occluder_settings, rows);
@@ -234,6 +242,8 @@ static bool apply_occluder(struct world *world, const struct item *item, struct 
     if (shape->kind == SHAPE_HULL && (edited.hull_points.name || !shape->hull) &&
         !shape_set_hull(shape, &edited.hull_points, world->coordinates, error))
         return false;
+    if (!surface_follow_occluder(world, &edited.occluder, error))
+        return false;
     occluder_put(world, edited.occluder);
     return true;
 }
@@ -299,8 +309,11 @@ void occluders_commit(struct world *world)
 {
     struct occluders *occluders = &world->occluders;
     occluders->revision += world->materials.changed || occluders->openings_changed;
-    if (world->materials.changed)
+    occluders->edits += world->materials.changed || occluders->openings_changed;
+    if (world->materials.changed) {
         remap_meshes(world);
+        surface_note_materials(world);
+    }
     if (occluders->openings_changed) {
         grid_clear(&occluders->opening_grid);
         for (uint32_t i = 0; i < occluders->openings.count; i++)

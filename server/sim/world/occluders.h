@@ -23,6 +23,7 @@ struct occluder {
     /* What a checkpoint had here, while that mesh is missing. */
     uint8_t awaited_hash[MODEL_HASH_BYTES];
     bool enabled;
+    bool movable;     /* a door: the walkable surface runs under it */
     bool has_changed; /* since it was placed: a door, say, and not a wall */
     bool is_door;     /* true if it ever was, so that false can skip a search */
 };
@@ -53,6 +54,7 @@ struct occluders {
     /* Rises whenever a static occluder may have stopped blocking the line between two openings, so
      * that cached blocked lines are dropped. */
     uint64_t revision;
+    uint64_t edits; /* rises with any change to occluders, materials or openings */
 };
 
 extern const struct settings_table occluder_table, opening_table;
@@ -61,6 +63,14 @@ extern const struct settings_table occluder_table, opening_table;
 static inline bool occluder_awaits_mesh(const struct occluder *occluder)
 {
     return occluder->shape.kind == SHAPE_MESH && !occluder->shape.model;
+}
+
+/* Whether rays can meet it. */
+static inline bool occluder_stands(const struct occluder *occluder)
+{
+    const struct model *model = occluder->shape.model;
+    return occluder->enabled && !occluder_awaits_mesh(occluder) &&
+           (!model || level_triangle_count(model_level(model)) > 0);
 }
 
 /* NULL if there is none. */

@@ -30,6 +30,7 @@ static bool apply_opening(struct world *world, const struct item *item, struct e
     settings_reset(&opening_table, &edited);
     if (exists)
         edited = occluders->openings.items[at];
+    struct vec3 old_at = edited.at;
     if (!settings_apply(&opening_verb.schema, item->fields, item->field_count, world->coordinates,
                         &edited, error))
         return false;
@@ -42,6 +43,8 @@ static bool apply_opening(struct world *world, const struct item *item, struct e
         !within_limit(occluders->openings.count, world->limits.openings, "openings", error))
         return false;
     *(exists ? &occluders->openings.items[at] : array_insert(&occluders->openings, at)) = edited;
+    if (!exists || !vec3_equal(old_at, edited.at))
+        array_push(&world->unchecked.openings, edited.id);
     if (door)
         door->is_door = true;
     occluders->openings_changed = true;

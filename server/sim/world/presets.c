@@ -21,10 +21,17 @@
         NUMBER("belief.place_radius_m", 4), NUMBER("alert.half_life_s", 60),                       \
         NUMBER("alert.gain", 1)
 
+/* Sound finds its own way and goes round a pillar, and a generator is cover, not a lasting alarm.
+ */
+#define LIVING_EARS                                                                                \
+    TEXTS_FIELD("hearing.routes", "walkable"), NUMBER("hearing.spread_m", 0.5),                    \
+        NUMBER("hearing.masking", 1), NUMBER("hearing.habituation_s", 20)
+
 static const struct field guard[] = {
     TEXTS_FIELD("name", PRESET_PREFIX "guard"),
     COMMON_FIELDS,
     LIVING_MEMORY,
+    LIVING_EARS,
     NUMBER("sight.detect_at_m", 2, 5, 15, 25, 30),
     NUMBER("sight.detect_after_s", 0.7, 1, 3, 8, 11),
     NUMBER("sight.motion_gain", 1),
@@ -58,6 +65,7 @@ static const struct field dog[] = {
     TEXTS_FIELD("name", PRESET_PREFIX "dog"),
     COMMON_FIELDS,
     LIVING_MEMORY,
+    LIVING_EARS,
     NUMBER("sight.range_m", 20),
     NUMBER("sight.half_angle_deg", 100),
     NUMBER("sight.detect_at_m", 3, 10, 20),

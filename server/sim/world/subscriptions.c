@@ -26,6 +26,8 @@ static const struct setting rows[] = {
         .choices = relation_names),
     ROW(tag, TEXT, 0, 0, NAME_MAX_BYTES, "A tag that the target or the sound must have."),
     ROW(min_strength, NUMBER, 0, 0, 1, "The least strength of a sense event."),
+    ROW(min_level_db, NUMBER, 0, -100, 300, "The least level at the ear of a sound that is heard.",
+        .flags = SETTING_OPTIONAL),
     ROW(min_awareness, CHOICE, 0, 0, 0, "Takes awareness events that reach or leave this level.",
         .choices = awareness_names),
     ROW(min_threat, CHOICE, 0, 0, 0, "Takes threat events that reach or leave this level.",
@@ -164,7 +166,10 @@ static bool selects_sense(const struct subscription *subscription, const struct 
     bool named = subscription->senses.count == 0;
     for (size_t i = 0; i < subscription->senses.count; i++)
         named |= sense_covers(subscription->senses.items[i], event->text);
-    return named && (subscription->phases & phases) && event->value >= subscription->min_strength;
+    /* This is false if either is NaN, so other senses pass, and so does all with no filter. */
+    bool too_quiet = event->extra && event->extra->level_db < subscription->min_level_db;
+    return named && (subscription->phases & phases) && event->value >= subscription->min_strength &&
+           !too_quiet;
 }
 
 static bool selects_target(const struct world *world, const struct subscription *subscription,

@@ -15,6 +15,7 @@ struct subscription {
     uint32_t kinds, phases, affiliation;
     uint32_t min_awareness, min_threat;
     double min_strength;
+    double min_level_db; /* NaN for none */
     const char *tag;
     struct text_list senses;
     struct field observers; /* only while an item is read */

@@ -8,6 +8,7 @@ struct trail_settings {
     struct vec3 at;
     double radius_m, strength;
     int64_t duration_us;
+    bool fade;
 };
 
 static const struct setting trail_rows[] = {
@@ -18,6 +19,8 @@ static const struct setting trail_rows[] = {
     SETTING(struct trail_settings, strength, NUMBER, 1, 0, 1, "Its strength."),
     SETTING_AS("duration_s", struct trail_settings, duration_us, SECONDS, 0, 0, SECONDS_LIMIT,
                "How long it lasts.", .flags = SETTING_REQUIRED),
+    SETTING(struct trail_settings, fade, BOOL, false, 0, 1,
+            "Whether its strength falls to 0 over its life."),
 };
 
 static const struct settings_table trail_table =
@@ -36,7 +39,8 @@ static bool apply_trail(struct world *world, const struct item *item, struct err
     array_push(&trails->marks,
                (struct trail_mark){memory_copy_text(trail.sense), world_slot(world, owner),
                                    is_set(trail.at.x) ? trail.at : owner->at, trail.radius_m,
-                                   trail.strength, world->time_us + trail.duration_us});
+                                   trail.strength, world->time_us + trail.duration_us,
+                                   trail.fade ? trail.duration_us : 0});
     trails->marks_changed = true;
     return true;
 }

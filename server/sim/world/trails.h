@@ -13,7 +13,15 @@ struct trail_mark {
     struct vec3 at;
     double radius_m, strength;
     int64_t until_us;
+    int64_t fade_us; /* its whole life if it fades, else 0 */
 };
+
+static inline double trail_mark_strength(const struct trail_mark *mark, int64_t time_us)
+{
+    return mark->fade_us > 0 ? mark->strength * lesser(1, (double)(mark->until_us - time_us) /
+                                                              (double)mark->fade_us)
+                             : mark->strength;
+}
 
 struct trails {
     ARRAY(struct trail_mark) marks; /* the oldest first */

@@ -52,6 +52,9 @@ void world_free(struct world *world)
     profiles_free(&world->profiles);
     materials_free(&world->materials);
     occluders_free(&world->occluders);
+    tiles_free(&world->tiles);
+    walkable_free(&world->walkable);
+    unchecked_level_free(&world->unchecked);
     relations_free(&world->relations);
     subscriptions_free(&world->subscriptions);
     trails_free(&world->trails);
@@ -131,6 +134,7 @@ void world_commit(struct world *world)
         commit_relations(world);
     world->revision++;
     occluders_commit(world);
+    tiles_commit(&world->tiles, &world->walkable);
     trails_commit(world);
     bodies_commit(world);
     motion_commit(world);

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "base/text.h"
+#include "sim/walkable/tiles.h"
 #include "sim/world/bodies.h"
 #include "sim/world/broad_phase.h"
 #include "sim/world/entity.h"
 #include "sim/world/event.h"
 #include "sim/world/impressions.h"
+#include "sim/world/level_checks.h"
 #include "sim/world/lights.h"
 #include "sim/world/limits.h"
 #include "sim/world/materials.h"
@@ -45,6 +47,8 @@ struct world {
     struct materials materials;
     struct occluders occluders;
     struct scene *scene;
+    struct walkable_tiles tiles;
+    struct walkable walkable; /* made from the tiles */
     struct relations relations;
     struct subscriptions subscriptions;
     struct trails trails;
@@ -60,6 +64,7 @@ struct world {
     /* Of the frame in hand. */
     bool relations_changed; /* who notices whom may have changed: see each entity's `changed` */
     ARRAY(uint64_t) removed_ids;
+    struct unchecked_level unchecked;
 };
 
 extern const struct settings_table world_settings_table;

@@ -215,7 +215,7 @@ Test(same_events, as_on_every_other_machine)
 {
     uint64_t hash = play(1, 0, (struct sim_options){0}, NULL);
     cr_assert_eq(SIM_VERSION, 2);
-    cr_assert_eq(hash, UINT64_C(0xa038f53351173896), "it is now %#llx", (unsigned long long)hash);
+    cr_assert_eq(hash, UINT64_C(0xea4436a6d242686d), "it is now %#llx", (unsigned long long)hash);
 }
 
 /* Checks one pair's explanation against the events, and gives how many senses were active. */

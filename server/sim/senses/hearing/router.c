@@ -1,0 +1,141 @@
+#include "sim/senses/hearing/router.h"
+
+#include "sim/senses/hearing/origin.h"
+#include "sim/senses/hearing/spread.h"
+
+/* Covers the rounding in a level, so that a line is never ended while it might yet be heard. */
+#define LEVEL_SLACK_DB 1e-9
+
+enum {
+    /* The steps and nodes that one thread keeps for steady sounds: about 128 MiB. */
+    STEADY_SIZE_MAX = 1 << 21
+};
+
+static void begin(struct router *router, const struct world *world, struct routed_sound *routed,
+                  struct sound sound)
+{
+    struct ray_filter filter = sound_filter(world, sound.source, NULL);
+    routed->sound = sound;
+    routed->sound.origin = sound_origin(world->scene, sound.at, &filter);
+    routed->serial = ++router->last_serial;
+    routed->has_steps = routed->has_start = routed->has_flood = false;
+}
+
+struct routed_sound *router_one_off(struct router *router, const struct world *world,
+                                    struct hearing_bounds bounds, const struct entity *source,
+                                    struct vec3 at, double loudness_db)
+{
+    begin(router, world, &router->one_off,
+          (struct sound){at, at, loudness_db, source, bounds.threshold_db, bounds.reach_m});
+    return &router->one_off;
+}
+
+static void routed_sound_free(struct routed_sound *routed)
+{
+    array_free(&routed->steps);
+    flood_free(&routed->flood);
+}
+
+static void forget_steady_sounds(struct router *router)
+{
+    array_for(steady, &router->steady) {
+        if (*steady)
+            routed_sound_free(&(*steady)->routed);
+        memory_free(*steady);
+    }
+    router->steady.count = router->steady_size = 0;
+}
+
+struct routed_sound *router_steady(struct router *router, const struct world *world,
+                                   struct hearing_bounds bounds, const struct entity *source)
+{
+    if (router->steady_size > STEADY_SIZE_MAX)
+        forget_steady_sounds(router);
+    uint32_t slot = world_slot(world, source);
+    array_extend(&router->steady, (size_t)slot + 1);
+    if (!router->steady.items[slot])
+        router->steady.items[slot] = memory_alloc(1, sizeof(struct steady_route));
+    struct steady_route *steady = router->steady.items[slot];
+    if (steady->revision != world->revision) {
+        struct vec3 at = entity_eye(source);
+        begin(router, world, &steady->routed,
+              (struct sound){at, at, source->passive_db, source, bounds.threshold_db,
+                             bounds.reach_m});
+        steady->revision = world->revision;
+    }
+    return &steady->routed;
+}
+
+static void try_openings(struct router *router, const struct world *world,
+                         struct routed_sound *routed, const struct ear *ear)
+{
+    if (!routed->has_steps)
+        openings_search(&router->openings, world, &routed->sound, &routed->steps);
+    routed->has_steps = true;
+    openings_improve(&router->openings, world, &routed->sound, &routed->steps, ear, &router->route);
+}
+
+static void try_surface(struct router *router, const struct world *world,
+                        struct routed_sound *routed, const struct ear *ear)
+{
+    if (!routed->has_start)
+        routed->start = walkable_find(&world->walkable, routed->sound.origin);
+    routed->has_start = true;
+    if (routed->start == NO_INDEX)
+        return;
+    if (!routed->has_flood)
+        flood_update(&routed->flood, &router->floods, world, &routed->sound, routed->start);
+    routed->has_flood = true;
+    uint32_t node = flood_find(&routed->flood, &router->floods, ear->cell);
+    struct corner_query query = {world, &routed->sound, routed->serial, &routed->flood, node, ear};
+    if (node != NO_INDEX)
+        corners_improve(&router->corners, &query, &router->route);
+}
+
+static size_t size_of(const struct routed_sound *routed)
+{
+    return routed->steps.capacity + routed->flood.nodes.capacity;
+}
+
+static void try_ways_round(struct router *router, const struct world *world,
+                           struct routed_sound *routed, const struct ear *ear,
+                           const struct sound_hint *hint)
+{
+    size_t size = size_of(routed);
+    if (router->route.loss_db > BEND_LOSS_DB && world->occluders.openings.count > 0)
+        try_openings(router, world, routed, ear);
+    if (ear->spread_m > 0)
+        spread_improve(world, &routed->sound, ear, *hint, &router->route);
+    if (ear->cell != NO_INDEX)
+        try_surface(router, world, routed, ear);
+    if (routed != &router->one_off)
+        router->steady_size += size_of(routed) - size;
+}
+
+const struct route *router_find(struct router *router, const struct world *world,
+                                struct routed_sound *routed, const struct ear *ear,
+                                struct sound_hint *hint)
+{
+    const struct sound *sound = &routed->sound;
+    struct route *route = &router->route;
+    route_replace(route, ROUTE_STRAIGHT, sound, vec3_distance(sound->at, ear->at), 0);
+    struct ray_filter filter = sound_filter(world, sound->source, ear->listener);
+    double limit_db = greater(0, route->level_db - ear->needed_db) + LEVEL_SLACK_DB;
+    route->loss_db =
+        scene_sound_loss_within(world->scene, sound->origin, ear->at, &filter, limit_db, hint);
+    route->level_db -= route->loss_db;
+    if (route->loss_db > 0)
+        try_ways_round(router, world, routed, ear, hint);
+    return route;
+}
+
+void router_free(struct router *router)
+{
+    opening_router_free(&router->openings);
+    flood_scratch_free(&router->floods);
+    array_free(&router->corners.path);
+    routed_sound_free(&router->one_off);
+    forget_steady_sounds(router);
+    array_free(&router->steady);
+    array_free(&router->route.corners);
+}
