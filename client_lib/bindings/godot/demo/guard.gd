@@ -5,7 +5,7 @@ extends CharacterBody3D
 enum Mode { PATROL, INVESTIGATE, CHASE, SEARCH, DOWN }
 
 const SPEEDS: Array[float] = [1.3, 2.0, 4.3, 2.8]
-const MARKS: Array[String] = ["", "?", "!", "?!", "z z"]
+const MARKS: Array[String] = ["", "?", "!", "?!", "zz"]
 const CATCH_REACH := 1.0
 const LOOK_AROUND_S: Array[float] = [2.0, 4.0, 0.0, 0.8]
 const SEARCH_LIMIT_S := 45.0
@@ -39,6 +39,7 @@ func _process(_delta: float) -> void:
 	_head.visible = not is_down
 	_mark.text = MARKS[mode]
 	_mark.modulate = Color.TOMATO if mode == Mode.CHASE else Color.GOLD
+	_mark.scale = Vector3.ONE * (0.55 if is_down else 1.0)
 	var prompt := "Knock him out" if mode != Mode.CHASE else ""
 	if is_down:
 		prompt = "Take his uniform" if has_uniform else ""

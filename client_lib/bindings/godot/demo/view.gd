@@ -10,7 +10,7 @@ func _process(delta: float) -> void:
 	var thief := _museum.find_thief(multiplayer.get_unique_id())
 	if not thief:
 		return
-	var focus := thief.position.clamp(Vector3(12.0, 0.0, 6.5), Vector3(22.0, 0.0, 18.0))
+	var focus := thief.position.clamp(Vector3(12.0, 0.0, 7.2), Vector3(22.0, 0.0, 18.0))
 	position = position.lerp(focus + OFFSET, minf(1.0, 4.0 * delta))
 	var usable := Usable.find_near(thief)
 	(%Prompt as Label).text = "[E]  " + usable.prompt if usable else ""

@@ -30,12 +30,36 @@ static void soup_free(struct triangle_soup soup)
     godot_free(soup.indices);
 }
 
+static percept_status upload_with_materials(percept_host *host, uint64_t mesh,
+                                            struct triangle_soup soup, const void *materials,
+                                            const void *names)
+{
+    size_t count = container_size(VARIANT_TYPE(PACKED_STRING_ARRAY), names);
+    char **texts = godot_allocate(count, sizeof *texts);
+    for (size_t i = 0; i < count; i++)
+        texts[i] =
+            string_text(godot.packed_string_array_operator_index_const(names, (GDExtensionInt)i));
+    percept_status status = percept_host_upload_triangles_with_materials(
+        host, mesh, soup.vertices, soup.vertex_count, soup.indices, soup.triangle_count,
+        (const uint32_t *)godot.packed_int32_array_operator_index_const(materials, 0),
+        (const char *const *)texts, count);
+    for (size_t i = 0; i < count; i++)
+        godot_free(texts[i]);
+    godot_free(texts);
+    return status;
+}
+
 void host_upload_triangles(void *self, const void *const *arguments, void *result)
 {
     uint64_t mesh = (uint64_t)int_argument(arguments[0]);
     struct triangle_soup soup = soup_of(arguments[1]);
-    return_int(result, percept_host_upload_triangles(self, mesh, soup.vertices, soup.vertex_count,
-                                                     soup.indices, soup.triangle_count));
+    size_t material_count = container_size(VARIANT_TYPE(PACKED_INT32_ARRAY), arguments[2]);
+    if (material_count > 0 && material_count == soup.triangle_count)
+        return_int(result, upload_with_materials(self, mesh, soup, arguments[2], arguments[3]));
+    else
+        return_int(result,
+                   percept_host_upload_triangles(self, mesh, soup.vertices, soup.vertex_count,
+                                                 soup.indices, soup.triangle_count));
     soup_free(soup);
 }
 
@@ -47,9 +71,9 @@ void host_upload_heightfield(void *self, const void *const *arguments, void *res
     for (size_t i = 0; i < count; i++)
         heights[i] =
             *godot.packed_float32_array_operator_index_const(arguments[1], (GDExtensionInt)i);
-    return_int(result,
-               percept_host_upload_heightfield(self, (uint64_t)int_argument(arguments[0]), heights,
-                                               columns, columns > 0 ? count / columns : 0, 1));
+    return_int(result, percept_host_upload_heightfield_with_diagonal(
+                           self, (uint64_t)int_argument(arguments[0]), heights, columns,
+                           columns > 0 ? count / columns : 0, 1, PERCEPT_DIAGONAL_ANTI));
     godot_free(heights);
 }
 

@@ -3,8 +3,8 @@ extends RefCounted
 
 const Meshes := preload("meshes.gd")
 
-# A WorldBoundaryShape3D has no edge. This square stands for it.
-const BOUNDARY_REACH_M := 4096.0
+# A WorldBoundaryShape3D has no end. A slab of this size stands for it.
+const BOUNDARY_SIZE := Vector3(8192.0, 256.0, 8192.0)
 # Percept refuses a size of 0, which Godot allows.
 const LEAST_SIZE_M := 0.0001
 
@@ -29,7 +29,7 @@ func describe(shape: Shape3D, at: Transform3D) -> Dictionary:
 	if shape is HeightMapShape3D:
 		return _heightmap(shape as HeightMapShape3D, at)
 	if shape is WorldBoundaryShape3D:
-		return _boundary(at * (shape as WorldBoundaryShape3D).plane)
+		return _boundary(at * (shape as WorldBoundaryShape3D).plane.normalized())
 	if shape is SphereShape3D or shape is CapsuleShape3D or shape is CylinderShape3D:
 		return _round(shape, at)
 	return {}
@@ -72,10 +72,8 @@ func _heightmap(shape: HeightMapShape3D, at: Transform3D) -> Dictionary:
 
 
 func _boundary(plane: Plane) -> Dictionary:
-	var square := PlaneMesh.new()
-	square.size = Vector2.ONE * 2.0 * BOUNDARY_REACH_M
-	var turn := Basis(Quaternion(Vector3.UP, plane.normal))
-	return place(_meshes.of_faces(square.get_faces()), Transform3D(turn, plane.get_center()))
+	var top := Transform3D(Basis(Quaternion(Vector3.UP, plane.normal)), plane.get_center())
+	return _box(BOUNDARY_SIZE, top.translated_local(Vector3.DOWN * BOUNDARY_SIZE.y / 2.0))
 
 
 func _round(shape: Shape3D, at: Transform3D) -> Dictionary:
