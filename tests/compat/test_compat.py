@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import sys
 import unittest
 from pathlib import Path
@@ -78,6 +79,12 @@ class Release(Case):
         lines = [json.loads(line) for line in output.splitlines()]
         self.assertEqual([line["state"] for line in lines if line["event"] == "state"],
                          ["suspected", "detected", "tracked"])
+
+    def test_a_recording_of_an_earlier_simulation_says_so(self) -> None:
+        done = subprocess.run([PERCEPT, "replay", RELEASE / "recording"], capture_output=True,
+                              encoding="utf-8", check=True)
+        self.assertEqual("is from simulation version 1 (release 1.0.0)" in done.stderr,
+                         RELEASE.name == "1.0.0", done.stderr)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ DEMO = SOURCE / "tools/demo"
 class Demo(Case):
     def test_the_vault_guard_catches_the_player(self) -> None:
         output = run(DEMO / "play.sh")
-        self.assertRegex(output, r"(?s)guard 1: 100 is suspected.*guard 2: 100 is suspected"
+        self.assertRegex(output, r"(?s)guard 1: 100 is suspected.*guard 2: sight of 100 active"
                                  r".*guard 3: hearing of 100 instant.*guard 3: 100 is tracked")
         self.assertNotIn("guard 1: 100 is detected", output)
         self.assertRegex(output, r"meter +guard 1 +\[#+\.+\]")
@@ -75,7 +75,7 @@ class Examples(Case):
 class Recovery(Case):
     def test_the_game_and_its_player_outlive_the_daemon(self) -> None:
         """The player walks to and fro behind a pillar, so sight keeps starting and ending."""
-        scene = self.write("scene", "player 100 2  12 0 2  12 0 -2\nguard 1 0  8.5 0 0  12 0 0\n")
+        scene = self.write("scene", "player 100 3  12 0 2  12 0 -2\nguard 1 0  8.5 0 0  12 0 0\n")
         run(PERCEPT, "cook", DEMO / "keep.obj", "-o", self.folder / "keep.plevel")
         secret = self.write("secret", "5f" * 32 + "\n")
         secret.chmod(0o600)
