@@ -7,9 +7,9 @@ profiles:
 entities:
   - {id: 1, name: lookout, team: 1, squad: 1, profile: guard}
   - {id: 2, name: sleeper, team: 1, squad: 1, profile: guard, at: [-9, 0, 0], facing: [-1, 0, 0]}
+  - {id: 5, name: upstairs, team: 1, profile: guard, at: [0, 3, -14], facing: [0, 0, -1]}
   - {id: 3, name: archer, team: 1, profile: guard, at: [0, 0, -14], facing: [0, 0, -1]}
   - {id: 4, name: thief, team: 2, at: [4, 0, 0]}
-  - {id: 5, name: upstairs, team: 1, profile: guard, at: [0, 3, -14], facing: [0, 0, -1]}
   - {id: 6, name: cat, at: [-4, 0, -11]}
 lights:
   - {id: 1, name: lamp, at: [4, 2, -6], range_m: 5}
