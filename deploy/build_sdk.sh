@@ -44,6 +44,8 @@ gather_common() {
     cp "$root"/client_lib/bindings/csharp/*.cs "$2/csharp"
     cp "$root"/client_lib/examples/*.[ch] "$2/examples"
     cp -r "$work/addon" "$2/godot/addons/percept"
+    cp -r "$root/client_lib/bindings/godot/demo" "$2/godot"
+    cp -r "$2/godot/addons" "$2/godot/demo"
     add_licences "$1" "$2/licences"
 }
 

@@ -132,7 +132,8 @@ class Sdk(Port):
         [sdk] = (self.folder / "sdk").iterdir()
         for name in ("csharp/Percept.cs", "licences/enet.txt", "licences/libmicrohttpd.txt",
                      "godot/addons/percept/bin/libpercept_godot.so",
-                     "godot/addons/percept/bin/percept_godot.dll",
+                     "godot/addons/percept/bin/percept_godot.dll", "godot/demo/project.godot",
+                     "godot/demo/addons/percept/bin/percept_godot.dll",
                      *re.findall(r"`(docs/.*?)`", (sdk / "README.md").read_text())):
             self.assertGreater((sdk / name).stat().st_size, 0, name)
         return sdk
