@@ -1,4 +1,4 @@
-// Usage: mono BindingTest.exe layout, or BindingTest.exe CASE ADDRESS
+// Usage: BindingTest layout, BindingTest CASE ADDRESS, or BindingTest from_memory FOLDER CASE ADDRESS
 using System;
 using System.Collections.Generic;
 using System.Reflection;
@@ -189,17 +189,38 @@ static class BindingTest
     {
         Item stale = host.Entity(Guard).Set("nonsense", 1);
         Step();
-        Expect(Find(EventKind.Refused).Text.Contains("nonsense"), "the field's name");
+        HostEvent kept = Find(EventKind.Refused), next;
+        while (host.NextEvent(out next))
+            continue;
+        Expect(kept.Text.Contains("nonsense"), "the field's name");
+        host.Poll();
+        Throws<InvalidOperationException>(() => GC.KeepAlive(kept.Text));
+        Expect(kept.Kind == EventKind.Refused, "a kept event's own values to last");
+        host.Query("checkpoint", 1);
+        host.Poll(PatienceMs);
+        kept = Find(EventKind.Reply);
         Throws<InvalidOperationException>(() => stale.Set("team", 1));
         Throws<ArgumentOutOfRangeException>(() => host.Poses(2, Ids, new Vector[1]));
         Throws<ArgumentException>(() => host.Entity(Guard).Set("name", "cut\0short"));
         Expect(Throws<PerceptException>(() => client.Connect(host.ClientAddress, "no token")).Status == Status.Invalid,
                "a bad token to be invalid");
         host.Dispose();
+        Throws<InvalidOperationException>(() => kept.CopyBytes(new byte[kept.ByteCount]));
         Throws<ObjectDisposedException>(() => host.Poll());
     }
 
-    static void Main(string[] words)
+    static void ConnectWithoutWaiting(string address)
+    {
+        using (var other = new Host())
+        {
+            Throws<PerceptException>(() => other.Connect("nowhere at all", "other", 0));
+            Status status = other.Connect(address, "other", 0);
+            Expect(status == Status.Ok || status == Status.Disconnected, "it to be under way");
+            Expect(other.Poll(PatienceMs) == Status.Ok, "a poll to finish connecting");
+        }
+    }
+
+    public static void Run(string[] words)
     {
         if (words[0] == "layout")
         {
@@ -214,9 +235,30 @@ static class BindingTest
         host.Connect(words[1], "csharp", PatienceMs);
         new Dictionary<string, Action> {
             { "enet", () => Match(false) }, { "relay", () => Match(true) },
-            { "geometry", Geometry }, { "jobs", Crowd }, { "misuse", Misuse } }[words[0]]();
+            { "geometry", Geometry }, { "jobs", Crowd }, { "misuse", Misuse },
+            { "no_wait", () => ConnectWithoutWaiting(words[1]) } }[words[0]]();
         client.Dispose();
         host.Dispose();
         Console.WriteLine("passed");
+    }
+}
+
+// Apart from BindingTest, whose fields load the library.
+static class Program
+{
+    static void Main(string[] words)
+    {
+#if NETCOREAPP3_0_OR_GREATER
+        // As Godot does: the assembly has no location, and only the base directory says where it was.
+        if (words[0] == "from_memory")
+        {
+            var context = new System.Runtime.Loader.AssemblyLoadContext("game", isCollectible: true);
+            Assembly game = context.LoadFromStream(System.IO.File.OpenRead(typeof(Program).Assembly.Location));
+            AppDomain.CurrentDomain.SetData("APP_CONTEXT_BASE_DIRECTORY", words[1]);
+            game.GetType("BindingTest")!.GetMethod("Run")!.Invoke(null, new object[] { new[] { words[2], words[3] } });
+            return;
+        }
+#endif
+        BindingTest.Run(words);
     }
 }

@@ -26,7 +26,7 @@ if get_option('b_sanitize') == 'none'
         input: ['BindingTest.cs', '../../../client_lib/bindings/csharp/Percept.cs'],
         command: [mcs, '-warnaserror', '-langversion:6', symbols, '-out:@OUTPUT@', '@INPUT@'])
     endforeach
-    shipping_tests += {'csharp': [files('test_csharp.py')]}
+    shipping_tests += {'csharp': [files('test_csharp.py'), 'Binding']}
   endif
 endif
 

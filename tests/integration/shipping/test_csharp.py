@@ -1,13 +1,22 @@
-"""The C# binding under Mono, against the real library and daemon."""
+"""The C# binding under Mono and .NET, against the real library and daemon."""
 
+import json
+import os
 import re
+import shutil
+import tempfile
 import unittest
+from pathlib import Path
 
 from programs import BUILD, SOURCE, Case, run
 
 INCLUDE = SOURCE / "client_lib/include"
 HEADERS = "".join(path.read_text(encoding="utf-8") for path in INCLUDE.glob("percept/*.h"))
 BINDING = SOURCE / "client_lib/bindings/csharp/Percept.cs"
+RUNTIME = {"runtimeOptions": {
+    "framework": {"name": "Microsoft.NETCore.App", "version": "8.0.0"},
+    "configProperties": {"System.Globalization.Invariant": True,
+                         "System.Runtime.TieredCompilation": False}}}
 
 
 def signatures(pattern: str, text: str) -> dict[str, int]:
@@ -17,16 +26,16 @@ def signatures(pattern: str, text: str) -> dict[str, int]:
 
 
 class Binding(Case):
-    def mono(self, *words: str, program: str = "BindingTest") -> str:
+    def run_test(self, *words: str, program: str = "BindingTest") -> str:
         return run("mono", BUILD / f"tests/integration/shipping/{program}.exe", *words,
                    cwd=self.folder, env={"LD_LIBRARY_PATH": BUILD / "client_lib"})
 
     def check(self, case: str) -> None:
         _, at = self.start_daemon()
-        self.assertEqual(self.mono(case, at["host"]), "passed\n")
+        self.assertEqual(self.run_test(case, at["host"]), "passed\n")
 
     def test_structs_and_enums_match_the_headers(self) -> None:
-        assertions = self.mono("layout")
+        assertions = self.run_test("layout")
         source = self.write("layout.c", "#include <percept/client.h>\n#include <percept/host.h>\n"
                             "#define SAME(a, b) _Static_assert((a) == (b), #a)\n" + assertions)
         run("cc", "-fsyntax-only", "-I", INCLUDE, source)
@@ -56,10 +65,50 @@ class Binding(Case):
 
     def test_a_world_inside_the_game(self) -> None:
         for case in ("relay", "geometry", "jobs"):
-            self.assertEqual(self.mono(case, "local:", program="LocalBindingTest"), "passed\n")
+            self.assertEqual(self.run_test(case, "local:", program="LocalBindingTest"), "passed\n")
+
+    def test_connecting_without_waiting_does_not_throw(self) -> None:
+        self.check("no_wait")
 
     def test_misuse_throws_instead_of_crashing(self) -> None:
         self.check("misuse")
+
+
+class Dotnet(Binding):
+    """The same on .NET 8, whose `dotnet` is $PERCEPT_DOTNET, with nullable warnings as errors."""
+
+    built: Path
+    launcher = Path(os.environ.get("PERCEPT_DOTNET", "dotnet")).resolve()
+
+    # The compiler is run directly, since `dotnet build` would look for packages on the network.
+    @classmethod
+    def setUpClass(cls) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.built = Path(scratch.name)
+        compiler = max(cls.launcher.parent.glob("sdk/8.*/Roslyn/bincore/csc.dll"))
+        framework = max(cls.launcher.parent.glob("packs/Microsoft.NETCore.App.Ref/8.*/ref/net8.0"))
+        for name, symbols in (("BindingTest", ""), ("LocalBindingTest", ";PERCEPT_LOCAL")):
+            run(cls.launcher, compiler, "-nullable:enable", "-warnaserror", "-warn:8",
+                f"-define:NETCOREAPP3_0_OR_GREATER{symbols}", f"-out:{cls.built / name}.dll",
+                *(f"-reference:{path}" for path in framework.glob("*.dll")), BINDING,
+                Path(__file__).with_name("BindingTest.cs"),
+                env={"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"})
+            (cls.built / f"{name}.runtimeconfig.json").write_text(json.dumps(RUNTIME))
+
+    def run_test(self, *words: str, program: str = "BindingTest") -> str:
+        return self.dotnet(program, *words, libraries=str(BUILD / "client_lib"))
+
+    def dotnet(self, program: str, *words: str, libraries: str = "", status: int = 0) -> str:
+        return run(self.launcher, self.built / f"{program}.dll", *words, cwd=self.folder,
+                   status=status, env={"LD_LIBRARY_PATH": libraries})
+
+    def test_an_assembly_loaded_from_memory_finds_the_library_in_its_base_directory(self) -> None:
+        words = ("from_memory", str(self.folder / "game"), "relay", "local:")
+        (self.folder / "game").mkdir()
+        self.assertIn("DllNotFoundException", self.dotnet("LocalBindingTest", *words, status=-6))
+        shutil.copy(BUILD / "client_lib/libpercept-local.so", self.folder / "game")
+        self.assertEqual(self.dotnet("LocalBindingTest", *words), "passed\n")
 
 
 if __name__ == "__main__":
