@@ -3,6 +3,7 @@ tools_sources = files(is_windows ? 'cli/child_process_windows.c' : 'cli/child_pr
 tools_needs = [server_dep, percept_dep]
 subdir('cli')
 subdir('import')
+subdir('bake')
 subdir('scenario')
 subdir('replay')
 subdir('spectate')

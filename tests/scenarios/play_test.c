@@ -1,4 +1,5 @@
 /* `percept run`, with a real daemon and real clients. */
+#include "bake/recast.h"
 #include "integration/support/daemon.h"
 
 #include <criterion/criterion.h>
@@ -47,6 +48,13 @@ Test(play, corrections)
 Test(play, stealth)
 {
     play_folder("stealth");
+}
+
+Test(play, level)
+{
+    if (!recast_is_present())
+        cr_skip_test("these bake a surface, and this build has no Recast");
+    play_folder("level");
 }
 
 Test(play, presets)

@@ -21,6 +21,10 @@ static bool cooked_import(struct importer *importer, struct error *error)
         struct affine placement = affine_from(instance->matrix);
         memcpy(instance->matrix, affine_multiply(&root, &placement).m, sizeof instance->matrix);
     }
+    array_for(vertex, &importer->level->walkable.vertices) {
+        struct vec3 at = affine_point(&root, (struct vec3){vertex->x, vertex->y, vertex->z});
+        *vertex = (struct level_vertex){(float)at.x, (float)at.y, (float)at.z};
+    }
     return true;
 }
 

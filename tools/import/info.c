@@ -13,6 +13,7 @@ typedef ARRAY(const char *) name_array;
 struct report {
     uint64_t triangles;
     size_t instances;
+    double walkable_m2;
     struct vec3 min, max;
     name_array objects, materials;
 };
@@ -87,6 +88,8 @@ static void print_json(const struct report *report, const warning_array *warning
         (json_int_t)report->instances, "min", tidy(least.x), tidy(least.y), tidy(least.z), "max",
         tidy(most.x), tidy(most.y), tidy(most.z), "objects", names_json(&report->objects),
         "materials", names_json(&report->materials), "warnings", messages);
+    if (report->walkable_m2 > 0)
+        json_object_set_new(root, "walkable_m2", json_real(tidy(report->walkable_m2)));
     json_dumpf(root, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
     putchar('\n');
     json_decref(root);
@@ -112,6 +115,8 @@ static void print_text(const struct report *report, const warning_array *warning
     print_vector("min", report->min);
     print_vector("max", report->max);
     print_vector("size", vec3_sub(report->max, report->min));
+    if (report->walkable_m2 > 0)
+        printf("%-10s %.0f square metres\n", "walkable", report->walkable_m2);
     print_names("objects", &report->objects);
     print_names("materials", &report->materials);
     array_for(warning, warnings)
@@ -125,7 +130,8 @@ static enum exit_status run(const struct arguments *arguments)
     struct error error;
     bool good = import_operand(arguments, (struct import_options){0}, &level, &warnings, &error);
     if (good) {
-        struct report report = {level_triangle_count(&level), level.instances.count};
+        struct report report = {level_triangle_count(&level), level.instances.count,
+                                level_walkable_m2(&level)};
         level_bounds(&level, &report.min, &report.max);
         list_names(&level, &report);
         (argument(arguments, "json") ? print_json : print_text)(&report, &warnings);

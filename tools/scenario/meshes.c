@@ -1,5 +1,6 @@
 #include "scenario/meshes.h"
 
+#include "bake/placed.h"
 #include "cli/connect.h"
 #include "engine/level/cooked.h"
 #include "import/import.h"
@@ -7,8 +8,8 @@
 #include <stdio.h>
 #include <uv.h>
 
-static bool cook(const struct scenario *scenario, const char *path, byte_array *bytes,
-                 struct error *error)
+static bool import(const struct scenario *scenario, const char *path, struct level *level,
+                   struct error *error)
 {
     ARRAY(struct item) definitions = {0};
     array_for(step, &scenario->steps)
@@ -20,15 +21,51 @@ static bool cook(const struct scenario *scenario, const char *path, byte_array *
                                      .keep_hidden = scenario->settings.level_keep_hidden,
                                      .definitions = definitions.items,
                                      .definition_count = definitions.count};
-    struct level level = {0};
     warning_array warnings = {0};
-    bool good = import_level(path, &options, &level, &warnings, error);
+    bool good = import_level(path, &options, level, &warnings, error);
     warnings_print(&warnings);
-    uint8_t hash[MODEL_HASH_BYTES];
-    if (good)
-        cooked_encode(&level, bytes, hash);
     array_free(&warnings);
     array_free(&definitions);
+    return good;
+}
+
+/* `models` has each of the scenario's files. */
+static bool bake(const struct scenario *scenario, const model_array *models, struct level *level,
+                 struct error *error)
+{
+    ARRAY(struct item) items = {0};
+    array_for(step, &scenario->steps) {
+        if (step->time_us > 0 || step->kind != STEP_ITEM || step_is(step, "walkable"))
+            continue;
+        struct item item = step->source.item;
+        uint64_t mesh = item_mesh_id(&item);
+        item.model = mesh != 0 && mesh <= models->count ? models->items[mesh - 1] : NULL;
+        array_push(&items, item);
+    }
+    bool good = bake_frame(&(struct frame){0, items.items, items.count},
+                           scenario->settings.coordinates, level, error);
+    array_free(&items);
+    return good || error_prefix(error, "walkable: ");
+}
+
+struct cooking {
+    byte_array bytes;   /* of the latest */
+    model_array models; /* only if there is a surface to bake from them */
+    bool has_surface;
+};
+
+static bool cook(const struct scenario *scenario, const char *path, struct cooking *cooking,
+                 struct error *error)
+{
+    struct level level = {0};
+    uint8_t hash[MODEL_HASH_BYTES];
+    bool good = path ? import(scenario, path, &level, error)
+                     : bake(scenario, &cooking->models, &level, error);
+    if (good)
+        cooked_encode(&level, &cooking->bytes, hash);
+    cooking->has_surface |= level.walkable.triangles.count > 0;
+    if (good && path && scenario->settings.walkable)
+        array_push(&cooking->models, model_build(&level, hash));
     level_free(&level);
     return good;
 }
@@ -54,15 +91,17 @@ static enum exit_status await_mesh(percept_host *host, struct error *error)
 }
 
 enum exit_status meshes_upload(const struct scenario *scenario, percept_host *host,
-                               struct error *error)
+                               bool *has_surface, struct error *error)
 {
     enum exit_status status = EXIT_OK;
-    byte_array bytes = {0};
+    struct cooking cooking = {0};
     for (size_t i = 0; status == EXIT_OK && i < scenario->meshes.count; i++) {
         const struct scenario_mesh *mesh = &scenario->meshes.items[i];
-        if (cook(scenario, mesh->path, &bytes, error))
+        if (cook(scenario, mesh->path, &cooking, error))
             status = connect_outcome(
-                host, percept_host_upload_level(host, i + 1, bytes.items, bytes.count), error);
+                host,
+                percept_host_upload_level(host, i + 1, cooking.bytes.items, cooking.bytes.count),
+                error);
         else
             status = EXIT_BAD_INPUT;
         if (status == EXIT_OK)
@@ -70,6 +109,12 @@ enum exit_status meshes_upload(const struct scenario *scenario, percept_host *ho
         if (status == EXIT_BAD_INPUT)
             place_prefix(mesh->place, error);
     }
-    array_free(&bytes);
+    *has_surface = cooking.has_surface;
+    for (size_t i = 0; i < scenario_step_count(scenario); i++)
+        *has_surface |= step_is(scenario_step(scenario, i), "walkable");
+    array_for(model, &cooking.models)
+        model_release(*model);
+    array_free(&cooking.models);
+    array_free(&cooking.bytes);
     return status;
 }

@@ -6,6 +6,7 @@
 
 #include <percept/host.h>
 
-/* Imports and uploads each, and waits until it is built. */
+/* Imports and uploads each, and waits until it is built. `has_surface` tells whether the scenario
+ * has a walkable surface at any time. */
 enum exit_status meshes_upload(const struct scenario *scenario, percept_host *host,
-                               struct error *error);
+                               bool *has_surface, struct error *error);

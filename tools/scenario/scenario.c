@@ -34,19 +34,34 @@ static struct file_item select_fields(struct arena *arena, const struct file_ite
     return to;
 }
 
+static void place_mesh(struct scenario *scenario, const char *verb, struct field mesh,
+                       struct place place)
+{
+    struct field fields[] = {
+        field_copy(&(struct field)IDS_FIELD("id", LEVEL_OCCLUDER_ID), &scenario->arena), mesh};
+    struct item item = {verb,
+                        arena_copy(&scenario->arena, fields, COUNT_OF(fields), sizeof *fields),
+                        COUNT_OF(fields)};
+    scenario_add_step(scenario, (struct step){.source = {item, place}});
+}
+
 static void place_level(struct scenario *scenario)
 {
     const char *path = scenario->settings.level;
     if (!path || !path[0])
         return;
     struct place place = node_find(scenario->root, "level")->place;
-    struct field fields[] = {
-        field_copy(&(struct field)IDS_FIELD("id", LEVEL_OCCLUDER_ID), &scenario->arena),
-        scenario_mesh_field(scenario, path, place)};
-    struct item item = {"occluder",
-                        arena_copy(&scenario->arena, fields, COUNT_OF(fields), sizeof *fields),
-                        COUNT_OF(fields)};
-    scenario_add_step(scenario, (struct step){.source = {item, place}});
+    place_mesh(scenario, "occluder", scenario_mesh_field(scenario, path, place), place);
+}
+
+static void place_surface(struct scenario *scenario)
+{
+    if (!scenario->settings.walkable)
+        return;
+    struct place place = node_find(scenario->root, "walkable")->place;
+    array_push(&scenario->meshes, (struct scenario_mesh){NULL, place});
+    struct field mesh = IDS_FIELD("mesh.id", scenario->meshes.count);
+    place_mesh(scenario, "walkable", field_copy(&mesh, &scenario->arena), place);
 }
 
 static bool listed_twice(const struct listed_kind *listed, const struct node *entry, uint64_t id,
@@ -216,6 +231,7 @@ bool scenario_read(const struct node *root, struct scenario *scenario, struct er
     if (!read_lists(&reader) || !read_each(&reader, "clients", read_client) ||
         !read_each(&reader, "script", step_read_entry))
         return false;
+    place_surface(scenario);
     array_sort(&scenario->steps, by_time);
     return check_players(scenario, error);
 }

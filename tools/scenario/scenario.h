@@ -16,7 +16,7 @@ struct scenario_settings {
     uint32_t coordinates, level_coordinates;
     const char *level;
     double level_scale;
-    bool level_keep_hidden;
+    bool level_keep_hidden, walkable;
 };
 
 enum step_kind {
@@ -55,7 +55,7 @@ struct reaction {
 
 /* A level file to upload. Its mesh id is its index plus 1. */
 struct scenario_mesh {
-    const char *path;
+    const char *path; /* NULL for the surface that `walkable` asks for, which comes last */
     struct place place;
 };
 

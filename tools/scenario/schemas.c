@@ -28,6 +28,8 @@ static const struct setting scenario_rows[] = {
             "A factor on the size of level and mesh files."),
     SETTING(struct scenario_settings, level_keep_hidden, BOOL, false, 0, 1,
             "Keeps the objects that level and mesh files mark as hidden."),
+    SETTING(struct scenario_settings, walkable, BOOL, false, 0, 1,
+            "Bakes a walkable surface from the level and the fixed occluders of frame 0."),
 };
 SCHEMA(scenario_schema, "scenario", struct scenario_settings, scenario_rows,
        "The single values at the top of a scenario.");
@@ -121,7 +123,7 @@ static const struct setting occluder_rows[] = {
                "In place of mesh.id: a level file, as a path from the scenario's folder."),
 };
 SCHEMA(occluder_extras_schema, "occluder", struct occluder_extras, occluder_rows,
-       "What a scenario adds to the `occluder` verb.");
+       "What a scenario adds to the verbs `occluder` and `walkable`.");
 
 static const struct setting client_rows[] = {
     SETTING(struct client_extras, name, TEXT, 0, 1, NAME_MAX_BYTES,

@@ -40,7 +40,7 @@ struct field scenario_mesh_field(struct scenario *scenario, const char *path, st
     return field_copy(&(struct field)IDS_FIELD("mesh.id", index + 1), &scenario->arena);
 }
 
-static bool finish_occluder(struct step_reader *reader, const struct node *map, struct step *step)
+static bool finish_placing(struct step_reader *reader, const struct node *map, struct step *step)
 {
     struct item *item = &step->source.item;
     if (step_field(step, "mesh.id"))
@@ -125,14 +125,14 @@ static bool implied_field(struct step_reader *reader, const struct schema *schem
 bool step_read_fields(struct step_reader *reader, const struct schema *schema,
                       const struct node *fields, struct step *step)
 {
-    bool is_occluder = strcmp(schema->name, "occluder") == 0;
-    struct schema whole = is_occluder ? schema_with(schema, &occluder_extras_schema) : *schema;
+    bool places = strcmp(schema->name, "occluder") == 0 || strcmp(schema->name, "walkable") == 0;
+    struct schema whole = places ? schema_with(schema, &occluder_extras_schema) : *schema;
     const struct node *map = expand_bare_id(schema, fields, reader->items.arena);
     struct field implied;
     return implied_field(reader, schema, map, &implied) &&
            item_read(&reader->items, &whole, map, implied.name ? &implied : NULL, &step->source,
                      reader->error) &&
-           (!is_occluder || finish_occluder(reader, map, step)) &&
+           (!places || finish_placing(reader, map, step)) &&
            (step->kind != STEP_POSES || check_poses(step, map, reader->error)) &&
            (step->kind != STEP_PATROL || check_patrol(step, map, reader->error));
 }
