@@ -10,7 +10,8 @@ enum {
     ROUND_TRIP_MOST_MS = 3000,
     STALLED_SILENCES = 3,
     STALLED_WINDOW = 2,
-    NEARBY_PARCELS = 4
+    NEARBY_PARCELS = 4,
+    PACKING_SLACK = RECORD_HEAD_MAX + RECORD_BODY_USUAL
 };
 
 /* A parcel's `packet` is one of these, or the number of the packet that is carrying it. */
@@ -225,6 +226,7 @@ static void give_up_overdue(struct delivery *delivery, uint64_t now_ms)
     settle(delivery);
 }
 
+/* `bytes` has PACKING_SLACK beyond its `room`, since a copy of a fixed size is the faster. */
 static size_t pack_records(struct delivery *delivery, unsigned char *bytes, size_t room)
 {
     size_t size = 0;
@@ -235,15 +237,16 @@ static size_t pack_records(struct delivery *delivery, unsigned char *bytes, size
         struct parcel *parcel = &delivery->parcels.items[place];
         if (parcel->packet != WAITING)
             continue;
-        unsigned char head[RECORD_HEAD_MAX];
         size_t head_size =
-            record_write_head(parcel->observer, delivery->time_us - parcel->time_us, head);
+            record_write_head(parcel->observer, delivery->time_us - parcel->time_us, bytes + size);
         if (size + head_size + parcel->size > room) {
             delivery->next_observer = parcel->observer;
             return size;
         }
-        memcpy(bytes + size, head, head_size);
-        memcpy(bytes + size + head_size, body_of(parcel), parcel->size);
+        if (parcel->size <= sizeof parcel->small)
+            memcpy(bytes + size + head_size, parcel->small, sizeof parcel->small);
+        else
+            memcpy(bytes + size + head_size, parcel->large, parcel->size);
         size += head_size + parcel->size;
         parcel->packet = delivery->next;
         delivery->waiting--;
@@ -283,7 +286,7 @@ bool delivery_next_packet(struct delivery *delivery, const struct delivery_world
         delivery->next - delivery->oldest >= window)
         return false;
 
-    unsigned char records[PACKET_MESSAGE_MAX];
+    unsigned char records[PACKET_MESSAGE_MAX + PACKING_SLACK];
     Percept__Link__Update update = envelope(delivery, world);
     Percept__Link__Refusal refusal = packet_refusal(delivery->refusal);
     update.refusal = delivery->refusal != REFUSAL_NONE ? &refusal : NULL;

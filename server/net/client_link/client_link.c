@@ -5,12 +5,14 @@
 #include <sodium.h>
 
 enum {
-    TICK_MS = 20 /* for resends and deadlines; nothing else waits for it */
+    TICK_MS = 20, /* for resends and deadlines; nothing else waits for it */
+    MANY_PEERS = 64,
+    GATHER_MS = 2
 };
 
 struct client_link {
     uv_poll_t readable;
-    uv_timer_t tick;
+    uv_timer_t tick, gathering;
     uv_async_t has_output;
     int open_handles;
     struct connection_table table;
@@ -59,15 +61,29 @@ static void finish_batch(struct client_link *link)
         uv_timer_start(&link->tick, on_tick, TICK_MS, TICK_MS);
 }
 
+static void on_readable(uv_poll_t *readable, int status, int events);
+
+static void on_gathered(uv_timer_t *gathering)
+{
+    struct client_link *link = gathering->data;
+    uv_poll_start(&link->readable, UV_READABLE, on_readable);
+}
+
+/* Each read makes ENet walk all its peers several times. So with many of them, acknowledgements are
+ * left to gather for a moment after a read, instead of being read one by one. */
 static void on_readable(uv_poll_t *readable, int status, int events)
 {
     (void)events;
     struct client_link *link = readable->data;
-    port_receive(&link->table.port, on_event, link);
+    bool is_drained = port_receive(&link->table.port, on_event, link);
     finish_batch(link);
-    /* An error that one datagram left on the socket must not end the listening. */
-    if (status < 0)
+    if (is_drained && link->table.port.host->peerCount >= MANY_PEERS) {
+        uv_poll_stop(readable);
+        uv_timer_start(&link->gathering, on_gathered, GATHER_MS, 0);
+    } else if (status < 0) {
+        /* An error that one datagram left on the socket must not end the listening. */
         uv_poll_start(readable, UV_READABLE, on_readable);
+    }
 }
 
 static void on_output(uv_async_t *has_output)
@@ -113,9 +129,10 @@ struct client_link *client_link_start(uv_loop_t *loop, const struct client_link_
     }
     link->table.connections = memory_alloc(PORT_PEERS, sizeof *link->table.connections);
     uv_timer_init(loop, &link->tick);
+    uv_timer_init(loop, &link->gathering);
     uv_async_init(loop, &link->has_output, on_output);
-    link->readable.data = link->tick.data = link->has_output.data = link;
-    link->open_handles = 3;
+    link->readable.data = link->tick.data = link->gathering.data = link->has_output.data = link;
+    link->open_handles = 4;
     uv_poll_start(&link->readable, UV_READABLE, on_readable);
     return link;
 }
@@ -132,6 +149,7 @@ void client_link_stop(struct client_link *link)
     port_flush(&link->table.port);
     uv_close((uv_handle_t *)&link->readable, on_closed);
     uv_close((uv_handle_t *)&link->tick, on_closed);
+    uv_close((uv_handle_t *)&link->gathering, on_closed);
     uv_close((uv_handle_t *)&link->has_output, on_closed);
 }
 

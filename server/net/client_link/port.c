@@ -11,6 +11,7 @@
 enum {
     WAITING_BYTES = 16384, /* ENet's default lets a peer pin 32 MiB before it logs in */
     ROUNDS_MAX = 8,
+    SERVICE_DATAGRAMS = 256,
     NEVER_MS = 3600000
 };
 
@@ -204,10 +205,12 @@ static void configure(ENetPeer *peer)
 
 /* A service stops after 256 datagrams, at an oversized one, or at a peer that comes or goes. It
  * must be given an event to fill, or it drops what a new peer sends along with its handshake. */
-void port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
+bool port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
                   void *context)
 {
-    for (int round = 0, found = 1; round < ROUNDS_MAX && found != 0; round++) {
+    int found = 1;
+    enet_uint32 read_before = port->host->totalReceivedPackets;
+    for (int round = 0; round < ROUNDS_MAX && found != 0; round++) {
         ENetEvent event;
         /* Otherwise each disconnection sends a command to every peer. */
         port->host->recalculateBandwidthLimits = 0;
@@ -219,6 +222,7 @@ void port_receive(struct port *port, void (*take)(void *context, const ENetEvent
             take(context, &event);
         }
     }
+    return found == 0 && port->host->totalReceivedPackets - read_before < SERVICE_DATAGRAMS;
 }
 
 static void ENET_CALLBACK on_packet_freed(ENetPacket *packet)

@@ -26,8 +26,8 @@ struct port {
 bool port_open(struct port *port, const char *address, struct error *error);
 void port_close(struct port *port);
 
-/* Reads a bounded number of datagrams. If more wait, the socket stays readable. */
-void port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
+/* Reads a bounded number of datagrams. False if more may wait; the socket then stays readable. */
+bool port_receive(struct port *port, void (*take)(void *context, const ENetEvent *event),
                   void *context);
 /* Queues a reliable packet for the next port_flush. False if the peer's queue is over its limit. */
 bool port_send(struct port *port, ENetPeer *peer, const struct client_packet *packet);

@@ -40,9 +40,9 @@ void interest_index_begin(struct interest_index *index, const struct world_view 
     index->crowded = intervals_fit && replicating > CROWD_OBSERVERS;
 }
 
-static uint32_t add_group(struct interest_index *index)
+static uint32_t add_group(struct interest_index *index, uint64_t key)
 {
-    array_push(&index->groups, (struct interest_group){.last_observer = NO_INDEX});
+    array_push(&index->groups, (struct interest_group){.key = key, .last_observer = NO_INDEX});
     return (uint32_t)index->groups.count - 1;
 }
 
@@ -50,13 +50,13 @@ uint32_t interest_index_want(struct interest_index *index, enum disclosure discl
 {
     if (disclosure == DISCLOSURE_ALL) {
         if (index->everyone == NO_INDEX)
-            index->everyone = add_group(index);
+            index->everyone = add_group(index, key);
         return index->everyone;
     }
     struct id_map *map = disclosure == DISCLOSURE_TEAM ? &index->by_team : &index->by_target;
     uint32_t group = id_map_find(map, key);
     if (group == NO_INDEX) {
-        group = add_group(index);
+        group = add_group(index, key);
         id_map_put(map, key, group);
     }
     return group;
@@ -92,11 +92,25 @@ static uint32_t group_in(const struct id_map *map, uint64_t key)
     return key != 0 && map->count > 0 ? id_map_find(map, key) : NO_INDEX;
 }
 
+static const bool *list_wanted_targets(struct interest_index *index,
+                                       const struct world_view *world_view)
+{
+    memset(index->wanted.items, 0, world_view_slot_count(world_view));
+    array_for(group, &index->groups) {
+        uint32_t slot = world_view_find(world_view, group->key);
+        if (slot != NO_INDEX)
+            index->wanted.items[slot] = true;
+    }
+    return index->wanted.items;
+}
+
 /* Which entities some group is about, so that beliefs about the others are never read. */
 static const bool *list_wanted(struct interest_index *index, const struct world_view *world_view)
 {
     uint32_t slots = world_view_slot_count(world_view);
     array_reserve(&index->wanted, slots);
+    if (index->by_team.count == 0)
+        return list_wanted_targets(index, world_view);
     for (uint32_t slot = 0; slot < slots; slot++) {
         struct entity_view entity;
         index->wanted.items[slot] = world_view_entity(world_view, slot, &entity) &&
@@ -145,7 +159,8 @@ static void lay_out_groups(struct interest_index *index)
     uint32_t disclosed = 0;
     array_for(group, &index->groups) {
         struct interest_group counted = *group;
-        *group = (struct interest_group){.first = entries,
+        *group = (struct interest_group){.key = counted.key,
+                                         .first = entries,
                                          .min = {INFINITY, INFINITY, INFINITY},
                                          .max = {-INFINITY, -INFINITY, -INFINITY},
                                          .next_disclosed = disclosed,

@@ -35,6 +35,7 @@ struct interest_entry {
 /* The beliefs about one target, one team or everyone. Its entries are in order of observer id. The
  * group of everyone has each observer, even one with no beliefs. */
 struct interest_group {
+    uint64_t key;          /* its target or team */
     uint32_t first, count; /* in the index's `entries` */
     struct vec3 min, max;  /* a box round the positions of its beliefs */
     uint32_t next_disclosed, belief_count, last_observer; /* for the sort */

@@ -12,7 +12,7 @@
 #define COMMON_FIELDS                                                                              \
     {.name = "notice_tags", .kind = FIELD_TEXTS}, NUMBER("replication.enabled", 1),                \
         NUMBER("replication.interval_s", 0.1), NUMBER("replication.min_confidence", 0.005),        \
-        NUMBER("replication.confidence_delta", 0.01)
+        NUMBER("replication.confidence_delta", 0.01), NUMBER("replication.early", 1)
 
 /* A slow leak lets a faint view add up, and long half-lives give time to walk over and look. */
 #define LIVING_MEMORY                                                                              \

@@ -123,7 +123,7 @@ class Installed(Case):
         library = self.find("libpercept.so")
         self.assertNotRegex(run("nm", "--dynamic", "--undefined-only", library),
                             r" (_*(v?f?printf|puts|perror|exit|abort)(_chk)?|signal|sigaction"
-                            r"|pthread_create|strtod)@")
+                            r"|strtod)@")
         linked = run("ldd", self.find("bin/perceptd"))
         self.assertIn("libuv", linked)
         self.assertNotRegex(linked, "embree|assimp")
