@@ -98,6 +98,7 @@ static const struct column motion_columns[] = {
     MOTION("speed_mps", speed_mps, DOUBLE, 0, 1000),
     MOTION("step_m", step_m, DOUBLE, 0, 1e7),
     MOTION("step_us", step_us, I64, 0, TIME_LIMIT_US),
+    MOTION("run_us", run_us, I64, 0, TIME_LIMIT_US),
     MOTION("measured_us", measured_us, I64, MOMENT),
     MOTION("moved_us", moved_us, I64, MOMENT),
 };

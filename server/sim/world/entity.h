@@ -66,6 +66,7 @@ struct motion {
     double speed_mps;
     double step_m; /* how far the last frame moved it, in `step_us` */
     int64_t step_us, measured_us, moved_us;
+    int64_t run_us; /* how long it had been moving, by `moved_us` */
 };
 
 struct subscription;

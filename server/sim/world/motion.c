@@ -16,9 +16,12 @@ static void measure(struct motion *motion, struct vec3 at, int64_t time_us)
     motion->step_m = vec3_distance(at, motion->at);
     motion->step_us = time_us - motion->measured_us;
     if (motion->step_m > 0) {
-        int64_t taken_us =
-            motion->moved_us > 0 && still_us <= POSE_GAP_US ? still_us : motion->step_us;
+        bool goes_on =
+            motion->moved_us > 0 && still_us <= greater(POSE_GAP_US, (double)motion->step_us);
+        int64_t taken_us = goes_on ? still_us : motion->step_us;
+        motion->run_us = goes_on ? motion->run_us + taken_us : taken_us;
         double speed_mps = motion->step_m * 1e6 / (double)taken_us;
+        motion->step_us = taken_us;
         motion->speed_mps = speed_mps > TELEPORT_MPS ? 0 : speed_mps;
         motion->moved_us = time_us;
     } else if (still_us >= POSE_GAP_US) {
@@ -44,7 +47,7 @@ void motion_commit(struct world *world)
         }
         measure(motion, entity->at, world->time_us);
         motion->is_fast = motion->step_m * 1e6 * needs->interval_per_step > (double)motion->step_us;
-        if (motion->is_fast)
+        if (motion->is_fast && world->broad_phase.sought_groups >> entity->group & 1)
             grid_add(&all->fast, world_slot(world, entity), entity_middle(entity), entity->reach_m);
     }
     grid_build(&all->fast);
@@ -54,6 +57,7 @@ bool motion_passed_step(const struct motion *motion, int64_t since_us, double st
 {
     if (!motion->is_fast)
         return false;
+    since_us = since_us < motion->run_us ? since_us : motion->run_us;
     double steps_per_us = motion->step_m / step_m / (double)motion->step_us;
     return floor(steps_per_us * (double)since_us) >
            floor(steps_per_us * greater(0, (double)(since_us - motion->step_us)));

@@ -14,6 +14,6 @@ struct world_motion {
 
 void motion_commit(struct world *world);
 
-/* Whether the last frame took the entity past another multiple of `step_m`, counted from where it
- * would have been `since_us` ago at the same speed. */
+/* Whether the last frame took the entity past another multiple of `step_m`. That is counted, at its
+ * present speed, from `since_us` ago or from when it began to move, whichever is later. */
 bool motion_passed_step(const struct motion *motion, int64_t since_us, double step_m);

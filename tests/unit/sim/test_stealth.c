@@ -197,6 +197,23 @@ Test(sight_times, hold_for_any_threshold_leak_and_time)
     }
 }
 
+Test(max_step, samples_a_long_step_at_once_and_leaves_a_short_one)
+{
+    struct sim_stage stage = open_guard("sight.interval_s=3600 sight.max_step_m=1");
+    give(&stage, "entity id=2 team=2 at=8,0,0");
+    step(&stage, 0);
+    for (int second = 1; second < 9; second++) {
+        step(&stage, second - 0.03);
+        give(&stage, "entity id=2 at=8,0,%g", second % 2 * 0.9);
+        step(&stage, second);
+        cr_assert_eq(stage.result.stats.active_senses, 0);
+    }
+    give(&stage, "entity id=2 at=8,0,-1.1");
+    step(&stage, 8.03);
+    cr_assert_eq(stage.result.stats.active_senses, 1);
+    stage_close(&stage);
+}
+
 Test(cap, stops_a_rise_and_never_pulls_confidence_down_faster_than_the_leak)
 {
     struct sim_stage stage = open_guard("hearing.cap=0.3 hearing.gain=5 hearing.interval_s=0");
