@@ -263,17 +263,26 @@ static bool meets_a_correction(const struct item *item)
 {
     static const char *const fields[] = {"points", "touch.enabled"};
     bool meets =
-        strcmp(item->verb, "occluder") == 0 && field_find(item->fields, item->field_count, "owner");
+        strcmp(item->verb, "sound") == 0 || (strcmp(item->verb, "occluder") == 0 &&
+                                             field_find(item->fields, item->field_count, "owner"));
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         meets |= field_find(item->fields, item->field_count, fields[i]) != NULL;
     return meets;
 }
 
-/* No squad reports, touch, points off the axis or owned occluders. With no leak, a belief that was
- * tracked cannot fade while it still has contact. */
-static void avoid_corrections(const struct sim_match *match, struct sim_stage *stage)
+/* No squad reports, touch, points off the axis or owned occluders, and sounds start well above the
+ * walls. With no leak, a belief that was tracked cannot fade while it still has contact. */
+static void avoid_corrections(struct sim_match *match, struct sim_stage *stage)
 {
     array_keep(&stage->items, item, !meets_a_correction(item));
+    for (size_t i = 0, count = stage->items.count; i < count; i++) {
+        struct item item = stage->items.items[i];
+        if (field_find(item.fields, item.field_count, "passive_db"))
+            give(stage, "entity id=%u eye_height_m=6", (unsigned)item_id(&item));
+    }
+    struct dice dice = roll(match);
+    give(stage, "sound source=%u at=%.3f,6,%.3f loudness_db=%u", dice.a % 2 * dice.b, dice.x,
+         dice.z, 40 + dice.few);
     if (match->frame == 0)
         give(stage, "profile name=guard squad.range_m=0 touch.enabled=0 belief.leak_per_s=0");
 }

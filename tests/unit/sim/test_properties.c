@@ -218,6 +218,50 @@ Test(same_events, as_on_every_other_machine)
     cr_assert_eq(hash, UINT64_C(0xea4436a6d242686d), "it is now %#llx", (unsigned long long)hash);
 }
 
+/* Leaves out what has only been added since: warnings, custom senses' tags and new members. */
+static uint64_t hash_as_first_release(uint64_t hash, const struct event *event)
+{
+    bool is_custom = event->kind == EVENT_SENSE && strcmp(event->text, "scent") == 0;
+    struct event old = {.time_us = event->time_us,
+                        .observer = event->observer,
+                        .target = event->target,
+                        .emitter = event->emitter,
+                        .position = event->position,
+                        .value = event->value,
+                        .text = event->kind == EVENT_STATE ? NULL : event->text,
+                        .extra = is_custom ? NULL : event->extra,
+                        .kind = event->kind,
+                        .phase = event->phase,
+                        .reason = event->reason,
+                        .state = event->state,
+                        .threat = event->threat,
+                        .awareness = event->awareness};
+    return events_hash(hash, &old, event->kind != EVENT_WARNING);
+}
+
+static uint64_t play_uncorrected(unsigned seed)
+{
+    struct sim_match match = {seed, MATCH_UNCORRECTED | seed};
+    struct sim_stage stage = stage_open((struct sim_options){0});
+    uint64_t hash = 0;
+    while (match.frame < FRAMES) {
+        match_step(&match, &stage);
+        for (size_t i = 0; i < stage.result.event_count; i++)
+            hash = hash_as_first_release(hash, &stage.result.events[i]);
+    }
+    stage_close(&stage);
+    return hash;
+}
+
+/* Release 1.0.0 gave these hashes for the same frames, so they must never be updated. */
+Test(same_events, as_the_first_release_but_for_the_corrections)
+{
+    static const uint64_t hashes[] = {0x68ebce16a97253a3, 0x6c8b189de4fe7e56, 0x592c1c1837318c55,
+                                      0xdda6402a7959b213};
+    for (unsigned seed = 1; seed <= COUNT_OF(hashes); seed++)
+        cr_assert_eq(play_uncorrected(seed), hashes[seed - 1], "seed %u", seed);
+}
+
 /* Checks one pair's explanation against the events, and gives how many senses were active. */
 static size_t check_explanation(struct sim_stage *stage, const struct pairing_log *log,
                                 uint64_t observer, uint64_t named)
