@@ -4,4 +4,4 @@ sim_sources += files(
   'assert.c', 'coordinates.c',
   'error.c', 'exact_math.c', 'facts.c', 'field.c', 'format.c', 'id_map.c',
   'json_reader.c', 'json_writer.c', 'memory.c',
-  'setting_value.c', 'settings.c', 'text.c', 'workers.c')
+  'setting_value.c', 'settings.c', 'text.c', 'text_pool.c', 'workers.c')

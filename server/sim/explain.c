@@ -1,5 +1,6 @@
 /* Why an observer does or does not know of a target. Each sense explains itself through the very
  * code with which it senses; this adds what the runner and the belief make of that. */
+#include "sim/explain_causes.h"
 #include "sim/state.h"
 
 struct explained_pair {
@@ -93,6 +94,21 @@ static void explain_sample(const struct pair_inquiry *inquiry, struct sense_cont
                          active ? "end" : "begin", deferred ? ", which waits for rays" : "");
 }
 
+static const struct past_instant *past_instant_of(const struct pair_inquiry *inquiry,
+                                                  const char *cause)
+{
+    const struct sim *sim = inquiry->sim;
+    const struct mind *mind = &sim->minds.items[world_slot(&sim->world, inquiry->observer)];
+    return explained_instant(mind, mind_find(mind, inquiry->slot), cause);
+}
+
+static bool is_sensed_now(const struct pair_inquiry *inquiry, struct sense_context *context,
+                          const struct channel *channel)
+{
+    return channel->sense->gather && inquiry->target &&
+           senses_judge(context, channel, inquiry->slot, NULL).sample.strength > 0;
+}
+
 static void explain_sense(const struct pair_inquiry *inquiry, struct channel *channel,
                           struct fact *why)
 {
@@ -106,16 +122,21 @@ static void explain_sense(const struct pair_inquiry *inquiry, struct channel *ch
     }
     struct sense_context context =
         senses_context(senses, senses->main_thread, inquiry->observer, channel);
+    const struct past_instant *past = past_instant_of(inquiry, channel->name);
     bool steady = channel_detection(channel, inquiry->slot) != NULL;
     if (!steady && channel->sense->explain_instant &&
         channel->sense->explain_instant(&context, inquiry->target, &unsensed, why)) {
         note_verdict(why, &unsensed);
         facts_bool(why, "instant", true);
+    } else if (past && !steady && !is_sensed_now(inquiry, &context, channel)) {
+        explain_past_instant(context.world, past, why);
     } else if (channel->sense->gather && inquiry->target) {
         explain_sample(inquiry, &context, channel, why);
     } else {
         facts_bool(why, "sensed", false);
-        facts_text(why, "text", inquiry->target ? "it comes only as instants" : "nothing to sense");
+        facts_text(why, "text",
+                   inquiry->target ? "none from this target that it remembers"
+                                   : "nothing to sense");
     }
 }
 
@@ -186,6 +207,18 @@ static const char *explain_belief(const struct pair_inquiry *inquiry, struct fac
                         seconds(next_us - world->time_us));
 }
 
+/* Reports come through no sense of the observer's own, but are told as one. */
+static void explain_reports(const struct pair_inquiry *inquiry, struct fact *senses)
+{
+    const struct past_instant *report = past_instant_of(inquiry, SQUAD_SENSE);
+    if (!report)
+        return;
+    struct fact *why = facts_map(senses, SQUAD_SENSE);
+    explain_past_instant(&inquiry->sim->world, report, why);
+    struct fact *line = facts_find(why, "text");
+    line->text = arena_format(why->arena, SQUAD_SENSE ": %s", line->text);
+}
+
 static bool answer_explain(struct sim *sim, const struct item *item, struct sim_answer *answer,
                            struct error *error)
 {
@@ -219,6 +252,8 @@ static bool answer_explain(struct sim *sim, const struct item *item, struct sim_
             facts_text(why, "text", "%s: %s", channel->name,
                        facts_find(why, "sensed")->number != 0 ? "sensed" : "not sensed");
     }
+    explain_reports(&inquiry, senses);
+    explain_causes(world, mind, index, root);
     return true;
 }
 

@@ -78,6 +78,7 @@ static void take_stimulus(struct sim *sim, struct stimulus *stimulus)
 static bool apply(struct sim *sim, const struct action *action, const struct item *item,
                   struct error *error)
 {
+    memory_check_run();
     if (action->world)
         return action->world->apply(&sim->world, item, error);
     if (action->command)

@@ -7,5 +7,6 @@ subdir('summaries')
 subdir('checkpoint')
 sim_sources += files(
   'catalog.c', 'commands.c', 'disguises.c',
-  'explain.c', 'items.c', 'parallel_for.c', 'queries.c', 'reconcile.c',
+  'explain.c', 'explain_causes.c', 'belief_limit.c',
+  'items.c', 'parallel_for.c', 'queries.c', 'reconcile.c',
   'sim.c', 'validate.c')

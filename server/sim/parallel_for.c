@@ -27,6 +27,7 @@ static void run_batch(const struct observer_job *job, const uint32_t *observers,
 {
     struct sim *sim = job->sim;
     struct sim_thread *thread = &sim->threads[worker];
+    memory_check_run();
     if (job->prepare)
         job->prepare(sim, thread, observers, count);
     for (size_t i = 0; i < count; i++) {

@@ -30,6 +30,7 @@ static void thread_free(struct sim_thread *thread)
     array_free(&thread->sensors.near);
     array_free(&thread->sensors.ids);
     array_free(&thread->reporters);
+    array_free(&thread->overfull);
 }
 
 static void link_profile(struct resolved_profile *profile)
@@ -100,6 +101,7 @@ void sim_destroy(struct sim *sim)
     array_free(&sim->item_actions);
     id_map_free(&sim->held_back);
     arena_free(&sim->answer_arena);
+    text_pool_free(&sim->loaded_causes);
     squads_free(&sim->squads);
     senses_free(&sim->senses);
     world_free(&sim->world);
@@ -200,6 +202,8 @@ static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observ
         sensors_update(&sim->sensors.items[observer], entity, &thread->sensors, &thread->outbox);
     if (mind->reports_now)
         array_push(&thread->reporters, observer);
+    if (mind->beliefs.count > sim->world.belief_share)
+        array_push(&thread->overfull, observer);
     thread->beliefs += mind->beliefs.count;
     array_for(channel, &sim->senses.perceivers.items[observer].channels)
         thread->active_senses += channel->detections.count;
@@ -279,6 +283,7 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
 
     share_rays(sim);
     for_each_observer(sim, gather_batch, perceive);
+    limit_beliefs(sim);
     send_squad_reports(sim);
     return end_frame(sim);
 }

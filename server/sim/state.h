@@ -44,6 +44,7 @@ struct sim_thread {
     struct sense_thread senses;
     struct sensor_scratch sensors;
     slot_array reporters; /* minds with something for their squads */
+    slot_array overfull;  /* minds with more than their share of beliefs */
     size_t beliefs, active_senses;
     const uint32_t *turn,
         *last_turn; /* the observer in hand, and the last of this thread's share */
@@ -57,8 +58,9 @@ struct sim {
     mind_array minds;                 /* by slot */
     struct squads squads;
     uint64_t frame_count;
-    bool warned_misplaced;
-    bool impressions_changed; /* since the last commit */
+    bool warned_misplaced, warned_of_beliefs;
+    struct text_pool loaded_causes; /* the names that a checkpoint gave its beliefs */
+    bool impressions_changed;       /* since the last commit */
 
     struct catalog catalog;
     struct action actions[CATALOG_MAX]; /* in the catalog's order */
@@ -105,6 +107,9 @@ void sim_say(struct sim *sim, enum event_kind kind, size_t item, const char *mes
 void sim_commit(struct sim *sim);
 /* Hands a thread's observations to the mind that they are for. */
 void sim_take_observations(struct sim *sim, struct sense_thread *thread, uint32_t observer);
+
+/* belief_limit.c: drops the least pressing beliefs of the threads' overfull minds. */
+void limit_beliefs(struct sim *sim);
 
 /* parallel_for.c: runs a task for every observer, on the workers, and adds their events by slot.
  * Observers go in batches; `prepare`, which may be NULL, comes before each batch and makes no

@@ -136,6 +136,8 @@ json_t *line_from_event(const struct event *event, enum coordinates coordinates)
     json_object_set_new(line, "observer", line_id(event->observer));
     if (event->kind != EVENT_AWARENESS && event->kind != EVENT_SENSOR)
         add_target(line, event);
+    if (event->kind == EVENT_STATE && event->text && event->text[0])
+        set_text(line, "cause", event->text);
     if (event->kind == EVENT_SENSE)
         add_sense(line, event, coordinates);
     else if (event->kind == EVENT_STATE)

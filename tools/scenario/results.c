@@ -40,7 +40,7 @@ json_t *result_line(const percept_event *event)
                                 .ids = event->ids,
                                 .id_count = event->id_count};
     struct event plain = event_of(event);
-    plain.text = event->name;
+    plain.text = event_has_cause(&plain) ? event->cause : event->name;
     plain.extra = &extra;
     return line_from_event(&plain, AS_THEY_ARE);
 }

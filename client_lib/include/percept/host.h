@@ -232,6 +232,8 @@ typedef struct percept_event {
     const void *bytes; /* relayed, or a checkpoint */
     size_t byte_count;
     uint32_t place; /* for target 0: which of the observer's places, from 1; else 0 */
+    /* What brought a belief to its state: a sense's name, "squad", "command" or "time". */
+    const char *cause;
 } percept_event;
 
 /* Sends and receives, and reconnects if it must. Waits up to `timeout_ms` for the results of all

@@ -11,7 +11,8 @@ percept_event percept_event_blank(percept_event_kind kind, int64_t time_us)
                            .contact = {NAN, NAN, NAN},
                            .level_db = NAN,
                            .name = "",
-                           .text = ""};
+                           .text = "",
+                           .cause = ""};
 }
 
 bool percept_events_valid(const HostLink__Events *events)
@@ -29,6 +30,9 @@ bool percept_events_valid(const HostLink__Events *events)
             return false;
     for (size_t i = 0; i < count; i++)
         if (events->name_indices[i] >= events->n_names)
+            return false;
+    for (size_t i = 0; i < events->n_cause_indices; i++)
+        if (events->cause_indices[i] >= events->n_names)
             return false;
     return events->n_positions == 3 * count;
 }
@@ -69,6 +73,7 @@ bool percept_events_next(struct event_reader *reader, percept_event *event)
     event->awareness = (percept_awareness)events->awareness.data[i];
     event->seen = events->seen.data[i] != 0;
     event->place = i < events->places.len ? events->places.data[i] : 0;
+    event->cause = i < events->n_cause_indices ? events->names[events->cause_indices[i]] : "";
     event->value = events->values[i];
     memcpy(event->position, events->positions + 3 * i, sizeof event->position);
     event->name = events->names[events->name_indices[i]];

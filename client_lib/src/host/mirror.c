@@ -223,6 +223,7 @@ static void announce(const struct mirror_entry *entry, struct host_inbox *inbox,
         event.reason = PERCEPT_REASON_DISABLED;
     } else if (entry->kind == PERCEPT_EVENT_STATE) {
         event.state = PERCEPT_STATE_EXPIRED;
+        event.cause = "command";
     }
     percept_inbox_add(inbox, &event);
 }

@@ -11,6 +11,8 @@ enum {
     SNAPSHOT_VERSION = 1,
     LIST_BYTES_MAX = 3 << 20, /* for each list; what does not fit is counted as omitted */
     SOUNDS_MAX = 2000,
+    INSTANT_SHOWN_US = 1200000,
+    TRAIL_MARKS_SHOWN = 8192, /* the newest */
     BELIEFS_SHOWN = 3,
     FOCUS_BELIEFS_SHOWN = 32,
     FAN_RAYS_MAX = 192,
@@ -82,6 +84,8 @@ static void write_beliefs(byte_array *json, belief_view_array *beliefs, size_t m
         write_number(json, "confidence", best->confidence, 3);
         write_text(json, "state", state_names[best->state]);
         write_bool(json, "seen", best->seen);
+        if (best->cause)
+            write_text(json, "cause", best->cause);
         if (best->place != 0)
             write_number(json, "place", best->place, 0);
         if (best->is_clue)
@@ -285,6 +289,51 @@ static void write_sounds(struct snapshot *snapshot)
     write_close(json, ']');
 }
 
+static void write_instant(byte_array *json, const struct instant_view *instant, int64_t age_us)
+{
+    write_open(json, NULL, '{');
+    write_number(json, "age_s", (double)age_us / 1e6, 3);
+    write_text(json, "sense", instant->sense);
+    write_id(json, "observer", instant->observer);
+    write_id(json, "target", instant->target);
+    write_vector(json, "from", instant->from);
+    write_vector(json, "to", instant->to);
+    write_close(json, '}');
+}
+
+/* Sounds have a list of their own, and a command comes from nowhere. */
+static void write_instants(struct snapshot *snapshot)
+{
+    const struct world_view *world_view = snapshot->world_view;
+    int64_t now_us = world_view_time_us(world_view);
+    struct instant_view instant;
+    open_list(snapshot, "instants");
+    for (uint32_t slot = 0; slot < world_view_slot_count(world_view); slot++)
+        for (size_t i = 0; world_view_instant(world_view, slot, i, &instant); i++)
+            if (now_us - instant.time_us <= INSTANT_SHOWN_US &&
+                strcmp(instant.sense, "hearing") != 0 &&
+                strcmp(instant.sense, CAUSE_COMMAND) != 0 && has_room(snapshot))
+                write_instant(snapshot->json, &instant, now_us - instant.time_us);
+    write_close(snapshot->json, ']');
+}
+
+static void write_trails(struct snapshot *snapshot)
+{
+    byte_array *json = snapshot->json;
+    struct trail_view mark;
+    open_list(snapshot, "trails");
+    for (size_t i = 0; i < TRAIL_MARKS_SHOWN && world_view_trail(snapshot->world_view, i, &mark);
+         i++) {
+        write_open(json, NULL, '{');
+        write_text(json, "sense", mark.sense);
+        write_vector(json, "at", mark.at);
+        write_number(json, "radius_m", mark.radius_m, 3);
+        write_number(json, "strength", mark.strength, 3);
+        write_close(json, '}');
+    }
+    write_close(json, ']');
+}
+
 static void write_axes(byte_array *json, enum coordinates coordinates)
 {
     static const struct vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -306,6 +355,8 @@ void snapshot_write(const struct world_view *world_view, const struct snapshot_r
     write_scenery(&snapshot);
     write_lights(&snapshot);
     write_sounds(&snapshot);
+    write_instants(&snapshot);
+    write_trails(&snapshot);
     write_number(json, "omitted", (double)snapshot.omitted, 0);
     write_close(json, '}');
     array_free(&snapshot.beliefs);

@@ -154,6 +154,17 @@ static HostLink__Events *make_columns(struct arena *arena, size_t count)
     return wire;
 }
 
+/* A cause has a column of its own, since earlier programs expect such an event to have no name. */
+static void move_to_causes(struct event_writer *writer, HostLink__Events *wire, size_t row)
+{
+    if (wire->n_cause_indices == 0) {
+        wire->n_cause_indices = writer->events.count;
+        wire->cause_indices = arena_alloc(&writer->arena, writer->events.count, sizeof(uint32_t));
+    }
+    wire->cause_indices[row] = writer->name_indices.items[row];
+    writer->name_indices.items[row] = 0;
+}
+
 HostLink__Events *events_finish(struct event_writer *writer)
 {
     HostLink__Events *wire = make_columns(&writer->arena, writer->events.count);
@@ -170,6 +181,8 @@ HostLink__Events *events_finish(struct event_writer *writer)
             wire->places = binary(arena_alloc(&writer->arena, wire->kinds.len, 1), wire->kinds.len);
         if (event->place != 0)
             wire->places.data[i] = event->place;
+        if (event_has_cause(event))
+            move_to_causes(writer, wire, i);
         wire->times_us[i] = event->time_us;
         wire->observers[i] = event->observer;
         wire->targets[i] = event->target;

@@ -91,6 +91,7 @@ static bool plan_report(struct mind *mind, struct belief *belief,
     }
     if (belief->report_us <= time_us) {
         belief->reports_now = mind->reports_now = true;
+        belief->reports_first = belief->report_us < 0;
         bool on_time =
             belief->report_us >= 0 && belief->report_us + mind->report_interval_us > time_us;
         belief->report_us = (on_time ? belief->report_us : time_us) + mind->report_interval_us;

@@ -53,13 +53,15 @@ struct belief {
     bool active, precise, seen; /* some sense is active; a precise one is; sight is */
     bool noticed;               /* the target passed the affiliation when last looked at */
     bool has_hurt;
-    bool bounded;      /* evidence sets a floor or a ceiling */
-    bool told;         /* the host was sent a state event, so it must get the final one */
-    bool reports_now;  /* to the squad, in this frame */
-    bool was_tracked;  /* and the game has not set its confidence or a ceiling since */
-    uint8_t place;     /* among the beliefs about target 0, from 1; else 0 */
-    double cap;        /* above it, the active senses add nothing; 0 for none */
-    double extra_gain; /* from the observer's alert */
+    bool bounded;       /* evidence sets a floor or a ceiling */
+    bool told;          /* the host was sent a state event, so it must get the final one */
+    bool reports_first; /* that report is its first since it detected the target */
+    bool has_instants;  /* the mind remembers one for it */
+    bool reports_now;   /* to the squad, in this frame */
+    bool was_tracked;   /* and the game has not set its confidence or a ceiling since */
+    uint8_t place;      /* among the beliefs about target 0, from 1; else 0 */
+    double cap;         /* above it, the active senses add nothing; 0 for none */
+    double extra_gain;  /* from the observer's alert */
 
     struct vec3 position;
     int64_t position_us; /* when that was observed, by this observer or a mate */
@@ -72,6 +74,10 @@ struct belief {
     double harm;
     int64_t harm_us;
     uint64_t target;
+    /* For explanations. The names last as long as the world, and are NULL for none. */
+    const char *sense;      /* the steady sense that raises it most, or last did */
+    int64_t sense_ended_us; /* when steady senses last stopped raising it */
+    const char *state_cause;
     struct clue clue; /* as last sensed */
 };
 

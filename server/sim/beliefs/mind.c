@@ -120,6 +120,8 @@ struct event belief_event(const struct mind *mind, size_t index, enum event_kind
                           .target = belief->target,
                           .position = belief->position,
                           .value = confidence,
+                          .text = kind == EVENT_STATE || kind == EVENT_BELIEF ? belief->state_cause
+                                                                              : NULL,
                           .state = belief->state,
                           .threat = belief->threat,
                           .place = belief->place};
@@ -148,6 +150,7 @@ static void drop(struct mind *mind, size_t index, int64_t time_us, struct event_
 {
     clear_threat(mind, index, time_us, outbox);
     drop_bounds(mind, index, NEVER_US);
+    causes_forget(mind, index);
     if (mind->alert.is_held)
         mind->alert.due_us = 0;
     ASSERT(mind->level_counts[mind->beliefs.items[index].counted] > 0);
@@ -157,13 +160,14 @@ static void drop(struct mind *mind, size_t index, int64_t time_us, struct event_
     mind->review_at = 0;
 }
 
-static void enter(struct mind *mind, size_t index, enum state state, double confidence,
-                  int64_t time_us, struct event_outbox *outbox)
+static void enter(struct mind *mind, size_t index, enum state state, const char *cause,
+                  double confidence, int64_t time_us, struct event_outbox *outbox)
 {
     struct belief *belief = &mind->beliefs.items[index];
     if (state == STATE_EXPIRED)
         clear_threat(mind, index, time_us, outbox);
     belief->state = (uint8_t)state;
+    belief->state_cause = cause;
     belief->entered_us = time_us;
     belief->was_tracked |= state == STATE_TRACKED;
     struct event event = belief_event(mind, index, EVENT_STATE, confidence, time_us);
@@ -186,8 +190,21 @@ static double expire_bounds(struct belief *belief, struct confidence_bounds *bou
     return belief->start;
 }
 
-/* Applies the state rules to a belief at its wake time. This may drop the belief. */
-static void apply_rules(struct mind *mind, size_t index, struct event_outbox *outbox)
+/* The cause of a change that no instant brought: what raised the belief, or else time. */
+static const char *gradual_cause(const struct mind *mind, size_t index, enum state next,
+                                 int64_t time_us)
+{
+    enum state state = mind->beliefs.items[index].state;
+    bool rises = next == STATE_TRACKED || (next == STATE_DETECTED && state != STATE_TRACKED) ||
+                 (next == STATE_SUSPECTED && state != STATE_DETECTED);
+    const char *cause = rises ? causes_latest_rise(mind, index, time_us).cause : NULL;
+    return cause ? cause : CAUSE_TIME;
+}
+
+/* Applies the state rules to a belief at its wake time. This may drop the belief. `cause` is the
+ * instant that woke it, or NULL. */
+static void apply_rules(struct mind *mind, size_t index, const char *cause,
+                        struct event_outbox *outbox)
 {
     struct belief_key *key = &mind->keys.items[index];
     struct belief *belief = &mind->beliefs.items[index];
@@ -202,7 +219,8 @@ static void apply_rules(struct mind *mind, size_t index, struct event_outbox *ou
     }
     for (enum state next; (next = belief_next_state(belief, mind->settings, &bounds, confidence,
                                                     time_us)) != belief->state;)
-        enter(mind, index, next, confidence, time_us, outbox);
+        enter(mind, index, next, cause ? cause : gradual_cause(mind, index, next, time_us),
+              confidence, time_us, outbox);
     if (belief->state == STATE_EXPIRED || belief_has_faded(belief, &bounds, confidence, time_us)) {
         drop(mind, index, time_us, outbox);
         return;
@@ -227,7 +245,7 @@ void mind_advance(struct mind *mind, int64_t time_us, struct event_outbox *outbo
     for (size_t index = 0; index < mind->keys.count;) {
         int64_t own_us = mind->keys.items[index].wake_us;
         if (own_us <= time_us) {
-            apply_rules(mind, index, outbox);
+            apply_rules(mind, index, NULL, outbox);
             continue;
         }
         wake_us = own_us < wake_us ? own_us : wake_us;
@@ -342,6 +360,10 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
             change_cap(mind, index, cap, time_us);
         bool differs = belief->rate != seen->rate || belief->active != seen->any_active ||
                        belief->precise != seen->any_precise;
+        if (seen->sense)
+            belief->sense = seen->sense;
+        else if (belief->rate > 0)
+            belief->sense_ended_us = time_us;
         belief->rate = seen->rate;
         if (differs && !try_update_rate(mind, index, seen, time_us))
             mind_wake_belief(mind, index, time_us);
@@ -352,14 +374,15 @@ void mind_observe(struct mind *mind, const struct observation *observations, siz
     }
 }
 
-static void set_confidence(struct mind *mind, size_t index, double confidence, int64_t time_us,
-                           struct event_outbox *outbox)
+static void set_confidence(struct mind *mind, size_t index, struct past_instant instant,
+                           double before, double confidence, struct event_outbox *outbox)
 {
     struct confidence_bounds bounds = mind_bounds(mind, index);
-    belief_restart(&mind->beliefs.items[index], clamp(confidence, bounds.floor, bounds.ceiling),
-                   time_us);
-    mind_wake_belief(mind, index, time_us);
-    apply_rules(mind, index, outbox);
+    confidence = clamp(confidence, bounds.floor, bounds.ceiling);
+    causes_remember(mind, index, instant, before, confidence);
+    belief_restart(&mind->beliefs.items[index], confidence, instant.time_us);
+    mind_wake_belief(mind, index, instant.time_us);
+    apply_rules(mind, index, instant.cause, outbox);
 }
 
 void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int64_t time_us,
@@ -383,8 +406,14 @@ void mind_apply_stimulus(struct mind *mind, const struct stimulus *stimulus, int
         belief->harm_us = time_us;
         belief->has_hurt = true;
     }
-    set_confidence(mind, index, lesser(confidence, greater(before, stimulus->most)), time_us,
-                   outbox);
+    struct past_instant instant = {.cause = stimulus->sense,
+                                   .emitter = stimulus->emitter,
+                                   .time_us = time_us,
+                                   .strength = stimulus->strength,
+                                   .position = stimulus->position,
+                                   .is_clue = stimulus->subject.clue != NULL};
+    set_confidence(mind, index, instant, before,
+                   lesser(confidence, greater(before, stimulus->most)), outbox);
 }
 
 static size_t find_or_place(struct mind *mind, const struct command_target *about, int64_t time_us)
@@ -400,13 +429,22 @@ static size_t find_or_place(struct mind *mind, const struct command_target *abou
     return index;
 }
 
+static struct past_instant command_at(const struct belief *belief, double value, int64_t time_us)
+{
+    return (struct past_instant){.cause = CAUSE_COMMAND,
+                                 .time_us = time_us,
+                                 .strength = value,
+                                 .position = belief->position};
+}
+
 void mind_set_confidence(struct mind *mind, const struct command_target *about, double confidence,
                          int64_t time_us, struct event_outbox *outbox)
 {
     size_t index = find_or_place(mind, about, time_us);
     keep_contact(&mind->beliefs.items[index], time_us + COMMAND_CONTACT_US, false, true);
     mind->beliefs.items[index].was_tracked = false;
-    set_confidence(mind, index, confidence, time_us, outbox);
+    set_confidence(mind, index, command_at(&mind->beliefs.items[index], confidence, time_us),
+                   mind_confidence(mind, index, time_us), confidence, outbox);
 }
 
 bool mind_set_bound(struct mind *mind, const struct command_target *about, struct bound bound,
@@ -433,16 +471,30 @@ bool mind_set_bound(struct mind *mind, const struct command_target *about, struc
     array_for(held, &mind->bounds)
         bounded |= is_bound_on(mind, index, held);
     mind->beliefs.items[index].bounded = bounded;
-    set_confidence(mind, index, confidence, time_us, outbox);
+    double floor = is_set(bound.floor) ? bound.floor : 0;
+    set_confidence(mind, index, command_at(&mind->beliefs.items[index], floor, time_us), confidence,
+                   confidence, outbox);
     return true;
+}
+
+static void expire(struct mind *mind, size_t index, const char *cause, int64_t time_us,
+                   struct event_outbox *outbox)
+{
+    /* To the host, an undetected target is already gone. */
+    if (mind->beliefs.items[index].state != STATE_UNDETECTED)
+        enter(mind, index, STATE_EXPIRED, cause, mind_confidence(mind, index, time_us), time_us,
+              outbox);
+    drop(mind, index, time_us, outbox);
 }
 
 void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox)
 {
-    /* To the host, an undetected target is already gone. */
-    if (mind->beliefs.items[index].state != STATE_UNDETECTED)
-        enter(mind, index, STATE_EXPIRED, mind_confidence(mind, index, time_us), time_us, outbox);
-    drop(mind, index, time_us, outbox);
+    expire(mind, index, CAUSE_COMMAND, time_us, outbox);
+}
+
+void mind_evict(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox)
+{
+    expire(mind, index, CAUSE_TIME, time_us, outbox);
 }
 
 void mind_free(struct mind *mind)
@@ -450,6 +502,7 @@ void mind_free(struct mind *mind)
     array_for(bound, &mind->bounds)
         memory_free(bound->tag);
     array_free(&mind->bounds);
+    array_free(&mind->instants);
     array_free(&mind->alert.clues);
     array_free(&mind->keys);
     array_free(&mind->beliefs);

@@ -4,6 +4,7 @@
 
 #include "sim/beliefs/alert.h"
 #include "sim/beliefs/belief.h"
+#include "sim/beliefs/causes.h"
 #include "sim/senses/evidence.h"
 #include "sim/world/outbox.h"
 
@@ -48,6 +49,7 @@ struct mind {
     int64_t report_interval_us; /* -1 unless it is awake and in a squad */
     struct alert alert;
     ARRAY(struct bound) bounds;
+    past_instant_array instants; /* by target */
 };
 
 /* Runs the state rules up to and including `time_us`, each change at its own time. */
@@ -78,7 +80,10 @@ void mind_set_confidence(struct mind *mind, const struct command_target *about, 
  * is no room. */
 bool mind_set_bound(struct mind *mind, const struct command_target *about, struct bound bound,
                     int64_t time_us, struct event_outbox *outbox);
+/* Ends a belief because of something that the game did. */
 void mind_expire(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox);
+/* The same, to make room for others. */
+void mind_evict(struct mind *mind, size_t index, int64_t time_us, struct event_outbox *outbox);
 /* Schedules one belief's rules and levels to be evaluated again at `time_us`. */
 void mind_wake_belief(struct mind *mind, size_t index, int64_t time_us);
 void mind_free(struct mind *mind);

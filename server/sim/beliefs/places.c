@@ -43,7 +43,7 @@ bool mind_choose_place(struct mind *mind, struct evidence_subject *subject, stru
         subject->place = (uint8_t)__builtin_ctz(~(found.used | 1));
     } else if (confidence > mind_confidence(mind, found.weakest, time_us)) {
         subject->place = mind->beliefs.items[found.weakest].place;
-        mind_expire(mind, found.weakest, time_us, outbox);
+        mind_evict(mind, found.weakest, time_us, outbox);
     } else {
         return false;
     }

@@ -5,6 +5,7 @@
 #define REPORT_CONTACT_US 2000000
 
 enum {
+    SMALL_SQUAD_MAX = 16, /* in a squad of up to this many, everyone tells everyone */
     REPORTS_MAX = 1 << 20 /* on the way at once; a later one is not sent */
 };
 
@@ -22,19 +23,96 @@ static const struct setting rows[] = {
 
 const struct settings_table squad_table = SETTINGS_TABLE("squad", struct squad_settings, rows);
 
+static uint32_t squad_size(struct squads *squads, const struct world *world, uint64_t squad)
+{
+    if (squads->sizes.count == 0) {
+        array_for(slot, &world->observers) {
+            uint64_t id = world_entity(world, *slot)->squad;
+            uint32_t size = id_map_find(&squads->sizes, id);
+            if (id != 0)
+                id_map_put(&squads->sizes, id, size == NO_INDEX ? 1 : size + 1);
+        }
+    }
+    return id_map_find(&squads->sizes, squad);
+}
+
+static const struct squad_settings *settings_of(const struct world *world,
+                                                const struct entity *observer)
+{
+    return profile_section(world_profile(world, observer), &squad_table);
+}
+
+static bool reaches(const struct entity *sender, double range_m, const struct entity *mate)
+{
+    return vec3_distance(mate->at, sender->at) <= range_m;
+}
+
+static void find_mates(const struct world *world, const struct entity *sender, double range_m,
+                       slot_array *mates)
+{
+    mates->count = 0;
+    broad_phase_near(&world->broad_phase, EVERY_GROUP, sender->at, range_m, mates);
+    array_keep(mates, slot,
+               world_entity(world, *slot) != sender &&
+                   world_entity(world, *slot)->squad == sender->squad &&
+                   entity_observes(world_entity(world, *slot)) &&
+                   reaches(sender, range_m, world_entity(world, *slot)));
+    slots_sort(mates);
+}
+
+/* Whether it has reported within about an interval, and is to be preferred to that other member. */
+static bool outranks(const struct spokesman *spokesman, const struct mind *mind, int64_t time_us,
+                     uint64_t other, double confidence)
+{
+    return spokesman->id != 0 &&
+           time_us - spokesman->heard_us <= mind->report_interval_us * 5 / 4 &&
+           (spokesman->confidence != confidence ? spokesman->confidence > confidence
+                                                : spokesman->id < other);
+}
+
+/* If everyone in a horde told everyone, reports would grow with its square. So a member leaves a
+ * target to a mate who outranks it, and two never leave it to each other. NULL if there is none. */
+static const struct entity *find_spokesman(const struct world *world, const struct mind *mind,
+                                           size_t index, double confidence)
+{
+    const struct past_instant *heard = causes_find(mind, index, SQUAD_SENSE);
+    if (!heard || mind->beliefs.items[index].clue.value > 0 ||
+        !outranks(&heard->spokesman, mind, world->time_us, mind->id, confidence))
+        return NULL;
+    uint32_t slot = id_map_find(&world->entity_slots, heard->spokesman.id);
+    return slot != NO_INDEX && entity_observes(world_entity(world, slot))
+               ? world_entity(world, slot)
+               : NULL;
+}
+
+static void note_spokesman(struct mind *mind, const struct stimulus *report, int64_t time_us)
+{
+    uint32_t index = mind_find(mind, report->subject.slot);
+    struct past_instant *heard = index != NO_INDEX ? causes_find(mind, index, SQUAD_SENSE) : NULL;
+    if (heard && (heard->spokesman.id == report->emitter ||
+                  !outranks(&heard->spokesman, mind, time_us, report->emitter, report->strength)))
+        heard->spokesman = (struct spokesman){report->emitter, time_us, report->strength};
+}
+
+/* Sends it to each mate, but for those that the spokesman reaches. That may be NULL. */
+static void post(struct squads *squads, const struct world *world, struct squad_report report,
+                 const struct entity *speaker)
+{
+    double covered_m = speaker ? settings_of(world, speaker)->range_m : 0;
+    array_for(mate, &squads->near) {
+        report.receiver = *mate;
+        if (squads->on_the_way.count < REPORTS_MAX &&
+            !(speaker && reaches(speaker, covered_m, world_entity(world, *mate))))
+            array_push(&squads->on_the_way, report);
+    }
+}
+
 void squads_send(struct squads *squads, const struct world *world, struct mind *mind)
 {
     const struct entity *sender = world_entity(world, mind->slot);
-    const struct squad_settings *settings =
-        profile_section(world_profile(world, sender), &squad_table);
-    slot_array *mates = &squads->near;
-    mates->count = 0;
-    broad_phase_near(&world->broad_phase, EVERY_GROUP, sender->at, settings->range_m, mates);
-    array_keep(mates, slot,
-               *slot != mind->slot && world_entity(world, *slot)->squad == sender->squad &&
-                   entity_observes(world_entity(world, *slot)) &&
-                   vec3_distance(world_entity(world, *slot)->at, sender->at) <= settings->range_m);
-    slots_sort(mates);
+    const struct squad_settings *settings = settings_of(world, sender);
+    bool is_large = squad_size(squads, world, sender->squad) > SMALL_SQUAD_MAX;
+    bool has_mates = false;
     mind->reports_now = false;
     for (size_t i = 0; i < mind->beliefs.count; i++) {
         struct belief *belief = &mind->beliefs.items[i];
@@ -43,13 +121,17 @@ void squads_send(struct squads *squads, const struct world *world, struct mind *
         belief->reports_now = false;
         double confidence =
             lesser(settings->cap, settings->trust * mind_confidence(mind, i, world->time_us));
-        array_for(mate, mates)
-            if (squads->on_the_way.count < REPORTS_MAX && confidence > 0)
-                array_push(&squads->on_the_way,
-                           (struct squad_report){world->time_us + settings->delay_us, mind->slot,
-                                                 *mate, mind->keys.items[i].target, confidence,
-                                                 belief->position, belief->position_us,
-                                                 belief->clue});
+        const struct entity *speaker = is_large ? find_spokesman(world, mind, i, confidence) : NULL;
+        if (confidence == 0 || (speaker && !belief->reports_first))
+            continue;
+        if (!has_mates)
+            find_mates(world, sender, settings->range_m, &squads->near);
+        has_mates = true;
+        post(squads, world,
+             (struct squad_report){world->time_us + settings->delay_us, mind->slot, NO_INDEX,
+                                   mind->keys.items[i].target, confidence, belief->position,
+                                   belief->position_us, belief->clue},
+             speaker);
     }
 }
 
@@ -65,6 +147,9 @@ static void receive(const struct world *world, const struct squad_report *report
     if (!world_is_awake(world, receiver) || !matters)
         return;
     struct stimulus stimulus = {.subject = subject_of(world, receiver, report->target),
+                                .sense = SQUAD_SENSE,
+                                .emitter = world_entity(world, report->sender)->id,
+                                .strength = report->confidence,
                                 .position = report->position,
                                 .least = report->confidence,
                                 .contact_us = REPORT_CONTACT_US,
@@ -77,13 +162,14 @@ static void receive(const struct world *world, const struct squad_report *report
                           .time_us = world->time_us,
                           .observer = receiver->id,
                           .target = stimulus.subject.id,
-                          .emitter = world_entity(world, report->sender)->id,
+                          .emitter = stimulus.emitter,
                           .text = SQUAD_SENSE,
                           .value = report->confidence,
                           .position = report->position};
     outbox_offer(outbox, &event,
                  (struct event_scope){report->receiver, report->target, stimulus.subject.relation});
     mind_apply_stimulus(mind, &stimulus, world->time_us, outbox);
+    note_spokesman(mind, &stimulus, world->time_us);
     if (is_clue)
         mind_learn_clue(mind, mind_find(mind, report->target), event.emitter, world->time_us,
                         outbox);
@@ -92,6 +178,8 @@ static void receive(const struct world *world, const struct squad_report *report
 void squads_deliver(struct squads *squads, const struct world *world, struct event_outbox *outbox,
                     struct mind *minds)
 {
+    if (world->relations_changed)
+        id_map_clear(&squads->sizes);
     if (world->relations_changed)
         array_keep(
             &squads->on_the_way, report,
@@ -116,4 +204,5 @@ void squads_free(struct squads *squads)
 {
     array_free(&squads->on_the_way);
     array_free(&squads->near);
+    id_map_free(&squads->sizes);
 }

@@ -23,6 +23,7 @@ struct squad_report {
 struct squads {
     ARRAY(struct squad_report) on_the_way; /* in the order sent */
     slot_array near;
+    struct id_map sizes; /* the observers in each squad; empty until it is needed */
 };
 
 extern const struct settings_table squad_table;

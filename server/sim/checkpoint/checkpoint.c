@@ -1,4 +1,4 @@
-#include "sim/checkpoint/records.h"
+#include "sim/checkpoint/cause_records.h"
 
 enum {
     /* Raised only for a change that reading by name cannot absorb. Every earlier one must load. */
@@ -12,7 +12,7 @@ struct checkpoint_header {
     struct world_settings settings;
     int64_t time_us;
     uint64_t frame_count, last_serial;
-    bool warned_misplaced;
+    bool warned_misplaced, warned_of_beliefs;
 };
 
 #define ROW(name, member, ...) COLUMN(name, struct checkpoint_header, member, __VA_ARGS__)
@@ -24,6 +24,7 @@ static const struct column header_columns[] = {
     ROW("frame_count", frame_count, U64, ANY),
     ROW("last_serial", last_serial, U64, ANY),
     ROW("warned_misplaced", warned_misplaced, BOOL, ANY),
+    ROW("warned_of_beliefs", warned_of_beliefs, BOOL, ANY),
 };
 
 static const struct record_type header_type = RECORD_TYPE_WITH(
@@ -37,7 +38,7 @@ void sim_write(const struct sim *sim, struct archive_writer *writer)
     archive_write(writer, &header_type,
                   &(struct checkpoint_header){FORMAT_VERSION, world->coordinates, world->settings,
                                               world->time_us, sim->frame_count, world->last_serial,
-                                              sim->warned_misplaced});
+                                              sim->warned_misplaced, sim->warned_of_beliefs});
     save_definitions(world, writer);
     save_entities(world, writer);
     save_level(world, writer);
@@ -45,6 +46,7 @@ void sim_write(const struct sim *sim, struct archive_writer *writer)
     save_stealth(world, writer);
     archive_write(writer, &divider_type, NULL);
     save_observers(sim, writer);
+    save_sounds(sim, writer);
     archive_write(writer, &end_type, NULL);
 }
 
@@ -76,6 +78,7 @@ static bool load_header(struct checkpoint_loader *loader, struct archive_reader 
     sim->world.last_serial = header.last_serial;
     sim->frame_count = header.frame_count;
     sim->warned_misplaced = header.warned_misplaced;
+    sim->warned_of_beliefs = header.warned_of_beliefs;
     return true;
 }
 
@@ -114,8 +117,8 @@ static bool load(struct checkpoint_loader *loader, struct archive_reader *reader
 {
     static const struct record_kind *const *const world_part[] = {
         entity_records, level_records, walkable_records, stealth_records, NULL};
-    static const struct record_kind *const *const observer_part[] = {observer_records,
-                                                                     habit_records, NULL};
+    static const struct record_kind *const *const observer_part[] = {
+        observer_records, cause_records, habit_records, NULL};
     if (!load_header(loader, reader) || !load_part(loader, reader, world_part, &divider_type) ||
         !check_entities(loader) || !check_bodies(loader))
         return false;
@@ -144,6 +147,7 @@ struct sim *sim_load(const struct sim_options *options, const void *bytes, size_
         model_index_add(&loader.models, models[i]);
     bool good = load(&loader, &reader);
     archive_close(&reader);
+    array_free(&loader.causes);
     model_index_free(&loader.models);
     if (good)
         return loader.sim;

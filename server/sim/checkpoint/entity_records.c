@@ -241,7 +241,7 @@ static bool load_naming(struct checkpoint_loader *loader, void *record)
         return inconsistent(loader, "an observer named by no subscription");
     if (!loaded_entity(loader, stored->slot))
         return false;
-    array_push(&world_entity(world, stored->slot)->subscriptions, subscription);
+    subscription_name(world, subscription, stored->slot);
     return true;
 }
 

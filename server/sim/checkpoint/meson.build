@@ -1,3 +1,4 @@
 sim_sources += files(
-  'checkpoint.c', 'entity_records.c', 'habit_records.c', 'level_records.c', 'mesh_names.c',
+  'cause_records.c', 'checkpoint.c',
+  'entity_records.c', 'habit_records.c', 'level_records.c', 'mesh_names.c',
   'observer_records.c', 'records.c', 'stealth_records.c', 'walkable_records.c')

@@ -1,7 +1,7 @@
 /* What observers sense and believe, in a checkpoint. Each "observer" is followed by its own
  * records, and each "channel" by its detections (stored as "contact") and its deferred pairs
  * (stored as "wait"). */
-#include "sim/checkpoint/records.h"
+#include "sim/checkpoint/cause_records.h"
 
 static bool is_observer(const struct checkpoint_loader *loader, uint32_t slot)
 {
@@ -64,6 +64,7 @@ static bool load_clue(struct checkpoint_loader *loader, void *record)
 struct stored_belief {
     struct belief_key key;
     struct belief belief;
+    uint32_t sense, state_cause;
 };
 
 #define ROW(name, member, ...) COLUMN(name, struct stored_belief, belief.member, __VA_ARGS__)
@@ -103,6 +104,9 @@ static const struct column belief_columns[] = {
     ROW("cap", cap, DOUBLE, UNIT),
     ROW("extra_gain", extra_gain, DOUBLE, 0, 100),
     ROW("clue", clue.value, DOUBLE, UNIT),
+    ROW("sense_ended_us", sense_ended_us, I64, MOMENT),
+    COLUMN("sense", struct stored_belief, sense, U32, 0, UINT32_MAX),
+    COLUMN("state_cause", struct stored_belief, state_cause, U32, 0, UINT32_MAX),
     ROW("clue_serial", clue.serial, U64, ANY),
 };
 
@@ -122,6 +126,9 @@ static bool load_belief(struct checkpoint_loader *loader, void *record)
         stored->belief.position_us = 0;
         stored->belief.was_tracked = stored->belief.state == STATE_TRACKED;
     }
+    if (!load_cause(loader, stored->sense, &stored->belief.sense) ||
+        !load_cause(loader, stored->state_cause, &stored->belief.state_cause))
+        return false;
     stored->belief.target = target == NOBODY ? 0 : world_entity(world, target)->id;
     array_push(&mind->keys, stored->key);
     array_push(&mind->beliefs, stored->belief);
@@ -304,13 +311,25 @@ static const struct record_kind sensor_kind =
 static const struct record_kind squad_kind =
     RECORD_KIND("squad_report", struct squad_report, squad_columns, load_squad_report);
 
-static void save_observer(const struct sim *sim, uint32_t slot, struct archive_writer *writer)
+static void save_beliefs(const struct mind *mind, struct cause_saver *causes)
 {
+    for (size_t i = 0; i < mind->keys.count; i++) {
+        struct stored_belief stored;
+        stored.key = mind->keys.items[i];
+        stored.belief = mind->beliefs.items[i];
+        stored.sense = save_cause(causes, stored.belief.sense);
+        stored.state_cause = save_cause(causes, stored.belief.state_cause);
+        archive_write(causes->writer, &belief_kind.type, &stored);
+    }
+    save_instants(causes, mind);
+}
+
+static void save_observer(const struct sim *sim, uint32_t slot, struct cause_saver *causes)
+{
+    struct archive_writer *writer = causes->writer;
     const struct mind *mind = &sim->minds.items[slot];
     archive_write(writer, &mind_kind.type, mind);
-    for (size_t i = 0; i < mind->keys.count; i++)
-        archive_write(writer, &belief_kind.type,
-                      &(struct stored_belief){mind->keys.items[i], mind->beliefs.items[i]});
+    save_beliefs(mind, causes);
     array_for(clue, &mind->alert.clues)
         archive_write(writer, &clue_kind.type, clue);
     array_for(bound, &mind->bounds)
@@ -332,8 +351,10 @@ static void save_observer(const struct sim *sim, uint32_t slot, struct archive_w
 
 void save_observers(const struct sim *sim, struct archive_writer *writer)
 {
+    struct cause_saver causes = {.writer = writer};
     array_for(slot, &sim->world.observers)
-        save_observer(sim, *slot, writer);
+        save_observer(sim, *slot, &causes);
+    cause_saver_free(&causes);
     array_for(report, &sim->squads.on_the_way)
         archive_write(writer, &squad_kind.type, report);
 }

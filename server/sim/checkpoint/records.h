@@ -14,9 +14,11 @@ struct checkpoint_loader {
     struct sim *sim;
     struct error *error;
     struct model_index models;
+    ARRAY(const char *) causes; /* by their stored numbers, less 1 */
     /* The last of each that was loaded, which the records after it belong to. */
     struct mind *mind;
     struct channel *channel;
+    struct past_sound *sound;
 };
 
 struct record_kind {

@@ -36,22 +36,75 @@ static bool meet(const struct volume *a, const struct volume *b)
     return a->radius_m + b->radius_m > 0 && volume_gap_m(a, b) <= 0;
 }
 
-static void find_marks(struct sense_context *context, const struct volume *detector)
+/* The best mark of each owner for one detector, found in one pass. One for each thread. */
+struct best_marks {
+    /* What they were found for. */
+    uint64_t revision;
+    const struct entity *observer;
+    const void *settings;
+
+    slot_array owners;
+    slot_array by_owner; /* a mark's index plus 1, or 0 */
+};
+
+static void best_marks_destroy(void *untyped)
 {
-    const struct trails *trails = &context->world->trails;
-    context->spare->count = 0;
-    grid_near(&trails->grid, detector->center, detector->radius_m, context->spare);
-    array_keep(context->spare, index,
-               sense_covers(context->name, trails->marks.items[*index].sense));
+    struct best_marks *best = untyped;
+    array_free(&best->owners);
+    array_free(&best->by_owner);
+    memory_free(best);
+}
+
+/* Among equals the newest counts, so that a hound is led on along the trail. */
+static void consider_mark(struct best_marks *best, const struct world *world, uint32_t index)
+{
+    const struct trail_mark *marks = world->trails.marks.items;
+    uint32_t *held = &best->by_owner.items[marks[index].owner];
+    if (*held == 0) {
+        array_push(&best->owners, marks[index].owner);
+    } else {
+        int order = ORDER(trail_mark_strength(&marks[index], world->time_us),
+                          trail_mark_strength(&marks[*held - 1], world->time_us));
+        if (order < 0 || (order == 0 && index < *held))
+            return;
+    }
+    *held = index + 1;
+}
+
+static const struct best_marks *find_marks(struct sense_context *context,
+                                           const struct volume *detector)
+{
+    const struct world *world = context->world;
+    if (!context->thread_cache->data)
+        *context->thread_cache =
+            (struct sense_cache){memory_alloc(1, sizeof(struct best_marks)), best_marks_destroy};
+    struct best_marks *best = context->thread_cache->data;
+    if (best->revision == world->revision && best->observer == context->observer &&
+        best->settings == context->settings)
+        return best;
+    best->revision = world->revision;
+    best->observer = context->observer;
+    best->settings = context->settings;
+    array_for(owner, &best->owners)
+        best->by_owner.items[*owner] = 0;
+    best->owners.count = context->spare->count = 0;
+    array_extend(&best->by_owner, world->entities.count);
+    grid_near(&world->trails.grid, detector->center, detector->radius_m, context->spare);
+    array_for(index, context->spare) {
+        const struct trail_mark *mark = &world->trails.marks.items[*index];
+        if (meet(detector, &(struct volume){mark->at, mark->radius_m}) &&
+            sense_covers(context->name, mark->sense))
+            consider_mark(best, world, *index);
+    }
+    return best;
 }
 
 static void gather(struct sense_context *context, slot_array *emitters)
 {
     struct volume detector = detector_of(context);
     grid_near(&context->world->broad_phase.emissions, detector.center, detector.radius_m, emitters);
-    find_marks(context, &detector);
-    array_for(index, context->spare)
-        array_push(emitters, context->world->trails.marks.items[*index].owner);
+    const slot_array *owners = &find_marks(context, &detector)->owners;
+    array_append(emitters, owners->items, owners->count);
     array_for(report, &context->observer->reports)
         if (sense_covers(context->name, report->sense))
             array_push(emitters, report->emitter);
@@ -101,25 +154,15 @@ static void offer_emissions(const struct sense_context *context, const struct vo
     }
 }
 
-/* Among equals the newest counts, so that a hound is led on along the trail. */
 static void offer_trail(struct sense_context *context, const struct volume *detector,
                         uint32_t emitter, struct sign *sign)
 {
-    const struct trail_mark *best = NULL;
-    double best_strength = 0;
-    find_marks(context, detector);
-    array_for(index, context->spare) {
-        const struct trail_mark *mark = &context->world->trails.marks.items[*index];
-        if (mark->owner != emitter || !meet(detector, &(struct volume){mark->at, mark->radius_m}))
-            continue;
-        double strength = trail_mark_strength(mark, context->world->time_us);
-        if (!best || strength > best_strength || (strength == best_strength && mark > best)) {
-            best = mark;
-            best_strength = strength;
-        }
-    }
-    if (best)
-        offer(sign, "its trail", best->sense, best_strength, best->at);
+    uint32_t held = find_marks(context, detector)->by_owner.items[emitter];
+    if (held == 0)
+        return;
+    const struct trail_mark *mark = &context->world->trails.marks.items[held - 1];
+    offer(sign, "its trail", mark->sense, trail_mark_strength(mark, context->world->time_us),
+          mark->at);
 }
 
 static void explain(const struct sign *sign, const struct sense_sample *sample, struct fact *why)

@@ -20,6 +20,10 @@ static inline void add_share(struct observation *observation, const struct chann
     double rate = channel->settings->gain * detection->strength * detection->boost;
     if (rate > 0 && channel->settings->cap > 0) {
         observation->rate += rate;
+        if (rate > observation->sense_rate) {
+            observation->sense = channel->name;
+            observation->sense_rate = rate;
+        }
         observation->cap = greater(observation->cap, channel->settings->cap);
     }
     observation->any_active = true;
@@ -127,6 +131,9 @@ struct stimulus *senses_instant(struct senses *senses, const struct entity *obse
         (struct event){.phase = PHASE_INSTANT, .emitter = emitter ? emitter->id : 0}, sample, tags);
     array_push(&senses->stimuli,
                (struct stimulus){.observer = world_slot(senses->world, observer),
+                                 .sense = channel->name,
+                                 .emitter = emitter ? emitter->id : 0,
+                                 .strength = sample->strength,
                                  .subject = subject,
                                  .position = sample->position,
                                  .gain = channel->settings->pulse_gain * sample->strength,
@@ -137,6 +144,18 @@ struct stimulus *senses_instant(struct senses *senses, const struct entity *obse
                                  .event = told ? event : NO_INDEX,
                                  .precise = channel->sense->precise});
     return &senses->stimuli.items[senses->stimuli.count - 1];
+}
+
+enum {
+    /* How far a sense may go past the observer's share of beliefs, until the frame ends. */
+    NEWCOMERS_MAX = 2
+};
+
+static int strongest_first(const void *untyped_a, const void *untyped_b)
+{
+    const struct finding *a = untyped_a, *b = untyped_b;
+    int order = ORDER(b->sample.strength, a->sample.strength);
+    return order != 0 ? order : ORDER(a->target, b->target);
 }
 
 static int by_target(const void *a, const void *b)
@@ -248,6 +267,11 @@ void detections_compare(const struct senses *senses, struct sense_thread *thread
     size_t held = channel->detections.count, count = thread->findings.count;
     struct finding *findings = thread->findings.items;
     ASSERT(count >= held);
+    size_t most = (size_t)context->world->belief_share + NEWCOMERS_MAX;
+    if (count > most && count > held) {
+        qsort(findings + held, count - held, sizeof *findings, strongest_first);
+        count = most > held ? most : held;
+    }
     if (count > held + 1)
         qsort(findings + held, count - held, sizeof *findings, by_target);
     thread->detections.count = 0;

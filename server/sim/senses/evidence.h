@@ -21,6 +21,8 @@ struct observation {
     /* Over all the observer's senses of this target, from now on. */
     bool any_active, any_precise, seen;
     double rate;
+    const char *sense;    /* that adds most to the rate, or NULL */
+    double sense_rate;    /* what that one adds */
     double cap;           /* the highest among the senses that add to the rate */
     struct vec3 position; /* if sensed */
     int64_t grace_us;     /* if not */
@@ -29,6 +31,9 @@ struct observation {
 /* Evidence that arrives at one instant, such as a sound, a hit or a squad report. */
 struct stimulus {
     uint32_t observer;
+    const char *sense;
+    uint64_t emitter; /* the source, or the mate who told; or 0 */
+    double strength;
     struct evidence_subject subject;
     struct vec3 position;
     double gain, cap; /* c rises by gain x (cap - c) */

@@ -138,6 +138,9 @@ void sight_explain(struct sense_context *context, const struct entity *emitter, 
     double range_m = sight->limits[active].range_m, angle_deg = exact_acos_deg(best->cosine);
     double half_angle_deg = lesser(180, cone_half_angle_deg(sight->half_angle_deg) +
                                             (active ? sight->hysteresis_angle_deg : 0));
+    bool widened =
+        active && (range_m > sight->limits[0].range_m || sight->hysteresis_angle_deg > 0);
+    facts_bool(why, "hysteresis", widened);
     note_blocker(why, blocker);
     facts_position(why, "eye", context->world, context->eye);
     facts_number(why, "distance_m", best->distance_m);
@@ -148,8 +151,9 @@ void sight_explain(struct sense_context *context, const struct entity *emitter, 
     facts_number(why, "mean_value", test->mean);
     facts_number(why, "visibility", test->visibility);
     facts_number(why, "min_strength", sight->min_strength);
-    facts_text(why, "text", "%s (%zu of %zu points; %.1f m of %g m, %.0f° of %g°)%s",
+    facts_text(why, "text", "%s (%zu of %zu points; %.1f m of %g m, %.0f° of %g°%s)%s",
                verdict(context, test, best, blocker, sample, why->arena), alike, test->count,
                best->distance_m, range_m, angle_deg, half_angle_deg,
+               widened ? ", widened by hysteresis while it is seen" : "",
                sample->strength > 0 ? explain_pace(sight, emitter, test, why) : "");
 }

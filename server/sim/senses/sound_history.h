@@ -1,5 +1,5 @@
 /* Each source's last one-off sound, and who heard it. It is kept only so that `explain` can say why
- * a sound was or was not heard. No event depends on it, and checkpoints leave it out. */
+ * a sound was or was not heard. No event depends on it. */
 #pragma once
 
 #include "sim/senses/sense.h"

@@ -1,5 +1,6 @@
 #include "sim/summaries/world_view.h"
 
+#include "sim/beliefs/squads.h"
 #include "sim/senses/sight.h"
 #include "sim/summaries/replication.h"
 #include "sim/summaries/world_view_parts.h"
@@ -110,6 +111,7 @@ void world_view_beliefs_about(const struct world_view *world_view, uint32_t slot
                        .awareness = belief->counted,
                        .hostile = belief_is_hostile(belief),
                        .seen = belief->seen,
+                       .cause = belief->state_cause,
                        .is_clue = belief->clue.value > 0,
                        .place = belief->place});
     }
@@ -196,5 +198,37 @@ bool world_view_sound(const struct world_view *world_view, size_t index, struct 
     if (index >= world_view->sounds->recent.count)
         return false;
     *view = world_view->sounds->recent.items[index];
+    return true;
+}
+
+bool world_view_instant(const struct world_view *world_view, uint32_t slot, size_t index,
+                        struct instant_view *view)
+{
+    const struct world *world = world_view->world;
+    if (slot >= world_view->minds->count || index >= world_view->minds->items[slot].instants.count)
+        return false;
+    const struct past_instant *instant = &world_view->minds->items[slot].instants.items[index];
+    uint32_t mate = strcmp(instant->cause, SQUAD_SENSE) == 0
+                        ? id_map_find(&world->entity_slots, instant->emitter)
+                        : NO_INDEX;
+    *view = (struct instant_view){
+        .sense = instant->cause,
+        .observer = world_entity(world, slot)->id,
+        .target = instant->target != NOBODY ? world_entity(world, instant->target)->id : 0,
+        .time_us = instant->time_us,
+        .from = mate != NO_INDEX ? world_entity(world, mate)->at : instant->position,
+        .to = world_entity(world, slot)->at};
+    return true;
+}
+
+bool world_view_trail(const struct world_view *world_view, size_t index, struct trail_view *view)
+{
+    const struct world *world = world_view->world;
+    if (index >= world->trails.marks.count)
+        return false;
+    const struct trail_mark *mark =
+        &world->trails.marks.items[world->trails.marks.count - 1 - index];
+    *view = (struct trail_view){mark->sense, mark->at, mark->radius_m,
+                                trail_mark_strength(mark, world->time_us)};
     return true;
 }

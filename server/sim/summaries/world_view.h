@@ -44,10 +44,25 @@ struct belief_view {
     enum threat threat;
     enum awareness awareness; /* what this belief alone makes of the observer's */
     bool hostile, seen, is_clue;
-    uint8_t place; /* tells beliefs about target 0 apart */
+    const char *cause; /* of its last change of state, or NULL */
+    uint8_t place;     /* tells beliefs about target 0 apart */
 };
 
 typedef ARRAY(struct belief_view) belief_view_array;
+
+/* The latest squad report, hit or pulse of one kind about one target. */
+struct instant_view {
+    const char *sense;
+    uint64_t observer, target;
+    int64_t time_us;
+    struct vec3 from, to; /* the mate or the source, and the observer */
+};
+
+struct trail_view {
+    const char *sense;
+    struct vec3 at;
+    double radius_m, strength;
+};
 
 struct occluder_view {
     uint64_t id;
@@ -107,6 +122,10 @@ double world_view_light(const struct world_view *world_view, uint32_t slot);
 double world_view_ambient_light(const struct world_view *world_view);
 /* False past the last. */
 bool world_view_lamp(const struct world_view *world_view, size_t index, struct light_view *view);
+/* Each is false past the last. */
+bool world_view_instant(const struct world_view *world_view, uint32_t slot, size_t index,
+                        struct instant_view *view);
+bool world_view_trail(const struct world_view *world_view, size_t index, struct trail_view *view);
 /* The ids of the entities that the last frame removed. */
 const uint64_t *world_view_removed(const struct world_view *world_view, size_t *count);
 

@@ -62,8 +62,9 @@ uint64_t events_hash(uint64_t hash, const struct event *events, size_t count)
         if (event->kind == EVENT_REFUSED || event->kind == EVENT_WARNING)
             continue;
         hash = fold(fold(fold(hash, event->observer), event->target), event->emitter);
-        hash =
-            fold_text(fold_number(fold_vector(hash, event->position), event->value), event->text);
+        /* A cause only explains, and is unknown for a while after an older release's checkpoint. */
+        hash = fold_text(fold_number(fold_vector(hash, event->position), event->value),
+                         event_has_cause(event) ? NULL : event->text);
         if (event->extra)
             hash = fold_extra(hash, event->extra);
     }

@@ -94,7 +94,7 @@ struct event {
     uint64_t emitter;                /* sense */
     struct vec3 position;            /* sense, unless inactive; state; threat; belief */
     double value;                    /* a sense's strength, a sensor's value, else confidence */
-    const char *text;                /* a sense's name, a sensor's key, or a message */
+    const char *text;                /* a sense's name, a sensor's key, a cause or a message */
     const struct event_extra *extra; /* or NULL */
     uint8_t kind;
     uint8_t phase, reason; /* sense */
@@ -105,6 +105,16 @@ struct event {
 };
 
 typedef ARRAY(struct event) event_array;
+
+/* The causes of a change of state that are not senses. */
+#define CAUSE_COMMAND "command"
+#define CAUSE_TIME "time"
+
+/* Whether its `text` is the cause of a belief's state. */
+static inline bool event_has_cause(const struct event *event)
+{
+    return event->kind == EVENT_STATE || event->kind == EVENT_BELIEF;
+}
 
 /* Folds events into a running hash, the same on every machine. */
 uint64_t events_hash(uint64_t hash, const struct event *events, size_t count);

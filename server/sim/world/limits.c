@@ -15,6 +15,8 @@ static const struct setting rows[] = {
     LIMIT(trails, 200000, 16000000, "Trail marks alive in a world."),
     LIMIT(overrides, 200000, 16000000,
           "Team relations, pair relations and held reports in a world, each."),
+    LIMIT(beliefs, 2000000, 1e9,
+          "Beliefs in a world, shared equally among its observers; each may keep at least 256."),
     LIMIT(subscriptions, 16384, 1000000, "Subscriptions in a world."),
     LIMIT(lights, 65536, 1000000, "Lights in a world."),
 };

@@ -3,6 +3,11 @@
 
 #include "base/settings.h"
 
+enum {
+    /* An observer may keep this many beliefs, however many others share the limit. */
+    BELIEF_SHARE_LEAST = 256
+};
+
 struct world_limits {
     uint32_t entities;
     uint32_t occluders;
@@ -12,6 +17,7 @@ struct world_limits {
     uint32_t trails;
     uint32_t overrides;
     uint32_t subscriptions;
+    uint32_t beliefs;
     uint32_t lights;
 };
 

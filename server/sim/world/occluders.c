@@ -351,5 +351,8 @@ const char *ray_hit_name(const struct world *world, const struct ray_hit *ray_hi
         return ray_hit->object;
     if (occluder->name && occluder->name[0])
         return occluder->name;
+    /* Scenarios place their level under the highest id. */
+    if (occluder->id == UINT64_MAX)
+        return "the level";
     return arena_format(arena, "occluder %" PRIu64, occluder->id);
 }

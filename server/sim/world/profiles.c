@@ -27,9 +27,9 @@ const struct settings_table profile_core_table = SETTINGS_TABLE("", struct profi
 bool profiles_find(const struct profiles *profiles, const char *name, uint32_t *index,
                    struct error *error)
 {
-    for (*index = 0; *index < profiles->all.count; ++*index)
-        if (strcmp(profiles->all.items[*index].name, name) == 0)
-            return true;
+    *index = text_pool_find(&profiles->names, name);
+    if (*index != NO_INDEX)
+        return true;
     struct nearest nearest = {.wanted = name};
     array_for(profile, &profiles->all)
         nearest_offer(&nearest, profile->name);
@@ -69,8 +69,9 @@ static struct section *section_for(struct resolved_profile *resolved, size_t fir
         return NULL;
     memmove(section + 1, section, (size_t)(end - section) * sizeof *section);
     resolved->section_count++;
-    *section = (struct section){table, arena_text(&resolved->arena, name),
-                                arena_alloc(&resolved->arena, 1, table->size)};
+    *section =
+        (struct section){table, name == table->prefix ? name : arena_text(&resolved->arena, name),
+                         arena_alloc(&resolved->arena, 1, table->size)};
     settings_reset(table, section->values);
     return section;
 }
@@ -160,32 +161,53 @@ static bool descends_from(const struct profiles *profiles, uint32_t index, uint3
     return index == ancestor;
 }
 
+static void count_senses(struct profiles *profiles, struct resolved_profile *resolved, bool in_use)
+{
+    for (size_t i = 0; resolved && i < resolved->section_count; i++) {
+        struct section *section = &resolved->sections[i];
+        if (strcmp(section->table->prefix, CUSTOM_SENSES) != 0)
+            continue;
+        uint32_t number = text_pool_add(&profiles->sense_names, section->name);
+        section->name = profiles->sense_names.texts.items[number];
+        array_extend(&profiles->sense_users, (size_t)number + 1);
+        profiles->sense_users.items[number] += in_use ? 1 : UINT32_MAX;
+    }
+}
+
+static void install(struct profiles *profiles, uint32_t index, struct resolved_profile *resolved)
+{
+    struct profile *profile = &profiles->all.items[index];
+    count_senses(profiles, profile->resolved, false);
+    count_senses(profiles, resolved, true);
+    array_push(&profiles->retired, profile->resolved);
+    profile->resolved = resolved;
+    profile->changed = true;
+}
+
 /* Resolves a profile and all that extend it again: all of them, or none. */
 static bool resolve_family(struct world *world, uint32_t head, struct error *error)
 {
     struct profiles *profiles = &world->profiles;
-    size_t count = profiles->all.count;
-    struct resolved_profile **fresh = memory_alloc(count, sizeof *fresh);
-    fresh[head] = resolve(world, head, error);
-    bool good = fresh[head] != NULL;
-    for (uint32_t i = 0; good && i < count; i++) {
-        if (i == head || !descends_from(profiles, i, head))
-            continue;
-        fresh[i] = resolve(world, i, error);
-        good = fresh[i] ||
-               error_prefix(error, "in \"%s\", which extends it: ", profiles->all.items[i].name);
+    slot_array family = {0};
+    array_push(&family, head);
+    for (uint32_t i = 0; profiles->all.items[head].is_extended && i < profiles->all.count; i++)
+        if (i != head && descends_from(profiles, i, head))
+            array_push(&family, i);
+    struct resolved_profile **fresh = memory_alloc(family.count, sizeof *fresh);
+    bool good = true;
+    for (size_t i = 0; good && i < family.count; i++) {
+        fresh[i] = resolve(world, family.items[i], error);
+        good = fresh[i] || (i > 0 && error_prefix(error, "in \"%s\", which extends it: ",
+                                                  profiles->all.items[family.items[i]].name));
     }
-    for (size_t i = 0; i < count; i++) {
-        struct profile *profile = &profiles->all.items[i];
-        if (!good) {
+    for (size_t i = 0; i < family.count; i++) {
+        if (good)
+            install(profiles, family.items[i], fresh[i]);
+        else
             resolved_free(fresh[i]);
-        } else if (fresh[i]) {
-            array_push(&profiles->retired, profile->resolved);
-            profile->resolved = fresh[i];
-            profile->changed = true;
-        }
     }
     memory_free(fresh);
+    array_free(&family);
     return good;
 }
 
@@ -211,8 +233,10 @@ static bool apply_profile(struct world *world, const struct item *item, struct e
     struct profile_core core;
     if (!world_read(world, &profiles->schema, item, &core, error))
         return false;
-    uint32_t index;
-    bool is_new = !profiles_find(profiles, core.name, &index, error);
+    uint32_t index = text_pool_find(&profiles->names, core.name);
+    bool is_new = index == NO_INDEX;
+    if (is_new)
+        index = (uint32_t)profiles->all.count;
     if (is_new && !within_limit(index, world->limits.definitions, "definitions", error))
         return false;
     struct profile old = is_new ? (struct profile){0} : profiles->all.items[index], edited = old;
@@ -232,6 +256,9 @@ static bool apply_profile(struct world *world, const struct item *item, struct e
         return false;
     }
     definition_free(&old.definition);
+    text_pool_add(&profiles->names, edited.name);
+    if (edited.parent != NO_INDEX)
+        profiles->all.items[edited.parent].is_extended = true;
     world->relations_changed = true;
     return true;
 }
@@ -275,6 +302,9 @@ void profiles_free(struct profiles *profiles)
         resolved_free(profile->resolved);
     }
     array_free(&profiles->all);
+    text_pool_free(&profiles->names);
+    text_pool_free(&profiles->sense_names);
+    array_free(&profiles->sense_users);
     array_free(&profiles->retired);
 }
 
@@ -287,20 +317,15 @@ bool sense_covers(const char *detector, const char *emitted)
 
 bool profiles_declare_sense(const struct profiles *profiles, const char *name, struct error *error)
 {
+    char *const *senses = profiles->sense_names.texts.items;
+    const uint32_t *users = profiles->sense_users.items;
+    for (size_t i = 0; i < profiles->sense_users.count; i++)
+        if (users[i] > 0 && (sense_covers(senses[i], name) || sense_covers(name, senses[i])))
+            return true;
     struct nearest nearest = {.wanted = name};
-    for (int suggesting = 0; suggesting < 2; suggesting++) {
-        array_for(profile, &profiles->all) {
-            for (size_t i = 0; i < profile->resolved->section_count; i++) {
-                const struct section *section = &profile->resolved->sections[i];
-                if (strcmp(section->table->prefix, CUSTOM_SENSES) != 0)
-                    continue;
-                if (sense_covers(section->name, name) || sense_covers(name, section->name))
-                    return true;
-                if (suggesting)
-                    nearest_offer(&nearest, section->name);
-            }
-        }
-    }
+    for (size_t i = 0; i < profiles->sense_users.count; i++)
+        if (users[i] > 0)
+            nearest_offer(&nearest, senses[i]);
     return undefined_name("sense", &nearest, error);
 }
 

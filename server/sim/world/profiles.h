@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/settings.h"
+#include "base/text_pool.h"
 #include "sim/world/definition.h"
 
 struct world;
@@ -46,7 +47,8 @@ struct resolved_profile {
 struct profile {
     struct definition definition;
     const char *name;
-    uint32_t parent; /* or NO_INDEX */
+    uint32_t parent;  /* or NO_INDEX */
+    bool is_extended; /* true if it ever was, so that false can skip a search */
     struct resolved_profile *resolved;
     bool changed; /* in this frame */
 };
@@ -57,6 +59,11 @@ struct profiles {
     void (*link)(struct resolved_profile *profile);
     struct profile_needs needs;
     ARRAY(struct profile) all;
+    struct text_pool names; /* numbered as `all` is */
+    /* Every custom sense that a profile has had, so that a belief can name its cause after an edit;
+     * and, by the same numbers, how many profiles have it now. */
+    struct text_pool sense_names;
+    ARRAY(uint32_t) sense_users;
     /* Observers and this frame's events still point into what an edit replaced. */
     ARRAY(struct resolved_profile *) retired;
 };

@@ -1,5 +1,6 @@
 #include "sim/world/subscriptions.h"
 
+#include "base/assert.h"
 #include "sim/world/outbox.h"
 #include "sim/world/world.h"
 
@@ -38,25 +39,59 @@ static const struct settings_table table = SETTINGS_TABLE("", struct subscriptio
 
 struct subscription *subscription_find(const struct subscriptions *subscriptions, uint64_t id)
 {
-    array_for(subscription, &subscriptions->all)
-        if ((*subscription)->id == id)
-            return *subscription;
-    return NULL;
+    uint32_t index = id_map_find(&subscriptions->by_id, id);
+    return index != NO_INDEX ? subscriptions->all.items[index] : NULL;
+}
+
+/* The kinds of event that are about no target, and so pass any tag. */
+static unsigned tagless_kinds(void)
+{
+    return 1U << kind_index(EVENT_SENSOR) | 1U << kind_index(EVENT_ALERT) |
+           1U << kind_index(EVENT_AWARENESS);
+}
+
+static void subscription_free(struct subscription *subscription)
+{
+    array_free(&subscription->named_slots);
+    definition_free(&subscription->definition);
+    memory_free(subscription);
 }
 
 static void cancel(struct world *world, struct subscription *gone)
 {
-    array_keep(&world->subscriptions.all, kept, *kept != gone);
-    array_keep(&world->subscriptions.general, kept, *kept != gone);
-    for (uint32_t slot = 0; gone->names_observers && slot < world->entities.count; slot++) {
-        struct entity *entity = world_entity(world, slot);
+    struct subscriptions *subscriptions = &world->subscriptions;
+    uint32_t index = id_map_find(&subscriptions->by_id, gone->id);
+    subscriptions->all.items[index] = subscriptions->all.items[--subscriptions->all.count];
+    id_map_put(&subscriptions->by_id, subscriptions->all.items[index]->id, index);
+    id_map_remove(&subscriptions->by_id, gone->id);
+    if (!gone->names_observers) {
+        subscription_index_free(&subscriptions->general);
+        subscriptions->index_is_stale = true;
+    }
+    array_for(slot, &gone->named_slots) {
+        struct entity *entity = world_entity(world, *slot);
         size_t before = entity->subscriptions.count;
         array_keep(&entity->subscriptions, kept, *kept != gone);
         if (entity->subscriptions.count != before)
             world_mark_dirty(world, entity);
     }
-    definition_free(&gone->definition);
-    memory_free(gone);
+    subscription_free(gone);
+}
+
+void subscription_name(struct world *world, struct subscription *subscription, uint32_t observer)
+{
+    array_push(&world_entity(world, observer)->subscriptions, subscription);
+    array_push(&subscription->named_slots, observer);
+}
+
+void subscriptions_commit(struct subscriptions *subscriptions)
+{
+    if (!subscriptions->index_is_stale)
+        return;
+    subscriptions->index_is_stale = false;
+    array_for(each, &subscriptions->all)
+        if (!(*each)->names_observers)
+            subscription_index_add(&subscriptions->general, *each, tagless_kinds());
 }
 
 struct subscription *subscription_add(struct world *world, const struct item *item,
@@ -74,9 +109,11 @@ struct subscription *subscription_add(struct world *world, const struct item *it
     added.definition = definition;
     added.names_observers = names_observers;
     struct subscription *subscription = memory_copy(&added, 1, sizeof added);
-    array_push(&world->subscriptions.all, subscription);
-    if (!names_observers)
-        array_push(&world->subscriptions.general, subscription);
+    struct subscriptions *subscriptions = &world->subscriptions;
+    id_map_put(&subscriptions->by_id, added.id, (uint32_t)subscriptions->all.count);
+    array_push(&subscriptions->all, subscription);
+    if (!names_observers && !subscriptions->index_is_stale)
+        subscription_index_add(&subscriptions->general, subscription, tagless_kinds());
     return subscription;
 }
 
@@ -120,7 +157,7 @@ static bool apply_subscribe(struct world *world, const struct item *item, struct
         struct entity *observer = world_entity(world, id_map_find(&world->entity_slots, id));
         size_t count = observer->subscriptions.count;
         if (count == 0 || observer->subscriptions.items[count - 1] != added)
-            array_push(&observer->subscriptions, added);
+            subscription_name(world, added, world_slot(world, observer));
         world_mark_dirty(world, observer);
     }
     return true;
@@ -197,15 +234,57 @@ static bool selects(const struct world *world, const struct subscription *subscr
     return selects_target(world, subscription, event, scope);
 }
 
+static bool any_filed_selects(const struct world *world, uint64_t key, const struct event *event,
+                              struct event_scope scope)
+{
+    const struct subscription_index *index = &world->subscriptions.general;
+    for (uint32_t at = id_map_find(&index->first, key); at != NO_INDEX;
+         at = index->entries.items[at].next)
+        if (selects(world, index->entries.items[at].subscription, event, scope))
+            return true;
+    return false;
+}
+
+/* Tries those that name no sense, and those that name each family of the event's. */
+static bool any_with_tag_selects(const struct world *world, const char *tag,
+                                 const struct event *event, struct event_scope scope)
+{
+    const char *sense = event->kind == EVENT_SENSE ? event->text : "";
+    for (size_t length = 0;; length += 1 + strcspn(sense + length + 1, ".")) {
+        uint64_t key = subscription_key(kind_index(event->kind), tag, sense, length);
+        if (any_filed_selects(world, key, event, scope))
+            return true;
+        if (sense[length] == '\0')
+            return false;
+    }
+}
+
+static bool any_general_selects(const struct world *world, const struct event *event,
+                                struct event_scope scope)
+{
+    ASSERT(!world->subscriptions.index_is_stale);
+    if (any_with_tag_selects(world, "", event, scope))
+        return true;
+    if (tagless_kinds() >> kind_index(event->kind) & 1)
+        return false;
+    struct text_list lists[] = {event->extra ? event->extra->tags : (struct text_list){0},
+                                scope.target != NOBODY ? world_entity(world, scope.target)->tags
+                                                       : (struct text_list){0}};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list].count; i++)
+            if (any_with_tag_selects(world, lists[list].items[i], event, scope))
+                return true;
+    return false;
+}
+
 bool outbox_wants(const struct event_outbox *outbox, const struct event *event,
                   struct event_scope scope)
 {
     const struct world *world = outbox->world;
     if (world->subscriptions.all.count == 0)
         return true;
-    array_for(subscription, &world->subscriptions.general)
-        if (selects(world, *subscription, event, scope))
-            return true;
+    if (any_general_selects(world, event, scope))
+        return true;
     array_for(subscription, &world_entity(world, scope.observer)->subscriptions)
         if (selects(world, *subscription, event, scope))
             return true;
@@ -220,10 +299,9 @@ struct event_extra *outbox_extra(struct event_outbox *outbox)
 
 void subscriptions_free(struct subscriptions *subscriptions)
 {
-    array_for(subscription, &subscriptions->all) {
-        definition_free(&(*subscription)->definition);
-        memory_free(*subscription);
-    }
+    array_for(subscription, &subscriptions->all)
+        subscription_free(*subscription);
     array_free(&subscriptions->all);
-    array_free(&subscriptions->general);
+    id_map_free(&subscriptions->by_id);
+    subscription_index_free(&subscriptions->general);
 }

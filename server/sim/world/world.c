@@ -128,11 +128,20 @@ static void commit_relations(struct world *world)
     broad_phase_regroup(world);
 }
 
+static void share_beliefs(struct world *world)
+{
+    size_t share =
+        world->limits.beliefs / (world->observers.count > 0 ? world->observers.count : 1);
+    world->belief_share = share > BELIEF_SHARE_LEAST ? (uint32_t)share : BELIEF_SHARE_LEAST;
+}
+
 void world_commit(struct world *world)
 {
     if (world->relations_changed)
         commit_relations(world);
     world->revision++;
+    share_beliefs(world);
+    subscriptions_commit(&world->subscriptions);
     occluders_commit(world);
     tiles_commit(&world->tiles, &world->walkable);
     trails_commit(world);

@@ -59,7 +59,8 @@ struct world {
     struct lights lights;
     struct impressions impressions;
 
-    uint64_t revision; /* rises at each commit, so that caches can tell */
+    uint32_t belief_share; /* the most that one observer may keep */
+    uint64_t revision;     /* rises at each commit, so that caches can tell */
 
     /* Of the frame in hand. */
     bool relations_changed; /* who notices whom may have changed: see each entity's `changed` */
