@@ -15,13 +15,15 @@ size_t poll_clients(const client_array *clients)
 }
 
 void add_client(client_array *clients, const struct remote *remote, percept_host *host,
-                uint64_t entity)
+                uint64_t entity, const char *disclosure)
 {
     percept_item *grant = percept_host_item(host, "client");
     percept_set_id(grant, "id", clients->count + 1);
     percept_set_text(grant, "role", entity ? "player" : "spectator");
     if (entity)
         percept_set_id(grant, "entity", entity);
+    if (disclosure)
+        percept_set_text(grant, "disclosure", disclosure);
     const char *token = percept_host_token(host, grant);
     percept_client *client = percept_client_create(NULL, NULL);
     if (!token || !client)

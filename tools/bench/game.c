@@ -14,6 +14,7 @@ struct game_recipe {
     const char *name;
     struct script_extras extras;
     size_t doors, players;
+    const char *disclosure; /* the players'; NULL for the default */
     size_t adds_to; /* how many recipes back is the one that it is compared with; 0 for the first */
 };
 
@@ -27,6 +28,8 @@ static const struct game_recipe recipes[] = {
     {"openings", {.footstep_db = 80, .openings = 100}},
     {"ray_budget", {.ray_budget = true}},
     {"players", .players = 100},
+    {"team_players", .players = 100, .disclosure = "team"},
+    {"many_players", .players = 1000},
     {"together",
      {.piece_triangles = 16, .footstep_db = 60, .sensors = true},
      .doors = 40,
@@ -73,7 +76,7 @@ static void game_start(struct timed_game *game, const struct game_recipe *recipe
     size_t targets = workload->agents - workload->observers;
     for (size_t i = 0; i < recipe->players; i++)
         add_client(&game->players, &game->remote, game->world.host,
-                   workload->observers + 1 + i % targets);
+                   workload->observers + 1 + i % targets, recipe->disclosure);
 }
 
 static void game_take_turn(struct timed_game *game, int first)

@@ -101,7 +101,8 @@ json_t *measure_players(const struct workload *workload, const char *perceptd)
     size_t targets = workload->agents - workload->observers;
     for (int frame = 0; frame < workload->frames; frame++) {
         for (size_t i = 0; frame == 1 && i < PLAYERS; i++)
-            add_client(&players, &remote, full.world.host, workload->observers + 1 + i % targets);
+            add_client(&players, &remote, full.world.host, workload->observers + 1 + i % targets,
+                       NULL);
         step_timed(&empty, &remote, frame);
         poll_clients(&players); /* so that both worlds start with caches as cold */
         step_timed(&full, &remote, frame);
@@ -126,7 +127,7 @@ json_t *measure_payload(const struct workload *workload, const char *perceptd)
     struct remote_world world =
         remote_world_start(&remote, "bench", (struct script){workload, .replicates = true});
     client_array spectator = {0};
-    add_client(&spectator, &remote, world.host, 0);
+    add_client(&spectator, &remote, world.host, 0, NULL);
     for (int frame = 0; frame < workload->frames; frame++) {
         /* In real time, since resends and rate limits go by the clock. */
         double next_ms = wall_ms() + 1e3 / TICK_HZ;
