@@ -11,6 +11,11 @@ static double distance_squared_in_plan(const struct walkable_cell *cell, struct 
 {
     double x = point.x - square_x(walkable_square(cell));
     double z = point.z - square_z(walkable_square(cell));
+    if (cell->samples == SAMPLES_ALL) {
+        double first = sample_offset_m(0), last = sample_offset_m(SQUARE_SAMPLES - 1);
+        double dx = clamp(x, first, last) - x, dz = clamp(z, first, last) - z;
+        return dx * dx + dz * dz;
+    }
     double least = INFINITY;
     samples_for(sample, cell->samples) {
         double dx = sample_offset_m((int)sample % SQUARE_SAMPLES) - x;

@@ -8,6 +8,7 @@ enum {
 
 static struct test_daemon daemon_under_test;
 static struct host_game game;
+static bool has_far_tile = true;
 
 static void upload_floor(struct host_game *self, uint64_t mesh, double from_z, double to_z)
 {
@@ -34,7 +35,8 @@ static void set_up(struct host_game *self)
     upload_floor(self, NEAR_TILE, -2, 2);
     upload_floor(self, FAR_TILE, 2, 6);
     place_tile(self, NEAR_TILE);
-    place_tile(self, FAR_TILE);
+    if (has_far_tile)
+        place_tile(self, FAR_TILE);
 }
 
 static void start(void)
@@ -88,6 +90,7 @@ Test(walkable, survives_a_crash_and_so_does_a_removal_since_the_checkpoint)
 
     game_steps(&game, 15);
     percept_set_id(percept_host_item(game.host, "remove_walkable"), "id", FAR_TILE);
+    has_far_tile = false;
     cr_assert_not(hears_a_step());
     game_lose_daemon(&game, &daemon_under_test);
     game_step(&game);

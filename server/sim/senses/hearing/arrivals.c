@@ -32,17 +32,17 @@ static struct hearing_listener *listener_in(const struct sound_tracer *tracer, u
 {
     const struct world *world = tracer->senses->world;
     struct hearing_listener *known = &tracer->hearing->listeners.items[slot];
-    if (known->revision == world->revision)
-        return known->settings->common.enabled && tracer->senses->perceivers.items[slot].awake
-                   ? known
-                   : NULL;
+    if (known->revision == world->revision && known->channel)
+        return known;
     const struct entity *observer = world_entity(world, slot);
     struct channel *channel = senses_channel(tracer->senses, observer, hearing_table.prefix);
     if (!channel)
         return NULL;
     struct sense_context context =
         senses_context(tracer->senses, tracer->thread, observer, channel);
-    return listener_of(tracer->hearing, &context);
+    known = listener_of(tracer->hearing, &context);
+    known->channel = channel;
+    return known;
 }
 
 static void add_arrival(struct one_off_sound *sound, struct arrival arrival,
@@ -74,6 +74,7 @@ static void try_listener(struct sound_tracer *tracer, uint32_t slot,
     if (is_heard(&reception))
         add_arrival(sound,
                     (struct arrival){.observer = slot,
+                                     .channel = listener->channel,
                                      .is_anonymous = is_anonymous,
                                      .level_db = reception.route->level_db,
                                      .strength = heard_strength(&reception),
@@ -81,9 +82,21 @@ static void try_listener(struct sound_tracer *tracer, uint32_t slot,
                     reception.route);
 }
 
-static int by_observer(const void *a, const void *b)
+/* Events go in the order of slots. A set of bits gives that order for less than a sort would. */
+static void try_those_near(struct sound_tracer *tracer)
 {
-    return ORDER(((const struct arrival *)a)->observer, ((const struct arrival *)b)->observer);
+    struct hearing_thread *hearing = tracer->hearing;
+    array_extend(&hearing->near_bits, tracer->senses->world->entities.count / 64 + 1);
+    uint64_t *words = hearing->near_bits.items;
+    array_for(slot, &hearing->near)
+        words[*slot / 64] |= UINT64_C(1) << *slot % 64;
+    for (uint32_t word = 0; word < hearing->near_bits.count; word++)
+        for (; words[word] != 0; words[word] &= words[word] - 1) {
+            uint32_t slot = word * 64 + (uint32_t)__builtin_ctzll(words[word]);
+            struct hearing_listener *listener = listener_in(tracer, slot);
+            if (listener)
+                try_listener(tracer, slot, listener);
+        }
 }
 
 static void trace_sound(const struct senses *senses, struct sense_thread *thread,
@@ -100,12 +113,7 @@ static void trace_sound(const struct senses *senses, struct sense_thread *thread
     struct sound_tracer tracer = {senses, thread, hearing, sound,
                                   router_one_off(&hearing->router, world, bounds, sound->source,
                                                  sound->at, sound->loudness_db)};
-    array_for(slot, &hearing->near) {
-        struct hearing_listener *listener = listener_in(&tracer, *slot);
-        if (listener)
-            try_listener(&tracer, *slot, listener);
-    }
-    array_sort(&sound->arrivals, by_observer);
+    try_those_near(&tracer);
 }
 
 static void run_task(void *context, size_t index, size_t worker)

@@ -13,6 +13,7 @@ struct arrival {
     bool is_anonymous;                   /* the observer ignores the source, but not the tags */
     double level_db, strength;           /* before pain */
     struct vec3 position;
+    struct channel *channel;
 };
 
 struct one_off_sound {

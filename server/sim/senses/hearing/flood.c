@@ -59,6 +59,7 @@ static inline void offer(struct flooding *flooding, const struct flood_node *nod
     if (is_new) {
         *mark = (struct flood_mark){flood->stamp, (uint32_t)flood->nodes.count};
         (void)array_add(&flood->nodes);
+        __builtin_prefetch(flooding->world->walkable.cells.items[node->cell].edges.items);
     }
     flood->nodes.items[mark->node] = *node;
     mark->cost = cost;

@@ -55,5 +55,5 @@ void flood_scratch_free(struct flood_scratch *scratch);
  * taut path is taken to have at least. */
 static inline double flood_taut_length_m(double length_m)
 {
-    return greater(1, length_m * 0.9 - 2);
+    return greater(1, length_m * 0.92 - 1.5);
 }

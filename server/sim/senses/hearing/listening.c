@@ -7,6 +7,7 @@ static void destroy_thread(void *untyped)
     array_free(&thread->listeners);
     array_free(&thread->near);
     array_free(&thread->masks);
+    array_free(&thread->near_bits);
     memory_free(thread);
 }
 
@@ -51,9 +52,9 @@ struct hearing_listener *listener_of(struct hearing_thread *thread,
     listener->revision = world->revision;
     listener->ear = (struct ear){
         observer, context->eye, greater(hearing->threshold_db, observer->ambient_db),
-        hearing->spread_m,
-        hearing->routes == ROUTES_WALKABLE ? walkable_find(&world->walkable, context->eye)
-                                           : NO_INDEX};
+        hearing->spread_m, hearing->routes == ROUTES_WALKABLE ? &listener->cell : NULL};
+    listener->cell = CELL_NOT_FOUND_YET;
+    listener->channel = NULL;
     listener->settings = hearing;
     listener->zone = sense_volume(context, context->eye, hearing->range_m, hearing->box_m);
     listener->has_masks = false;

@@ -6,11 +6,15 @@
 #include "sim/senses/hearing/settings.h"
 #include "sim/senses/volume.h"
 
+struct channel;
+
 /* An observer's ear as it is in this frame. */
 struct hearing_listener {
     uint64_t revision; /* the world's, when the rest was set */
     struct ear ear;    /* it needs the greater of its threshold and the ambient level */
     const struct hearing_settings *settings;
+    struct channel *channel; /* set by a one-off sound, once it has found that it listens */
+    uint32_t cell;
     struct volume zone;
     /* With masking: the two loudest steady sounds at the ear, found when first needed. */
     bool has_masks;
@@ -27,6 +31,7 @@ struct hearing_thread {
     struct router router;
     ARRAY(struct hearing_listener) listeners; /* by slot */
     slot_array near, masks;
+    ARRAY(uint64_t) near_bits; /* by slot; all 0 between sounds */
 };
 
 /* One sound at one ear. */

@@ -107,7 +107,7 @@ static double tell_observer(struct senses *senses, const struct one_off_sound *s
                             const struct arrival *arrival, struct text_list tags)
 {
     const struct entity *observer = world_entity(senses->world, arrival->observer);
-    struct channel *channel = senses_channel(senses, observer, hearing_table.prefix);
+    struct channel *channel = arrival->channel;
     struct sense_context context = senses_context(senses, senses->main_thread, observer, channel);
     struct sense_sample sample = sample_at(arrival->position);
     sample.level_db = arrival->level_db;

@@ -81,12 +81,14 @@ static void try_surface(struct router *router, const struct world *world,
     if (!routed->has_start)
         routed->start = walkable_find(&world->walkable, routed->sound.origin);
     routed->has_start = true;
-    if (routed->start == NO_INDEX)
+    if (*ear->cell == CELL_NOT_FOUND_YET)
+        *ear->cell = walkable_find(&world->walkable, ear->at);
+    if (routed->start == NO_INDEX || *ear->cell == NO_INDEX)
         return;
     if (!routed->has_flood)
         flood_update(&routed->flood, &router->floods, world, &routed->sound, routed->start);
     routed->has_flood = true;
-    uint32_t node = flood_find(&routed->flood, &router->floods, ear->cell);
+    uint32_t node = flood_find(&routed->flood, &router->floods, *ear->cell);
     struct corner_query query = {world, &routed->sound, routed->serial, &routed->flood, node, ear};
     if (node != NO_INDEX)
         corners_improve(&router->corners, &query, &router->route);
@@ -106,7 +108,7 @@ static void try_ways_round(struct router *router, const struct world *world,
         try_openings(router, world, routed, ear);
     if (ear->spread_m > 0)
         spread_improve(world, &routed->sound, ear, *hint, &router->route);
-    if (ear->cell != NO_INDEX)
+    if (ear->cell && world->walkable.cell_count > 0)
         try_surface(router, world, routed, ear);
     if (routed != &router->one_off)
         router->steady_size += size_of(routed) - size;

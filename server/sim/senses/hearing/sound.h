@@ -25,8 +25,12 @@ struct ear {
     struct vec3 at;
     double needed_db; /* a route that arrives at this level or less need not be found */
     double spread_m;
-    uint32_t cell; /* of the walkable surface; NO_INDEX if it hears nothing by way of that */
+    /* Where its cell of the walkable surface is kept, which is CELL_NOT_FOUND_YET until a route
+     * needs it. NULL if it hears nothing by way of the surface. */
+    uint32_t *cell;
 };
+
+#define CELL_NOT_FOUND_YET (NO_INDEX - 1)
 
 enum route_kind {
     ROUTE_STRAIGHT,
