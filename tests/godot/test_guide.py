@@ -40,3 +40,10 @@ class Guide(Case):
     def test_the_extension_exports_only_its_entry_point(self) -> None:
         library = ADDON / "bin/libpercept_godot.so"
         self.assertEqual(run("nm", "-D", "--defined-only", "-j", library), "percept_godot_init\n")
+
+    def test_the_extension_takes_nothing_from_its_game_but_an_old_enough_glibc(self) -> None:
+        """So a game's own ENet, whatever its layout, can never stand in for ours."""
+        library = ADDON / "bin/libpercept_godot.so"
+        wanted = re.findall(r" U (\S+)", run("nm", "-D", "--undefined-only", library))
+        self.assertEqual([name for name in wanted if "@GLIBC_2." not in name], [])
+        self.assertLessEqual(max(int(name.split(".")[1]) for name in wanted), 34)

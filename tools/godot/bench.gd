@@ -57,8 +57,8 @@ func _measure(title: String, frames_between: int) -> void:
 		script_us.append(Time.get_ticks_usec() - start)
 		await process_frame
 		add_on_us.append(after.time_us - before.time_us)
-	var plain := _median_ms(script_us)
-	var add_on := _median_ms(add_on_us)
+	var plain := _quartile_ms(script_us)
+	var add_on := _quartile_ms(add_on_us)
 	var row: Array = [title, plain, add_on, add_on / plain, _script_sees.count(1), _add_on_sees]
 	print("| %s | %.2f | %.2f | %.2f | %d and %d |" % row)
 	_scene.free()
@@ -172,7 +172,8 @@ static func _stride(pose: Transform3D, speed: float) -> Transform3D:
 	return pose.rotated_local(Vector3.UP, 0.005).translated_local(Vector3.FORWARD * speed / 60.0)
 
 
-static func _median_ms(times_us: Array[int]) -> float:
+# The lower quartile, since other programs on the machine only ever add time.
+static func _quartile_ms(times_us: Array[int]) -> float:
 	var measured := times_us.slice(WARM_UP_FRAMES)
 	measured.sort()
-	return measured[FRAMES >> 1] / 1000.0
+	return measured[FRAMES >> 2] / 1000.0

@@ -54,6 +54,11 @@ func test_a_door_among_many_walls_is_followed_within_a_quarter_of_a_second() -> 
 	await _check_passing(1, "opened", 15)
 	door.position.x = 0
 	await _check_passing(0, "shut again, at once")
+	door.free()
+	var gate: Node3D = add_body(box(Vector3.ONE * 4), {position = IN_VIEW}, CharacterBody3D.new())
+	await _check_passing(0, "a body that is not static")
+	gate.position.x = 20
+	await _check_passing(1, "moved, at once")
 
 
 func test_an_edited_mesh_is_uploaded_again() -> void:
@@ -121,3 +126,25 @@ func test_nobody_is_hidden_or_blinded_by_its_own_collider() -> void:
 	check_equal(passing(), 0.0, "the turret blocks other rays")
 	turret.collision_layer = 0
 	await _check_passing(1, "a character blocks none")
+
+
+func test_sound_goes_round_a_wall_over_the_navigation_mesh() -> void:
+	add_cast(OUT_OF_RANGE)
+	add_wall()
+	var pulses := record(guard.sense_pulsed)
+	var mesh := NavigationMesh.new()
+	# A floor in the shape of a U, round the wall's right end.
+	for corner: Vector2 in [
+		Vector2(-1, 1), Vector2(7, 1), Vector2(4.5, -2.5), Vector2(-1, -2.5),
+		Vector2(7, -7), Vector2(4.5, -3.5), Vector2(-1, -7), Vector2(-1, -3.5),
+	]:
+		mesh.vertices += PackedVector3Array([Vector3(corner.x, 0.25, corner.y)])
+	for polygon: PackedInt32Array in [[0, 1, 2, 3], [1, 4, 5, 2], [4, 6, 7, 5]]:
+		mesh.add_polygon(polygon)
+	var region: NavigationRegion3D = add(NavigationRegion3D.new(), {navigation_mesh = mesh})
+	for enabled: bool in [true, false]:
+		region.enabled = enabled
+		await frames(2)
+		world.make_sound(IN_VIEW + Vector3.UP, 80)
+		await frames(2)
+		check_equal(pulses[-1][2].x > 4, enabled, "heard from the corner")

@@ -84,6 +84,19 @@ func test_the_diamond_can_be_stolen() -> void:
 	check(_museum.is_won, "won")
 
 
+func test_a_shadow_hides_a_thief_and_the_gem_says_so() -> void:
+	await _begin(["Otto"], Vector3(22, 0, 7.4))
+	_otto.get_node("Head/Torch").free()
+	_museum.gallery_is_lit = false
+	_player.position = Vector3(13.5, 0, 7.4)
+	await seconds(4)
+	check(not is_detected(), "hidden in the dark")
+	check(_client.get_light() > 0 and _client.get_light() < 0.2, "a dark gem")
+	_museum.gallery_is_lit = true
+	await until(is_detected, "detection in the light", 4)
+	check(_client.get_light() > 0.7, "a bright gem")
+
+
 func test_crouching_hides_a_thief_behind_a_counter() -> void:
 	await _begin(["Otto"], Vector3(21, 0, 11))
 	_otto.rotation.y = PI
@@ -106,6 +119,18 @@ func test_running_is_heard_and_creeping_is_not() -> void:
 		await _walk(&"left", func() -> bool: return _player.position.x < 13)
 		Input.action_release(gait)
 	check_equal(guard.get_state(thief), Percept.State.SUSPECTED, "after running")
+
+
+func test_a_bottle_draws_a_guard_away() -> void:
+	await _begin(["Otto"], Vector3(19, 0, 7.4))
+	_otto.route = [_otto.position]
+	_player.position = Vector3(21, 0, 9)
+	await _press(&"throw")
+	await until(_is_in(_otto, Guard.Mode.INVESTIGATE), "an investigation")
+	_player.position = Vector3(7.2, 0, 21)
+	_otto.set_physics_process(true)
+	var is_there := func() -> bool: return _otto.position.distance_to(Vector3(21, 0, 1.5)) < 2.5
+	await until(is_there, "arrival at the broken glass")
 
 
 func test_a_takedown_leaves_a_body_and_a_uniform() -> void:

@@ -181,6 +181,24 @@ func test_a_head_turns_apart_from_its_body() -> void:
 	await until(func() -> bool: return not is_detected(), "loss once it has no head node")
 
 
+func test_an_area_is_a_listening_zone() -> void:
+	add_cast(OUT_OF_RANGE)
+	var zone := Area3D.new()
+	zone.set_meta(&"percept_zone", "hearing")
+	add(CollisionShape3D.new(), {shape = box(Vector3.ONE * 4)}, zone)
+	add(zone, {position = Vector3(10, 0, 0)}, guard)
+	var pulses := record(guard.sense_pulsed)
+	for x: float in [-3, 10]:
+		await frames(2)
+		world.make_sound(Vector3(x, 1, 0), 80)
+	await frames(2)
+	check_equal(pulses.map(func(pulse: Array) -> float: return pulse[2].x), [10.0], "heard at")
+	zone.free()
+	world.make_sound(Vector3(-3, 1, 0), 80)
+	await frames(2)
+	check_equal(pulses.size(), 2, "sounds heard once the zone has gone")
+
+
 func test_lights_are_followed_and_cast_shadows() -> void:
 	add_cast()
 	world.ambient_light = 0.125

@@ -1,11 +1,11 @@
 /* A watch is a getter and its last value. Most things in a level never change, so only watches
- * that changed lately are read in every frame. The others take turns. */
+ * that are urgent or changed lately are read in every frame. The others take turns. */
 #include "watcher_class.h"
 
 #include "variant.h"
 
 enum {
-    QUIET_READS_MIN = 256,  /* in a frame, at about 0.1 microseconds each */
+    QUIET_READS_MIN = 64,   /* in a frame, at up to 0.5 microseconds each */
     QUIET_FRAMES_MAX = 15,  /* between two reads of one watch, however many there are */
     RESTLESS_FRAMES = 3600, /* a door that was opened is likely to be shut within a minute */
 };
@@ -92,7 +92,8 @@ static bool check(const struct watcher *watcher, struct value_watch *watch, void
         return false;
     if (!godot.variant_hash_compare(&value, &watch->value)) {
         array_append_variant(changes, variant_int(watch->tag));
-        watch->restless_until = watcher->frame + RESTLESS_FRAMES;
+        if (watch->restless_until != UINT64_MAX)
+            watch->restless_until = watcher->frame + RESTLESS_FRAMES;
     }
     godot.variant_destroy(&watch->value);
     watch->value = value;
@@ -113,7 +114,8 @@ static void check_restless(struct watcher *watcher, void *changes)
 static void check_quiet(struct watcher *watcher, void *changes)
 {
     struct watch_list *list = &watcher->quiet;
-    size_t reads = list->count / QUIET_FRAMES_MAX + QUIET_READS_MIN;
+    size_t reads = list->count / QUIET_FRAMES_MAX + 1;
+    reads = reads > QUIET_READS_MIN ? reads : QUIET_READS_MIN;
     for (reads = reads < list->count ? reads : list->count; reads > 0; reads--) {
         size_t i = watcher->next_quiet < list->count ? watcher->next_quiet : 0;
         watcher->next_quiet = i;
@@ -134,7 +136,9 @@ static void add_watch(void *self, const void *const *arguments, void *result)
                                 .tag = int_argument(arguments[1]),
                                 .getter = variant_of(VARIANT_TYPE(CALLABLE), arguments[2])};
     read_value(watcher, &watch.getter, &watch.value);
-    list_push(&watcher->quiet, watch);
+    bool is_urgent = *(const GDExtensionBool *)arguments[3];
+    watch.restless_until = is_urgent ? UINT64_MAX : 0;
+    list_push(is_urgent ? &watcher->restless : &watcher->quiet, watch);
 }
 
 /* Call it once a frame. It gives the tag of each watch that has changed. */
@@ -151,7 +155,8 @@ static const struct native_method methods[] = {
     {"watch",
      add_watch,
      VARIANT_TYPE(NIL),
-     {ARGUMENT(INT, owner_id), ARGUMENT(INT, tag), ARGUMENT(CALLABLE, getter)}},
+     {ARGUMENT(INT, owner_id), ARGUMENT(INT, tag), ARGUMENT(CALLABLE, getter),
+      ARGUMENT(BOOL, is_urgent)}},
     {"take_changes", take_changes, VARIANT_TYPE(ARRAY)},
 };
 

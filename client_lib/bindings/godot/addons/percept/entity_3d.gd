@@ -45,7 +45,7 @@ var stance: String = "standing":
 
 @export_group("More")
 ## Labels for sensors and for a profile's [code]notice_tags[/code].
-@export var tags: PackedStringArray = []:
+@export var tags := PackedStringArray():
 	set(value):
 		tags = value
 		_edit()

@@ -28,7 +28,8 @@ func _update(record: Record) -> void:
 	var items: Dictionary[int, Dictionary] = {}
 	if not record.cache.left_out:
 		if _is_new_to(record, body):
-			_watch(record, [body.get_collision_layer, body.get_global_transform])
+			_watch(record, [body.get_collision_layer])
+			_watch(record, [body.get_global_transform], _is_movable(body))
 		if body.collision_layer & collision_mask:
 			for shape_owner: int in body.get_shape_owners():
 				_add_shapes(record, shape_owner, items)
@@ -66,6 +67,7 @@ func _cached_labels(record: Record, holder: Node) -> Dictionary:
 	var cached: Dictionary = record.cache.labels
 	if not cached.has(holder):
 		var labels := _labels(record.node, _material_of(holder))
+		labels.movable = _is_movable(record.node)
 		var entity := _entity_under(record.node)
 		if entity:
 			labels.owner = entity.id
@@ -76,6 +78,10 @@ func _cached_labels(record: Record, holder: Node) -> Dictionary:
 func _refresh_parent(node: Node) -> void:
 	if node is CollisionShape3D or node is CollisionPolygon3D or node is PerceptEntity3D:
 		refresh(node.get_parent())
+
+
+static func _is_movable(body: Node) -> bool:
+	return body is AnimatableBody3D or body is not StaticBody3D
 
 
 # Characters are on layer 1 like everything else unless someone moves them. As occluders, their

@@ -135,9 +135,10 @@ func _is_new_to(record: Record, object: Object) -> bool:
 	return true
 
 
-func _watch(record: Record, getters: Array[Callable]) -> void:
+# An urgent getter is read in every frame, even if its value has never changed.
+func _watch(record: Record, getters: Array[Callable], is_urgent := false) -> void:
 	for getter: Callable in getters:
-		_watcher.watch(record.get_instance_id(), record.id, getter)
+		_watcher.watch(record.get_instance_id(), record.id, getter, is_urgent)
 
 
 func _replace_items(record: Record, items: Dictionary[int, Dictionary]) -> void:

@@ -62,11 +62,11 @@ func subscribe(target: int) -> Feed:
 
 
 func service() -> void:
-	_revoke_stale_grants()
 	var is_up := get_own_peer() != 0
 	var is_time_to_ask := Engine.get_physics_frames() >= _next_ask_frame
 	if is_time_to_ask:
 		_next_ask_frame = Engine.get_physics_frames() + FRAMES_BETWEEN_ASKS
+		_revoke_stale_grants()
 	for target: int in _feeds.keys():
 		var feed := _find_feed(target)
 		if not feed:

@@ -10,7 +10,9 @@ const LightMirror := preload("light_mirror.gd")
 const Link := preload("link.gd")
 const Meshes := preload("meshes.gd")
 const Mirror := preload("mirror.gd")
+const NavigationLinkMirror := preload("navigation_link_mirror.gd")
 const OccluderMirror := preload("occluder_mirror.gd")
+const WalkableMirror := preload("walkable_mirror.gd")
 const ZoneMirror := preload("zone_mirror.gd")
 
 var entities: Entities
@@ -39,6 +41,8 @@ func _init(link: Link) -> void:
 		"grids": GridMirror.new(link, _definitions, _meshes),
 		"zones": ZoneMirror.new(link, _definitions, _meshes),
 		"lights": _lights,
+		"walkable": WalkableMirror.new(link, _meshes),
+		"links": NavigationLinkMirror.new(link, _meshes),
 	}
 	link.frame_closing.connect(_flush)
 
