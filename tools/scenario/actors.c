@@ -275,6 +275,14 @@ static void follow_entity(struct actors *actors, const struct step *step)
         put_out_of_action(actor);
 }
 
+static void remove_all(struct actors *actors)
+{
+    array_for(actor, &actors->all)
+        stop_moving(actor);
+    array_free(&actors->all);
+    id_map_free(&actors->by_id);
+}
+
 bool actors_follow(struct actors *actors, const struct step *step, int64_t time_us,
                    struct error *error)
 {
@@ -292,15 +300,13 @@ bool actors_follow(struct actors *actors, const struct step *step, int64_t time_
         put_out_of_action(actors_find(actors, id));
         id_map_remove(&actors->by_id, id);
     } else if (step_is(step, "reset")) {
-        actors_free(actors);
+        remove_all(actors);
     }
     return true;
 }
 
 void actors_free(struct actors *actors)
 {
-    array_for(actor, &actors->all)
-        stop_moving(actor);
-    array_free(&actors->all);
-    id_map_free(&actors->by_id);
+    remove_all(actors);
+    ways_free(&actors->ways);
 }

@@ -5,6 +5,7 @@
 #include "scenario/journey.h"
 #include "scenario/scenario.h"
 #include "scenario/schemas.h"
+#include "scenario/ways.h"
 
 #include <percept/host.h>
 
@@ -13,6 +14,7 @@ struct hunt {
     bool is_on, is_searching;
     uint64_t target;
     int64_t next_thought_us;
+    int64_t arrived_us;     /* since when it has stood at the end of its way, or NEVER_US */
     struct vec3 last_known; /* that it last set out for; NaN at first */
     struct file_item source;
 };
@@ -34,7 +36,8 @@ struct scenario_actor {
 /* Start with {.coordinates = ...}. */
 struct actors {
     enum coordinates coordinates;
-    bool has_walkable_surface;
+    bool has_walkable_surface; /* at any time */
+    struct ways ways;
     ARRAY(struct scenario_actor) all;
     struct id_map by_id;
 };

@@ -47,19 +47,28 @@ static const json_t *belief_about(const json_t *answer, uint64_t target)
     return best;
 }
 
-/* It keeps to its own height, since a sound may have come from anywhere above the floor. */
+/* With no surface it goes straight, and keeps to its own height, since a sound may have come from
+ * anywhere above the floor. */
 static void go_towards(const struct actors *actors, struct scenario_actor *actor, struct vec3 place,
                        double short_by_m, int64_t time_us)
 {
     struct vec3 from = coordinates_position_in(actors->coordinates, actor->at);
-    struct vec3 way = vec3_sub(coordinates_position_in(actors->coordinates, place), from);
-    way.y = 0;
-    double length_m = vec3_length(way);
+    struct vec3 to = coordinates_position_in(actors->coordinates, place);
+    way_array corners = {0};
+    if (!ways_find(&actors->ways, from, to, &corners))
+        array_push(&corners, (struct vec3){to.x, from.y, to.z});
+    struct vec3 *end = &corners.items[corners.count - 1],
+                before = corners.count > 1 ? end[-1] : from;
+    double length_m = vec3_distance(before, *end);
     /* The least step still turns it to face the place. */
-    double share = length_m > 0 ? greater(length_m - short_by_m, 1e-3) / length_m : 0;
-    struct vec3 to = coordinates_position_out(actors->coordinates, vec3_along(from, way, share));
-    actor_go(actors, actor, &to, 1, time_us);
-    actor->errand.wait_us = LOOK_US;
+    if (length_m > 0)
+        *end = vec3_along(before, vec3_sub(*end, before),
+                          greater(length_m - short_by_m, 1e-3) / length_m);
+    array_for(corner, &corners)
+        *corner = coordinates_position_out(actors->coordinates, *corner);
+    actor_go(actors, actor, corners.items, corners.count, time_us);
+    array_free(&corners);
+    actor->hunt.arrived_us = NEVER_US;
 }
 
 static void take_beliefs(const struct actors *actors, struct scenario_actor *actor,
@@ -77,8 +86,11 @@ static void take_beliefs(const struct actors *actors, struct scenario_actor *act
     if (!(vec3_distance(position, hunt->last_known) < news)) {
         hunt->last_known = position;
         go_towards(actors, actor, position, REACH_M, time_us);
-    } else if (!journey_goes_on(&actor->errand) && (double)time_us >= actor->errand.start_us &&
-               !json_is_true(json_object_get(belief, "seen"))) {
+    } else if (journey_goes_on(&actor->errand) || json_is_true(json_object_get(belief, "seen"))) {
+        hunt->arrived_us = NEVER_US;
+    } else if (hunt->arrived_us == NEVER_US) {
+        hunt->arrived_us = time_us;
+    } else if (time_us >= hunt->arrived_us + LOOK_US) {
         hunt->is_searching = hunt->is_on = actors->has_walkable_surface && hunt->target != 0;
     }
 }

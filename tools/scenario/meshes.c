@@ -51,7 +51,7 @@ static bool bake(const struct scenario *scenario, const model_array *models, str
 struct cooking {
     byte_array bytes;   /* of the latest */
     model_array models; /* only if there is a surface to bake from them */
-    bool has_surface;
+    struct actors *actors;
 };
 
 static bool cook(const struct scenario *scenario, const char *path, struct cooking *cooking,
@@ -63,9 +63,20 @@ static bool cook(const struct scenario *scenario, const char *path, struct cooki
                      : bake(scenario, &cooking->models, &level, error);
     if (good)
         cooked_encode(&level, &cooking->bytes, hash);
-    cooking->has_surface |= level.walkable.triangles.count > 0;
-    if (good && path && scenario->settings.walkable)
-        array_push(&cooking->models, model_build(&level, hash));
+    bool has_surface = level.walkable.triangles.count > 0;
+    bool is_kept = good && path && scenario->settings.walkable;
+    /* Only the level and the baked surface are sure to lie where their triangles say. */
+    bool is_level = scenario->settings.level && scenario->settings.level[0] &&
+                    path == scenario->meshes.items[0].path;
+    bool gives_ways = good && has_surface && (!path || is_level);
+    struct model *model = is_kept || gives_ways ? model_build(&level, hash) : NULL;
+    cooking->actors->has_walkable_surface |= has_surface;
+    if (gives_ways)
+        ways_take_surface(&cooking->actors->ways, model);
+    if (is_kept)
+        array_push(&cooking->models, model);
+    else
+        model_release(model);
     level_free(&level);
     return good;
 }
@@ -91,10 +102,10 @@ static enum exit_status await_mesh(percept_host *host, struct error *error)
 }
 
 enum exit_status meshes_upload(const struct scenario *scenario, percept_host *host,
-                               bool *has_surface, struct error *error)
+                               struct actors *actors, struct error *error)
 {
     enum exit_status status = EXIT_OK;
-    struct cooking cooking = {0};
+    struct cooking cooking = {.actors = actors};
     for (size_t i = 0; status == EXIT_OK && i < scenario->meshes.count; i++) {
         const struct scenario_mesh *mesh = &scenario->meshes.items[i];
         if (cook(scenario, mesh->path, &cooking, error))
@@ -109,9 +120,8 @@ enum exit_status meshes_upload(const struct scenario *scenario, percept_host *ho
         if (status == EXIT_BAD_INPUT)
             place_prefix(mesh->place, error);
     }
-    *has_surface = cooking.has_surface;
     for (size_t i = 0; i < scenario_step_count(scenario); i++)
-        *has_surface |= step_is(scenario_step(scenario, i), "walkable");
+        actors->has_walkable_surface |= step_is(scenario_step(scenario, i), "walkable");
     array_for(model, &cooking.models)
         model_release(*model);
     array_free(&cooking.models);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cli/command.h"
-#include "scenario/scenario.h"
+#include "scenario/actors.h"
 
 #include <percept/host.h>
 
-/* Imports and uploads each, and waits until it is built. `has_surface` tells whether the scenario
- * has a walkable surface at any time. */
+/* Imports and uploads each, and waits until it is built. The actors learn of any walkable surface.
+ */
 enum exit_status meshes_upload(const struct scenario *scenario, percept_host *host,
-                               bool *has_surface, struct error *error);
+                               struct actors *actors, struct error *error);

@@ -351,7 +351,7 @@ static enum exit_status play_at(const char *address, const struct scenario *scen
     members_init(&player.members, scenario, player.host, address);
     enum exit_status status = connect_host(&player, address);
     if (status == EXIT_OK)
-        status = meshes_upload(scenario, player.host, &player.actors.has_walkable_surface, error);
+        status = meshes_upload(scenario, player.host, &player.actors, error);
     if (status == EXIT_OK)
         status = play_frames(&player);
     members_free(&player.members);
