@@ -55,20 +55,17 @@ static void best_marks_destroy(void *untyped)
     memory_free(best);
 }
 
-/* Among equals the newest counts, so that a hound is led on along the trail. */
-static void consider_mark(struct best_marks *best, const struct world *world, uint32_t index)
+/* Whether a mark beats the best of its owner's so far. Among equals the newest counts, so that a
+ * hound is led on along the trail. */
+static bool is_better(const struct best_marks *best, const struct world *world, uint32_t index)
 {
     const struct trail_mark *marks = world->trails.marks.items;
-    uint32_t *held = &best->by_owner.items[marks[index].owner];
-    if (*held == 0) {
-        array_push(&best->owners, marks[index].owner);
-    } else {
-        int order = ORDER(trail_mark_strength(&marks[index], world->time_us),
-                          trail_mark_strength(&marks[*held - 1], world->time_us));
-        if (order < 0 || (order == 0 && index < *held))
-            return;
-    }
-    *held = index + 1;
+    uint32_t held = best->by_owner.items[marks[index].owner];
+    if (held == 0)
+        return true;
+    int order = ORDER(trail_mark_strength(&marks[index], world->time_us),
+                      trail_mark_strength(&marks[held - 1], world->time_us));
+    return order > 0 || (order == 0 && index >= held);
 }
 
 static const struct best_marks *find_marks(struct sense_context *context,
@@ -90,11 +87,17 @@ static const struct best_marks *find_marks(struct sense_context *context,
     best->owners.count = context->spare->count = 0;
     array_extend(&best->by_owner, world->entities.count);
     grid_near(&world->trails.grid, detector->center, detector->radius_m, context->spare);
-    array_for(index, context->spare) {
-        const struct trail_mark *mark = &world->trails.marks.items[*index];
-        if (meet(detector, &(struct volume){mark->at, mark->radius_m}) &&
-            sense_covers(context->name, mark->sense))
-            consider_mark(best, world, *index);
+    /* Each cell lists its newest marks last, so going backwards spares most of the exact tests. */
+    for (size_t i = context->spare->count; i-- > 0;) {
+        uint32_t index = context->spare->items[i];
+        const struct trail_mark *mark = &world->trails.marks.items[index];
+        if (!is_better(best, world, index) ||
+            !meet(detector, &(struct volume){mark->at, mark->radius_m}) ||
+            !sense_covers(context->name, mark->sense))
+            continue;
+        if (best->by_owner.items[mark->owner] == 0)
+            array_push(&best->owners, mark->owner);
+        best->by_owner.items[mark->owner] = index + 1;
     }
     return best;
 }
