@@ -6,6 +6,7 @@
 
 enum {
     SMALL_SQUAD_MAX = 16, /* in a squad of up to this many, everyone tells everyone */
+    AWAITED_MAX = 16, /* in a larger one, the reports on their way to a member, for each interval */
     REPORTS_MAX = 1 << 20 /* on the way at once; a later one is not sent */
 };
 
@@ -47,13 +48,31 @@ static bool reaches(const struct entity *sender, double range_m, const struct en
     return vec3_distance(mate->at, sender->at) <= range_m;
 }
 
-static void find_mates(const struct world *world, const struct entity *sender, double range_m,
-                       slot_array *mates)
+static void count_awaited(struct squads *squads, const struct world *world)
 {
+    if (squads->awaited_revision == world->revision)
+        return;
+    squads->awaited_revision = world->revision;
+    squads->awaited.count = 0;
+    array_extend(&squads->awaited, world->entities.count);
+    array_for(report, &squads->on_the_way)
+        squads->awaited.items[report->receiver]++;
+}
+
+/* Whether a mate can be sent another report. `room` is 0 where there is no limit. */
+static bool has_room(const struct squads *squads, uint32_t mate, uint32_t room)
+{
+    return room == 0 || squads->awaited.items[mate] < room;
+}
+
+static void find_mates(struct squads *squads, const struct world *world,
+                       const struct entity *sender, double range_m, uint32_t room)
+{
+    slot_array *mates = &squads->near;
     mates->count = 0;
     broad_phase_near(&world->broad_phase, EVERY_GROUP, sender->at, range_m, mates);
     array_keep(mates, slot,
-               world_entity(world, *slot) != sender &&
+               has_room(squads, *slot, room) && world_entity(world, *slot) != sender &&
                    world_entity(world, *slot)->squad == sender->squad &&
                    entity_observes(world_entity(world, *slot)) &&
                    reaches(sender, range_m, world_entity(world, *slot)));
@@ -94,17 +113,27 @@ static void note_spokesman(struct mind *mind, const struct stimulus *report, int
         heard->spokesman = (struct spokesman){report->emitter, time_us, report->strength};
 }
 
-/* Sends it to each mate, but for those that the spokesman reaches. That may be NULL. */
+/* Sends it to each mate that has room, but for those that `speaker` reaches. That may be NULL. */
 static void post(struct squads *squads, const struct world *world, struct squad_report report,
-                 const struct entity *speaker)
+                 const struct entity *speaker, uint32_t room)
 {
     double covered_m = speaker ? settings_of(world, speaker)->range_m : 0;
     array_for(mate, &squads->near) {
+        if (squads->on_the_way.count == REPORTS_MAX || !has_room(squads, *mate, room) ||
+            (speaker && reaches(speaker, covered_m, world_entity(world, *mate))))
+            continue;
         report.receiver = *mate;
-        if (squads->on_the_way.count < REPORTS_MAX &&
-            !(speaker && reaches(speaker, covered_m, world_entity(world, *mate))))
-            array_push(&squads->on_the_way, report);
+        array_push(&squads->on_the_way, report);
+        if (squads->awaited_revision == world->revision)
+            squads->awaited.items[*mate]++;
     }
+}
+
+/* How many reports may be on their way to one mate of a large squad. */
+static uint32_t room_for(const struct squad_settings *settings)
+{
+    int64_t interval_us = settings->interval_us > 100000 ? settings->interval_us : 100000;
+    return AWAITED_MAX * (uint32_t)(1 + settings->delay_us / interval_us);
 }
 
 void squads_send(struct squads *squads, const struct world *world, struct mind *mind)
@@ -112,7 +141,9 @@ void squads_send(struct squads *squads, const struct world *world, struct mind *
     const struct entity *sender = world_entity(world, mind->slot);
     const struct squad_settings *settings = settings_of(world, sender);
     bool is_large = squad_size(squads, world, sender->squad) > SMALL_SQUAD_MAX;
-    bool has_mates = false;
+    if (is_large)
+        count_awaited(squads, world);
+    uint32_t mates_room = UINT32_MAX; /* that `near` was last filled for */
     mind->reports_now = false;
     for (size_t i = 0; i < mind->beliefs.count; i++) {
         struct belief *belief = &mind->beliefs.items[i];
@@ -124,14 +155,16 @@ void squads_send(struct squads *squads, const struct world *world, struct mind *
         const struct entity *speaker = is_large ? find_spokesman(world, mind, i, confidence) : NULL;
         if (confidence == 0 || (speaker && !belief->reports_first))
             continue;
-        if (!has_mates)
-            find_mates(world, sender, settings->range_m, &squads->near);
-        has_mates = true;
+        /* A clue is told only once, so it is never left out. */
+        uint32_t room = is_large && belief->clue.value == 0 ? room_for(settings) : 0;
+        if (room != mates_room)
+            find_mates(squads, world, sender, settings->range_m, room);
+        mates_room = room;
         post(squads, world,
              (struct squad_report){world->time_us + settings->delay_us, mind->slot, NO_INDEX,
                                    mind->keys.items[i].target, confidence, belief->position,
                                    belief->position_us, belief->clue},
-             speaker);
+             speaker, room);
     }
 }
 
@@ -204,5 +237,6 @@ void squads_free(struct squads *squads)
 {
     array_free(&squads->on_the_way);
     array_free(&squads->near);
+    array_free(&squads->awaited);
     id_map_free(&squads->sizes);
 }

@@ -23,6 +23,8 @@ struct squad_report {
 struct squads {
     ARRAY(struct squad_report) on_the_way; /* in the order sent */
     slot_array near;
+    slot_array awaited; /* by slot: the reports on their way to it; counted only for large squads */
+    uint64_t awaited_revision;
     struct id_map sizes; /* the observers in each squad; empty until it is needed */
 };
 

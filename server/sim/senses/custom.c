@@ -1,4 +1,5 @@
 /* Senses that a profile declares by name: two volumes overlap, or the host says so. */
+#include "base/prefetch.h"
 #include "sim/senses/runner.h"
 #include "sim/senses/volume.h"
 
@@ -35,6 +36,10 @@ static bool meet(const struct volume *a, const struct volume *b)
 {
     return a->radius_m + b->radius_m > 0 && volume_gap_m(a, b) <= 0;
 }
+
+enum {
+    MARKS_AHEAD = 12 /* how far ahead marks are prefetched; those in reach lie all over memory */
+};
 
 /* The best mark of each owner for one detector, found in one pass. One for each thread. */
 struct best_marks {
@@ -90,6 +95,9 @@ static const struct best_marks *find_marks(struct sense_context *context,
     /* Each cell lists its newest marks last, so going backwards spares most of the exact tests. */
     for (size_t i = context->spare->count; i-- > 0;) {
         uint32_t index = context->spare->items[i];
+        if (i >= MARKS_AHEAD)
+            prefetch(&world->trails.marks.items[context->spare->items[i - MARKS_AHEAD]],
+                     sizeof(struct trail_mark));
         const struct trail_mark *mark = &world->trails.marks.items[index];
         if (!is_better(best, world, index) ||
             !meet(detector, &(struct volume){mark->at, mark->radius_m}) ||
