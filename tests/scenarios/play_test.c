@@ -57,6 +57,11 @@ Test(play, level)
     play_folder("level");
 }
 
+Test(play, why)
+{
+    play_folder("why");
+}
+
 Test(play, presets)
 {
     play_folder("presets");

@@ -74,10 +74,13 @@ namespace Percept
         UIntPtr byteCount;
         /// <summary>For target 0: which of the observer's places, from 1; else 0.</summary>
         public uint Place;
+        IntPtr cause;
 
         public bool Seen => seen != 0;
         public bool IsList => isList != 0;
         public string Name => Utf8.Name(Live(name));
+        /// <summary>What brought a belief to its state: a sense, "squad", "command" or "time".</summary>
+        public string Cause => Utf8.Name(Live(cause));
         /// <summary>A message allocates; a sensor's category does not.</summary>
         public string Text => Kind == EventKind.Sensor ? Utf8.Name(Live(text)) : Utf8.Text(Live(text));
         public int TagCount => (int)tagCount;

@@ -127,6 +127,25 @@ Test(geometry_changes, an_occluder_waits_for_a_missing_mesh_through_edits_and_sa
     finish(&daemon, &game, &first);
 }
 
+Test(geometry_changes, a_recording_has_the_uploads_and_the_meshes_that_a_restore_took)
+{
+    const char *path = scratch_path("dug.prec");
+    struct test_daemon daemon = test_daemon_start(NULL);
+    struct host_game first = start_walled(&daemon), game = game_create();
+    percept_set_text(percept_host_options(game.host), "record", path);
+    game_connect(&game, daemon.host, "later");
+    upload_stump(&game, CHUNK);
+    restore(&game, save(&first));
+    game_step(&game);
+    upload_wall(&game, CHUNK);
+    game_step(&game);
+    cr_expect_str_eq(sight_history(&game, THIEF), "+-");
+    finish(&daemon, &game, &first);
+    struct outcome replayed = RUN_PERCEPT("replay", path);
+    cr_expect_eq(replayed.status, 0, "%s", replayed.err);
+    assert_contains(replayed.out, "\"occluded\"");
+}
+
 static void set_up_dug(struct host_game *game)
 {
     upload_stump(game, CHUNK);
