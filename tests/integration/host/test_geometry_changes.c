@@ -132,7 +132,7 @@ Test(geometry_changes, a_recording_has_the_uploads_and_the_meshes_that_a_restore
     const char *path = scratch_path("dug.prec");
     struct test_daemon daemon = test_daemon_start(NULL);
     struct host_game first = start_walled(&daemon), game = game_create();
-    percept_set_text(percept_host_options(game.host), "record", path);
+    percept_set_text(percept_host_options(game.host), "record_file", path);
     game_connect(&game, daemon.host, "later");
     upload_stump(&game, CHUNK);
     restore(&game, save(&first));
