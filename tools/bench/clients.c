@@ -2,6 +2,8 @@
 
 #include "bench/measure.h"
 
+#include <sys/resource.h>
+
 enum {
     LOGIN_PATIENCE_MS = 30000
 };
@@ -14,9 +16,19 @@ size_t poll_clients(const client_array *clients)
     return logged_in;
 }
 
+/* Each client has a socket. */
+static void allow_many_files(void)
+{
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
 void add_client(client_array *clients, const struct remote *remote, percept_host *host,
                 uint64_t entity, const char *disclosure)
 {
+    allow_many_files();
     percept_item *grant = percept_host_item(host, "client");
     percept_set_id(grant, "id", clients->count + 1);
     percept_set_text(grant, "role", entity ? "player" : "spectator");

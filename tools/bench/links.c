@@ -2,8 +2,6 @@
 #include "bench/clients.h"
 #include "bench/rows.h"
 
-#include <sys/resource.h>
-
 #define PACKET_BYTES "percept_client_link_packet_bytes_total"
 #define TARGET_STATES "percept_client_link_target_states_total"
 #define REPLICATION_S "percept_client_link_replication_seconds_total"
@@ -79,18 +77,9 @@ static void step_timed(struct timed_world *timed, const struct remote *remote, i
     timed->stepped_s = stepped_s;
 }
 
-/* Each client has a socket. */
-static void allow_many_files(void)
-{
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-}
-
 json_t *measure_players(const struct workload *workload, const char *perceptd)
 {
-    allow_many_files();
+
     struct remote remote = remote_start(perceptd);
     struct script script = {workload, .replicates = true};
     struct timed_world empty = {remote_world_start(&remote, "empty", script),
