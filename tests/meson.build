@@ -13,7 +13,8 @@ test_dep = declare_dependency(include_directories: tests_include,
 
 foreach folder : [
   'integration/support',
-  'unit/base', 'unit/geometry', 'unit/sim', 'unit/sound', 'unit/summaries', 'unit/import', 'unit/yaml',
+  'unit/base', 'unit/geometry', 'unit/sim', 'unit/sound', 'unit/search',
+  'unit/summaries', 'unit/import', 'unit/yaml',
   'unit/host_link', 'unit/client_link',
   'scenarios',
   'integration/host', 'integration/clients', 'integration/levels', 'integration/replay',

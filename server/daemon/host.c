@@ -4,6 +4,7 @@
 #include "daemon/log.h"
 #include "daemon/pace.h"
 #include "daemon/peer.h"
+#include "engine/wire/rules.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -106,7 +107,10 @@ void host_log_in(struct peer *peer, const HostLink__Login *login, HostLink__Welc
     welcome->match = binary(world->match, sizeof world->match);
     welcome->received = world->received;
     welcome->resumes_after = world->resend_buffer.acknowledged;
+    struct arena arena = {0};
+    rules_to_wire(welcome, &arena);
     stream_respond(peer->stream, RESPONSE(WELCOME, welcome, welcome));
+    arena_free(&arena);
     array_for(entry, &world->resend_buffer.entries)
         stream_send(peer->stream, entry->packet);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/placements.h"
 #include "engine/queries.h"
+#include "engine/recovery.h"
 #include "engine/results.h"
 #include "engine/wire/items.h"
 #include "sim/world/mesh_updates.h"
@@ -104,21 +105,27 @@ static void run_frame(struct engine *engine, uint64_t sequence, const HostLink__
 {
     struct frame frame = gather_frame(engine, batch);
     struct sim_result stepped = step(engine, &frame);
+    if (stepped.started_level)
+        recovery_start_level(engine);
     report_events(engine, &stepped);
     client_world_commit(engine->clients, sim_world_view(engine->sim), batch->replayed,
                         &engine->events);
     recorder_frame(engine->host_recorder, &frame, engine->sim, &stepped);
-    /* A query would overwrite what the step gave. */
-    if (batch->n_queries > 0)
+    /* A query or a listing would overwrite what the step gave. */
+    bool records_first = batch->n_queries > 0 || batch->list_state;
+    if (records_first)
         recorder_frame(engine->sink_recorder, &frame, engine->sim, &stepped);
     queries_answer_all(engine, batch->queries, batch->n_queries, true);
 
     HostLink__Result result = HOST_LINK__RESULT__INIT;
     result.progress_follows = engine->setup.options.progress;
     engine->done = sequence;
-    results_send(engine, &result);
+    if (batch->list_state)
+        recovery_send_with_state(engine, &result);
+    else
+        results_send(engine, &result);
 
-    if (batch->n_queries == 0)
+    if (!records_first)
         recorder_frame(engine->sink_recorder, &frame, engine->sim, &stepped);
     client_world_publish(engine->clients, sim_world_view(engine->sim),
                          result.progress_follows ? sequence : 0);

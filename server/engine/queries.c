@@ -77,6 +77,8 @@ static HostLink__Detail *reply_from_sim(struct engine *engine, struct item query
     if ((strcmp(query.verb, "explain") == 0 && !take_extras(engine, &query, &extras, error)) ||
         !sim_query(engine->sim, &query, &answer, error))
         return NULL;
+    if (answer.warning)
+        results_warn(engine, NULL, answer.warning);
     if (from_host) {
         recorder_query(engine->sink_recorder, &query);
         recorder_query(engine->host_recorder, &query);

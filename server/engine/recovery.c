@@ -82,15 +82,14 @@ static void forget_parts(struct engine *engine)
     engine->restoring_bytes = 0;
 }
 
-static void send_with_active_senses(struct engine *engine)
+void recovery_send_with_state(struct engine *engine, HostLink__Result *result)
 {
     struct event_writer writer = {.coordinates = engine->events.coordinates};
-    struct sim_result active = sim_active_senses(engine->sim);
-    for (size_t i = 0; i < active.event_count; i++)
-        events_add(&writer, &active.events[i]);
-    HostLink__Result result = HOST_LINK__RESULT__INIT;
-    result.active = events_finish(&writer);
-    results_send(engine, &result);
+    struct sim_result state = sim_list_state(engine->sim);
+    for (size_t i = 0; i < state.event_count; i++)
+        events_add(&writer, &state.events[i]);
+    result->active = events_finish(&writer);
+    results_send(engine, result);
     events_free(&writer);
 }
 
@@ -112,7 +111,7 @@ void recovery_restore(struct engine *engine, const HostLink__RestorePart *part)
         results_refuse(engine, "restore", NO_ITEM, error.message);
     }
     forget_parts(engine);
-    send_with_active_senses(engine);
+    recovery_send_with_state(engine, &(HostLink__Result)HOST_LINK__RESULT__INIT);
     client_world_serve(engine->clients, sim_world_view(engine->sim));
 }
 
@@ -122,5 +121,12 @@ void recovery_change_host(struct engine *engine)
     forget_parts(engine);
     if (engine->configured)
         engine->checkpoint_due_us = 0;
-    send_with_active_senses(engine);
+    recovery_send_with_state(engine, &(HostLink__Result)HOST_LINK__RESULT__INIT);
+}
+
+void recovery_start_level(struct engine *engine)
+{
+    engine->epoch = next_epoch(engine);
+    client_world_start_epoch(engine->clients, engine->epoch);
+    engine->checkpoint_due_us = 0;
 }

@@ -1,5 +1,6 @@
 #include "local/world.h"
 
+#include "engine/wire/rules.h"
 #include "local/inspectors.h"
 #include "local/players.h"
 
@@ -25,7 +26,10 @@ static void queue_welcome(struct local_world *world)
     welcome.created = true;
     welcome.instance = 1;
     welcome.match = binary(world->match, sizeof world->match);
+    struct arena arena = {0};
+    rules_to_wire(&welcome, &arena);
     struct packet *packet = packet_create(RESPONSE(WELCOME, welcome, &welcome));
+    arena_free(&arena);
     array_push(&world->responses, packet);
 }
 

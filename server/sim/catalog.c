@@ -15,17 +15,19 @@ static const struct world_verb *const world_verbs[] = {
     &light_verb,          &remove_light_verb,
 };
 
-static const struct command_verb *const command_verbs[] = {&confidence_verb, &evidence_verb,
-                                                           &forget_verb, &poll_sensor_verb};
+static const struct command_verb *const command_verbs[] = {
+    &confidence_verb, &evidence_verb, &forget_verb, &reset_verb, &poll_sensor_verb};
 
 const struct query_verb *const query_verbs[] = {
-    &visible_query, &in_range_query, &all_in_range_query, &beliefs_query, &lines_of_sight_query,
-    &sensor_query,  &explain_query,  &light_at_query,     NULL,
+    &visible_query, &in_range_query,       &all_in_range_query,
+    &beliefs_query, &lines_of_sight_query, &sensor_query,
+    &explain_query, &light_at_query,       &search_points_query,
+    NULL,
 };
 
 /* A profile's tables, after its own and the senses'. */
 static const struct settings_table *const later_tables[] = {
-    &belief_table, &alert_table, &squad_table, &sensor_table, &replication_table};
+    &belief_table, &alert_table, &squad_table, &search_table, &sensor_table, &replication_table};
 
 size_t list_actions(const struct sense *const *senses, struct action actions[CATALOG_MAX])
 {

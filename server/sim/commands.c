@@ -32,7 +32,10 @@ static const struct setting evidence_rows[] = {
     AT_ROW,
 };
 
-static const struct setting forget_rows[] = {PAIR_ROWS};
+static const struct setting forget_rows[] = {
+    ROW(observer, ID, 0, 1, 0, "The observer; every one unless given."),
+    ROW(target, ID, 0, 0, 0, "The target; 0 is \"something over there\".",
+        .flags = SETTING_REQUIRED)};
 
 static const struct settings_table confidence_table =
     SETTINGS_TABLE("", struct belief_command, confidence_rows);
@@ -128,19 +131,38 @@ const struct command_verb evidence_verb = {
      VERB_SETS("observer", "target", "tag")},
     apply_evidence};
 
+static void forget(struct sim *sim, struct mind *mind, uint32_t target)
+{
+    senses_forget(&sim->senses, mind->slot, target);
+    sim_take_observations(sim, &sim->main.senses, mind->slot);
+    for (uint32_t index; (index = mind_find(mind, target)) != NO_INDEX;)
+        mind_expire(mind, index, sim->world.time_us, &sim->main.outbox);
+    alert_note_clue(&mind->alert, target, 0);
+    squads_forget(&sim->squads, mind->slot, target);
+}
+
+static bool forget_everywhere(struct sim *sim, uint64_t id, struct error *error)
+{
+    struct entity *target = NULL;
+    if (id != 0 && !world_find(&sim->world, "target", id, &target, error))
+        return false;
+    array_for(slot, &sim->world.observers)
+        forget(sim, &sim->minds.items[*slot], target ? target->target : NOBODY);
+    return true;
+}
+
 static bool apply_forget(struct sim *sim, const struct item *item, struct error *error)
 {
     struct belief_command command;
     struct mind *mind;
     struct command_target about;
+    if (!world_read(&sim->world, &forget_verb.schema, item, &command, error))
+        return false;
+    if (command.observer == 0)
+        return forget_everywhere(sim, command.target, error);
     if (!address(sim, &forget_verb, item, &command, &mind, &about, error))
         return false;
-    senses_forget(&sim->senses, mind->slot, about.subject.slot);
-    sim_take_observations(sim, &sim->main.senses, mind->slot);
-    for (uint32_t index; (index = mind_find(mind, about.subject.slot)) != NO_INDEX;)
-        mind_expire(mind, index, sim->world.time_us, &sim->main.outbox);
-    alert_note_clue(&mind->alert, about.subject.slot, 0);
-    squads_forget(&sim->squads, mind->slot, about.subject.slot);
+    forget(sim, mind, about.subject.slot);
     return true;
 }
 
@@ -185,3 +207,18 @@ const struct command_verb poll_sensor_verb = {
      {&poll_table},
      VERB_SETS("observer", "key")},
     apply_poll};
+
+/* sim_step does the work, since a reset must come before the frame's time is checked. */
+static bool apply_reset(struct sim *sim, const struct item *item, struct error *error)
+{
+    (void)sim;
+    return item->field_count == 0 ||
+           error_set(error, "it takes no fields, but has %.80s", item->fields[0].name);
+}
+
+const struct command_verb reset_verb = {
+    {"reset",
+     "Starts a new level, and lets time start again. Definitions, subscriptions and clients stay.",
+     {NULL},
+     VERB_RESETS},
+    apply_reset};

@@ -254,6 +254,7 @@ static bool answer_explain(struct sim *sim, const struct item *item, struct sim_
     }
     explain_reports(&inquiry, senses);
     explain_causes(world, mind, index, root);
+    explain_search(sim, observer, inquiry.target ? inquiry.target->id : 0, root);
     return true;
 }
 

@@ -167,8 +167,8 @@ static bool answer_lines(struct sim *sim, const struct item *item, struct sim_an
         scene_sight(world->scene, coordinates_position_in(world->coordinates, from), &to, 1,
                     &filter, &transmittances[i]);
     }
-    answer->transmittances = transmittances;
-    answer->transmittance_count = count;
+    answer->numbers = transmittances;
+    answer->number_count = count;
     answer->value = (double)count;
     return true;
 }

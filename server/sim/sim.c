@@ -53,9 +53,8 @@ static void declare_senses(struct sim *sim, const struct sense *const *senses)
     *name = SQUAD_SENSE;
 }
 
-struct sim *sim_create(const struct sim_options *options)
+static void sim_init(struct sim *sim, const struct sim_options *options)
 {
-    struct sim *sim = memory_alloc(1, sizeof *sim);
     world_init(&sim->world, options->coordinates, options->limits);
     if (options->portable)
         scene_use_portable(sim->world.scene);
@@ -64,7 +63,8 @@ struct sim *sim_create(const struct sim_options *options)
                                   .without_caches = options->without_caches,
                                   .main_thread = &sim->main.senses};
     declare_senses(sim, sim->senses.list);
-    sim->world_view = (struct world_view){&sim->world, &sim->minds, &sim->senses.sounds};
+    sim->world_view =
+        (struct world_view){&sim->world, &sim->minds, &sim->senses.sounds, &sim->searches};
     sim->workers = options->workers;
     sim->thread_count = options->workers ? options->workers->count : 1;
     sim->threads = memory_alloc(sim->thread_count, sizeof *sim->threads);
@@ -76,13 +76,18 @@ struct sim *sim_create(const struct sim_options *options)
     }
     thread_init(sim, &sim->main);
     world_commit(&sim->world);
+    sim->is_portable = options->portable;
+}
+
+struct sim *sim_create(const struct sim_options *options)
+{
+    struct sim *sim = memory_alloc(1, sizeof *sim);
+    sim_init(sim, options);
     return sim;
 }
 
-void sim_destroy(struct sim *sim)
+static void free_contents(struct sim *sim)
 {
-    if (!sim)
-        return;
     for (size_t i = 0; i < sim->thread_count; i++)
         thread_free(&sim->threads[i]);
     thread_free(&sim->main);
@@ -103,9 +108,30 @@ void sim_destroy(struct sim *sim)
     arena_free(&sim->answer_arena);
     text_pool_free(&sim->loaded_causes);
     squads_free(&sim->squads);
+    searches_free(&sim->searches);
     senses_free(&sim->senses);
     world_free(&sim->world);
+}
+
+void sim_destroy(struct sim *sim)
+{
+    if (sim)
+        free_contents(sim);
     memory_free(sim);
+}
+
+void sim_clear(struct sim *sim)
+{
+    struct world_limits limits = sim->world.limits;
+    struct sim_options options = {.coordinates = sim->world.coordinates,
+                                  .limits = &limits,
+                                  .workers = sim->workers,
+                                  .senses = sim->senses.list,
+                                  .portable = sim->is_portable,
+                                  .without_caches = sim->senses.without_caches};
+    free_contents(sim);
+    memset(sim, 0, sizeof *sim);
+    sim_init(sim, &options);
 }
 
 static void thread_begin_frame(struct sim_thread *thread)
@@ -262,8 +288,9 @@ static struct sim_result end_frame(struct sim *sim)
 }
 
 /* The order is the model: each stage reads only what those before it have left. */
-struct sim_result sim_step(struct sim *sim, const struct frame *frame)
+struct sim_result sim_run_frame(struct sim *sim, const struct frame *frame)
 {
+    int64_t previous_us = sim->world.time_us;
     begin_frame(sim, frame->time_us);
     for_each_observer(sim, NULL, advance);
     order_events_by_time(sim);
@@ -285,6 +312,8 @@ struct sim_result sim_step(struct sim *sim, const struct frame *frame)
     for_each_observer(sim, gather_batch, perceive);
     limit_beliefs(sim);
     send_squad_reports(sim);
+    struct search_context search = sim_search_context(sim);
+    searches_update(&search, previous_us, &sim->main.outbox);
     return end_frame(sim);
 }
 
@@ -319,4 +348,5 @@ void sim_update_meshes(struct sim *sim, const struct frame *updates)
     mesh_updates_apply(&sim->world, updates);
     world_commit(&sim->world);
     level_check_placed(&sim->world, NULL, NULL);
+    searches_follow_surface(&sim->searches, &sim->world.walkable);
 }

@@ -36,6 +36,7 @@ struct sim_result {
     const struct event *events;
     size_t event_count;
     struct sim_stats stats;
+    bool started_level; /* the frame had a `reset` */
 };
 
 struct sim_answer {
@@ -43,9 +44,12 @@ struct sim_answer {
     double value;
     const uint64_t *ids; /* all_in_range, and a sensor of targets */
     size_t id_count;
-    bool is_list;                 /* whether `ids` is the answer, even when empty */
-    const double *transmittances; /* lines_of_sight: what passes along each, 0 to 1 */
-    size_t transmittance_count;
+    bool is_list; /* whether `ids` is the answer, even when empty */
+    /* lines_of_sight: what passes along each, 0 to 1. search_points: x, y and z in the world's
+     * coordinates and a share, for each. */
+    const double *numbers;
+    size_t number_count;
+    const char *warning;         /* for the host, beside the answer; or NULL */
     const struct event *beliefs; /* beliefs */
     size_t belief_count;
     /* explain: as its JSON line has it, in the world's coordinates. Each sense and the whole have a
@@ -68,6 +72,9 @@ const struct world_view *sim_world_view(const struct sim *sim);
 
 /* An `active` event for each sense whose start the host has been told of, and not yet its end. */
 struct sim_result sim_active_senses(struct sim *sim);
+/* Those, and an event for each state, threat, awareness, alert and sensor that is not at rest.
+ * One that no subscription selects has the phase `instant`. */
+struct sim_result sim_list_state(struct sim *sim);
 
 /* Appends the meshes that its occluders place. Borrowed. */
 void sim_placed_models(const struct sim *sim, model_array *models);

@@ -3,6 +3,7 @@
 
 #include "sim/beliefs/squads.h"
 #include "sim/catalog.h"
+#include "sim/search/searches.h"
 #include "sim/senses/budget.h"
 #include "sim/senses/sensors.h"
 #include "sim/sim.h"
@@ -57,8 +58,10 @@ struct sim {
     ARRAY(struct sensor_set) sensors; /* by slot */
     mind_array minds;                 /* by slot */
     struct squads squads;
+    struct searches searches;
     uint64_t frame_count;
     bool warned_misplaced, warned_of_beliefs;
+    bool is_portable;               /* as in its options */
     struct text_pool loaded_causes; /* the names that a checkpoint gave its beliefs */
     bool impressions_changed;       /* since the last commit */
 
@@ -80,9 +83,16 @@ struct sim {
     struct arena answer_arena;
 };
 
-extern const struct command_verb confidence_verb, evidence_verb, forget_verb, poll_sensor_verb;
+extern const struct command_verb confidence_verb, evidence_verb, forget_verb, reset_verb,
+    poll_sensor_verb;
 extern const struct query_verb visible_query, in_range_query, all_in_range_query, beliefs_query,
-    lines_of_sight_query, sensor_query, explain_query, light_at_query;
+    lines_of_sight_query, sensor_query, explain_query, search_points_query, light_at_query;
+
+/* sim.c */
+/* All of a step but a `reset`. */
+struct sim_result sim_run_frame(struct sim *sim, const struct frame *frame);
+/* Makes it as it was when created. */
+void sim_clear(struct sim *sim);
 
 /* catalog.c. Each list is in the catalog's order. */
 size_t list_actions(const struct sense *const *senses, struct action actions[CATALOG_MAX]);
@@ -97,6 +107,10 @@ void disguises_keep_impressions(struct sim *sim);
 void disguises_reveal(struct sim *sim, uint32_t observer, uint32_t target);
 /* After them, and before any sample. It commits again if a relation has changed. */
 void disguises_update(struct sim *sim);
+
+/* search_query.c: adds "search" to an explanation, if the target is being searched for. */
+void explain_search(const struct sim *sim, const struct entity *observer, uint64_t target,
+                    struct fact *root);
 
 /* items.c */
 void items_look_up(struct sim *sim, const struct frame *frame);
@@ -127,4 +141,9 @@ void order_events_by_time(struct sim *sim);
 static inline uint32_t observer_ahead(const struct sim_thread *thread, ptrdiff_t turns)
 {
     return thread->last_turn - thread->turn >= turns ? thread->turn[turns] : NO_INDEX;
+}
+
+static inline struct search_context sim_search_context(struct sim *sim)
+{
+    return (struct search_context){&sim->searches, &sim->senses, sim->minds.items};
 }

@@ -184,6 +184,17 @@ static json_t *belief_list(const struct sim_answer *answer, enum coordinates coo
     return list;
 }
 
+static void add_search_points(json_t *line, const struct sim_answer *answer)
+{
+    json_t *points = json_array(), *shares = json_array();
+    for (size_t i = 0; i + 4 <= answer->number_count; i += 4) {
+        json_array_append_new(points, line_position(vec3_from(answer->numbers + i)));
+        json_array_append_new(shares, line_number(answer->numbers[i + 3]));
+    }
+    json_object_set_new(line, "points", points);
+    json_object_set_new(line, "shares", shares);
+}
+
 json_t *line_from_answer(int64_t time_us, const struct item *query, const struct sim_answer *answer,
                          enum coordinates coordinates)
 {
@@ -192,10 +203,12 @@ json_t *line_from_answer(int64_t time_us, const struct item *query, const struct
     add_subjects(line, query);
     if (strcmp(query->verb, "beliefs") == 0) {
         json_object_set_new(line, "targets", belief_list(answer, coordinates));
+    } else if (strcmp(query->verb, "search_points") == 0) {
+        add_search_points(line, answer);
     } else if (strcmp(query->verb, "lines_of_sight") == 0) {
         json_t *shares = json_array();
-        for (size_t i = 0; i < answer->transmittance_count; i++)
-            json_array_append_new(shares, line_number(answer->transmittances[i]));
+        for (size_t i = 0; i < answer->number_count; i++)
+            json_array_append_new(shares, line_number(answer->numbers[i]));
         json_object_set_new(line, "shares", shares);
     } else {
         json_object_set_new(line, "value",

@@ -60,8 +60,8 @@ json_t *result_answer(int64_t time_us, const struct item *query, const percept_e
                                 .ids = reply->ids,
                                 .id_count = reply->id_count,
                                 .is_list = reply->is_list,
-                                .transmittances = reply->numbers,
-                                .transmittance_count = reply->number_count,
+                                .numbers = reply->numbers,
+                                .number_count = reply->number_count,
                                 .beliefs = beliefs->items,
                                 .belief_count = beliefs->count};
     beliefs->count = 0;

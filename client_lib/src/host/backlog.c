@@ -6,6 +6,7 @@
 
 enum {
     STALE_US = 1000000,
+    FRAMES_MAX = 4, /* each costs a whole step, and the game is already late */
     /* These bound a frame that stays open while game time stands still. */
     HELD_MAX_BYTES = 32 << 20,
     FRESH_MOMENTS_MAX = 1 << 16,
@@ -73,7 +74,8 @@ static void move_held_ticks(percept_host *host)
 
 static bool merge(percept_host *host, int64_t time_us)
 {
-    struct merge_options options = {.existing =
+    struct merge_options options = {.frames_max = FRAMES_MAX,
+                                    .existing =
                                         link_can_reconnect(&host->link)
                                             ? percept_journal_existing(&host->recovery.journal)
                                             : NULL,

@@ -1,6 +1,7 @@
 #include "journal.h"
 
 enum {
+    FRAMES_MAX = 16,
     /* Enough for what a usual game sends between two checkpoints, so that it never merges. */
     MERGE_SLACK_BYTES = 32 << 20,
     /* The latest sounds are played again, so that guards still react to them. */
@@ -59,7 +60,8 @@ bool percept_journal_note_frame(struct journal *journal, const struct verb_rules
 
 bool percept_journal_merge(struct journal *journal, int64_t start_us, int64_t *end_us)
 {
-    struct merge_options options = {.start_us = start_us, .moments_max = MOMENTS_MAX};
+    struct merge_options options = {
+        .frames_max = FRAMES_MAX, .start_us = start_us, .moments_max = MOMENTS_MAX};
     struct merge_outcome outcome = percept_log_merge(&journal->log, &options);
     *end_us = outcome.end_us;
     return !outcome.out_of_memory;

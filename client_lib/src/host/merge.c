@@ -1,7 +1,7 @@
 /* The goal is a log whose size follows the size of the world, and not the length of time, and which
  * ends in the same world as the whole log would.
  *
- * Time is cut into at most MERGED_FRAMES_MAX spans, and each span becomes one frame. Things that
+ * Time is cut into at most `frames_max` spans, and each span becomes one frame. Things that
  * fade, such as evidence and pain, thus start at about their own time. Within a span, items are
  * only ever dropped, and never edited or reordered:
  *
@@ -86,11 +86,11 @@ static void assign_times(struct merger *merger)
 }
 
 /* Widths are powers of two, so each span of an earlier merge lies inside one span of a later. */
-static void mark_spans(struct log_record *records, size_t count)
+static void mark_spans(struct log_record *records, size_t count, int64_t frames_max)
 {
     int64_t first_us = records[0].frame_time_us, last_us = records[count - 1].frame_time_us;
     int64_t width_us = FINEST_SPAN_US;
-    while (last_us / width_us - first_us / width_us >= MERGED_FRAMES_MAX)
+    while (last_us / width_us - first_us / width_us >= frames_max)
         width_us *= 2;
     int64_t next_us = 0;
     for (size_t i = 0; i < count; i++) {
@@ -235,7 +235,7 @@ static void drop_replaced(struct merger *merger, size_t first, size_t end)
 static void merge_level(struct merger *merger, size_t first, size_t end)
 {
     merger->end_us = merger->records[end - 1].frame_time_us;
-    mark_spans(merger->records + first, end - first);
+    mark_spans(merger->records + first, end - first, merger->options->frames_max);
     find_novelty(merger, first, end);
     if (!merger->notes.out_of_memory)
         drop_replaced(merger, first, end);

@@ -4,12 +4,9 @@
 #include "hash_map.h"
 #include "item_log.h"
 
-enum {
-    MERGED_FRAMES_MAX = 16 /* for each level that the log covers */
-};
-
 struct merge_options {
-    int64_t start_us; /* the world's time before the log's first item */
+    int64_t frames_max; /* for each level that the log covers */
+    int64_t start_us;   /* the world's time before the log's first item */
     /* Every subject that the world may hold before the log, or NULL if that is not known. */
     const struct hash_map *existing;
     /* Momentary items are kept only from this time on, and only this many of the latest. */

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define CALM_ALERT 0.1
+
 enum {
     FIRST_SLOTS = 64
 };
@@ -100,9 +102,10 @@ static struct mirror_entry *entry_for(struct mirror *mirror, const percept_event
         mirror->out_of_memory = true;
         return NULL;
     }
-    struct mirror_entry key = {event->observer, event->target,
-                               event->name[0] ? keep_name(mirror, event->name) : NULL, event->kind,
-                               event->place};
+    /* An alert's target is only what last raised it. */
+    struct mirror_entry key = {
+        event->observer, event->kind == PERCEPT_EVENT_ALERT ? 0 : event->target,
+        event->name[0] ? keep_name(mirror, event->name) : NULL, event->kind, event->place};
     struct mirror_entry *entry = find(mirror, &key);
     if (entry->kind == 0) {
         *entry = key;
@@ -121,7 +124,8 @@ static void erase_if_at_rest(struct mirror *mirror, struct mirror_entry *entry)
 
 static bool is_level(const percept_event *event)
 {
-    return event->kind >= PERCEPT_EVENT_STATE && event->kind <= PERCEPT_EVENT_SENSOR;
+    return (event->kind >= PERCEPT_EVENT_STATE && event->kind <= PERCEPT_EVENT_SENSOR) ||
+           event->kind == PERCEPT_EVENT_ALERT;
 }
 
 static uint64_t sensor_hash(const percept_event *event)
@@ -143,6 +147,8 @@ static uint64_t level_of(const percept_event *event)
         return (uint64_t)event->threat;
     case PERCEPT_EVENT_AWARENESS:
         return (uint64_t)event->awareness;
+    case PERCEPT_EVENT_ALERT:
+        return event->value >= CALM_ALERT;
     default:
         return event->value == 0 ? 0 : sensor_hash(event);
     }
@@ -256,7 +262,8 @@ static void end_unlisted_levels(struct mirror *mirror, const HostLink__Events *l
 {
     /* The order in which a belief's own end would bring them. */
     static const percept_event_kind kinds[] = {PERCEPT_EVENT_THREAT, PERCEPT_EVENT_STATE,
-                                               PERCEPT_EVENT_AWARENESS, PERCEPT_EVENT_SENSOR};
+                                               PERCEPT_EVENT_AWARENESS, PERCEPT_EVENT_ALERT,
+                                               PERCEPT_EVENT_SENSOR};
     percept_event event;
     for (struct event_reader reader = {.events = listing}; percept_events_next(&reader, &event);) {
         struct mirror_entry *entry = is_level(&event) ? entry_for(mirror, &event) : NULL;

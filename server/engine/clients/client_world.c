@@ -159,6 +159,11 @@ bool client_world_restore(struct client_world *world, const void *bytes, size_t 
     return true;
 }
 
+void client_world_start_epoch(struct client_world *world, uint64_t epoch)
+{
+    client_set_start_epoch(&world->clients, epoch);
+}
+
 void client_world_explain(struct client_world *world, const struct world_view *world_view,
                           uint64_t client, uint64_t observer, uint64_t target, struct fact *facts)
 {

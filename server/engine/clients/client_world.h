@@ -53,6 +53,9 @@ void client_world_save(const struct client_world *world, byte_array *bytes);
 bool client_world_restore(struct client_world *world, const void *bytes, size_t size,
                           uint64_t epoch, struct error *error);
 
+/* For when time has gone back: clients forget what they hold, and are sent it all again. */
+void client_world_start_epoch(struct client_world *world, uint64_t epoch);
+
 /* Adds a map "client" to `facts`: `id`, `sent`, `reason` and a one-line `text`. */
 void client_world_explain(struct client_world *world, const struct world_view *world_view,
                           uint64_t client, uint64_t observer, uint64_t target, struct fact *facts);

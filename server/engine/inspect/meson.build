@@ -1,1 +1,2 @@
-engine_sources += files('entity_search.c', 'fan.c', 'inspect.c', 'snapshot.c', 'triangles.c')
+engine_sources += files('entity_search.c', 'fan.c', 'inspect.c', 'search_maps.c',
+  'snapshot.c', 'triangles.c')

@@ -3,6 +3,7 @@
 #include "base/coordinates.h"
 #include "base/json_writer.h"
 #include "engine/inspect/fan.h"
+#include "engine/inspect/search_maps.h"
 #include "sim/geometry/hull.h"
 
 #include <sodium.h>
@@ -357,6 +358,7 @@ void snapshot_write(const struct world_view *world_view, const struct snapshot_r
     write_sounds(&snapshot);
     write_instants(&snapshot);
     write_trails(&snapshot);
+    search_maps_write(world_view, request->focus, json);
     write_number(json, "omitted", (double)snapshot.omitted, 0);
     write_close(json, '}');
     array_free(&snapshot.beliefs);

@@ -128,9 +128,9 @@ HostLink__Detail *events_reply(struct event_writer *writer, int64_t time_us,
     detail->id = request;
     detail->is_list = answer->is_list;
     set_ids(writer, detail, answer->ids, answer->id_count);
-    detail->n_numbers = answer->transmittance_count;
-    detail->numbers = arena_copy(&writer->arena, answer->transmittances,
-                                 answer->transmittance_count, sizeof(double));
+    detail->n_numbers = answer->number_count;
+    detail->numbers =
+        arena_copy(&writer->arena, answer->numbers, answer->number_count, sizeof(double));
     return detail;
 }
 

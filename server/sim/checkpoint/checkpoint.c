@@ -47,6 +47,7 @@ void sim_write(const struct sim *sim, struct archive_writer *writer)
     archive_write(writer, &divider_type, NULL);
     save_observers(sim, writer);
     save_sounds(sim, writer);
+    save_searches(&sim->searches, writer);
     archive_write(writer, &end_type, NULL);
 }
 
@@ -118,7 +119,7 @@ static bool load(struct checkpoint_loader *loader, struct archive_reader *reader
     static const struct record_kind *const *const world_part[] = {
         entity_records, level_records, walkable_records, stealth_records, NULL};
     static const struct record_kind *const *const observer_part[] = {
-        observer_records, cause_records, habit_records, NULL};
+        observer_records, cause_records, habit_records, search_records, NULL};
     if (!load_header(loader, reader) || !load_part(loader, reader, world_part, &divider_type) ||
         !check_entities(loader) || !check_bodies(loader))
         return false;
@@ -154,4 +155,27 @@ struct sim *sim_load(const struct sim_options *options, const void *bytes, size_
     error_format_prefix(error, "the checkpoint cannot be restored: ");
     sim_destroy(loader.sim);
     return NULL;
+}
+
+void sim_keep_only_definitions(struct sim *sim)
+{
+    const struct world *world = &sim->world;
+    byte_array bytes = {0};
+    struct archive_writer writer = {.bytes = &bytes};
+    archive_write(&writer, &header_type,
+                  &(struct checkpoint_header){FORMAT_VERSION, world->coordinates, world->settings});
+    save_definitions(world, &writer);
+    save_subscriptions(world, &writer);
+    archive_write(&writer, &divider_type, NULL);
+    archive_write(&writer, &end_type, NULL);
+    archive_writer_free(&writer);
+
+    sim_clear(sim);
+    struct error error;
+    struct archive_reader reader = {.next = bytes.items, .end = bytes.items + bytes.count};
+    struct checkpoint_loader loader = {sim, &error};
+    bool is_loaded = load(&loader, &reader);
+    ASSERT(is_loaded);
+    archive_close(&reader);
+    array_free(&bytes);
 }

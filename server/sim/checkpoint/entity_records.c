@@ -290,17 +290,22 @@ static void save_parts(const struct world *world, uint32_t slot, struct archive_
                       &(struct stored_naming){slot, (*subscription)->id});
 }
 
-void save_entities(const struct world *world, struct archive_writer *writer)
+void save_subscriptions(const struct world *world, struct archive_writer *writer)
 {
-    for (uint32_t slot = 0; slot < world->entities.count; slot++)
-        if (entity_lives(world_entity(world, slot)))
-            save_entity(world, slot, writer);
     array_for(each, &world->subscriptions.all) {
         const struct definition *definition = &(*each)->definition;
         archive_write(writer, &subscription_kind.type,
                       &(struct stored_subscription){{definition->fields, definition->count},
                                                     (*each)->names_observers});
     }
+}
+
+void save_entities(const struct world *world, struct archive_writer *writer)
+{
+    for (uint32_t slot = 0; slot < world->entities.count; slot++)
+        if (entity_lives(world_entity(world, slot)))
+            save_entity(world, slot, writer);
+    save_subscriptions(world, writer);
     for (uint32_t slot = 0; slot < world->entities.count; slot++)
         save_parts(world, slot, writer);
     array_for(mark, &world->trails.marks)

@@ -49,11 +49,14 @@ struct record_kind {
 #define MOMENT_OR_NEVER -1, 0x1p63
 
 /* Each list ends with NULL. */
+extern const struct record_kind *const search_records[];
 extern const struct record_kind *const entity_records[],
     *const level_records[], *const observer_records[], *const stealth_records[];
 extern const struct record_kind *const walkable_records[], *const habit_records[];
 
 void save_definitions(const struct world *world, struct archive_writer *writer);
+void save_subscriptions(const struct world *world, struct archive_writer *writer);
+void save_searches(const struct searches *searches, struct archive_writer *writer);
 void save_entities(const struct world *world, struct archive_writer *writer);
 void save_level(const struct world *world, struct archive_writer *writer);
 void save_stealth(const struct world *world, struct archive_writer *writer);
@@ -61,6 +64,9 @@ void save_walkable(const struct world *world, struct archive_writer *writer);
 /* After the record of their channel. */
 void save_habits(const struct channel *channel, struct archive_writer *writer);
 void save_observers(const struct sim *sim, struct archive_writer *writer);
+
+/* Leaves only the world's settings, definitions and subscriptions, at time 0. */
+void sim_keep_only_definitions(struct sim *sim);
 
 /* Checks what could not be checked one entity at a time. */
 bool check_entities(struct checkpoint_loader *loader);

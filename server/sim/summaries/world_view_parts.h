@@ -12,4 +12,5 @@ struct world_view {
     const struct world *world;
     const mind_array *minds; /* by slot */
     const struct sound_log *sounds;
+    const struct searches *searches; /* only for the viewer */
 };

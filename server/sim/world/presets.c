@@ -19,7 +19,7 @@
     NUMBER("belief.leak_per_s", 0.02), NUMBER("belief.suspected_half_life_s", 8),                  \
         NUMBER("belief.lost_half_life_s", 30), NUMBER("belief.remembered_half_life_s", 60),        \
         NUMBER("belief.place_radius_m", 4), NUMBER("alert.half_life_s", 60),                       \
-        NUMBER("alert.gain", 1)
+        NUMBER("alert.gain", 1), NUMBER("search.speed_mps", 4)
 
 /* Sound finds its own way and goes round a pillar, and a generator is cover, not a lasting alarm.
  */

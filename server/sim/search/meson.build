@@ -1,0 +1,1 @@
+sim_sources += files('map.c', 'points.c', 'searches.c', 'watchers.c')
