@@ -17,7 +17,8 @@ foreach folder : [
   'unit/summaries', 'unit/import', 'unit/yaml',
   'unit/host_link', 'unit/client_link',
   'scenarios',
-  'integration/host', 'integration/clients', 'integration/levels', 'integration/replay',
+  'integration/host', 'integration/coverage',
+  'integration/clients', 'integration/levels', 'integration/replay',
   'integration/local', 'integration/config', 'integration/viewer', 'integration/shipping',
   'compat', 'fuzz',
 ]

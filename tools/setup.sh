@@ -9,7 +9,8 @@ packages_of() {
     build)
         echo gcc libc6-dev meson ninja-build pkg-config protobuf-compiler protobuf-c-compiler \
             libprotobuf-c-dev libenet-dev libsodium-dev libuv1-dev libyaml-dev libjansson-dev \
-            libmicrohttpd-dev libmeshoptimizer-dev libassimp-dev librecast-dev g++
+            libmicrohttpd-dev libmeshoptimizer-dev libassimp-dev librecast-dev \
+            libgd-dev g++
         ;;
     test)
         echo libcriterion-dev libembree-dev python3-enet python3-protobuf \

@@ -47,8 +47,9 @@ class Release(Case):
         self.assertEqual(self.program("play"), MATCH)
 
     def test_its_checkpoint_is_restored(self) -> None:
+        # The state comes twice: as the event that follows a restore, and in answer to a query.
         self.assertEqual(self.program("restore"),
-                         ["sight active", "tracked at z 2", "sight inactive"])
+                         ["sight active", "tracked at z 2", "tracked at z 2", "sight inactive"])
 
     def test_its_summaries_are_understood(self) -> None:
         self.assertEqual(run(PROGRAM, "receive", cwd=RELEASE),

@@ -27,10 +27,10 @@ static const struct recipe recipes[RECIPES] = {
     {"ten_tiles", "tiled", {3120, 3120}, 10 / TILES, 150, true},
 };
 
-static const char *const row_names[] = {"oa_dm1",          "ctf_inyard", "islandctf",   "tiled",
-                                        "threads",         "scale",      "sniper",      "replay",
-                                        "in_process",      "round_trip", "players",     "payload",
-                                        "default_profile", "games",      "checkpoints", "walkable"};
+static const char *const row_names[] = {
+    "oa_dm1",          "ctf_inyard", "islandctf",  "tiled",       "threads", "scale",
+    "sniper",          "replay",     "in_process", "round_trip",  "players", "payload",
+    "default_profile", "games",      "search",     "checkpoints", "walkable"};
 
 struct bench {
     const struct arguments *arguments;
@@ -100,6 +100,8 @@ static void measure_rows(struct bench *bench)
         measure_games(bench, name);
     for (enum recipe_name name = OA_DM1; name <= ISLANDCTF && wants(bench, "walkable"); name++)
         show(bench, measure_sound_over_surface(workload(bench, name)));
+    for (enum recipe_name name = OA_DM1; name <= CTF_INYARD && wants(bench, "search"); name++)
+        show(bench, measure_search(workload(bench, name)));
     if (wants(bench, "threads"))
         show(bench, measure_threads(workload(bench, TILED)));
     if (wants(bench, "scale"))
@@ -167,7 +169,8 @@ static const struct command command = {
     .most_operands = COUNT_OF(row_names),
     .summary =
         "Measures all rows, or some of: oa_dm1 ctf_inyard islandctf tiled default_profile games "
-        "walkable threads scale sniper replay in_process round_trip checkpoints players payload.",
+        "walkable search threads scale sniper replay in_process round_trip checkpoints players "
+        "payload.",
     .flags = flags,
     .run = run,
 };

@@ -18,6 +18,6 @@ if get_option('bench').enabled()
   executable('percept-bench',
     'baseline.c', 'bullet.cpp', 'checkpoints.c', 'clients.c',
     'game.c', 'links.c', 'main.c', 'measure.c',
-    'remote.c', 'scaling.c', 'scenery.c', 'script.c', 'speed.c', 'surface.c', 'workload.c',
+    'remote.c', 'scaling.c', 'scenery.c', 'script.c', 'search.c', 'speed.c', 'surface.c', 'workload.c',
     dependencies: [tools_dep, embree_dep, dependency('bullet', include_type: 'system')])
 endif

@@ -26,3 +26,6 @@ json_t *measure_payload(const struct workload *workload, const char *perceptd);
 /* One of the real games, or NULL past the last. `other_perceptd`, if not NULL, plays it too. */
 json_t *measure_game(const struct workload *workload, size_t index, const char *perceptd,
                      const char *other_perceptd);
+
+/* How often four guards find a thief, and the cost of 50 searches. */
+json_t *measure_search(const struct workload *workload);

@@ -10,11 +10,11 @@ enum {
 };
 
 #define ADD(script, verb, ...)                                                                     \
-    add_item(script, verb, (const struct field[]){__VA_ARGS__},                                    \
-             COUNT_OF(((const struct field[]){__VA_ARGS__})))
+    script_add_item(script, verb, (const struct field[]){__VA_ARGS__},                             \
+                    COUNT_OF(((const struct field[]){__VA_ARGS__})))
 #define VECTOR_FIELD(name, vector) NUMBERS_FIELD(name, (vector).x, (vector).y, (vector).z)
 
-static struct item *add_item(struct script *script, const char *verb, const struct field *fields,
+struct item *script_add_item(struct script *script, const char *verb, const struct field *fields,
                              size_t count)
 {
     struct field *copies = arena_alloc(&script->arena, count, sizeof *copies);

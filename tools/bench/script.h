@@ -33,6 +33,9 @@ struct script {
 const model_array *script_meshes(struct script *script);
 /* Frame 0 sets the world up. Each lasts until the next call. */
 struct frame script_frame(struct script *script, int frame);
+/* Adds an item to the present frame, with a copy of its fields. */
+struct item *script_add_item(struct script *script, const char *verb, const struct field *fields,
+                             size_t count);
 void script_free(struct script *script);
 
 /* A simulation in this process, playing a script. */

@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const struct command command_run, command_los, command_info, command_cook, command_replay,
-    command_explain, command_view, command_watch, command_tune, command_ping, command_token,
-    command_settings, command_feel;
+extern const struct command command_run, command_coverage, command_los, command_info, command_cook,
+    command_replay, command_explain, command_view, command_watch, command_tune, command_ping,
+    command_token, command_settings, command_feel;
 
 static const struct command *const commands[] = {
-    &command_run,    &command_feel,    &command_los,      &command_info,  &command_cook,
-    &command_replay, &command_explain, &command_view,     &command_watch, &command_tune,
-    &command_ping,   &command_token,   &command_settings,
+    &command_run,  &command_coverage, &command_feel,    &command_los,      &command_info,
+    &command_cook, &command_replay,   &command_explain, &command_view,     &command_watch,
+    &command_tune, &command_ping,     &command_token,   &command_settings,
 };
 
 static void print_help(FILE *out)

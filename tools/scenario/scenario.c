@@ -54,11 +54,8 @@ static void place_level(struct scenario *scenario)
     place_mesh(scenario, "occluder", scenario_mesh_field(scenario, path, place), place);
 }
 
-static void place_surface(struct scenario *scenario)
+static void place_surface(struct scenario *scenario, struct place place)
 {
-    if (!scenario->settings.walkable)
-        return;
-    struct place place = node_find(scenario->root, "walkable")->place;
     array_push(&scenario->meshes, (struct scenario_mesh){NULL, place});
     struct field mesh = IDS_FIELD("mesh.id", scenario->meshes.count);
     place_mesh(scenario, "walkable", field_copy(&mesh, &scenario->arena), place);
@@ -231,9 +228,20 @@ bool scenario_read(const struct node *root, struct scenario *scenario, struct er
     if (!read_lists(&reader) || !read_each(&reader, "clients", read_client) ||
         !read_each(&reader, "script", step_read_entry))
         return false;
-    place_surface(scenario);
+    if (scenario->settings.walkable)
+        place_surface(scenario, node_find(root, "walkable")->place);
     array_sort(&scenario->steps, by_time);
     return check_players(scenario, error);
+}
+
+void scenario_ensure_surface(struct scenario *scenario)
+{
+    array_for(step, &scenario->steps)
+        if (step_is(step, "walkable"))
+            return;
+    scenario->settings.walkable = true;
+    place_surface(scenario, scenario->root->place);
+    array_sort(&scenario->steps, by_time);
 }
 
 void scenario_free(struct scenario *scenario)

@@ -81,6 +81,8 @@ struct scenario {
 
 /* Free it even after a failure. `expect` is left in `root`, for expectations_read. */
 bool scenario_read(const struct node *root, struct scenario *scenario, struct error *error);
+/* Makes it bake a walkable surface, unless it places one already. */
+void scenario_ensure_surface(struct scenario *scenario);
 void scenario_free(struct scenario *scenario);
 
 /* For going through all that may be played: the steps, and then the reactions'. */

@@ -227,14 +227,14 @@ static void spread_front(const struct spread *spread, bool retries)
 
 /* --- Clearing --- */
 
-struct view_batch {
+struct place_batch {
     struct search_place *places[SIGHT_POINTS_MAX];
     struct vec3 feet[SIGHT_POINTS_MAX];
     size_t count;
 };
 
-static void clear_batch(const struct spread *spread, const struct watcher *watcher,
-                        struct view_batch *batch)
+static void clear_batch(const struct spread *spread, const struct search_watcher *watcher,
+                        struct place_batch *batch)
 {
     unsigned seen = watcher_sees(watcher, batch->feet, batch->count);
     for (; seen; seen &= seen - 1)
@@ -242,7 +242,8 @@ static void clear_batch(const struct spread *spread, const struct watcher *watch
     batch->count = 0;
 }
 
-static bool is_due(const struct watcher *watcher, const struct search_place *place, uint64_t round)
+static bool is_due(const struct search_watcher *watcher, const struct search_place *place,
+                   uint64_t round)
 {
     struct vec3 offset = vec3_sub(place->at, watcher->context.observer->at);
     double squared = vec3_dot(offset, offset), reach_m = watcher->reach_m + BODY_M;
@@ -250,9 +251,10 @@ static bool is_due(const struct watcher *watcher, const struct search_place *pla
            (uint32_t)round % (1 + (uint32_t)(sqrt(squared) / EVERY_ROUND_M)) == 0;
 }
 
-static void clear_view(const struct spread *spread, const struct watcher *watcher, uint64_t round)
+static void clear_view(const struct spread *spread, const struct search_watcher *watcher,
+                       uint64_t round)
 {
-    struct view_batch batch = {.count = 0};
+    struct place_batch batch = {.count = 0};
     array_for(place, &spread->map->places) {
         if (!place_may_hide(place) || !is_due(watcher, place, round) ||
             !watcher_faces(watcher, place->at))

@@ -5,7 +5,7 @@
 /* An entity's default points, with the head first. */
 static const double body_heights_m[] = {1.6, 1.0, 0.4};
 
-static void add_if_near(struct watchers *watchers, const struct watcher *watcher)
+static void add_if_near(struct watchers *watchers, const struct search_watcher *watcher)
 {
     size_t at = watchers->count;
     if (at < WATCHERS_MAX)
@@ -26,7 +26,8 @@ void watchers_gather(struct watchers *watchers, struct senses *senses, const uin
         struct channel *channel = senses_channel(senses, observer, sight_table.prefix);
         if (!channel || !channel->runs)
             continue;
-        struct watcher watcher = {senses_context(senses, senses->main_thread, observer, channel)};
+        struct search_watcher watcher = {
+            senses_context(senses, senses->main_thread, observer, channel)};
         const struct sight_settings *sight = watcher.context.settings;
         watcher.reach_m = greater(sight->limits[0].range_m, sight->limits[0].peripheral_range_m);
         watcher.distance_m = vec3_distance(observer->at, center);
@@ -71,13 +72,13 @@ static double light_at(const struct sense_context *context, struct vec3 at, stru
     return greater(sight->dark_vision, light_at_point(context->world, at, context->spare));
 }
 
-bool watcher_faces(const struct watcher *watcher, struct vec3 feet)
+bool watcher_faces(const struct search_watcher *watcher, struct vec3 feet)
 {
     return value_at(&watcher->context, above(feet, body_heights_m[0]), feet) > 0;
 }
 
-static unsigned sees_at_height(const struct watcher *watcher, const struct vec3 *feet, size_t count,
-                               double height_m)
+static unsigned sees_at_height(const struct search_watcher *watcher, const struct vec3 *feet,
+                               size_t count, double height_m)
 {
     const struct sense_context *context = &watcher->context;
     const struct sight_settings *sight = context->settings;
@@ -104,15 +105,15 @@ static unsigned sees_at_height(const struct watcher *watcher, const struct vec3 
     return seen;
 }
 
-unsigned watcher_sees(const struct watcher *watcher, const struct vec3 *feet, size_t count)
+unsigned watcher_sees(const struct search_watcher *watcher, const struct vec3 *feet, size_t count)
 {
     return sees_at_height(watcher, feet, count, body_heights_m[0]);
 }
 
 static bool any_sees(const struct watchers *watchers, struct vec3 feet, double height_m)
 {
-    for (const struct watcher *watcher = watchers->all; watcher < watchers->all + watchers->count;
-         watcher++)
+    for (const struct search_watcher *watcher = watchers->all;
+         watcher < watchers->all + watchers->count; watcher++)
         if (value_at(&watcher->context, above(feet, height_m), feet) > 0 &&
             sees_at_height(watcher, &feet, 1, height_m))
             return true;

@@ -7,14 +7,14 @@ enum {
     WATCHERS_MAX = 16 /* of a larger squad, only those nearest to the search count */
 };
 
-struct watcher {
+struct search_watcher {
     struct sense_context context;
     double reach_m; /* it sees nothing further from its eye */
     double distance_m;
 };
 
 struct watchers {
-    struct watcher all[WATCHERS_MAX];
+    struct search_watcher all[WATCHERS_MAX];
     size_t count;
 };
 
@@ -24,9 +24,9 @@ void watchers_gather(struct watchers *watchers, struct senses *senses, const uin
 
 /* Whether the head of a person standing here is in the watcher's range and cone. It casts no ray.
  */
-bool watcher_faces(const struct watcher *watcher, struct vec3 feet);
+bool watcher_faces(const struct search_watcher *watcher, struct vec3 feet);
 /* Of up to SIGHT_POINTS_MAX places that it faces, a bit for each where it would see that head. */
-unsigned watcher_sees(const struct watcher *watcher, const struct vec3 *feet, size_t count);
+unsigned watcher_sees(const struct search_watcher *watcher, const struct vec3 *feet, size_t count);
 /* Whether any of them would see a person's head here. */
 bool watchers_see_head(const struct watchers *watchers, struct vec3 feet);
 /* Whether any of them would see any part of a person here. */

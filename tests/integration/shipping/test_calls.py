@@ -93,7 +93,7 @@ class Calls(unittest.TestCase):
         cls.files = read_symbols(Path(sys.argv[1]).resolve())
 
     def test_the_objects_were_read(self) -> None:
-        self.assertIn("sim_step", self.files["server/sim/sim.c"].functions)
+        self.assertIn("sim_create", self.files["server/sim/sim.c"].functions)
         self.assertIn("sim_step", self.files["server/engine/frames.c"].needs)
 
     def test_no_files_call_one_another_in_a_ring(self) -> None:

@@ -187,7 +187,7 @@ static void build_maze(struct sim_stage *stage, struct maze *maze, uint64_t *ran
             maze->clear[i][j] =
                 ask(stage, "lines_of_sight from=@%g,1.6,%g to=@%g,1.6,%g", maze->places[i].x,
                     maze->places[i].z, maze->places[j].x, maze->places[j].z)
-                    .transmittances[0] > 0;
+                    .numbers[0] > 0;
 }
 
 Test(hearing, takes_the_loudest_of_all_routes)
@@ -302,7 +302,7 @@ Test(subscriptions, tell_of_a_sense_once_it_is_strong_enough)
 
 static double sight_along_x(struct sim_stage *stage, double y, double z)
 {
-    return ask(stage, "lines_of_sight from=@0,%f,%f to=@10,%f,%f", y, z, y, z).transmittances[0];
+    return ask(stage, "lines_of_sight from=@0,%f,%f to=@10,%f,%f", y, z, y, z).numbers[0];
 }
 
 Test(occluders, of_every_shape_keep_it_through_a_checkpoint)
