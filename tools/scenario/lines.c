@@ -80,11 +80,13 @@ static void add_sense(json_t *line, const struct event *event, enum coordinates 
     set_position(line, "position", event->position, coordinates);
     json_object_set_new(line, "emitter", line_id(event->emitter));
     const struct event_extra *extra = event->extra;
-    if (extra && strcmp(event->text, "hearing") == 0) {
+    bool is_heard = extra && strcmp(event->text, "hearing") == 0;
+    if (is_heard)
+        json_object_set_new(line, "level_db", line_number(extra->level_db));
+    if (is_heard || (extra && extra->tags.count > 0)) {
         json_t *tags = json_array();
         for (size_t i = 0; i < extra->tags.count; i++)
             json_array_append_new(tags, json_string(extra->tags.items[i]));
-        json_object_set_new(line, "level_db", line_number(extra->level_db));
         json_object_set_new(line, "tags", tags);
     }
     if (extra && strcmp(event->text, "touch") == 0 && vec3_is_finite(extra->contact))

@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "engine/inspect/entity_search.h"
 #include "engine/inspect/snapshot.h"
+#include "engine/inspect/surface.h"
 #include "engine/inspect/triangles.h"
 
 #include <errno.h>
@@ -91,6 +92,17 @@ static bool answer_mesh(struct sim *sim, const struct json_fields *request, byte
     return error_set(error, "no occluder places the mesh %s", hex);
 }
 
+static bool answer_surface(struct sim *sim, const struct json_fields *request, byte_array *reply,
+                           struct error *error)
+{
+    const struct field *first = member(request, "from");
+    uint64_t from = 0;
+    if (first && !field_id(first, 0, &from))
+        return error_set(error, "from must be 0 or more");
+    surface_write_triangles(sim_world_view(sim), from, reply);
+    return true;
+}
+
 static bool answer_explain(struct sim *sim, const struct json_fields *request, byte_array *reply,
                            struct error *error)
 {
@@ -169,6 +181,8 @@ static bool dispatch(struct sim *sim, const struct json_fields *request, byte_ar
         return answer_snapshot(sim, request, reply, error);
     if (ask && strcmp(ask, "mesh") == 0)
         return answer_mesh(sim, request, reply, error);
+    if (ask && strcmp(ask, "surface") == 0)
+        return answer_surface(sim, request, reply, error);
     if (ask && strcmp(ask, "explain") == 0)
         return answer_explain(sim, request, reply, error);
     if (ask && strcmp(ask, "names") == 0)
@@ -178,7 +192,7 @@ static bool dispatch(struct sim *sim, const struct json_fields *request, byte_ar
     if (ask && strcmp(ask, "find") == 0)
         return answer_find(sim, request, reply, error);
     return error_set(error,
-                     "a request must be a JSON object whose \"ask\" is snapshot, mesh, "
+                     "a request must be a JSON object whose \"ask\" is snapshot, mesh, surface, "
                      "explain, names, search or find; use the percept of this daemon's release");
 }
 

@@ -4,6 +4,7 @@
  * A request is a JSON object, private to our tools, with ids as decimal strings:
  *   {"ask":"snapshot","focus":ID,"fans":[ID]}   JSON; see snapshot.h
  *   {"ask":"mesh","hash":HEX,"from":N}          triangles from the Nth on; see triangles.h
+ *   {"ask":"surface","from":N}                  the same of the walkable surface; see surface.h
  *   {"ask":"explain","observer":ID,"target":ID} JSON, as an `explain` line has it
  *   {"ask":"find","name":TEXT}                  a JSON list: up to 8 ids of entities so named */
 #pragma once

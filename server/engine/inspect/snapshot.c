@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "engine/inspect/fan.h"
 #include "engine/inspect/search_maps.h"
+#include "engine/inspect/surface.h"
 #include "sim/geometry/hull.h"
 
 #include <sodium.h>
@@ -237,6 +238,7 @@ static void write_scenery(struct snapshot *snapshot)
         if (has_room(snapshot))
             write_vector(snapshot->json, NULL, opening.at);
     write_close(snapshot->json, ']');
+    surface_write(snapshot->world_view, snapshot->json);
 }
 
 static void write_lights(struct snapshot *snapshot)

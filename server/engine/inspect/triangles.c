@@ -1,15 +1,23 @@
 #include "engine/inspect/triangles.h"
 
-static void append_corner(byte_array *bytes, const double matrix[3][4], struct level_vertex vertex)
+#include "sim/geometry/affine.h"
+
+void triangles_write_point(struct vec3 point, byte_array *bytes)
 {
+    const float values[] = {(float)point.x, (float)point.y, (float)point.z};
     for (size_t axis = 0; axis < 3; axis++) {
-        const double *row = matrix[axis];
-        float value = (float)(row[0] * vertex.x + row[1] * vertex.y + row[2] * vertex.z + row[3]);
         uint32_t bits;
-        memcpy(&bits, &value, sizeof bits);
+        memcpy(&bits, &values[axis], sizeof bits);
         unsigned char ordered[] = {bits, bits >> 8, bits >> 16, bits >> 24};
         array_append(bytes, ordered, sizeof ordered);
     }
+}
+
+static void append_corner(byte_array *bytes, const double matrix[3][4], struct level_vertex vertex)
+{
+    struct affine placement = affine_from(matrix);
+    triangles_write_point(affine_point(&placement, (struct vec3){vertex.x, vertex.y, vertex.z}),
+                          bytes);
 }
 
 static bool mirrors(const double matrix[3][4])

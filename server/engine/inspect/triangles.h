@@ -10,3 +10,5 @@ enum {
 /* Appends the page that starts at triangle `from`, counting instances: nine little-endian floats
  * each, counter-clockwise from the front. Past the last triangle it appends nothing. */
 void triangles_write(const struct level *level, uint64_t from, byte_array *bytes);
+/* Appends one corner in that form. */
+void triangles_write_point(struct vec3 point, byte_array *bytes);

@@ -158,6 +158,11 @@ const struct scene *world_view_scene(const struct world_view *world_view)
     return world_view->world->scene;
 }
 
+const struct walkable_tiles *world_view_tiles(const struct world_view *world_view)
+{
+    return &world_view->world->tiles;
+}
+
 uint32_t world_view_occluder_count(const struct world_view *world_view)
 {
     return (uint32_t)world_view->world->occluders.all.count;

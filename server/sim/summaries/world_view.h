@@ -122,6 +122,8 @@ double world_view_light(const struct world_view *world_view, uint32_t slot);
 double world_view_ambient_light(const struct world_view *world_view);
 /* False past the last. */
 bool world_view_lamp(const struct world_view *world_view, size_t index, struct light_view *view);
+struct walkable_tiles;
+const struct walkable_tiles *world_view_tiles(const struct world_view *world_view);
 /* Each is false past the last. */
 bool world_view_instant(const struct world_view *world_view, uint32_t slot, size_t index,
                         struct instant_view *view);

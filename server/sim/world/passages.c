@@ -1,5 +1,6 @@
 #include "sim/world/passages.h"
 
+#include "sim/geometry/sound/loss.h"
 #include "sim/world/world.h"
 
 /* A door stops a person if it stands at this height, so a waist-high gate does too. */
@@ -61,7 +62,8 @@ bool passage_is_open(const struct world *world, const struct walkable_cell *from
 
 static double loss_db(const struct world *world, struct vec3 from, struct vec3 to)
 {
-    return scene_sound_loss_db(world->scene, from, passage_overshoot(from, to), &RAY_FILTER_ALL);
+    return scene_sound_loss_within(world->scene, from, passage_overshoot(from, to), &RAY_FILTER_ALL,
+                                   INFINITY, &(struct sound_hint){0});
 }
 
 unsigned passage_find_sound(const struct world *world, const struct walkable_cell *from,

@@ -1,4 +1,5 @@
 /* The graph that tiles and links make, what doors do to it, and the warnings about a level. */
+#include "engine/inspect/inspect.h"
 #include "sim/world/passages.h"
 #include "unit/sound/site.h"
 
@@ -181,6 +182,48 @@ Test(surface, that_is_baked_into_a_level_goes_with_its_occluder)
     cr_assert_eq(walkable->cell_count, 0);
     stage_close(&stage);
     model_release(model);
+}
+
+/* The reply is followed by a zero, and belongs to the stage until its next step. */
+static const char *inspect(struct sim_stage *stage, const char *request, size_t *size)
+{
+    byte_array reply = {0};
+    struct error error;
+    cr_assert(inspect_answer(stage->sim, request, strlen(request), &reply, &error), "%s",
+              error.message);
+    *size = reply.count;
+    array_push(&reply, 0);
+    const char *copy = arena_copy(&stage->arena, reply.items, reply.count, 1);
+    array_free(&reply);
+    return copy;
+}
+
+static uint64_t surface_stamp(struct sim_stage *stage)
+{
+    size_t size;
+    const char *key = "\"surface\":\"";
+    const char *found = strstr(inspect(stage, "{\"ask\":\"snapshot\"}", &size), key);
+    return found ? strtoull(found + strlen(key), NULL, 10) : 0;
+}
+
+Test(surface, is_shown_to_the_viewer_where_it_is_placed)
+{
+    struct sim_stage stage = stage_open((struct sim_options){0});
+    cr_assert_eq(surface_stamp(&stage), 0);
+    step_with_floor(&stage, 1, floor_model(0, 0, 4, 4, 0));
+    uint64_t stamp = surface_stamp(&stage);
+    restore_with_models(&stage);
+    cr_assert(stamp != 0 && surface_stamp(&stage) == stamp);
+    give(&stage, "walkable id=1 mesh.at=0,7,0");
+    step(&stage, 1);
+    cr_assert_neq(surface_stamp(&stage), stamp);
+    size_t size;
+    float corners[9];
+    const char *page = inspect(&stage, "{\"ask\":\"surface\",\"from\":1}", &size);
+    cr_assert_eq(size, sizeof corners);
+    memcpy(corners, page, size);
+    cr_assert(corners[1] == 7 && corners[4] == 7 && corners[7] == 7);
+    stage_close(&stage);
 }
 
 static void assert_says(const struct sim_stage *stage, enum event_kind kind, const char *words)
