@@ -3,8 +3,7 @@
  * Each tick: add items to the open frame, submit it, poll, and read the events. An item is a verb
  * with named fields, the same as in a scenario; docs/settings.md lists them all. Positions are in
  * the world's coordinates. The library copies what it is given, starts a thread only to look up a
- * host name, and one thread at
- * a time may use a host. */
+ * host name, and one thread at a time may use a host. */
 #ifndef PERCEPT_HOST_H
 #define PERCEPT_HOST_H
 
