@@ -48,10 +48,12 @@ def install_addon(project: Path) -> None:
 
 @functools.cache
 def shared_project() -> Path:
-    """The demo game, with the tests' scripts in it."""
+    """The demo game, with the tests' and the tools' scripts in it."""
     project = Path(tempfile.mkdtemp()) / "project"
     atexit.register(shutil.rmtree, project.parent)
     shutil.copytree(SOURCE / "client_lib/bindings/godot/demo", project)
     shutil.copytree(SOURCE / "tests/godot/scripts", project / "tests")
+    for tool in (SOURCE / "tools/godot").glob("*.gd"):
+        shutil.copy(tool, project)
     install_addon(project)
     return project

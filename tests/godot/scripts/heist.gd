@@ -157,3 +157,38 @@ func test_a_takedown_leaves_a_body_and_a_uniform() -> void:
 	check_equal(vera.mode, Guard.Mode.INVESTIGATE, "with a thief in uniform in plain view")
 	Input.action_press(&"run")
 	await until(_is_in(vera, Guard.Mode.CHASE), "a chase, once he runs")
+
+
+func test_the_camera_calls_a_guard_through_the_squad() -> void:
+	await _begin(["Hugo"], Vector3(31, 0, 14))
+	var states := record(guard.state_changed)
+	_player.position = Vector3(29.5, 0, 3.5)
+	await until(_is_in(_otto, Guard.Mode.CHASE), "a chase")
+	check_equal(states[-1][3], "squad", "the cause")
+
+
+func test_guards_hunt_down_a_thief_who_hides_and_he_starts_again() -> void:
+	await _begin(["Otto"], Vector3(20, 0, 7.4))
+	_player.position = Vector3(13, 0, 7.4)
+	await until(_is_in(_otto, Guard.Mode.CHASE), "a chase")
+	_player.position = Vector3(10.5, 0, 3.6) # Behind the screen.
+	await until(_is_in(_otto, Guard.Mode.SEARCH), "a search")
+	await seconds(0.5)
+	check_equal(guard.get_search_points(thief, 3).size(), 3, "search points")
+	_otto.set_physics_process(true)
+	var hunted := _player.get_instance_id()
+	await until(func() -> bool: return not is_instance_id_valid(hunted), "the catch", 45)
+	check(_museum.find_thief(1).position.z > 20, "back at the van")
+
+
+func test_a_guard_gives_up_when_no_place_is_left() -> void:
+	await _begin(["Hugo"], Vector3(33, 0, 13))
+	_player.position = Vector3(29, 0, 12.5)
+	await until(_is_in(_otto, Guard.Mode.CHASE), "a chase")
+	var ended := record(guard.search_ended)
+	guard.profile = PerceptProfile.new()
+	guard.profile.search_range_m = 1
+	guard.profile.sight_dark_vision = 1
+	_player.position = Vector3(7.2, 0, 21)
+	await until(_is_in(_otto, Guard.Mode.PATROL), "the return to his patrol", 30)
+	check_equal(ended, [[thief]], "search_ended")

@@ -86,6 +86,24 @@ func test_a_world_outlives_its_levels() -> void:
 	await until(is_detected, "detection in the second")
 
 
+func test_a_packed_scene_holds_its_beliefs() -> void:
+	var level := _add_level()
+	await _lose_the_thief()
+	var saved := _confidence()
+	var scene := PackedScene.new()
+	scene.pack(level)
+	ResourceSaver.save(scene, "res://tests/saved_game.tscn")
+	level.free()
+	level = add((load("res://tests/saved_game.tscn") as PackedScene).instantiate())
+	world = level.get_node("World")
+	guard = level.get_node("Guard")
+	thief = level.get_node("Thief")
+	await frames(3)
+	check(absf(_confidence() - saved) < 0.01, "the confidence")
+	check_equal(guard.get_last_known_position(thief), IN_VIEW, "the last known position")
+	check_equal(guard.get_state(thief), Percept.State.LOST, "the state")
+
+
 func test_a_load_takes_the_scene_as_it_is_now() -> void:
 	add_cast()
 	guard.profile = PerceptProfile.new()

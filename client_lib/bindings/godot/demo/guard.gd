@@ -85,10 +85,10 @@ func _chase() -> void:
 
 func _choose_next_place() -> void:
 	if mode == Mode.SEARCH and is_instance_valid(_quarry) and _mode_s < SEARCH_LIMIT_S:
+		# With none, the search has only just begun or his mates have the places that are left.
 		var places := observer.get_search_points(_quarry)
-		if not places.is_empty():
-			_enter(Mode.SEARCH, places[0])
-			return
+		_enter(Mode.SEARCH, position if places.is_empty() else places[0])
+		return
 	_next_stop = (_next_stop + 1) % route.size()
 	_enter(Mode.PATROL, route[_next_stop])
 

@@ -59,6 +59,8 @@ static void put_belief(void *out, const percept_event *event)
     dictionary_put(out, KEY_threat, variant_int(event->threat));
     if (event->cause[0])
         dictionary_put(out, KEY_cause, variant_text(event->cause));
+    if (event->kind == PERCEPT_EVENT_STATE)
+        dictionary_put(out, KEY_cause, variant_text(event->cause));
     if (event->place != 0)
         dictionary_put(out, KEY_place, variant_int(event->place));
     if (event->kind == PERCEPT_EVENT_BELIEF) {

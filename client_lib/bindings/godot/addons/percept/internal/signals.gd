@@ -53,7 +53,7 @@ func _emit_state(observer: PerceptObserver3D, target: PerceptEntity3D, event: Di
 		observer._states.erase(event.target)
 	elif target:
 		observer._states[target.id] = state
-	observer.state_changed.emit(target, state, event.position, event.get(&"cause", ""))
+	observer.state_changed.emit(target, state, event.position, event.cause)
 	# A handler may have freed either of them.
 	if is_instance_valid(target) and is_instance_valid(observer):
 		target.noticed.emit(observer, state)
