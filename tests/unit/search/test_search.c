@@ -1,4 +1,5 @@
 /* Searches for lost targets, on a floor with walls. */
+#include "engine/inspect/search_maps.h"
 #include "sim/search/points.h"
 #include "unit/sound/site.h"
 
@@ -162,6 +163,23 @@ Test(search, it_follows_a_change_of_the_surface)
     give(&test.stage, "remove_walkable id=2");
     run(&test, 0.1);
     cr_assert(furthest_z(&test, 1) > 15 && furthest_z(&test, 1) < 20);
+    stage_close(&test.stage);
+}
+
+Test(search, the_viewers_snapshot_has_the_map_while_it_runs)
+{
+    struct search_stage test = open_corridor();
+    vanish(&test);
+    for (int is_running = 0; is_running <= 1; is_running++) {
+        byte_array json = {0};
+        array_push(&json, '{');
+        search_maps_write(sim_world_view(test.stage.sim), 1, &json);
+        array_push(&json, '\0');
+        const char *start = is_running ? "{\"searches\":[{\"target\":\"9\"" : "{\"searches\":[]";
+        cr_assert_eq(strncmp((char *)json.items, start, strlen(start)), 0, "%s", json.items);
+        array_free(&json);
+        run(&test, 3);
+    }
     stage_close(&test.stage);
 }
 
