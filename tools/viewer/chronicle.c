@@ -47,9 +47,10 @@ static void note_detections(struct chronicle *chronicle, const struct world_view
             continue;
         }
         array_push(&chronicle->detections,
-                   (struct chronicled_detection){frame, observer, belief->target,
-                                                 name_of(chronicle, view, observer),
-                                                 name_of(chronicle, view, belief->target), ""});
+                   (struct chronicled_detection){
+                       frame, observer, belief->target, name_of(chronicle, view, observer),
+                       name_of(chronicle, view, belief->target),
+                       arena_text(&chronicle->texts, belief->cause ? belief->cause : "")});
     }
 }
 

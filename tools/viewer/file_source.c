@@ -1,8 +1,10 @@
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "coverage/coverage.h"
 #include "engine/inspect/inspect.h"
 #include "files/recording/replayer.h"
 #include "scenario/record.h"
+#include "sim/world/entity.h"
 #include "viewer/chronicle.h"
 #include "viewer/source.h"
 
@@ -161,6 +163,17 @@ static bool detections(struct source *source, uint64_t from, byte_array *reply, 
     return true;
 }
 
+static bool coverage(struct source *source, byte_array *reply, struct error *error)
+{
+    struct coverage measured = {0};
+    bool good = coverage_measure(((struct file_source *)source)->path,
+                                 &(struct coverage_options){.team = TEAM_MAX}, &measured, error);
+    if (good)
+        coverage_write_json(&measured, reply);
+    coverage_free(&measured);
+    return good;
+}
+
 static void close_file(struct source *source)
 {
     struct file_source *file = (struct file_source *)source;
@@ -207,8 +220,8 @@ static bool open_replayer(struct file_source *file, struct error *error)
 enum exit_status source_open_file(const char *path, struct source **source, struct error *error)
 {
     struct file_source *file = memory_alloc(1, sizeof *file);
-    file->source =
-        (struct source){describe, seek, ask, history, search, detections, .close = close_file};
+    file->source = (struct source){describe, seek,       ask,      history,
+                                   search,   detections, coverage, .close = close_file};
     file->path = path;
     const char *slash = strrchr(path, '/');
     file->title = arena_text(&file->texts, slash ? slash + 1 : path);

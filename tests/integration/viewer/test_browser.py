@@ -34,6 +34,19 @@ for (let i = 0; i < data.length; i += 4)
     return [(i / 4) % map.width - map.width / 2, Math.floor(i / 4 / map.width) - map.height / 2];
 """
 
+# How many of the map's pixels are clearly pink, or else clearly blue.
+COUNT_TINT = """
+const map = document.getElementById('map');
+const {data} = map.getContext('2d').getImageData(0, 0, map.width, map.height);
+let count = 0;
+for (let i = 0; i < data.length; i += 4) {
+  const [red, green, blue] = data.subarray(i, i + 3);
+  if (arguments[0]) count += red > green + 20 && blue > green + 8;
+  else count += blue > red + 28 && blue > green + 15;
+}
+return count;
+"""
+
 # Answers the first request for each frame, late, as a server that is still seeking does.
 LAG_ONCE_A_FRAME = """
 const real = fetch;
@@ -230,6 +243,23 @@ class Page(ProgramTest):
         self.find("#follow").send_keys(" ")
         self.assertTrue(self.find("#follow").is_selected())
         self.assertEqual((self.find("#clock").text, self.find("#play").text), ("0.00 s", "Play"))
+
+    def test_the_surface_a_search_and_coverage_are_drawn(self) -> None:
+        def tinted(redder: bool) -> int:
+            return int(self.browser.execute_script(COUNT_TINT, redder))
+
+        self.browser.get(f"{self.view(CELL.with_name('corner.yaml'))}#frame=10&observer=1")
+        self.await_text("#clock", "0.90 s")
+        walkable = eventually(lambda: tinted(False), "the surface")
+        pink = tinted(True)
+        self.find("#floor").send_keys("Plain")
+        eventually(lambda: tinted(False) < walkable / 2, "a plain floor")
+        self.scrub_to(1)
+        self.await_text("#meters", "lost")
+        eventually(lambda: tinted(True) > pink + 1000, "the search")
+        self.find("#floor").send_keys("Coverage")
+        self.await_text("#coverage-legend", "never")
+        eventually(lambda: tinted(False) > walkable / 4, "the blind spots")
 
     def test_a_live_world_says_when_its_host_pauses_dies_and_is_replaced(self) -> None:
         host = self.live_cell("first")["host"]

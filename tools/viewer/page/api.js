@@ -75,7 +75,7 @@ export const fetchSearch = async (text) => (await get('search', { text })).json(
 export const fetchDetections = async (from) =>
   (await get('detections', { from: `${from}` })).json();
 
-/** @returns {Promise<{cell_m: number, places: {at: Vec, longest_s: number|null}[]}>} */
+/** @returns {Promise<{places: {at: Vec, longest_s: number|null}[]}>} */
 export const fetchCoverage = async () => (await get('coverage')).json();
 
 /**

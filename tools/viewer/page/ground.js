@@ -20,10 +20,13 @@ export const COVERAGE_BANDS = [[2, '#d7301f'], [5, '#fc8d59'], [15, '#fdcc8a'],
 /** @param {number} height @param {number} slice */
 const isInView = (height, slice) => height <= slice && height > slice - HEADROOM_M;
 
-/** @param {Pen} pen @param {number} x @param {number} z @param {number} sideM */
-function traceSquare({ camera, context }, x, z, sideM) {
-  const side = sideM * camera.scale;
-  context.rect(camera.screenX(x) - side / 2, camera.screenY(z) - side / 2, side, side);
+/**
+ * The square metre of the surface's grid that holds this point.
+ * @param {Pen} pen @param {number} x @param {number} z
+ */
+function traceSquare({ camera, context }, x, z) {
+  const { scale } = camera;
+  context.rect(camera.screenX(Math.floor(x)), camera.screenY(Math.floor(z)), scale, scale);
 }
 
 export class Ground {
@@ -31,7 +34,7 @@ export class Ground {
     this.surfaceKey = '';
     /** @type {Float32Array[]} */
     this.pages = [];
-    /** @type {{cell_m: number, places: {at: Vec, longest_s: number|null}[]}|null} */
+    /** @type {{places: {at: Vec, longest_s: number|null}[]}|null} */
     this.coverage = null;
   }
 
@@ -71,7 +74,7 @@ export class Ground {
   /** @param {Pen} pen @param {number} slice */
   drawCoverage(pen, slice) {
     if (!this.coverage) return;
-    const { cell_m: side, places } = this.coverage;
+    const { places } = this.coverage;
     /** @param {number|null} seconds */
     const colourFor = (seconds) => seconds === null ? COLOUR.blind :
       COVERAGE_BANDS.find(([most]) => seconds <= most)?.[1];
@@ -79,7 +82,7 @@ export class Ground {
       pen.begin();
       for (const { at, longest_s: seconds } of places) {
         if (colourFor(seconds) === colour && isInView(at[1], slice)) {
-          traceSquare(pen, at[0], at[2], side);
+          traceSquare(pen, at[0], at[2]);
         }
       }
       pen.fill(colour, 0.55);
@@ -89,13 +92,13 @@ export class Ground {
 
 /** @param {Pen} pen @param {Search[]} searches @param {number} slice */
 export function drawSearches(pen, searches, slice) {
-  for (const { cell_m: side, cells } of searches) {
+  for (const { places: cells } of searches) {
     let greatest = 0;
     for (let i = 3; i < cells.length; i += 4) greatest = Math.max(greatest, cells[i]);
     for (let i = 0; i < cells.length; i += 4) {
-      if (!isInView(cells[i + 1], slice)) continue;
-      traceSquare(pen.begin(), cells[i], cells[i + 2], side);
-      pen.fill(COLOUR.search, 0.15 + 0.55 * Math.sqrt(cells[i + 3] / (greatest || 1)));
+      if (cells[i + 3] === 0 || !isInView(cells[i + 1], slice)) continue;
+      traceSquare(pen.begin(), cells[i], cells[i + 2]);
+      pen.fill(COLOUR.search, 0.15 + 0.55 * Math.sqrt(cells[i + 3] / greatest));
     }
   }
 }

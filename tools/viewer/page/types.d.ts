@@ -92,9 +92,8 @@ interface Light {
 /** Where the selected observer thinks a lost target may be. */
 interface Search {
   target: string;
-  cell_m: number;
-  /** x, y, z and share of each cell in turn. */
-  cells: number[];
+  /** x, y, z and the likelihood of each place in turn; 0 where it has been cleared. */
+  places: number[];
 }
 
 interface Snapshot {
