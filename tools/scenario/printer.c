@@ -162,6 +162,7 @@ static void put_timeline(const struct printer *printer, const json_t *line)
         {"clue", "{observer} learns of the clue {target} at {position}"},
         {"alert", "{observer} has an alert level of {value}"},
         {"searched", "{observer} has nowhere left to look for {target}"},
+        {"search_points", "asked: {observer} would look for {target} at {points}"},
         {"light_at", "asked: the light is {value}"},
     };
     fprintf(printer->out, "%8.3f s  ", json_number_value(json_object_get(line, "t")));
