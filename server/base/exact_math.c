@@ -4,19 +4,10 @@
 #include <stdint.h>
 #include <string.h>
 
-/* ln 2 in two parts; the first has so few bits that a small whole multiple of it is exact. */
-#define LN_2_HIGH 0x1.62e42fee00000p-1
-#define LN_2_LOW 0x1.a39ef35793c76p-33
-
-/* The Taylor series, for |x| up to ln 2 / 2. Grouped so that the products overlap in the CPU. */
 static double exp_near_zero(double x)
 {
     double x2 = x * x, x4 = x2 * x2;
-    double low = (1 + x) + x2 * (1.0 / 2 + x * (1.0 / 6));
-    double middle = (1.0 / 24 + x * (1.0 / 120)) + x2 * (1.0 / 720 + x * (1.0 / 5040));
-    double high = (1.0 / 40320 + x * (1.0 / 362880)) + x2 * (1.0 / 3628800 + x * (1.0 / 39916800));
-    double tail = 1.0 / 479001600 + x * (1.0 / 6227020800);
-    return low + x4 * (middle + x4 * (high + x4 * tail));
+    return EXP_NEAR_ZERO(x, x2, x4);
 }
 
 double exact_exp(double x)

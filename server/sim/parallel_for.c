@@ -31,7 +31,6 @@ static void run_batch(const struct observer_job *job, const uint32_t *observers,
     if (job->prepare)
         job->prepare(sim, thread, observers, count);
     for (size_t i = 0; i < count; i++) {
-        thread->turn = observers + i;
         uint32_t observer = observers[i];
         size_t start = thread->outbox.events.count;
         job->task(sim, thread, observer);
@@ -48,7 +47,6 @@ static void run_share(void *context, size_t index, size_t worker)
     const slot_array *order = &job->sim->order;
     size_t first = index * job->share;
     size_t end = first + job->share < order->count ? first + job->share : order->count;
-    job->sim->threads[worker].last_turn = order->items + end - 1;
     for (; first < end; first += BATCH_OBSERVERS)
         run_batch(job, order->items + first,
                   end - first < BATCH_OBSERVERS ? end - first : BATCH_OBSERVERS, worker);

@@ -2,7 +2,6 @@
 #include "sim/sim.h"
 
 #include "base/assert.h"
-#include "base/prefetch.h"
 #include "sim/senses/sight.h"
 #include "sim/state.h"
 #include "sim/world/mesh_updates.h"
@@ -20,6 +19,7 @@ static void thread_init(struct sim *sim, struct sim_thread *thread)
 {
     thread->outbox.world = &sim->world;
     thread->senses.outbox = &thread->outbox;
+    thread->sensors.without_caches = sim->senses.without_caches;
 }
 
 static void thread_free(struct sim_thread *thread)
@@ -27,8 +27,7 @@ static void thread_free(struct sim_thread *thread)
     array_free(&thread->outbox.events);
     arena_free(&thread->outbox.arena);
     sense_thread_free(&thread->senses);
-    array_free(&thread->sensors.near);
-    array_free(&thread->sensors.ids);
+    sensor_scratch_free(&thread->sensors);
     array_free(&thread->reporters);
     array_free(&thread->overfull);
 }
@@ -161,80 +160,6 @@ static void begin_frame(struct sim *sim, int64_t time_us)
     sound_log_expire(&sim->senses.sounds, sim->world.time_us);
 }
 
-static void advance(struct sim *sim, struct sim_thread *thread, uint32_t observer)
-{
-    uint32_t later = observer_ahead(thread, 8), next = observer_ahead(thread, 2);
-    if (later != NO_INDEX)
-        prefetch(&sim->minds.items[later], offsetof(struct mind, settings));
-    if (next != NO_INDEX && sim->minds.items[next].wake_us <= sim->world.time_us)
-        prefetch_array(&sim->minds.items[next].keys);
-    mind_advance(&sim->minds.items[observer], sim->world.time_us, &thread->outbox);
-}
-
-static void plan(struct sim *sim, struct sim_thread *thread, uint32_t observer)
-{
-    senses_queue_moved(&sim->senses, &thread->senses, observer);
-    budget_plan(&sim->senses, &thread->senses, observer);
-}
-
-static void share_rays(struct sim *sim)
-{
-    if (sim->world.settings.ray_budget > 0)
-        for_each_observer(sim, NULL, plan);
-    if (sim->world.settings.ray_budget > 0 || sim->budget.deferred_pairs > 0)
-        budget_grant(&sim->budget, &sim->senses);
-}
-
-static void gather_batch(struct sim *sim, struct sim_thread *thread, const uint32_t *observers,
-                         size_t count)
-{
-    senses_gather_batch(&sim->senses, &thread->senses, observers, count);
-}
-
-/* Prefetches for the observers that come later, a little in each turn, so that the cache misses
- * overlap the work. Each pointer that is followed here was itself prefetched in an earlier turn. */
-static void prefetch_ahead(const struct sim *sim, const struct sim_thread *thread)
-{
-    uint32_t slot = observer_ahead(thread, BATCH_OBSERVERS + 4);
-    if (slot != NO_INDEX) {
-        prefetch(&sim->senses.perceivers.items[slot], 1);
-        prefetch(world_entity(&sim->world, slot), offsetof(struct entity, points));
-    }
-    if ((slot = observer_ahead(thread, BATCH_OBSERVERS + 2)) != NO_INDEX)
-        prefetch_array(&sim->senses.perceivers.items[slot].channels);
-    if ((slot = observer_ahead(thread, BATCH_OBSERVERS)) != NO_INDEX)
-        senses_prefetch(&sim->senses, slot);
-    if ((slot = observer_ahead(thread, 5)) != NO_INDEX) {
-        prefetch(&sim->minds.items[slot], offsetof(struct mind, bounds));
-        __builtin_prefetch(&sim->sensors.items[slot].all.count);
-    }
-    if ((slot = observer_ahead(thread, 3)) != NO_INDEX)
-        prefetch_array(&sim->minds.items[slot].keys);
-}
-
-static void perceive(struct sim *sim, struct sim_thread *thread, uint32_t observer)
-{
-    const struct entity *entity = world_entity(&sim->world, observer);
-    struct mind *mind = &sim->minds.items[observer];
-    prefetch_ahead(sim, thread);
-    mind_move(mind, &entity->at, sim->world.time_us);
-    senses_sample(&sim->senses, &thread->senses, observer);
-    uint32_t next = observer_ahead(thread, 1);
-    if (next != NO_INDEX)
-        mind_prefetch(&sim->minds.items[next]);
-    sim_take_observations(sim, &thread->senses, observer);
-    mind_end_frame(mind, sim->world.time_us, &thread->outbox);
-    if (sim->sensors.items[observer].all.count > 0)
-        sensors_update(&sim->sensors.items[observer], entity, &thread->sensors, &thread->outbox);
-    if (mind->reports_now)
-        array_push(&thread->reporters, observer);
-    if (mind->beliefs.count > sim->world.belief_share)
-        array_push(&thread->overfull, observer);
-    thread->beliefs += mind->beliefs.count;
-    array_for(channel, &sim->senses.perceivers.items[observer].channels)
-        thread->active_senses += channel->detections.count;
-}
-
 static void send_squad_reports(struct sim *sim)
 {
     slot_array *reporters = &sim->main.reporters;
@@ -292,7 +217,7 @@ struct sim_result sim_run_frame(struct sim *sim, const struct frame *frame)
 {
     int64_t previous_us = sim->world.time_us;
     begin_frame(sim, frame->time_us);
-    for_each_observer(sim, NULL, advance);
+    advance_beliefs(sim);
     order_events_by_time(sim);
 
     items_look_up(sim, frame);
@@ -309,7 +234,7 @@ struct sim_result sim_run_frame(struct sim *sim, const struct frame *frame)
     squads_deliver(&sim->squads, &sim->world, &sim->main.outbox, sim->minds.items);
 
     share_rays(sim);
-    for_each_observer(sim, gather_batch, perceive);
+    perceive(sim);
     limit_beliefs(sim);
     send_squad_reports(sim);
     struct search_context search = sim_search_context(sim);

@@ -47,8 +47,7 @@ struct sim_thread {
     slot_array reporters; /* minds with something for their squads */
     slot_array overfull;  /* minds with more than their share of beliefs */
     size_t beliefs, active_senses;
-    const uint32_t *turn,
-        *last_turn; /* the observer in hand, and the last of this thread's share */
+    uint64_t most_rays; /* that its observers could ask of the ray budget */
 };
 
 struct sim {
@@ -136,12 +135,10 @@ void order_observers(struct sim *sim);
 /* Sorts the frame's events so far by time, keeping the order of those at the same time. */
 void order_events_by_time(struct sim *sim);
 
-/* The observer that this thread will run `turns` from now, so that a task can prefetch it. It is
- * NO_INDEX past the end of the thread's share, since another thread may be changing that one. */
-static inline uint32_t observer_ahead(const struct sim_thread *thread, ptrdiff_t turns)
-{
-    return thread->last_turn - thread->turn >= turns ? thread->turn[turns] : NO_INDEX;
-}
+/* perception.c: the stages that run for every observer. */
+void advance_beliefs(struct sim *sim);
+void share_rays(struct sim *sim);
+void perceive(struct sim *sim);
 
 static inline struct search_context sim_search_context(struct sim *sim)
 {

@@ -4,29 +4,15 @@
  * which the mind adds up as its `drift`. Each review works out the slack, the relative change that
  * the belief can take without changing level, and the next review comes once the drift has grown by
  * as much. */
-#include "base/exact_math.h"
-#include "base/prefetch.h"
+#include "sim/beliefs/appraisal.h"
+
 #include "sim/beliefs/mind.h"
 
 #include <float.h>
 
-#define BASE_WEIGHT 0.35
-#define PROXIMITY_WEIGHT 0.25
-#define CLOSING_WEIGHT 0.10
-#define HARM_WEIGHT 0.30
-#define PROXIMITY_M 30.0
-#define CLOSING_MPS 6.0
-#define NEUTRAL_HOSTILITY 0.2
-/* About what a frame adds to the drift. */
-#define FRAME_DRIFT 0.02F
-
 enum {
-    TOP_LEVEL = 4, /* of threat, and of awareness */
     WORD_BITS = 64
 };
-
-/* By level, and then one that is never reached. */
-static const double threat_thresholds[TOP_LEVEL + 2] = {0, 0.10, 0.30, 0.55, 0.80, INFINITY};
 
 /* `most` gets the threat that the same belief would have at a distance of 0. */
 __attribute__((always_inline)) static inline double threat_of(const struct mind *mind,
@@ -34,9 +20,7 @@ __attribute__((always_inline)) static inline double threat_of(const struct mind 
                                                               double confidence, int64_t time_us,
                                                               double *most)
 {
-    double hostility = belief_is_hostile(belief)   ? 1
-                       : belief_is_neutral(belief) ? NEUTRAL_HOSTILITY
-                                                   : 0;
+    double hostility = belief_hostility(belief);
     double proximity =
         greater(0, 1 - vec3_distance(mind->at, belief->position) * (1 / PROXIMITY_M));
     double rest = BASE_WEIGHT +
@@ -135,8 +119,7 @@ static bool review(struct mind *mind, size_t index, const double *thresholds, in
     bool idle = !plan_report(mind, belief, &bounds, time_us) && !belief->active;
     double slack =
         idle ? slack_of(belief, release, thresholds, confidence, threat, most_threat) : 0;
-    /* Rounded down, since a review too soon is harmless. */
-    mind->keys.items[index].review_at = (float)((mind->drift + slack) * 0.999999 - 1e-6);
+    mind->keys.items[index].review_at = review_point(mind->drift, slack);
     return idle;
 }
 
@@ -168,19 +151,10 @@ static inline uint64_t due_for_review(const struct mind *mind, size_t first, flo
     return due;
 }
 
-void mind_prefetch(const struct mind *mind)
-{
-    float drift = (float)mind->drift + FRAME_DRIFT;
-    for (size_t first = 0; mind->review_at <= drift && first < mind->keys.count; first += WORD_BITS)
-        for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)
-            prefetch(&mind->beliefs.items[first + (size_t)__builtin_ctzll(due)],
-                     sizeof(struct belief));
-}
-
 void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us)
 {
     double elapsed_s = (double)(time_us - mind->drift_us) * 1e-6;
-    double drift = elapsed_s * (mind->settings->fastest_decay_per_s + HARM_DECAY_PER_S) +
+    double drift = elapsed_s * drift_per_s(mind->settings) +
                    vec3_distance(*at, mind->at) * (PROXIMITY_WEIGHT / PROXIMITY_M / BASE_WEIGHT);
     /* A finite slack is at most 1, so a larger step would only use up the float's precision. */
     mind->drift += lesser(drift, 1);

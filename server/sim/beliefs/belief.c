@@ -3,8 +3,6 @@
 #define FADED 0.001
 #define NOT_ABOVE 2
 #define NOT_BELOW (-1)
-/* A rough wake sooner than this would cost more than the logarithm that it spares. */
-#define ROUGH_WAKE_LEAST_S 0.04
 
 static bool has_precise_contact(const struct belief *belief, int64_t time_us)
 {
@@ -132,11 +130,6 @@ bool belief_update_curve(struct belief *belief, const struct belief_settings *se
                          const struct confidence_bounds *bounds, double confidence, int64_t time_us)
 {
     return set_curve(belief, dynamics_of(belief, settings, bounds, time_us), confidence, time_us);
-}
-
-static int64_t later_by(int64_t time_us, double seconds)
-{
-    return seconds < 1e11 ? time_us + (int64_t)(seconds * 1e6) : NEVER_US;
 }
 
 static int64_t crossing_us(const struct belief *belief, double threshold, double confidence,

@@ -11,6 +11,8 @@
 #include "sim/world/event.h"
 #include "sim/world/frame.h"
 
+/* A rough wake sooner than this would cost more than the logarithm that it spares. */
+#define ROUGH_WAKE_LEAST_S 0.04
 /* Harm halves in 15 s. */
 #define HARM_DECAY_PER_S (LN_2 / 15)
 
@@ -135,6 +137,11 @@ static inline double belief_stop_at_cap(const struct belief *belief, double conf
 {
     bool crossed = (belief->start - belief->cap) * (confidence - belief->cap) < 0;
     return belief->cap > 0 && crossed ? belief->cap : confidence;
+}
+
+static inline int64_t later_by(int64_t time_us, double seconds)
+{
+    return seconds < 1e11 ? time_us + (int64_t)(seconds * 1e6) : NEVER_US;
 }
 
 static inline void belief_restart(struct belief *belief, double confidence, int64_t time_us)

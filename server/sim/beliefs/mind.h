@@ -54,8 +54,6 @@ struct mind {
 
 /* Runs the state rules up to and including `time_us`, each change at its own time. */
 void mind_advance(struct mind *mind, int64_t time_us, struct event_outbox *outbox);
-/* Prefetches the beliefs that this frame will probably review. */
-void mind_prefetch(const struct mind *mind);
 /* Tells it where its own feet are, each frame. */
 void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us);
 /* Takes in samples. The rules run at the next advance. */

@@ -38,3 +38,11 @@ SIMD_INLINE f32x8 planes_at(const struct facet_planes *planes, const f32x4 *poin
         f32x8_mul_add(planes->y, f32x8_all((*point)[1]),
                       f32x8_mul_add(planes->x, f32x8_all((*point)[0]), planes->offset)));
 }
+
+SIMD_INLINE f32x8 planes_at_floats(const struct facet_planes *planes, const float *point)
+{
+    return f32x8_mul_add(
+        planes->z, f32x8_all(point[2]),
+        f32x8_mul_add(planes->y, f32x8_all(point[1]),
+                      f32x8_mul_add(planes->x, f32x8_all(point[0]), planes->offset)));
+}

@@ -100,25 +100,34 @@ struct sight_body {
     struct vec3 points[SIGHT_POINTS_MAX];
 };
 
-/* Call it once the points are set. Most queries read only the float copy that it makes. */
+/* Call it once the points are set. It repeats the last point up to a multiple of four, for
+ * vector code, and makes the float copy, which is all that most queries read. The first float
+ * point's fourth number bounds how far the other two are from it. */
 static inline void sight_body_finish(struct sight_body *body)
 {
     ASSERT(body->count > 0 && body->count <= SIGHT_POINTS_MAX);
-    const struct vec3 *point = body->points;
+    for (size_t i = body->count; i % 4 != 0; i++)
+        body->points[i] = body->points[i - 1];
+    float spread = 0;
     for (size_t i = 0; i < COUNT_OF(body->float_points); i++) {
-        if (i < body->count) /* A body with fewer points repeats its last. */
-            point = &body->points[i];
-        body->float_points[i][0] = (float)point->x;
-        body->float_points[i][1] = (float)point->y;
-        body->float_points[i][2] = (float)point->z;
-        body->float_points[i][3] = 0;
+        float *point = body->float_points[i];
+        const float *first = body->float_points[0];
+        point[0] = (float)body->points[i].x;
+        point[1] = (float)body->points[i].y;
+        point[2] = (float)body->points[i].z;
+        point[3] = 0;
+        spread +=
+            fabsf(point[0] - first[0]) + fabsf(point[1] - first[1]) + fabsf(point[2] - first[2]);
     }
+    body->float_points[0][3] = spread;
 }
 
 struct sight_target {
     const struct sight_body *body;
     uint8_t open;        /* the answer: a bit for each point that nothing opaque hides */
     uint8_t translucent; /* a bit for each of those that is dimmed: scene_sight says how much */
+    uint16_t
+        waiting; /* the kernel's own: a bit for each three points that it has yet to deal with */
 };
 
 /* What one eye has learnt of one scene. It changes speed, never an answer. It starts as NULL, and

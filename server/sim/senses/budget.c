@@ -36,6 +36,41 @@ static void plan_channel(struct sense_thread *thread, struct sense_context *cont
     }
 }
 
+static uint64_t most_rays_of(struct sense_thread *thread, struct sense_context *context,
+                             const struct channel *channel)
+{
+    const struct world *world = context->world;
+    uint32_t (*most_cost)(const struct entity *) = channel->sense->most_cost;
+    uint64_t rays = 0;
+    thread->emitters.count = 0;
+    channel->sense->gather(context, &thread->emitters);
+    array_for(slot, &thread->emitters)
+        rays += most_cost(world_entity(world, *slot));
+    array_for(detection, &channel->detections)
+        for (uint32_t slot = detection->target; slot != NO_INDEX;
+             slot = world_entity(world, slot)->next_emitter)
+            rays += most_cost(world_entity(world, slot));
+    return rays;
+}
+
+uint64_t budget_most_rays(struct senses *senses, struct sense_thread *thread, uint32_t observer)
+{
+    const struct world *world = senses->world;
+    uint64_t rays = 0;
+    array_for(channel, &senses->perceivers.items[observer].channels) {
+        if (!channel->runs || !channel->sense->cost)
+            continue;
+        if (channel->deferred_pairs.count > 0 || !channel->sense->most_cost)
+            return (uint64_t)world->settings.ray_budget + 1;
+        if (channel->due_us > world->time_us)
+            continue;
+        struct sense_context context =
+            senses_context(senses, thread, world_entity(world, observer), channel);
+        rays += most_rays_of(thread, &context, channel);
+    }
+    return rays;
+}
+
 void budget_plan(struct senses *senses, struct sense_thread *thread, uint32_t observer)
 {
     array_for(channel, &senses->perceivers.items[observer].channels) {

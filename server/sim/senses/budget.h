@@ -16,3 +16,6 @@ struct ray_budget {
 void budget_plan(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Then, once: grants the most urgent. Always at least one, however small the budget. */
 void budget_grant(struct ray_budget *budget, struct senses *senses);
+/* A quick upper bound on the rays that budget_plan would list for this observer. It is over the
+ * budget if a plan is needed whatever they add up to. */
+uint64_t budget_most_rays(struct senses *senses, struct sense_thread *thread, uint32_t observer);

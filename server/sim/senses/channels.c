@@ -198,6 +198,7 @@ void senses_free(struct senses *senses)
 void sense_thread_free(struct sense_thread *thread)
 {
     array_free(&thread->observations);
+    array_free(&thread->renewals);
     array_free(&thread->emitters);
     array_free(&thread->spare);
     array_free(&thread->findings);

@@ -60,16 +60,6 @@ static struct observation *observe(const struct perceiver *perceiver, struct sen
     return observation;
 }
 
-/* The same, faster, for when no other sense detects anything. */
-static inline struct observation *observe_alone(struct sense_thread *thread,
-                                                const struct channel *channel,
-                                                const struct detection *own)
-{
-    struct observation *observation = add_observation(thread, channel, own->target, own->strength);
-    add_share(observation, channel, own);
-    return observation;
-}
-
 void detection_end(const struct senses *senses, struct sense_thread *thread, uint32_t observer,
                    const struct channel *channel, const struct detection *detection,
                    enum reason reason)
@@ -193,49 +183,59 @@ static void detection_renew(const struct senses *senses, struct sense_thread *th
                  &finding->sample, (struct text_list){0});
 }
 
-void detections_renew_candidates(const struct perceiver *perceiver, struct sense_thread *thread,
-                                 const struct sense_context *context, const struct channel *channel)
+static bool is_detected_by_others(const struct perceiver *perceiver, const struct channel *channel,
+                                  uint32_t target)
 {
-    const struct world *world = context->world;
-    uint32_t stamp = marks_renew(thread, world);
+    array_for(each, &perceiver->channels)
+        if (each != channel && each->detections.count > 0 && channel_detection(each, target))
+            return true;
+    return false;
+}
+
+void detections_renew_candidates(const struct perceiver *perceiver, uint32_t observer,
+                                 struct sense_thread *thread, struct sense_context *context,
+                                 const struct channel *channel)
+{
+    uint32_t stamp = marks_renew(thread, context->world);
     struct slot_mark *marks = thread->marks.items;
-    for (uint32_t i = 0; i < context->candidate_count; i++) {
-        marks[context->candidates[i].emitter].emitter_stamp = stamp;
-        marks[context->candidates[i].emitter].candidate = i;
+    struct candidate *candidates = context->candidates;
+    for (uint32_t i = 0, count = (uint32_t)context->candidate_count; i < count; i++) {
+        marks[candidates[i].emitter].emitter_stamp = candidates[i].strength > 0 ? stamp : 0;
+        marks[candidates[i].emitter].candidate = i;
     }
-    size_t renewed = 0, all_detections = 0;
+    size_t all_detections = 0, renewed = 0;
     array_for(each, &perceiver->channels)
         all_detections += each->detections.count;
     bool only_sense = all_detections == channel->detections.count;
+    double gain =
+        channel->sense->precise && channel->settings->cap >= 1 ? channel->settings->gain : 0;
+    struct renewal *renewal =
+        array_reserve(&thread->renewals, thread->renewals.count + channel->detections.count) +
+        thread->renewals.count;
     array_for(detection, &channel->detections) {
-        struct slot_mark *mark = &marks[detection->target];
-        if (mark->emitter_stamp != stamp || context->candidates[mark->candidate].strength == 0 ||
-            !detection->told)
+        const struct slot_mark *mark = &marks[detection->target];
+        if (mark->emitter_stamp != stamp || !detection->told)
             continue;
-        const struct candidate *candidate = &context->candidates[mark->candidate];
+        struct candidate *candidate = &candidates[mark->candidate];
+        candidate->is_renewed = true;
+        renewed++;
         detection->began = false;
         detection->failure = REASON_NONE;
         detection->strength = candidate->strength;
         detection->boost = candidate->boost;
         detection->emitter = candidate->id;
-        struct observation *observation =
-            only_sense ? observe_alone(thread, channel, detection)
-                       : observe(perceiver, thread, channel, detection->target, detection);
-        observation->position = *candidate->position;
-        mark->target_stamp = stamp;
-        renewed++;
+        double rate = gain * candidate->strength * candidate->boost;
+        if (rate > 0 &&
+            (only_sense || !is_detected_by_others(perceiver, channel, detection->target)))
+            *renewal++ =
+                (struct renewal){observer,      detection->target,   channel->sense->sees, rate,
+                                 channel->name, candidate->position, &detection->belief};
+        else
+            observe(perceiver, thread, channel, detection->target, detection)->position =
+                *candidate->position;
     }
-    thread->emitters.count = 0;
-    if (renewed == context->candidate_count && renewed == channel->detections.count)
-        return;
-    uint32_t *emitters = array_reserve(&thread->emitters, context->candidate_count);
-    size_t count = 0;
-    for (size_t i = 0; i < context->candidate_count; i++) {
-        emitters[count] = context->candidates[i].emitter;
-        count += marks[emitters[count]].target_stamp != stamp;
-    }
-    thread->emitters.count = count;
-    channel_gather_detections(thread, world, channel);
+    thread->renewals.count = (size_t)(renewal - thread->renewals.items);
+    context->renewed_count = renewed;
 }
 
 /* Holds a detection whose sample has failed, or ends it and returns false. A hold is measured to

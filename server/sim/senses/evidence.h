@@ -48,5 +48,30 @@ struct stimulus {
     double harm; /* twice the share of its health that the observer lost */
 };
 
+/* The commonest observation, in brief: a precise sense with no cap, and no other, goes on sensing a
+ * target. */
+struct renewal {
+    uint32_t observer, target;
+    bool sees;
+    double rate; /* above 0 */
+    const char *sense;
+    const struct vec3 *position;
+    uint32_t *belief; /* where the pair keeps a guess at its belief's index, for the mind's use */
+};
+
+static inline struct observation renewal_observation(const struct renewal *renewal)
+{
+    return (struct observation){.subject.slot = renewal->target,
+                                .sensed = true,
+                                .precise = true,
+                                .any_active = true,
+                                .any_precise = true,
+                                .seen = renewal->sees,
+                                .rate = renewal->rate,
+                                .sense = renewal->sense,
+                                .cap = 1,
+                                .position = *renewal->position};
+}
+
 typedef ARRAY(struct observation) observation_array;
 typedef ARRAY(struct stimulus) stimulus_array;

@@ -56,6 +56,24 @@ void channel_gather_detections(struct sense_thread *thread, const struct world *
     }
 }
 
+void channel_gather_unrenewed(struct sense_thread *thread, const struct sense_context *context,
+                              const struct channel *channel)
+{
+    uint32_t stamp = marks_renew(thread, context->world);
+    uint32_t *emitters = array_reserve(&thread->emitters, context->candidate_count + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < context->candidate_count; i++) {
+        const struct candidate *candidate = &context->candidates[i];
+        struct slot_mark *mark = &thread->marks.items[candidate->emitter];
+        mark->emitter_stamp = stamp;
+        mark->target_stamp = candidate->is_renewed ? stamp : 0;
+        emitters[count] = candidate->emitter;
+        count += !candidate->is_renewed;
+    }
+    thread->emitters.count = count;
+    channel_gather_detections(thread, context->world, channel);
+}
+
 void channel_gather(struct sense_thread *thread, struct sense_context *context,
                     const struct channel *channel)
 {

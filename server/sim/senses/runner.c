@@ -31,7 +31,9 @@ static inline void context_init(struct sense_context *context, const struct sens
     context->rays = &thread->rays;
     context->batch_result = NULL;
     context->candidates = NULL;
-    context->candidate_count = 0;
+    context->candidate_count = context->renewed_count = 0;
+    context->budgeted = channel->deferred_pairs.items;
+    context->budgeted_count = channel->deferred_pairs.count;
 }
 
 struct sense_context senses_context(const struct senses *senses, struct sense_thread *thread,
@@ -42,32 +44,25 @@ struct sense_context senses_context(const struct senses *senses, struct sense_th
     return context;
 }
 
-static inline bool wants_batch(const struct world *world, const struct channel *channel)
+static inline bool wants_batch(const struct senses *senses, const struct channel *channel)
 {
-    return channel->runs && channel->sense->gather_batch && channel->due_us <= world->time_us &&
-           channel->deferred_pairs.count == 0;
-}
-
-void senses_prefetch(const struct senses *senses, uint32_t observer)
-{
-    array_for(channel, &senses->perceivers.items[observer].channels)
-        if (wants_batch(senses->world, channel)) {
-            __builtin_prefetch(channel->cache.data);
-            prefetch_array(&channel->detections);
-        }
-    PREFETCH_KEEP();
+    if (!channel->runs || !channel->sense->gather_batch)
+        return false;
+    if (senses->is_budgeted)
+        return channel->deferred_pairs.count > 0;
+    return channel->due_us <= senses->world->time_us && channel->deferred_pairs.count == 0;
 }
 
 void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
                          const uint32_t *observers, size_t count)
 {
     const struct world *world = senses->world;
-    if (world->settings.ray_budget > 0)
-        return;
     for (size_t i = 0; i < count; i++) {
         array_for(channel, &senses->perceivers.items[observers[i]].channels) {
-            if (!wants_batch(world, channel))
+            if (!wants_batch(senses, channel))
                 continue;
+            __builtin_prefetch(channel->cache.data);
+            prefetch_lines(channel->detections.items, 2 * CACHE_LINE_BYTES);
             channel->batch_index = (uint32_t)thread->contexts[channel->sense_index].count;
             context_init(array_add(&thread->contexts[channel->sense_index]), senses, thread,
                          world_entity(world, observers[i]), channel);
@@ -79,6 +74,20 @@ void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
                                               thread->contexts[index].count);
         thread->contexts[index].count = 0;
     }
+}
+
+/* Only the first sense may go ahead of the observer's turn, since no other samples before it. */
+void senses_renew(struct senses *senses, struct sense_thread *thread, uint32_t observer)
+{
+    const struct perceiver *perceiver = &senses->perceivers.items[observer];
+    const struct channel *channel = perceiver->channels.items;
+    if (perceiver->channels.count == 0 || channel->batch_index == NO_INDEX ||
+        channel->detections.count == 0)
+        return;
+    struct sense_context *context =
+        &thread->contexts[channel->sense_index].items[channel->batch_index];
+    if (context->batch_result)
+        detections_renew_candidates(perceiver, observer, thread, context, channel);
 }
 
 static void queue_if_moved(const struct sense_context *context, struct channel *channel,
@@ -117,39 +126,50 @@ void senses_queue_moved(struct senses *senses, struct sense_thread *thread, uint
     }
 }
 
-void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer)
+static void channel_sample(struct senses *senses, struct sense_thread *thread,
+                           const struct entity *observer, struct channel *channel, bool on_beat)
+{
+    uint32_t batch_index = channel->batch_index;
+    channel->batch_index = NO_INDEX;
+    struct sense_context own, *context = &own;
+    if (batch_index != NO_INDEX)
+        context = &thread->contexts[channel->sense_index].items[batch_index];
+    else if (channel->sense->is_idle && channel->detections.count == 0 &&
+             channel->deferred_pairs.count == 0 && channel->sense->is_idle(senses->world, observer))
+        return;
+    else
+        context_init(context, senses, thread, observer, channel);
+    thread->emitters.count = 0;
+    if (!context->batch_result)
+        channel_gather(thread, context, channel);
+    else if (context->renewed_count < context->candidate_count ||
+             context->renewed_count < channel->detections.count)
+        channel_gather_unrenewed(thread, context, channel);
+    if (thread->emitters.count > 0) {
+        channel_find(thread, context, channel, on_beat);
+        detections_compare(senses, thread, context, channel);
+    }
+    array_keep(&channel->deferred_pairs, deferred, !deferred->granted);
+}
+
+size_t senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer)
 {
     if (senses->world->motion.fast.count > 0 && senses->world->settings.ray_budget == 0)
         senses_queue_moved(senses, thread, observer);
-    const struct perceiver *perceiver = &senses->perceivers.items[observer];
     const struct entity *entity = world_entity(senses->world, observer);
     int64_t now_us = senses->world->time_us;
-    array_for(channel, &perceiver->channels) {
+    size_t detections = 0;
+    array_for(channel, &senses->perceivers.items[observer].channels) {
         bool on_beat = channel->due_us <= now_us;
-        if (!channel->runs || (!on_beat && channel->deferred_pairs.count == 0))
-            continue;
-        if (on_beat && channel->settings->interval_us > 0)
-            channel->due_us = staggered_us(entity->id, channel->settings->interval_us, now_us + 1);
-        if (on_beat)
+        if (channel->runs && on_beat) {
+            if (channel->settings->interval_us > 0)
+                channel->due_us =
+                    staggered_us(entity->id, channel->settings->interval_us, now_us + 1);
             channel->sampled_us = now_us;
-        uint32_t batch_index = channel->batch_index;
-        channel->batch_index = NO_INDEX;
-        if (channel->sense->is_idle && channel->detections.count == 0 &&
-            channel->deferred_pairs.count == 0 && channel->sense->is_idle(senses->world, entity))
-            continue;
-        struct sense_context own, *context = &own;
-        if (batch_index == NO_INDEX)
-            context_init(context, senses, thread, entity, channel);
-        else
-            context = &thread->contexts[channel->sense_index].items[batch_index];
-        if (context->batch_result)
-            detections_renew_candidates(perceiver, thread, context, channel);
-        else
-            channel_gather(thread, context, channel);
-        if (thread->emitters.count > 0) {
-            channel_find(thread, context, channel, on_beat);
-            detections_compare(senses, thread, context, channel);
         }
-        array_keep(&channel->deferred_pairs, deferred, !deferred->granted);
+        if (channel->runs && (on_beat || channel->deferred_pairs.count > 0))
+            channel_sample(senses, thread, entity, channel, on_beat);
+        detections += channel->detections.count;
     }
+    return detections;
 }

@@ -16,6 +16,7 @@ struct detection {
     bool began;      /* in the latest sample */
     bool of_clue;    /* the target was a clue when last sensed */
     uint8_t failure; /* while it is held: the reason that it failed; else REASON_NONE */
+    uint32_t belief; /* a guess at the index of its belief, which spares a search */
     uint64_t emitter;
     double strength, boost; /* the strength is 0 while it is held */
     int64_t failed_us;
@@ -23,14 +24,6 @@ struct detection {
 
 enum {
     DEFERRED_FRAMES_MAX = 1 << 20 /* a pair that has waited longer grows no more urgent */
-};
-
-/* A pair that is judged apart from the regular samples: it waits for rays under a ray budget, or
- * its target has moved far. */
-struct deferred_pair {
-    uint32_t target, rays, frames;
-    bool active, granted;
-    int64_t since_us;
 };
 
 /* One sense of one observer. */
@@ -71,6 +64,7 @@ struct slot_mark {
 struct sense_thread {
     struct event_outbox *outbox;
     observation_array observations; /* the caller takes them after each observer */
+    ARRAY(struct renewal) renewals; /* and these after each batch */
     uint64_t rays;
     slot_array emitters, spare;
     ARRAY(struct finding) findings;
@@ -87,6 +81,7 @@ struct senses {
     struct world *world;
     const struct sense *const *list;
     bool without_caches;
+    bool is_budgeted; /* in this frame, every pair that needs rays has been listed as deferred */
     ARRAY(struct perceiver) perceivers;                 /* by slot */
     struct sense_thread *main_thread;                   /* for instants and questions */
     stimulus_array stimuli;                             /* the caller takes them after each item */
@@ -101,16 +96,18 @@ struct senses {
 
 /* Follows a change of relations: new profiles, dormancy, removals, teams. */
 void senses_reconcile(struct senses *senses, struct sense_thread *thread, uint32_t observer);
-/* Prefetches what senses_gather_batch will read first for this observer. */
-void senses_prefetch(const struct senses *senses, uint32_t observer);
 /* Calls each sense's `gather_batch` for those of the observers that have a sample due. */
 void senses_gather_batch(struct senses *senses, struct sense_thread *thread,
                          const uint32_t *observers, size_t count);
 /* Between regular samples: queues the targets that have moved too far to wait for the next. Under a
  * ray budget, call it before budget_plan; otherwise senses_sample does. */
 void senses_queue_moved(struct senses *senses, struct sense_thread *thread, uint32_t observer);
-/* Takes the samples that are due. The observer must be in the thread's last batch. */
-void senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer);
+/* After senses_gather_batch: renews the detections of the observer's first sense whose new strength
+ * is known, which is most. It raises no event, and leaves renewals and observations. */
+void senses_renew(struct senses *senses, struct sense_thread *thread, uint32_t observer);
+/* Takes what is left of the samples that are due, and counts the observer's detections. The
+ * observer must be in the thread's last batch. */
+size_t senses_sample(struct senses *senses, struct sense_thread *thread, uint32_t observer);
 /* Ends every sense of one target as `disabled`. */
 void senses_forget(struct senses *senses, uint32_t observer, uint32_t target);
 void senses_free(struct senses *senses);
@@ -170,11 +167,14 @@ void channel_find(struct sense_thread *thread, struct sense_context *context,
                   const struct channel *channel, bool on_beat);
 /* Invalidates the thread's marks, and returns the stamp for new ones. */
 uint32_t marks_renew(struct sense_thread *thread, const struct world *world);
-/* Replaces channel_gather after `gather_batch`. Renews the detections whose candidates have a known
- * strength, which is most, and fills the thread's `emitters` with what is left to judge. */
-void detections_renew_candidates(const struct perceiver *perceiver, struct sense_thread *thread,
-                                 const struct sense_context *context,
+/* The work of senses_renew. It marks the candidates that it has used. */
+void detections_renew_candidates(const struct perceiver *perceiver, uint32_t observer,
+                                 struct sense_thread *thread, struct sense_context *context,
                                  const struct channel *channel);
+/* Replaces channel_gather after `gather_batch`: fills the thread's `emitters` with what is left to
+ * judge. */
+void channel_gather_unrenewed(struct sense_thread *thread, const struct sense_context *context,
+                              const struct channel *channel);
 /* Begins, renews and ends detections according to the thread's findings. */
 void detections_compare(const struct senses *senses, struct sense_thread *thread,
                         const struct sense_context *context, struct channel *channel);

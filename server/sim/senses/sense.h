@@ -41,9 +41,18 @@ struct sense_cache {
     void (*destroy)(void *data);
 };
 
+/* A pair that is judged apart from the regular samples: it waits for rays under a ray budget, or
+ * its target has moved far. */
+struct deferred_pair {
+    uint32_t target, rays, frames;
+    bool active, granted;
+    int64_t since_us;
+};
+
 /* An emitter that `gather_batch` could not rule out. */
 struct candidate {
     uint32_t emitter;
+    bool is_renewed; /* the runner sets it */
     /* If it is above 0, `judge` would give exactly this strength and `position`, whether the sense
      * is active or not, and nothing else stands for the same target. The runner can then renew a
      * detection without judging it. At 0, the emitter must be judged. */
@@ -72,7 +81,11 @@ struct sense_context {
     uint64_t *rays;           /* add the rays that it casts */
     const void *batch_result; /* from `gather_batch` for `judge`; NULL if that did not run */
     struct candidate *candidates;
-    size_t candidate_count;
+    size_t candidate_count, renewed_count;
+    /* Under a ray budget, the pairs that need rays. `gather_batch` must take only the granted ones.
+     */
+    const struct deferred_pair *budgeted;
+    size_t budgeted_count;
 };
 
 struct sense_sample {
@@ -108,7 +121,9 @@ struct sense {
     bool (*is_idle)(const struct world *world, const struct entity *observer);
     /* Optional: the rays that `judge` would cast, which puts the sense under the ray budget. */
     uint32_t (*cost)(struct sense_context *context, const struct entity *emitter, bool active);
-    /* Optional: does `gather`'s work for many observers at once, when there is no ray budget. In
+    /* Optional: the most that `cost` can give, which spares planning while the budget is ample. */
+    uint32_t (*most_cost)(const struct entity *emitter);
+    /* Optional: does `gather`'s work for many observers at once. In
      * each context that it handles it sets `batch_result`, and lists as `candidates`, once each,
      * the emitters that the observer notices and may sense. */
     void (*gather_batch)(struct sense_context *contexts, size_t count);

@@ -4,6 +4,10 @@
 #include "sim/senses/runner.h"
 #include "sim/senses/sight_tuning.h"
 
+enum {
+    CROWD_MIN = 64
+};
+
 static const char *const output_names[] = {"boolean", "count", "nearest_distance", "targets", NULL};
 
 #define ROW(...) SETTING(struct sensor_settings, __VA_ARGS__)
@@ -40,6 +44,23 @@ static bool finish(void *settings, struct error *error)
 const struct settings_table sensor_table =
     SETTINGS_TABLE_WITH("sensors.*", struct sensor_settings, rows, finish);
 
+static bool is_in_cone(const struct entity *observer, const struct sensor_settings *settings,
+                       struct vec3 point)
+{
+    struct vec3 offset = vec3_sub(point, entity_eye(observer));
+    return settings->cos_half_angle < -1 || vec3_dot(offset, entity_look(observer)) >=
+                                                settings->cos_half_angle * vec3_length(offset);
+}
+
+static bool may_be_in_cone(const struct entity *observer, const struct entity *emitter,
+                           const struct sensor_settings *settings)
+{
+    bool may_be = emitter->is_large || settings->cos_half_angle < -1;
+    for (size_t i = 0; !may_be && i < emitter->points.count; i++)
+        may_be = is_in_cone(observer, settings, entity_point(emitter, i));
+    return may_be;
+}
+
 static bool has_point_in_view(const struct world *world, const struct entity *observer,
                               const struct entity *emitter, const struct sensor_settings *settings,
                               bool of_box, uint64_t *rays)
@@ -50,9 +71,8 @@ static bool has_point_in_view(const struct world *world, const struct entity *ob
         sight_box_points(emitter, eye, look, ends);
     for (size_t i = 0; i < all; i++) {
         struct vec3 point = ends[count] = of_box ? ends[i] : entity_point(emitter, i);
-        struct vec3 offset = vec3_sub(point, eye);
         bool may_be_buried = settings->line_of_sight && (of_box || emitter->buried_points >> i & 1);
-        count += vec3_dot(offset, look) >= settings->cos_half_angle * vec3_length(offset) &&
+        count += is_in_cone(observer, settings, point) &&
                  !(may_be_buried &&
                    body_point_is_buried(world, emitter, point, settings->obstruct_layers));
     }
@@ -72,28 +92,82 @@ static int ascending(const void *a, const void *b)
     return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-double sensor_measure(const struct world *world, const struct entity *observer,
-                      const struct sensor_settings *settings, struct sensor_scratch *scratch)
+static bool qualifies(const struct world *world, const struct entity *observer,
+                      const struct entity *emitter, const struct sensor_settings *settings)
+{
+    const char *tag = settings->tag;
+    return vec3_distance(observer->at, emitter->at) <= settings->radius_m &&
+           emitter->layers & settings->detect_layers &&
+           observer_notices(world, observer, emitter->target) &&
+           (!tag || !tag[0] || tags_have(world_entity(world, emitter->target)->tags, tag) ||
+            tags_have(emitter->tags, tag));
+}
+
+/* Casts the rays to all of `near` at once, through the sensor's own cache. */
+static const struct sight_target *cast_together(const struct world *world,
+                                                const struct entity *observer,
+                                                const struct sensor_settings *settings,
+                                                struct sensor_scratch *scratch,
+                                                struct visibility_cache **cache)
+{
+    struct sight_target *targets = array_reserve(&scratch->targets, scratch->near.count);
+    for (size_t i = 0; i < scratch->near.count; i++)
+        targets[i].body = &world->broad_phase.sight_bodies.items[scratch->near.items[i]].sight;
+    if (!scratch->sight)
+        scratch->sight = sight_scratch_create();
+    struct sight_eye eye = {entity_eye(observer),
+                            sight_filter(world, observer, observer, settings->obstruct_layers),
+                            targets, scratch->near.count, .cache = *cache};
+    eye.filter.owners[1] = eye.filter.owners[2] = 0;
+    scene_sight_all(world->scene, scratch->sight, &eye, 1);
+    *cache = eye.cache;
+    return targets;
+}
+
+/* `cast` may be NULL. It settles a body that is wholly hidden, or wholly clear where it is open. */
+static bool is_in_view(const struct world *world, const struct entity *observer,
+                       const struct entity *emitter, const struct sensor_settings *settings,
+                       const struct sight_target *cast, uint64_t *rays)
+{
+    if (cast && !cast->translucent && !emitter->buried_points && !emitter->is_large) {
+        *rays += cast->body->count;
+        for (unsigned open = cast->open; open; open &= open - 1)
+            if (is_in_cone(observer, settings, cast->body->points[__builtin_ctz(open)]))
+                return true;
+        return false;
+    }
+    return has_point_in_view(world, observer, emitter, settings, false, rays) ||
+           (emitter->is_large && has_point_in_view(world, observer, emitter, settings, true, rays));
+}
+
+/* `cache` may be NULL. A boolean sensor in a crowd goes without, since it can stop at the first
+ * target that it sees. */
+static double measure(const struct world *world, const struct entity *observer,
+                      const struct sensor_settings *settings, struct sensor_scratch *scratch,
+                      struct visibility_cache **cache)
 {
     id_array *ids = &scratch->ids;
-    scratch->near.count = ids->count = 0;
+    slot_array *near = &scratch->near;
+    near->count = ids->count = 0;
     broad_phase_near(&world->broad_phase, observer->sought_groups, observer->at, settings->radius_m,
-                     &scratch->near);
+                     near);
+    bool casts_together = cache && settings->line_of_sight && near->count > 0 &&
+                          (settings->output != OUTPUT_BOOLEAN || near->count < CROWD_MIN);
+    if (casts_together)
+        array_keep(near, slot,
+                   qualifies(world, observer, world_entity(world, *slot), settings) &&
+                       may_be_in_cone(observer, world_entity(world, *slot), settings));
+    const struct sight_target *cast = casts_together && near->count > 0
+                                          ? cast_together(world, observer, settings, scratch, cache)
+                                          : NULL;
     double nearest_m = INFINITY;
-    const char *tag = settings->tag;
-    array_for(slot, &scratch->near) {
-        const struct entity *emitter = world_entity(world, *slot);
-        const struct entity *target = world_entity(world, emitter->target);
-        double distance_m = vec3_distance(observer->at, emitter->at);
-        if (distance_m > settings->radius_m || !(emitter->layers & settings->detect_layers) ||
-            !observer_notices(world, observer, emitter->target) ||
-            (tag && tag[0] && !tags_have(target->tags, tag) && !tags_have(emitter->tags, tag)) ||
-            !(has_point_in_view(world, observer, emitter, settings, false, &scratch->rays) ||
-              (emitter->is_large &&
-               has_point_in_view(world, observer, emitter, settings, true, &scratch->rays))))
+    for (size_t i = 0; i < near->count; i++) {
+        const struct entity *emitter = world_entity(world, near->items[i]);
+        if (!(cast || qualifies(world, observer, emitter, settings)) ||
+            !is_in_view(world, observer, emitter, settings, cast ? &cast[i] : NULL, &scratch->rays))
             continue;
-        nearest_m = lesser(nearest_m, distance_m);
-        array_push(ids, target->id);
+        nearest_m = lesser(nearest_m, vec3_distance(observer->at, emitter->at));
+        array_push(ids, world_entity(world, emitter->target)->id);
         if (settings->output == OUTPUT_BOOLEAN)
             return 1;
     }
@@ -102,6 +176,12 @@ double sensor_measure(const struct world *world, const struct entity *observer,
     if (settings->output == OUTPUT_NEAREST_DISTANCE)
         return ids->count > 0 ? nearest_m : 0;
     return (double)ids->count;
+}
+
+double sensor_measure(const struct world *world, const struct entity *observer,
+                      const struct sensor_settings *settings, struct sensor_scratch *scratch)
+{
+    return measure(world, observer, settings, scratch, NULL);
 }
 
 /* Raises an event if the value has changed. */
@@ -135,7 +215,8 @@ static void store(struct sensor *sensor, const struct entity *observer, double v
 void sensor_poll(struct sensor *sensor, const struct entity *observer,
                  struct sensor_scratch *scratch, struct event_outbox *outbox)
 {
-    double value = sensor_measure(outbox->world, observer, sensor->settings, scratch);
+    double value = measure(outbox->world, observer, sensor->settings, scratch,
+                           scratch->without_caches ? NULL : &sensor->cache);
     store(sensor, observer, value, scratch->ids.items, outbox);
 }
 
@@ -223,7 +304,17 @@ void sensors_reconcile(struct sensor_set *sensors, const struct entity *observer
 
 void sensors_free(struct sensor_set *sensors)
 {
-    array_for(sensor, &sensors->all)
+    array_for(sensor, &sensors->all) {
         array_free(&sensor->ids);
+        memory_free(sensor->cache);
+    }
     array_free(&sensors->all);
+}
+
+void sensor_scratch_free(struct sensor_scratch *scratch)
+{
+    array_free(&scratch->near);
+    array_free(&scratch->ids);
+    array_free(&scratch->targets);
+    sight_scratch_destroy(scratch->sight);
 }

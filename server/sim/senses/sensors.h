@@ -27,6 +27,7 @@ struct sensor {
     int64_t due_us, changed_us;
     double value; /* for a list, its length */
     id_array ids; /* for a list, ascending */
+    struct visibility_cache *cache;
 };
 
 struct sensor_set {
@@ -38,6 +39,9 @@ struct sensor_scratch {
     slot_array near;
     id_array ids;
     uint64_t rays;
+    ARRAY(struct sight_target) targets;
+    struct sight_scratch *sight;
+    bool without_caches;
 };
 
 extern const struct settings_table sensor_table;
@@ -61,3 +65,4 @@ double sensor_measure(const struct world *world, const struct entity *observer,
 /* NULL if there is none. */
 struct sensor *sensors_find(const struct sensor_set *sensors, const char *key);
 void sensors_free(struct sensor_set *sensors);
+void sensor_scratch_free(struct sensor_scratch *scratch);

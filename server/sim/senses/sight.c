@@ -81,6 +81,11 @@ static uint32_t cost(struct sense_context *context, const struct entity *emitter
     return (uint32_t)rays;
 }
 
+static uint32_t most_cost(const struct entity *emitter)
+{
+    return emitter->points.count + emitter->is_large * SIGHT_BOX_POINTS;
+}
+
 /* Finds the transmittance to each of `ends`, from the batch's result if that has it. */
 static void cast(struct sense_context *context, const struct entity *emitter,
                  const struct sight_test *test, const struct vec3 *ends, size_t count,
@@ -234,6 +239,7 @@ const struct sense sight_sense = {.table = &sight_table,
                                   .gather = sight_gather,
                                   .judge = judge,
                                   .cost = cost,
+                                  .most_cost = most_cost,
                                   .gather_batch = sight_gather_batch,
                                   .gather_moved = gather_moved,
                                   .has_moved_far = has_moved_far};

@@ -1,7 +1,13 @@
 #include "sim/senses/sight_batch.h"
 
 #include "base/prefetch.h"
+#include "sim/senses/sight_strengths.h"
 #include "sim/senses/sight_tuning.h"
+
+enum {
+    /* Fewer entities than this stay in the CPU's cache anyway. */
+    PREFETCHED_ENTITIES_MIN = 2048
+};
 
 /* One for each thread. */
 struct sight_batch {
@@ -62,46 +68,20 @@ void sight_gather(struct sense_context *context, slot_array *emitters)
                        emitters);
 }
 
-static bool is_beyond(const struct sight_limits *limits, const struct sight_point *point)
-{
-    return (point->distance_m > limits->range_m || point->cosine < limits->cos_half_angle) &&
-           (point->distance_m > limits->peripheral_range_m ||
-            point->cosine < limits->cos_peripheral);
-}
-
-/* The strength that `judge` would give, or NaN if only `judge` can tell. `open` has a bit for each
- * point that nothing hides.
- *
- * This does the same arithmetic as `judge`, in the same order. It gives up unless each open point
- * is either inside the cone or outside even the wider limits that hysteresis allows, since the
- * answer would then depend on whether sight is active. */
-static double sure_strength(const struct sense_context *context,
-                            const struct broad_phase_body *body, unsigned open)
-{
-    const struct sight_settings *sight = context->settings;
-    const struct sight_limits *limits = &sight->limits[0];
-    if (context->observer->overrides.count > 0 || is_close(context, &body->at))
-        return NAN;
-    double sum = 0;
-    for (; open; open &= open - 1) {
-        struct vec3 offset = vec3_sub(body->sight.points[__builtin_ctz(open)], context->eye);
-        struct sight_point point = {
-            .distance_m = vec3_length(offset), .weight = 1, .transmittance = 1};
-        point.cosine = vec3_dot(offset, entity_look(context->observer)) / point.distance_m;
-        if (point.distance_m > sight->near_clip_m && point.distance_m <= limits->range_m &&
-            point.cosine >= limits->cos_half_angle &&
-            !is_cut_off(context->observer, limits, offset, point.distance_m))
-            sum += value_of(sight, &point, point.cosine);
-        else if (!is_beyond(&sight->limits[1], &point))
-            return NAN;
-    }
-    return strength_of(context, body->visibility, sum / body->sight.count);
-}
-
 static bool is_ignored(const struct sense_context *context, const struct entity *emitter)
 {
     return (emitter->muted && !entity_emits(emitter, context->name)) ||
            !observer_notices(context->world, context->observer, emitter->target);
+}
+
+/* Whether the observer notices every body that its broad phase can find, as most do. */
+static bool takes_all(const struct sense_context *context)
+{
+    const struct world *world = context->world;
+    const struct entity *observer = context->observer;
+    return world->broad_phase.plain_layers &
+               ((const struct sight_settings *)context->settings)->detect_layers &&
+           observer->overrides.count == 0 && !(observer->sought_groups >> observer->group & 1);
 }
 
 /* Lists those of the nearby slots that the observer could see, and returns how many there are. */
@@ -113,16 +93,21 @@ static size_t list_targets(const struct sense_context *context, const uint32_t *
     const struct broad_phase_body *bodies = world->broad_phase.sight_bodies.items;
     uint32_t layers = ((const struct sight_settings *)context->settings)->detect_layers;
     uint32_t self = context->observer->target, rays = 0;
-    bool by_team = context->observer->overrides.count == 0;
-    for (size_t i = 0; i < nearby; i++) {
-        const struct broad_phase_body *body = &bodies[slots[i]];
-        if (!(body->layers & layers) || slots[i] == self ||
-            (!(body->is_plain && by_team) && is_ignored(context, world_entity(world, slots[i]))))
+    uint32_t plain_layers = context->observer->overrides.count == 0 ? layers : 0;
+    for (size_t all = takes_all(context) ? nearby : 0; count < all; count++) {
+        targets[count].body = &bodies[slots[count]].sight;
+        rays += bodies[slots[count]].sight.count;
+    }
+    for (const uint32_t *slot = slots + count; slot < slots + nearby; slot++) {
+        const struct broad_phase_body *body = &bodies[*slot];
+        bool is_plain = body->is_plain && body->layers & plain_layers;
+        if (*slot == self || (!is_plain && (!(body->layers & layers) ||
+                                            is_ignored(context, world_entity(world, *slot)))))
             continue;
         targets[count++].body = &body->sight;
         rays += body->sight.count;
     }
-    *context->rays += rays;
+    *context->rays += context->budgeted_count > 0 ? 0 : rays;
     return count;
 }
 
@@ -132,6 +117,21 @@ static bool casts_rays(const struct sense_context *context)
     return ((const struct sight_settings *)context->settings)->line_of_sight &&
            (context->world->bodies.ignoring.count == 0 ||
             !entity_ignored_owners(context->observer));
+}
+
+/* Under a ray budget the broad phase has been run already. */
+static void gather_granted(const struct sense_context *context, slot_array *emitters)
+{
+    for (const struct deferred_pair *pair = context->budgeted;
+         pair < context->budgeted + context->budgeted_count; pair++) {
+        if (!pair->granted || pair->rays == 0)
+            continue;
+        *context->rays += pair->rays;
+        for (uint32_t slot = pair->target; slot != NO_INDEX;
+             slot = world_entity(context->world, slot)->next_emitter)
+            if (context->observer->sought_groups >> world_entity(context->world, slot)->group & 1)
+                array_push(emitters, slot);
+    }
 }
 
 /* Runs the broad phase for each observer. Each eye's `count` is, for now, the number of slots that
@@ -154,7 +154,10 @@ static void list_eyes(struct sight_batch *batch, struct sense_context *contexts,
         eyes[i].forgets = !context->observer_cache;
         eyes[i].cache = cache;
         size_t first = nearby->count;
-        if (casts_rays(context))
+        eyes[i].postponed = context->budgeted_count;
+        if (casts_rays(context) && context->budgeted_count > 0)
+            gather_granted(context, nearby);
+        else if (casts_rays(context))
             sight_gather(context, nearby);
         eyes[i].count = nearby->count - first;
     }
@@ -192,8 +195,9 @@ static void aim_eyes(struct sight_batch *batch, const struct sense_context *cont
     const struct broad_phase_body *bodies = contexts->world->broad_phase.sight_bodies.items;
     const uint32_t *slots = array_reserve(&batch->nearby, batch->nearby.count);
     struct sight_target *targets = array_reserve(&batch->targets, batch->nearby.count);
-    for (size_t i = 0; i < batch->nearby.count; i++)
-        __builtin_prefetch(&bodies[slots[i]]);
+    if (contexts->world->entities.count >= PREFETCHED_ENTITIES_MIN)
+        for (size_t i = 0; i < batch->nearby.count; i++)
+            __builtin_prefetch(&bodies[slots[i]]);
     for (size_t i = 0; i < count; i++) {
         struct sight_eye *eye = &batch->eyes.items[i];
         size_t nearby = eye->count;
@@ -208,7 +212,7 @@ static void aim_eyes(struct sight_batch *batch, const struct sense_context *cont
 }
 
 /* Lists the targets that are not wholly hidden. A sentinel past the last target ends the list. */
-static void list_seen(struct sight_batch *batch, const struct broad_phase_body *bodies)
+static void list_seen(struct sight_batch *batch, const struct world *world)
 {
     const struct sight_target *target = batch->targets.items, *end = target + batch->targets.count;
     const struct sight_target **seen = array_reserve(&batch->seen, batch->targets.count + 1);
@@ -219,26 +223,23 @@ static void list_seen(struct sight_batch *batch, const struct broad_phase_body *
     }
     seen[count] = end;
     batch->seen.count = count;
-    for (size_t i = 0; i < count; i++) {
+    const struct broad_phase_body *bodies = world->broad_phase.sight_bodies.items;
+    for (size_t i = 0; world->entities.count >= PREFETCHED_ENTITIES_MIN && i < count; i++) {
         __builtin_prefetch(&seen[i]->body->points[0]);
         __builtin_prefetch(&seen[i]->body->points[2]);
         __builtin_prefetch(&bodies[seen[i]->body->key].at);
     }
 }
 
-/* False if the target is surely not seen. */
-static bool make_candidate(const struct sense_context *context, const struct sight_target *target,
-                           struct candidate *candidate)
+static size_t list_candidates(const struct sense_context *context,
+                              const struct sight_target *const *seen, size_t count,
+                              struct candidate *candidates)
 {
-    uint32_t slot = target->body->key;
-    const struct broad_phase_body *body = &context->world->broad_phase.sight_bodies.items[slot];
-    const struct sight_settings *sight = context->settings;
-    bool is_simple = body->stands_alone && sight->is_plain && !world_has_shadows(context->world) &&
-                     !target->translucent;
-    double strength = is_simple ? sure_strength(context, body, target->open) : NAN;
-    *candidate =
-        (struct candidate){slot, strength > 0 ? strength : 0, 1, body->sight.owners[0], &body->at};
-    return strength != 0;
+#ifdef CPU_AVX2_TARGET
+    if (scene_uses_avx2(context->world->scene))
+        return sight_candidates_avx2(context, seen, count, candidates);
+#endif
+    return candidates_of(context, seen, count, candidates);
 }
 
 void sight_gather_batch(struct sense_context *contexts, size_t count)
@@ -249,7 +250,7 @@ void sight_gather_batch(struct sense_context *contexts, size_t count)
     scene_sight_all(contexts->world->scene, batch->scratch, batch->eyes.items, count);
     if (contexts->world->bodies.any_large)
         reopen_large_targets(batch, contexts->world);
-    list_seen(batch, contexts->world->broad_phase.sight_bodies.items);
+    list_seen(batch, contexts->world);
     const struct sight_target **seen = batch->seen.items;
     struct candidate *candidate = array_reserve(&batch->candidates, batch->seen.count);
     batch->placed = NULL;
@@ -260,9 +261,12 @@ void sight_gather_batch(struct sense_context *contexts, size_t count)
             *context->observer_cache = (struct sense_cache){eye->cache, memory_free};
         context->batch_result = casts_rays(context) ? eye : NULL;
         context->candidates = candidate;
-        while (*seen < eye->targets + eye->count)
-            candidate += make_candidate(context, *seen++, candidate);
-        context->candidate_count = (size_t)(candidate - context->candidates);
+        size_t own = 0;
+        while (seen[own] < eye->targets + eye->count)
+            own++;
+        context->candidate_count = own > 0 ? list_candidates(context, seen, own, candidate) : 0;
+        candidate += context->candidate_count;
+        seen += own;
     }
 }
 

@@ -1,6 +1,6 @@
 /* Sight's fast path. It casts the rays of a whole batch of observers in one call to the ray kernel,
  * before any target is judged. Most targets turn out to be hidden, and need no more work. It
- * assumes that there is no ray budget, and must give exactly what sight's `judge` would. */
+ * must give exactly what sight's `judge` would. */
 #pragma once
 
 #include "sim/senses/sight.h"

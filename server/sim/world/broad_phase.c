@@ -103,6 +103,7 @@ void broad_phase_build(struct world *world)
 {
     struct broad_phase *broad_phase = &world->broad_phase;
     for_each_grid(broad_phase, grid_clear);
+    broad_phase->plain_layers = UINT32_MAX;
     double tallest_m = 0, widest_m = 0;
     aligned_array_reserve(&broad_phase->sight_bodies, world->entities.count);
     for (uint32_t slot = 0; slot < world->entities.count; slot++) {
@@ -111,8 +112,11 @@ void broad_phase_build(struct world *world)
             prefetch(entity + PREFETCH_AHEAD, offsetof(struct entity, points.offsets[3]));
         if (!entity_lives(entity))
             continue;
-        if (broad_phase->sought_groups >> entity->group & 1)
-            place_body(world, entity, slot, &broad_phase->sight_bodies.items[slot]);
+        if (broad_phase->sought_groups >> entity->group & 1) {
+            struct broad_phase_body *body = &broad_phase->sight_bodies.items[slot];
+            place_body(world, entity, slot, body);
+            broad_phase->plain_layers &= body->is_plain ? body->layers : 0;
+        }
         grid_add(&broad_phase->bodies[entity->group], slot, entity_middle(entity), entity->reach_m);
         tallest_m = greater(tallest_m, entity->height_m);
         widest_m = greater(widest_m, entity->radius_m);

@@ -34,6 +34,7 @@ struct broad_phase {
     struct grid steady_sounds;            /* entities with passive_db */
     struct grid emissions;                /* entities that emit a custom sense */
     struct occupancy_grid occupancy_grid; /* of the sought groups */
+    uint32_t plain_layers; /* those that every sought body is on; none if any is not plain */
     double tallest_m;
     uint8_t filled_groups;
     uint8_t sought_groups; /* by any observer */

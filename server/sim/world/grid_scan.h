@@ -15,8 +15,8 @@
 
 enum {
     RUNS_MAX = 64,
-    FEW_ENTRIES = 128, /* testing them all costs less than finding the cells */
-    RUNS_AHEAD = 4     /* written at once whether they are needed or not, to spare a branch */
+    FEW_ENTRIES = 48, /* testing them all costs less than finding the cells */
+    RUNS_AHEAD = 4    /* written at once whether they are needed or not, to spare a branch */
 };
 
 struct grid_query {

@@ -33,12 +33,12 @@ SIMD_INLINE void answer_eye(const struct scene *scene, struct sight_scratch *scr
     size_t cached = eye->forgets                      ? 0
                     : eye->count < CACHED_TARGETS_MAX ? eye->count
                                                       : CACHED_TARGETS_MAX;
-    if (!eye->forgets)
+    if (!eye->forgets && (cached > 0 || eye->cache))
         cache_lookup_eye(scene, scratch, eye, cached);
     for (struct sight_target *target = eye->targets + cached; target < eye->targets + eye->count;
          target++) {
         target->open = target->translucent = 0;
-        search_parts(scratch, eye, target, (1U << parts_of(target->body)) - 1, SEARCH_UNCACHED);
+        search_parts(scratch, eye, target, all_parts(target->body), SEARCH_UNCACHED);
         if (scratch->thin.count >= SEARCHES_AT_ONCE)
             run_thin_searches(scene, scratch);
     }

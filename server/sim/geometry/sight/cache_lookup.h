@@ -8,28 +8,27 @@
 
 #include "sim/geometry/sight/search.h"
 
-/* What lookup_target gives when there is no target to work on. */
-#define TARGET_ABSENT NO_INDEX
-#define TARGET_DONE (NO_INDEX - 1)
-
 struct cache_lookup {
     const struct scene *scene;
     struct sight_scratch *scratch;
     struct sight_eye *eye;
     struct sight_target *targets;
     size_t count;                 /* how many of the targets may have entries */
-    size_t waiting;               /* how many of their parts have no answer or search yet */
+    uint32_t first_number;        /* of its targets, in the scratch's places */
     bool keeps_absent;            /* entries for other targets stay */
     f32x4 at, step;               /* the eye, and how far it has moved since the last lookup */
     struct mesh_space_eye *local; /* the eye in the space of the last mesh that was named */
 };
 
-SIMD_INLINE uint32_t lookup_target(const struct cache_lookup *lookup, uint32_t key)
+SIMD_INLINE uint32_t *place_of_key(struct sight_scratch *scratch, uint32_t body_key)
 {
-    uint32_t index = lookup->scratch->places[key / PART_KEYS % TARGET_PLACES];
-    if (index >= lookup->count || lookup->targets[index].body->key != key / PART_KEYS)
-        return TARGET_ABSENT;
-    return lookup->scratch->waiting[index] >> key % PART_KEYS & 1 ? index : TARGET_DONE;
+    return &scratch->places[body_key % TARGET_PLACES];
+}
+
+SIMD_INLINE unsigned all_parts(const struct sight_body *body)
+{
+    static const uint8_t by_count[SIGHT_POINTS_MAX + 1] = {0, 1, 1, 1, 3, 3, 3, 7, 7};
+    return by_count[body->count];
 }
 
 SIMD_INLINE void lookup_enter_mesh(const struct cache_lookup *lookup, struct mesh_ref mesh)
@@ -38,7 +37,8 @@ SIMD_INLINE void lookup_enter_mesh(const struct cache_lookup *lookup, struct mes
         mesh_space_eye_place(lookup->local, lookup->scene, lookup->eye, mesh);
 }
 
-/* For a solid, or a facet whose effect depends on its owner or material. */
+/* For a solid, a mesh that has been moved, or a facet whose effect depends on its owner or
+ * material. */
 SIMD_FUNCTION __attribute__((noinline)) static unsigned
 examine_occluder(const struct scene *scene, struct los_query query,
                  const struct mesh_space_eye *local, uint32_t facet)
@@ -55,35 +55,35 @@ examine_occluder(const struct scene *scene, struct los_query query,
 SIMD_INLINE void test_last_occluders(struct cache_lookup *lookup, struct visibility_cache *cache)
 {
     const struct mesh_space_eye *local = lookup->local;
-    size_t kept = 0, absent = 0;
-    for (size_t i = 0, count = cache->occluder_count; i < count; i++) {
-        struct last_occluder occluder = cache->occluders[i];
-        cache->occluders[kept] = occluder;
-        uint32_t index = lookup_target(lookup, occluder.key);
-        if (index >= TARGET_DONE) {
-            bool stays = lookup->keeps_absent & (index == TARGET_ABSENT);
-            kept += stays;
-            absent += stays;
+    struct sight_scratch *scratch = lookup->scratch;
+    struct sight_target *targets = lookup->targets;
+    uint32_t first_number = lookup->first_number, count = (uint32_t)lookup->count;
+    struct last_occluder *kept = cache->occluders;
+    for (const struct last_occluder *next = kept, *end = next + cache->occluder_count; next < end;
+         next++) {
+        struct last_occluder occluder = *next;
+        memcpy(kept, &occluder, sizeof occluder);
+        uint32_t index = *place_of_key(scratch, occluder.key / PART_KEYS) - first_number;
+        unsigned part = occluder.key % PART_KEYS, hides;
+        if (__builtin_expect(index >= count || !(targets[index].waiting >> part & 1), 0)) {
+            kept += lookup->keeps_absent & (index >= count);
             continue;
         }
         lookup_enter_mesh(lookup, occluder.blocker.mesh);
-        struct sight_target *target = &lookup->targets[index];
-        unsigned part = occluder.key % PART_KEYS, hides;
-        if (__builtin_expect(local->all_opaque, 1)) {
-            struct part_points points = points_of(target->body, part);
-            struct ray_packet packet = ray_packet_of(local, &points);
+        struct sight_target *target = &targets[index];
+        if (__builtin_expect(local->is_usual & (part == 0), 1)) {
             struct facet_planes planes = facet_load(local->blocks, occluder.blocker.facet);
-            hides = ray_packet_all_hit(&packet, &planes);
+            hides = facet_hides_body(local, &planes, target->body);
+            target->waiting -= hides;
         } else {
             hides = examine_occluder(lookup->scene,
                                      (struct los_query){lookup->eye, target, (uint8_t)part}, local,
                                      occluder.blocker.facet);
+            target->waiting ^= hides << part;
         }
         kept += hides;
-        lookup->scratch->waiting[index] ^= hides << part;
     }
-    cache->occluder_count = (uint32_t)kept;
-    lookup->waiting -= kept - absent;
+    cache->occluder_count = (uint32_t)(kept - cache->occluders);
 }
 
 /* Tests all that an entry lists. Gives true, and names it, if one of them blocks every segment. */
@@ -184,13 +184,14 @@ SIMD_INLINE void use_entries(struct cache_lookup *lookup, struct visibility_cach
         struct cache_entry *entry = (struct cache_entry *)next;
         size_t bytes = (size_t)entry->units * ENTRY_UNIT;
         next += bytes;
-        uint32_t index = lookup_target(lookup, entry->key);
-        if (index < TARGET_DONE) {
-            lookup->scratch->waiting[index] ^= 1U << entry->key % PART_KEYS;
-            lookup->waiting--;
+        uint32_t index =
+            *place_of_key(lookup->scratch, entry->key / PART_KEYS) - lookup->first_number;
+        unsigned bit = 1U << entry->key % PART_KEYS;
+        if (index < lookup->count && lookup->targets[index].waiting & bit) {
+            lookup->targets[index].waiting ^= bit;
             if (!use_entry(lookup, entry, &lookup->targets[index]))
                 continue;
-        } else if (index == TARGET_DONE || !lookup->keeps_absent) {
+        } else if (index < lookup->count || !lookup->keeps_absent) {
             continue;
         }
         entry_move(kept, entry);
@@ -210,17 +211,17 @@ SIMD_INLINE void search_parts(struct sight_scratch *scratch, struct sight_eye *e
 }
 
 /* Searches for each part that the cache knew nothing about. */
-SIMD_INLINE void search_waiting(const struct cache_lookup *lookup)
+SIMD_INLINE void search_unanswered(const struct cache_lookup *lookup)
 {
-    struct sight_scratch *scratch = lookup->scratch;
-    uint16_t *waiting = scratch->waiting, *indices = scratch->unanswered;
+    struct sight_target **unanswered = lookup->scratch->unanswered;
     size_t count = 0;
-    for (size_t i = 0; i < lookup->count; i++) {
-        indices[count] = (uint16_t)i;
-        count += waiting[i] != 0;
+    for (struct sight_target *target = lookup->targets, *end = target + lookup->count; target < end;
+         target++) {
+        unanswered[count] = target;
+        count += target->waiting != 0;
     }
     for (size_t i = 0; i < count; i++)
-        search_parts(scratch, lookup->eye, &lookup->targets[indices[i]], waiting[indices[i]],
+        search_parts(lookup->scratch, lookup->eye, unanswered[i], unanswered[i]->waiting,
                      SEARCH_THIN);
 }
 
@@ -234,13 +235,13 @@ SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sig
     struct sight_target *targets = eye->targets;
     struct cache_lookup lookup = {
         scene, scratch, eye, targets, count, .at = local.world_eye, .local = &local};
+    lookup.first_number = scratch->next_number + 1;
+    scratch->next_number += (uint32_t)count;
     for (size_t i = 0; i < count; i++) {
         const struct sight_body *body = targets[i].body;
-        unsigned parts = parts_of(body);
-        ASSERT(parts > 0 && parts <= PART_KEYS);
-        scratch->places[body->key % TARGET_PLACES] = (uint16_t)i;
-        scratch->waiting[i] = (uint16_t)((1U << parts) - 1);
-        lookup.waiting += parts;
+        ASSERT(body->count > 0 && body->count <= SIGHT_POINTS_MAX);
+        *place_of_key(scratch, body->key) = lookup.first_number + (uint32_t)i;
+        targets[i].waiting = (uint16_t)all_parts(body);
         targets[i].open = targets[i].translucent = 0;
     }
     struct visibility_cache *cache = eye->cache;
@@ -250,13 +251,11 @@ SIMD_FUNCTION static void cache_lookup_eye(const struct scene *scene, struct sig
         /* Once most of the cache is about targets that have long gone, it is cleared of them. */
         size_t most_entries =
             cache->occluder_count + cache->entry_bytes / (entry_units(0) * ENTRY_UNIT);
-        lookup.keeps_absent =
-            eye->postponed > 0 && most_entries <= 4 * (eye->postponed + lookup.waiting);
+        lookup.keeps_absent = eye->postponed > 0 && most_entries <= 4 * (eye->postponed + count);
         lookup.step = lookup.at - f32x4_load(cache->last_eye);
         memcpy(cache->last_eye, &lookup.at, sizeof cache->last_eye);
         test_last_occluders(&lookup, cache);
         use_entries(&lookup, cache);
     }
-    if (lookup.waiting > 0)
-        search_waiting(&lookup);
+    search_unanswered(&lookup);
 }

@@ -11,7 +11,7 @@ enum {
     ALL_SEGMENTS = (1 << RAY_PACKET_WIDTH) - 1,
     /* A cache entry's key is its body's key times this, plus its part. */
     PART_KEYS = 4,
-    /* An eye's further targets are answered without the cache, so that its indices fit 16 bits. */
+    /* An eye's further targets are answered without the cache, which bounds its size. */
     CACHED_TARGETS_MAX = 8192,
     /* Keys that differ by a multiple of this share a place in the lookup table. One of the two
      * then loses its entry. */
@@ -21,7 +21,8 @@ enum {
 _Static_assert(COUNT_OF(((struct sight_body *)0)->float_points) == RAY_PACKET_WIDTH,
                "the float points are the first packet");
 
-/* The points of one part of a body, rounded to floats in the world's space. */
+/* The points of one part of a body, rounded to floats in the world's space. Their fourth lanes mean
+ * nothing. */
 struct part_points {
     f32x4 at[RAY_PACKET_WIDTH];
 };
@@ -110,9 +111,10 @@ struct wavefront {
 typedef ARRAY(struct los_search) search_array;
 
 struct sight_scratch {
-    uint16_t places[TARGET_PLACES];          /* by a key's low bits: which target may have it */
-    uint16_t waiting[CACHED_TARGETS_MAX];    /* by target: a bit for each part not yet dealt with */
-    uint16_t unanswered[CACHED_TARGETS_MAX]; /* the targets that have such a part */
+    /* By a key's low bits: its target's number. Targets are numbered on from one eye to the next,
+     * so that old places need no clearing. */
+    uint32_t places[TARGET_PLACES], next_number;
+    struct sight_target *unanswered[CACHED_TARGETS_MAX];
     search_array thin, fat;
     struct wavefront wavefront;
 };

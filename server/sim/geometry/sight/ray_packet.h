@@ -18,6 +18,7 @@ struct mesh_space_eye {
     struct mesh_ref ref;
     bool is_translation;
     bool all_opaque; /* it is a mesh, and any hit on it blocks any of this eye's segments */
+    bool is_usual;   /* it is all opaque, and the mesh's space is the world's */
     const struct slot *slot;
     const struct facet_block *blocks;
     f32x4 eye, world_eye;
@@ -61,6 +62,7 @@ SIMD_INLINE void mesh_space_eye_place(struct mesh_space_eye *local, const struct
     local->placement = placement;
     local->blocks = placement->blocks;
     local->is_translation = placement->is_translation;
+    local->is_usual = local->all_opaque & placement->is_identity;
     local->eye = local->world_eye;
     float reach = local->world_reach;
     if (!placement->is_identity) {
@@ -80,30 +82,36 @@ SIMD_INLINE float length_of_runs(const f32x4 runs[RAY_PACKET_WIDTH])
     return sizes[0] + sizes[1] + sizes[2];
 }
 
+SIMD_INLINE void set_tolerances(struct ray_packet *packet, float tolerance)
+{
+    float length = length_of_runs(packet->runs);
+    packet->tolerance = tolerance + length * PLANE_ROUNDING;
+    /* A face and its edge are square, so |ds| + |df| is at most √2 × length, plus their errors. */
+    packet->lever = (length + 2 * packet->tolerance) * 1.5F;
+    packet->margin = packet->tolerance * packet->lever;
+}
+
 SIMD_INLINE struct ray_packet ray_packet_of(const struct mesh_space_eye *local,
                                             const struct part_points *points)
 {
-    struct ray_packet packet;
-    packet.eye = local->eye;
-    packet.tolerance = local->tolerance;
+    struct ray_packet packet = {local->eye};
+    f32x4 runs[RAY_PACKET_WIDTH];
     for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++)
-        packet.runs[segment] = points->at[segment] - local->world_eye;
-    if (__builtin_expect(!local->is_translation, 0)) {
-        const struct placement *placement = local->placement;
-        /* Turning a run in floats adds up to 6 roundings of its stretched length. */
-        packet.tolerance += length_of_runs(packet.runs) * placement->stretch * (8 * FLOAT_ROUNDING);
-        for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
-            f32x4 run = packet.runs[segment];
-            packet.runs[segment] = placement_axis(placement, 0) * run[0] +
-                                   placement_axis(placement, 1) * run[1] +
-                                   placement_axis(placement, 2) * run[2];
-        }
+        packet.runs[segment] = runs[segment] = points->at[segment] - local->world_eye;
+    if (__builtin_expect(local->is_translation, 1)) {
+        set_tolerances(&packet, local->tolerance);
+        return packet;
     }
-    float length = length_of_runs(packet.runs);
-    packet.tolerance += length * PLANE_ROUNDING;
-    /* A face and its edge are square, so |ds| + |df| is at most √2 × length, plus their errors. */
-    packet.lever = (length + 2 * packet.tolerance) * 1.5F;
-    packet.margin = packet.tolerance * packet.lever;
+    const struct placement *placement = local->placement;
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
+        f32x4 run = runs[segment];
+        packet.runs[segment] = placement_axis(placement, 0) * run[0] +
+                               placement_axis(placement, 1) * run[1] +
+                               placement_axis(placement, 2) * run[2];
+    }
+    /* Turning a run in floats adds up to 6 roundings of its stretched length. */
+    set_tolerances(&packet, local->tolerance +
+                                length_of_runs(runs) * placement->stretch * (8 * FLOAT_ROUNDING));
     return packet;
 }
 
@@ -154,16 +162,35 @@ SIMD_INLINE f32x4 ray_packet_clearances(const struct ray_packet *packet,
     return f32x4_choose(takes_either[planes->twins], f32x4_max(low, high), f32x4_min(low, high));
 }
 
-/* Whether every segment surely hits. */
-SIMD_INLINE bool ray_packet_all_hit(const struct ray_packet *packet,
-                                    const struct facet_planes *planes)
+/* Whether a facet in the world's own space surely blocks all of a body's first three segments. This
+ * is the kernel's commonest test, so it takes a shortcut: it evaluates the planes at the points
+ * themselves, as s' and f', and finds the same clearance as s f' - f s'. */
+SIMD_INLINE bool facet_hides_body(const struct mesh_space_eye *local,
+                                  const struct facet_planes *planes, const struct sight_body *body)
 {
-    if (planes->twins)
-        return f32x4_bits(ray_packet_clearances(packet, planes) > packet->margin) == 0xf;
-    struct edge_clearances all = edge_clearances_of(packet, planes);
-    f32x8 min =
-        f32x8_min(f32x8_min(all.segments[0], all.eye), f32x8_min(all.segments[1], all.segments[2]));
-    return f32x8_below(f32x8_all(packet->margin), min) == 0xff;
+    f32x4 first = f32x4_load(body->float_points[0]);
+    f32x8 length = f32x8_sums(
+        f32x8_abs(f32x8_sub(f32x8_join(first, first), f32x8_join(local->eye, local->eye))));
+    f32x8 tolerance = f32x8_mul_add(length, f32x8_all(PLANE_ROUNDING), f32x8_all(local->tolerance));
+    f32x8 lever = f32x8_mul_add(tolerance, f32x8_all(3), f32x8_mul(length, f32x8_all(1.5F)));
+    f32x8 at_eye = planes_at(planes, &local->eye), height = f32x8_abs(f32x8_firsts(at_eye));
+    f32x8 other_side = f32x8_signs(f32x8_xor(f32x8_firsts(at_eye), f32x8_all(-0.0F)));
+    f32x8 depth_weights = f32x8_with_firsts(height, f32x8_all(0));
+    f32x8 height_weights = f32x8_xor(f32x8_with_firsts(at_eye, lever), other_side);
+    f32x8 eye_clearance = f32x8_mul(height, lever), clearances[RAY_PACKET_WIDTH];
+    for (unsigned segment = 0; segment < RAY_PACKET_WIDTH; segment++) {
+        f32x8 at_end = planes_at_floats(planes, body->float_points[segment]);
+        clearances[segment] =
+            f32x8_mul_add(at_end, depth_weights, f32x8_mul(f32x8_firsts(at_end), height_weights));
+    }
+    f32x8 margin = f32x8_mul(tolerance, lever);
+    if (planes->twins) {
+        unsigned sure = f32x8_below(
+            margin, f32x8_min_across(clearances[0], clearances[1], clearances[2], eye_clearance));
+        return ((sure | sure >> 4) & ALL_SEGMENTS) == ALL_SEGMENTS && (sure & 0x88) == 0x88;
+    }
+    return f32x8_below(margin, f32x8_min(f32x8_min(clearances[0], eye_clearance),
+                                         f32x8_min(clearances[1], clearances[2]))) == 0xff;
 }
 
 SIMD_INLINE struct packet_verdict ray_packet_against(const struct ray_packet *packet,

@@ -1,0 +1,37 @@
+/* The terms of threat, which appraisal.c and the renewal pass must compute alike. docs/model.md has
+ * the formula. */
+#pragma once
+
+#include "sim/beliefs/belief.h"
+
+#define BASE_WEIGHT 0.35
+#define PROXIMITY_WEIGHT 0.25
+#define CLOSING_WEIGHT 0.10
+#define HARM_WEIGHT 0.30
+#define PROXIMITY_M 30.0
+#define CLOSING_MPS 6.0
+#define NEUTRAL_HOSTILITY 0.2
+
+enum {
+    TOP_LEVEL = 4 /* of threat, and of awareness */
+};
+
+/* By level, and then one that is never reached. */
+static const double threat_thresholds[TOP_LEVEL + 2] = {0, 0.10, 0.30, 0.55, 0.80, INFINITY};
+
+static inline double belief_hostility(const struct belief *belief)
+{
+    return belief_is_hostile(belief) ? 1 : belief_is_neutral(belief) ? NEUTRAL_HOSTILITY : 0;
+}
+
+/* How fast time alone adds to a mind's drift. */
+static inline double drift_per_s(const struct belief_settings *settings)
+{
+    return settings->fastest_decay_per_s + HARM_DECAY_PER_S;
+}
+
+/* Rounded down, since a review too soon is harmless. */
+static inline float review_point(double drift, double slack)
+{
+    return (float)((drift + slack) * 0.999999 - 1e-6);
+}

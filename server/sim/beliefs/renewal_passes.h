@@ -1,0 +1,222 @@
+/* Renews beliefs in flat passes: find them, load them into columns, advance their curves, appraise
+ * them, and store them. renewal.c and renewal_avx2.c each compile this.
+ *
+ * The two middle passes do the arithmetic of belief.c and appraisal.c, in the same order, several
+ * beliefs at a time. They only handle a belief for which nothing happens. One that might cross a
+ * threshold is left to the scalar code, which alone raises events. */
+#pragma once
+
+#include "base/prefetch.h"
+#include "sim/beliefs/appraisal.h"
+#include "sim/beliefs/renewal.h"
+#include "sim/geometry/f64xn.h"
+
+enum {
+    /* Enough for the fetches to overlap, and few enough for the columns to stay in the CPU's
+     * nearest cache. */
+    RENEWALS_AT_ONCE = 32
+};
+
+/* A level is taken to hold only if it has this much relative room, which is far above any rounding.
+ */
+#define LEVEL_ROOM_MIN 1e-5
+
+typedef double renewal_column[RENEWALS_AT_ONCE + F64_LANES];
+
+struct renewal_block {
+    size_t count;
+    const struct renewal *renewals[RENEWALS_AT_ONCE];
+    /* The curve as it was, and what the new one is made of. */
+    renewal_column start, old_limit, old_speed_per_s, curve_us, rise, leak_per_s, above, below;
+    /* The target's squared distance from where the observer is now, at this sample and the last. */
+    renewal_column distance_m2, old_distance_m2, sample_us;
+    /* The thresholds between which its two levels hold. */
+    renewal_column awareness_low, awareness_high, threat_low, threat_high, hostility, drift_per_s;
+    /* Results. `wake_s` is NaN if a rule might hold now, and `slack` is 0 if a level might change.
+     */
+    renewal_column confidence, limit, speed_per_s, wake_s, closing_mps, slack;
+};
+
+static void renew_alone(struct mind *mind, const struct renewal *renewal, int64_t time_us)
+{
+    struct observation observation = renewal_observation(renewal);
+    mind_observe(mind, &observation, 1, time_us);
+}
+
+/* Checks the index that the pair remembers for its belief, which moves when others come and go. */
+SIMD_INLINE void find_belief(const struct mind *mind, const struct renewal *renewal)
+{
+    uint32_t index = *renewal->belief;
+    if (index >= mind->keys.count || mind->keys.items[index].target != renewal->target)
+        index = *renewal->belief = mind_find(mind, renewal->target);
+    if (index != NO_INDEX)
+        prefetch(&mind->beliefs.items[index], sizeof(struct belief));
+}
+
+SIMD_INLINE bool is_steady(const struct belief *belief, const struct belief_key *key,
+                           const struct renewal *renewal, int64_t time_us)
+{
+    return belief->precise & belief->active & !belief->bounded & (belief->seen == renewal->sees) &
+           (belief->cap == 0) & (key->wake_us > time_us) &
+           ((uint64_t)belief->observed_us < (uint64_t)time_us);
+}
+
+SIMD_INLINE void load_belief(struct renewal_block *block, const struct mind *mind,
+                             const struct belief *belief, const struct renewal *renewal,
+                             int64_t time_us)
+{
+    const struct belief_settings *settings = mind->settings;
+    const struct belief_dynamics *dynamics = &settings->dynamics[belief->state][CONTACT_PRECISE];
+    struct vec3 offset = vec3_sub(*renewal->position, mind->at),
+                old_offset = vec3_sub(belief->position, mind->at);
+    size_t i = block->count++;
+    block->renewals[i] = renewal;
+    block->start[i] = belief->start;
+    block->old_limit[i] = belief->limit;
+    block->old_speed_per_s[i] = belief->speed_per_s;
+    block->curve_us[i] = (double)(belief->start_us - time_us);
+    block->rise[i] = renewal->rate * dynamics->gain * (1 + belief->extra_gain);
+    block->leak_per_s[i] = dynamics->leak_per_s;
+    block->above[i] = dynamics->above;
+    block->below[i] = dynamics->below;
+    block->distance_m2[i] = vec3_dot(offset, offset);
+    block->old_distance_m2[i] = vec3_dot(old_offset, old_offset);
+    block->sample_us[i] = (double)(time_us - belief->observed_us);
+    block->awareness_low[i] =
+        settings->release_ratio * settings->awareness_thresholds[belief->awareness];
+    block->awareness_high[i] = settings->awareness_thresholds[belief->awareness + 1];
+    block->threat_low[i] = settings->release_ratio * threat_thresholds[belief->threat];
+    block->threat_high[i] = threat_thresholds[belief->threat + 1];
+    block->hostility[i] = belief_hostility(belief);
+    block->drift_per_s[i] = drift_per_s(settings);
+}
+
+/* As belief_update_rate. `wake_s` is when the curve's tangent reaches a threshold, or infinity. */
+SIMD_INLINE void advance_curves(struct renewal_block *block, size_t i)
+{
+    f64xn start = f64xn_load(block->start + i), old_limit = f64xn_load(block->old_limit + i);
+    f64xn exponent =
+        f64xn_load(block->curve_us + i) * 1e-6 * f64xn_load(block->old_speed_per_s + i);
+    f64xn left = f64xn_exp(f64xn_greater(exponent, f64xn_all(-700)));
+    f64xn confidence = f64xn_clamp_to_unit(
+        f64xn_choose(exponent < 0, old_limit + (start - old_limit) * left, start));
+    f64xn rise = f64xn_load(block->rise + i), speed = rise + f64xn_load(block->leak_per_s + i);
+    f64xn limit = f64xn_choose(rise > 0, rise / speed, f64xn_all(0));
+    f64xn above = f64xn_load(block->above + i), below = f64xn_load(block->below + i);
+    f64xn_mask rises = limit > above, crosses = (rises | (limit < below)) & (speed > 0);
+    f64xn wake_s =
+        0.99 * (f64xn_choose(rises, above, below) - confidence) / (speed * (limit - confidence));
+    f64xn_mask is_calm = (confidence < above) & (confidence > below) & (exponent >= -700);
+    f64xn_store(block->confidence + i, confidence);
+    f64xn_store(block->limit + i, limit);
+    f64xn_store(block->speed_per_s + i, speed);
+    f64xn_store(
+        block->wake_s + i,
+        f64xn_choose(is_calm, f64xn_choose(crosses, wake_s, f64xn_all(INFINITY)), f64xn_all(NAN)));
+}
+
+/* As appraisal.c's review, for a belief with no harm. Its room is the relative change that keeps
+ * both levels. Confidence changes fastest at the start of its curve; if that is faster than the
+ * drift allows for, the slack shrinks in proportion. */
+SIMD_INLINE void appraise(struct renewal_block *block, size_t i)
+{
+    f64xn distance_m = f64xn_sqrt(f64xn_load(block->distance_m2 + i));
+    f64xn closing_mps = (f64xn_sqrt(f64xn_load(block->old_distance_m2 + i)) - distance_m) * 1e6 /
+                        f64xn_load(block->sample_us + i);
+    f64xn proximity = f64xn_greater(f64xn_all(0), 1 - distance_m * (1 / PROXIMITY_M));
+    f64xn rest =
+        BASE_WEIGHT + CLOSING_WEIGHT * f64xn_clamp_to_unit(closing_mps * (1 / CLOSING_MPS));
+    f64xn confidence = f64xn_load(block->confidence + i);
+    f64xn threat =
+        confidence * f64xn_load(block->hostility + i) * (rest + PROXIMITY_WEIGHT * proximity);
+    /* The NaN of 0 / 0, for a threat that cannot fall, loses to the second operand. */
+    f64xn used = f64xn_greater(f64xn_load(block->threat_low + i) / threat,
+                               threat / f64xn_load(block->threat_high + i));
+    used = f64xn_greater(used, f64xn_load(block->awareness_low + i) / confidence);
+    f64xn room = 1 - f64xn_greater(used, confidence / f64xn_load(block->awareness_high + i));
+    f64xn allowed = f64xn_load(block->drift_per_s + i) * confidence;
+    f64xn change =
+        f64xn_load(block->speed_per_s + i) * f64xn_abs(f64xn_load(block->limit + i) - confidence);
+    f64xn slack = room * allowed / f64xn_greater(allowed, change);
+    f64xn_store(block->closing_mps + i, closing_mps);
+    f64xn_store(block->slack + i,
+                f64xn_choose((room > LEVEL_ROOM_MIN) & (confidence > 0), slack, f64xn_all(0)));
+}
+
+SIMD_INLINE void store_curve(const struct renewal_block *block, size_t i, const struct mind *mind,
+                             struct belief *belief, struct belief_key *key, int64_t time_us)
+{
+    belief->rate = block->renewals[i]->rate;
+    if (block->speed_per_s[i] == belief->speed_per_s && block->limit[i] == belief->limit)
+        return;
+    belief->speed_per_s = block->speed_per_s[i];
+    belief->limit = block->limit[i];
+    belief_restart(belief, block->confidence[i], time_us);
+    if (block->wake_s[i] <= ROUGH_WAKE_LEAST_S) {
+        key->wake_us =
+            belief_next_wake_us(belief, mind->settings, &NO_BOUNDS, belief->start, time_us, true);
+        return;
+    }
+    int64_t wake_us = later_by(time_us, block->wake_s[i]),
+            tracks_us = belief->entered_us + mind->settings->track_after_us;
+    key->wake_us = (belief->state == STATE_DETECTED) & (tracks_us > time_us) & (tracks_us < wake_us)
+                       ? tracks_us
+                       : wake_us;
+}
+
+SIMD_INLINE void store_belief(const struct renewal_block *block, size_t i, struct mind *mind,
+                              int64_t time_us)
+{
+    const struct renewal *renewal = block->renewals[i];
+    if (isnan(block->wake_s[i])) {
+        renew_alone(mind, renewal, time_us);
+        return;
+    }
+    struct belief *belief = &mind->beliefs.items[*renewal->belief];
+    struct belief_key *key = &mind->keys.items[*renewal->belief];
+    belief->position = *renewal->position;
+    belief->observed_us = belief->position_us = time_us;
+    belief->sense = renewal->sense;
+    belief->closing_mps = block->closing_mps[i];
+    store_curve(block, i, mind, belief, key, time_us);
+    mind->wake_us = key->wake_us < mind->wake_us ? key->wake_us : mind->wake_us;
+    /* A review is still needed if something else has asked for one, or it may plan a squad report.
+     */
+    bool is_reviewed = (key->review_at > 0) & (belief->harm == 0) & (mind->report_interval_us < 0);
+    key->review_at = review_point(mind->drift, is_reviewed ? block->slack[i] : 0);
+    mind->review_at = key->review_at < mind->review_at ? key->review_at : mind->review_at;
+}
+
+SIMD_INLINE void renew_in_blocks(struct mind *minds, const struct renewal *renewals, size_t count,
+                                 int64_t time_us)
+{
+    /* The lanes past a block's end then hold zeros or earlier beliefs, and their results are
+     * ignored. */
+    struct renewal_block block = {0};
+    for (const struct renewal *end = renewals + count; renewals < end;) {
+        const struct renewal *stop =
+            end - renewals < RENEWALS_AT_ONCE ? end : renewals + RENEWALS_AT_ONCE;
+        for (const struct renewal *renewal = renewals; renewal < stop; renewal++)
+            find_belief(&minds[renewal->observer], renewal);
+        const struct renewal *others[RENEWALS_AT_ONCE];
+        size_t other_count = 0;
+        for (block.count = 0; renewals < stop; renewals++) {
+            struct mind *mind = &minds[renewals->observer];
+            uint32_t index = *renewals->belief;
+            if (index != NO_INDEX &&
+                is_steady(&mind->beliefs.items[index], &mind->keys.items[index], renewals, time_us))
+                load_belief(&block, mind, &mind->beliefs.items[index], renewals, time_us);
+            else
+                others[other_count++] = renewals;
+        }
+        for (size_t i = 0; i < block.count; i += F64_LANES)
+            advance_curves(&block, i);
+        for (size_t i = 0; i < block.count; i += F64_LANES)
+            appraise(&block, i);
+        for (size_t i = 0; i < block.count; i++)
+            store_belief(&block, i, &minds[block.renewals[i]->observer], time_us);
+        /* These come last, since one may add a belief and so move the others. */
+        for (size_t i = 0; i < other_count; i++)
+            renew_alone(&minds[others[i]->observer], others[i], time_us);
+    }
+}
