@@ -12,10 +12,11 @@ static void prefetch_waking_minds(struct sim *sim, struct sim_thread *thread,
     (void)thread;
     for (size_t i = 0; i < count; i++) {
         const struct mind *mind = &sim->minds.items[observers[i]];
-        __builtin_prefetch(mind->wake_us <= sim->world.time_us ? (const void *)mind->keys.items
-                                                               : mind);
+        if (mind->wake_us <= sim->world.time_us)
+            prefetch_array(&mind->keys);
     }
-    PREFETCH_KEEP();
+    for (size_t i = 0; i < count; i++)
+        mind_prefetch_waking(&sim->minds.items[observers[i]], sim->world.time_us);
 }
 
 static void advance(struct sim *sim, struct sim_thread *thread, uint32_t observer)
@@ -69,7 +70,7 @@ static void move_minds(struct sim *sim, const uint32_t *observers, size_t count)
         struct mind *mind = &sim->minds.items[observers[i]];
         const struct perceiver *perceiver = &sim->senses.perceivers.items[observers[i]];
         prefetch_lines(perceiver->channels.items, 3 * sizeof(struct channel));
-        prefetch_lines(mind->keys.items, 2 * CACHE_LINE_BYTES);
+        prefetch_array(&mind->keys);
         mind_move(mind, &world_entity(&sim->world, observers[i])->at, sim->world.time_us);
     }
 }
@@ -94,6 +95,8 @@ static void run_passes(struct sim *sim, struct sim_thread *thread, const uint32_
     move_minds(sim, observers, count);
     senses_gather_batch(&sim->senses, &thread->senses, observers, count);
     renew_pairs(sim, &thread->senses, observers, count);
+    for (size_t i = 0; i < count; i++)
+        mind_prefetch(&sim->minds.items[observers[i]]);
 }
 
 static void take_turn(struct sim *sim, struct sim_thread *thread, uint32_t observer)

@@ -6,6 +6,7 @@
  * as much. */
 #include "sim/beliefs/appraisal.h"
 
+#include "base/prefetch.h"
 #include "sim/beliefs/mind.h"
 
 #include <float.h>
@@ -98,8 +99,26 @@ static double slack_of(const struct belief *belief, double release, const double
     return slack;
 }
 
-/* Says whether the belief is idle. */
-static bool review(struct mind *mind, size_t index, const double *thresholds, int64_t time_us,
+/* The same for a belief that a sense is acting on, whose confidence may also rise. It changes
+ * fastest at the start of its curve. If that is faster than the drift allows for, the slack shrinks
+ * in proportion. */
+static double active_slack_of(const struct belief *belief, const struct belief_settings *settings,
+                              double confidence, double threat)
+{
+    const double *thresholds = settings->awareness_thresholds;
+    if (belief->harm != 0 || belief->bounded || confidence == 0)
+        return 0;
+    double used = greater(threat / threat_thresholds[belief->threat + 1],
+                          confidence / thresholds[belief->awareness + 1]);
+    used = greater(used, settings->release_ratio * thresholds[belief->awareness] / confidence);
+    if (belief->threat > 0)
+        used = greater(used, settings->release_ratio * threat_thresholds[belief->threat] / threat);
+    double allowed = drift_per_s(settings) * confidence,
+           change = belief->speed_per_s * fabs(belief->limit - confidence);
+    return (1 - used) * allowed / greater(allowed, change);
+}
+
+static void review(struct mind *mind, size_t index, const double *thresholds, int64_t time_us,
                    struct event_outbox *outbox)
 {
     struct belief *belief = &mind->beliefs.items[index];
@@ -116,11 +135,12 @@ static bool review(struct mind *mind, size_t index, const double *thresholds, in
         outbox_offer(outbox, &event,
                      belief_scope(mind, index, before > belief->threat ? before : belief->threat));
     }
-    bool idle = !plan_report(mind, belief, &bounds, time_us) && !belief->active;
-    double slack =
-        idle ? slack_of(belief, release, thresholds, confidence, threat, most_threat) : 0;
+    double slack = 0;
+    if (!plan_report(mind, belief, &bounds, time_us))
+        slack = belief->active
+                    ? active_slack_of(belief, mind->settings, confidence, threat)
+                    : slack_of(belief, release, thresholds, confidence, threat, most_threat);
     mind->keys.items[index].review_at = review_point(mind->drift, slack);
-    return idle;
 }
 
 static void update_awareness(struct mind *mind, int64_t time_us, struct event_outbox *outbox)
@@ -149,6 +169,22 @@ static inline uint64_t due_for_review(const struct mind *mind, size_t first, flo
     for (size_t i = end; i-- > first;)
         due = due * 2 + (mind->keys.items[i].review_at <= drift);
     return due;
+}
+
+void mind_prefetch(const struct mind *mind)
+{
+    float drift = (float)mind->drift;
+    for (size_t first = 0; mind->review_at <= drift && first < mind->keys.count; first += WORD_BITS)
+        for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)
+            prefetch(&mind->beliefs.items[first + (size_t)__builtin_ctzll(due)],
+                     offsetof(struct belief, harm_us));
+}
+
+void mind_prefetch_waking(const struct mind *mind, int64_t time_us)
+{
+    for (size_t i = 0; mind->wake_us <= time_us && i < mind->keys.count; i++)
+        if (mind->keys.items[i].wake_us <= time_us)
+            prefetch(&mind->beliefs.items[i], sizeof(struct belief));
 }
 
 void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us)
@@ -180,11 +216,9 @@ void mind_end_frame(struct mind *mind, int64_t time_us, struct event_outbox *out
     const struct belief_settings *settings = mind->settings;
     const double *thresholds = settings->awareness_thresholds;
     float drift = (float)(mind->drift * 1.000001);
-    bool all_idle = true;
     for (size_t first = 0; first < mind->keys.count; first += WORD_BITS)
         for (uint64_t due = due_for_review(mind, first, drift); due; due &= due - 1)
-            all_idle &=
-                review(mind, first + (size_t)__builtin_ctzll(due), thresholds, time_us, outbox);
-    mind->review_at = all_idle ? soonest_review(mind) : 0;
+            review(mind, first + (size_t)__builtin_ctzll(due), thresholds, time_us, outbox);
+    mind->review_at = soonest_review(mind);
     update_awareness(mind, time_us, outbox);
 }

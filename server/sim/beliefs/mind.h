@@ -56,6 +56,10 @@ struct mind {
 void mind_advance(struct mind *mind, int64_t time_us, struct event_outbox *outbox);
 /* Tells it where its own feet are, each frame. */
 void mind_move(struct mind *mind, const struct vec3 *at, int64_t time_us);
+/* Prefetches the beliefs that mind_advance will wake. */
+void mind_prefetch_waking(const struct mind *mind, int64_t time_us);
+/* After mind_move: prefetches the beliefs that this frame will review. */
+void mind_prefetch(const struct mind *mind);
 /* Takes in samples. The rules run at the next advance. */
 void mind_observe(struct mind *mind, const struct observation *observations, size_t count,
                   int64_t time_us);
