@@ -143,7 +143,7 @@ Test(geometry_changes, a_recording_has_the_uploads_and_the_meshes_that_a_restore
     finish(&daemon, &game, &first);
     struct outcome replayed = RUN_PERCEPT("replay", path);
     cr_expect_eq(replayed.status, 0, "%s", replayed.err);
-    assert_contains(replayed.out, "\"occluded\"");
+    assert_contains(replayed.out, "by sight: occluded");
 }
 
 static void set_up_dug(struct host_game *game)
