@@ -6,7 +6,7 @@ source "$(dirname "$0")/../tools/setup.sh"
 cd "$root"
 
 packages=(libenet-dev libprotobuf-c-dev libsodium-dev libuv1-dev libyaml-dev libjansson-dev
-    libmicrohttpd-dev libmeshoptimizer-dev libpng-dev)
+    libmicrohttpd-dev libmeshoptimizer-dev)
 sysroot=$cache/arm64/root
 build=$root/build-ci/arm64
 

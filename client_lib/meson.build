@@ -9,7 +9,7 @@ if is_windows
   library_args += '-DPERCEPT_BUILDING_DLL'
   library_needs += cc.find_library('ws2_32')
 else
-  library_needs += threads_dep # a host name is looked up on a thread
+  library_needs += dependency('threads') # a host name is looked up on a thread
 endif
 
 # All that libpercept and libpercept-local share. Each adds its own percept_local_transport.

@@ -16,8 +16,7 @@ linux)
     sockets=
     ;;
 windows)
-    sources+=(protobuf-c/trixie libsodium/trixie libuv1/trixie libyaml/trixie jansson/trixie
-        zlib/trixie libpng1.6/bookworm)
+    sources+=(protobuf-c/trixie libsodium/trixie libuv1/trixie libyaml/trixie jansson/trixie)
     triplet=x86_64-w64-mingw32
     cmake_flags=(-DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_RC_COMPILER=$triplet-windres")
     sockets='-lws2_32 -lwinmm'
@@ -81,25 +80,13 @@ build() {
         describe libmicrohttpd "-lmicrohttpd $sockets"
         ;;
     meshoptimizer) with_cmake ;;
-    zlib)
-        CHOST=$triplet ./configure --static "--prefix=$prefix"
-        make "-j$(nproc)" install
-        ;;
-    libpng1.6)
-        with_cmake -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF \
-            "-DZLIB_LIBRARY=$prefix/lib/libz.a" "-DZLIB_INCLUDE_DIR=$prefix/include"
-        rm -f "$prefix/lib/pkgconfig/libpng.pc"
-        describe libpng '-lpng16 -lz'
-        ;;
     esac
 }
 
 fetch_lists() {
-    local suite
     mkdir -p "$apt_folder"
-    for suite in bookworm trixie; do
-        echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $suite main"
-    done >"$apt_folder/sources.list"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) trixie main" \
+        >"$apt_folder/sources.list"
     private_apt "$apt_folder" update
 }
 
@@ -120,11 +107,11 @@ fetch_and_build() {
     mv licence "$prefix/licences/$name.txt"
 }
 
-# borrow PACKAGE PKG_CONFIG_NAME ARCHIVE [MORE_LIBS]: this machine's own static library.
+# borrow PACKAGE PKG_CONFIG_NAME ARCHIVE: this machine's own static library.
 borrow() {
     version=$(dpkg-query --show --showformat '${Version}' "$1:$(dpkg --print-architecture)")
     cp -p "$("$CC" "-print-file-name=lib$3.a")" "$prefix/lib/"
-    describe "$2" "$prefix/lib/lib$3.a ${4-}"
+    describe "$2" "$prefix/lib/lib$3.a"
     {
         echo "$1 $version, from Debian's package."
         cat "/usr/share/doc/$1/copyright"
@@ -142,8 +129,6 @@ if [[ $1 == linux ]]; then
     borrow libuv1-dev libuv uv_a
     borrow libyaml-dev yaml-0.1 yaml
     borrow libjansson-dev jansson jansson
-    borrow zlib1g-dev zlib z
-    borrow libpng-dev libpng png16 "$prefix/lib/libz.a"
 fi
 for package in "${sources[@]}"; do
     [[ ! -f $prefix/licences/${package%/*}.txt ]] || continue

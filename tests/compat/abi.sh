@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/../../tools/setup.sh"
 
 build=$root/build-ci/abi
-configure "$build" -Dprograms=false -Dbuildtype=debug
+configure "$build" -Dprograms=false -Dlocal=false -Dbuildtype=debug
 quietly ninja -C "$build"
 
 dump() {
@@ -21,8 +21,9 @@ dump) dump "$2" ;;
 check)
     dump "$build/libpercept.abi"
     for stored in "$root"/tests/compat/*/libpercept.abi; do
+        "$root/tests/compat/without_growth.py" "$stored" "$build/libpercept.abi" >"$build/common.abi"
         abidiff --no-added-syms --suppressions "$root/tests/compat/allowed.abignore" \
-            "$stored" "$build/libpercept.abi"
+            "$stored" "$build/common.abi"
         echo "libpercept is compatible with ${stored#"$root"/}"
     done
     ;;
