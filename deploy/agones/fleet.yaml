@@ -18,7 +18,7 @@ spec:
           # Agones does not restart an ordinary container, and checks only the game's health.
           initContainers:
             - name: perceptd
-              image: registry.example/percept:1.0.0
+              image: registry.example/percept:1.1.0
               restartPolicy: Always
               args:
                 - --host-listen=127.0.0.1:7400
