@@ -41,7 +41,7 @@ class Guards(ProgramTest):
             ({"ask": "snapshot", "pad": "x" * 4096}, 1, b"may have 4096"),
             ({"ask": "mesh", "hash": "0" * 64}, 1, b"no occluder places"),
             ({"ask": "mesh", "hash": "zz" * 32}, 1, b"hex digits"),
-            ({"ask": "dance"}, 1, b"snapshot, mesh, explain or find"),
+            ({"ask": "dance"}, 1, b'whose "ask" is snapshot, mesh,'),
         ]
         for request, frame, cause in cases:
             status, body = ask_bytes(url, request, frame)

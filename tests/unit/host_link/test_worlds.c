@@ -217,14 +217,17 @@ Test(worlds, a_checkpoint_goes_on_in_a_new_daemon_as_the_world_would_have)
     test_daemon_stop(&daemon);
 }
 
-Test(worlds, a_revocation_is_checkpointed_at_once)
+Test(worlds, a_revocation_forces_no_checkpoint)
 {
     struct test_daemon daemon = test_daemon_start(NULL);
     struct raw host = raw_enter(&daemon, (struct login){"w"});
     raw_set_scene(&host);
     raw_step(&host, 1000, NO_ITEMS);
     raw_step(&host, 2000, ITEMS(ITEM("revoke", IDS_FIELD("id", 5))));
-    cr_assert_eq(raw_await(&host, HOST_LINK__RESPONSE__BODY_CHECKPOINT)->checkpoint->time_us, 2000);
+    /* A checkpoint at 2,000 would put the next one off until after this. */
+    raw_step(&host, 5001000, NO_ITEMS);
+    cr_assert_eq(raw_await(&host, HOST_LINK__RESPONSE__BODY_CHECKPOINT)->checkpoint->time_us,
+                 5001000);
     test_daemon_stop(&daemon);
 }
 
