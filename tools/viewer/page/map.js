@@ -145,8 +145,12 @@ export class LevelMap {
 
   /** @param {Pen} pen @param {World} world */
   drawGround(pen, world) {
+    if (this.floor === 'coverage') {
+      // A search on top of it would hide its colours.
+      this.ground.drawCoverage(pen, this.slice);
+      return;
+    }
     if (this.floor === 'walkable') this.ground.drawSurface(pen, this.slice);
-    if (this.floor === 'coverage') this.ground.drawCoverage(pen, this.slice);
     const searches = world.snapshot.searches ?? [];
     drawSearches(pen, searches.filter(({ target }) => target === this.pair.target), this.slice);
   }
