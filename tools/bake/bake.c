@@ -180,6 +180,8 @@ static void give_to_tiles(struct baker *baker, struct bounds bounds, uint32_t in
 static void list_triangles(struct baker *baker, const struct bake_tile *tile)
 {
     baker->triangles.count = 0;
+    if (!baker->input->triangles.items) /* there are only solids */
+        return;
     array_for(index, &tile->triangles) {
         const struct bake_triangle *triangle = &baker->input->triangles.items[*index];
         struct recast_triangle local = {.walkable = is_floor(baker, triangle)};
@@ -287,6 +289,7 @@ static bool bake_tile(struct baker *baker, const struct bake_tile *tile, struct 
 static bool plan_tiles(struct baker *baker, struct error *error)
 {
     const struct bake_input *input = baker->input;
+    array_reserve(&baker->tiles, 1);
     bool fits = add_floors(baker);
     /* Rays do not mind which way triangles face, so a level that is inside out goes unnoticed. */
     if (fits && baker->tiles.count == 0) {
@@ -299,10 +302,12 @@ static bool plan_tiles(struct baker *baker, struct error *error)
                          "its floors cover more than the %.1f square kilometres that can be baked "
                          "for an agent of this radius; check its units, or split it into chunks",
                          TILES_MAX * tile_m * tile_m / 1e6);
-    for (uint32_t i = 0; i < input->triangles.count; i++)
-        give_to_tiles(baker, triangle_bounds(&input->triangles.items[i]), i, false);
-    for (uint32_t i = 0; i < input->solids.count; i++)
-        give_to_tiles(baker, shape_bounds(&input->solids.items[i]->shape), i, true);
+    array_for(triangle, &input->triangles)
+        give_to_tiles(baker, triangle_bounds(triangle),
+                      (uint32_t)(triangle - input->triangles.items), false);
+    array_for(solid, &input->solids)
+        give_to_tiles(baker, shape_bounds(&(*solid)->shape),
+                      (uint32_t)(solid - input->solids.items), true);
     return true;
 }
 

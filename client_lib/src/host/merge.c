@@ -275,6 +275,8 @@ struct merge_outcome percept_log_merge(struct item_log *log, const struct merge_
                             .novelty = heap_allocate_zeroed(log_count(log), 1)};
     if (!merger.novelty)
         return (struct merge_outcome){.out_of_memory = true};
+    if (!merger.records) /* a log that was never written to */
+        merger.count = 0;
     assign_times(&merger);
     for (size_t end = merger.count, first = end; first-- > 0;) {
         if (first == 0 || resets(&merger.records[first])) {

@@ -249,7 +249,7 @@ void view_update(struct view *view, struct interest_index *index, int64_t time_u
         struct view_entry *entry = old < view->entries.count ? &view->entries.items[old] : NULL;
         if (old + LOOK_AHEAD < view->entries.count)
             __builtin_prefetch(view->entries.items[old + LOOK_AHEAD].sent);
-        if (next + LOOK_AHEAD < group.count)
+        if (interest && next + LOOK_AHEAD < group.count)
             __builtin_prefetch(interest[LOOK_AHEAD].summary);
         if (interest && (!entry || interest->observer->entity.id < entry->observer)) {
             struct view_entry fresh = {.observer = interest->observer->entity.id, .made_us = -1};

@@ -37,15 +37,15 @@ struct observer_view {
 
 struct belief_view {
     uint64_t target;
-    uint32_t team; /* the target's; 0 for target 0 */
     double confidence;
     struct vec3 position;
+    uint32_t team; /* the target's; 0 for target 0 */
     enum state state;
     enum threat threat;
     enum awareness awareness; /* what this belief alone makes of the observer's */
     bool hostile, seen, is_clue;
-    const char *cause; /* of its last change of state, or NULL */
     uint8_t place;     /* tells beliefs about target 0 apart */
+    const char *cause; /* of its last change of state, or NULL */
 };
 
 typedef ARRAY(struct belief_view) belief_view_array;

@@ -168,13 +168,15 @@ struct lit_points {
 static void shine(const struct world *world, const struct light *light, struct lit_points *points)
 {
     struct vec3 ends[BODY_POINTS_MAX];
-    double amounts[BODY_POINTS_MAX], transmittances[BODY_POINTS_MAX];
+    double amounts[BODY_POINTS_MAX], transmittances[BODY_POINTS_MAX] = {0};
     size_t reached[BODY_POINTS_MAX], count = 0;
     for (size_t i = 0; i < points->count; i++) {
-        amounts[count] = points->light[i] < 1 ? unshaded(light, points->at[i]) : 0;
+        double amount = points->light[i] < 1 ? unshaded(light, points->at[i]) : 0;
+        if (amount == 0)
+            continue;
+        amounts[count] = amount;
         ends[count] = points->at[i];
-        reached[count] = i;
-        count += amounts[count] > 0;
+        reached[count++] = i;
     }
     points->filter.owners[0] = light->owner;
     if (count > 0 && is_set(light->at.x))
