@@ -119,6 +119,7 @@ static void choose_heights(struct coverage *coverage, bool only_stacked)
 {
     ARRAY(struct height_count) heights = {0};
     struct id_map indices = {0};
+    array_reserve(&heights, 1);
     array_for(place, &coverage->places) {
         if (only_stacked && !is_stacked(coverage, place))
             continue;

@@ -208,8 +208,9 @@ static void judge(struct sense_context *context, const struct entity *emitter, b
         return;
     test->visibility = visibility_of(context, emitter, test->close);
     sample->strength = strength_of(context, test->visibility, test->mean);
-    test->distance_m = emitter->is_large ? box.points[0].distance_m
-                                         : vec3_distance(emitter->at, context->observer->at);
+    test->distance_m = emitter->is_large && box.count > 0
+                           ? box.points[0].distance_m
+                           : vec3_distance(emitter->at, context->observer->at);
     if (sample->strength > 0) {
         sample->reason = REASON_NONE;
         sample->boost = sight_boost(sight, test->distance_m, emitter->motion.speed_mps);
