@@ -14,6 +14,8 @@ from programs import FREE_PORTS, PATIENCE_S, PERCEPT, SOURCE, TETHER, Case, Word
 
 PORT = Path(os.environ["PERCEPT_PORT"])
 SCENARIOS = sorted(SOURCE.glob("tests/scenarios/*/*.yaml"))
+# Only a build with Recast can play these. Their recordings hold the surface, and replay anywhere.
+BAKED = [path for path in SCENARIOS if re.search(rb"(?m)^walkable:", path.read_bytes())]
 STORED = sorted([*SOURCE.glob("tests/compat/*/recording"), *SOURCE.glob("tests/**/*.prec")])
 GUIDE = re.findall(r"(?ms)^```c\n(.*?)^```", (SOURCE / "docs/integration.md").read_text("utf-8"))
 GUIDE_LOG = "the thief is suspected\nthe thief is detected\nthe thief is tracked\n"
@@ -72,12 +74,16 @@ class Windows(Port):
     percept: list[Word] = ["wine", PORT / "tools/percept.exe"]
 
     def test_scenarios_give_linuxs_lines_in_process_and_through_the_daemon(self) -> None:
-        self.assertGreater(len(SCENARIOS), 50)
-        for scenario in SCENARIOS:
+        self.assertGreater(len(SCENARIOS) - len(BAKED), 50)
+        for scenario in sorted(set(SCENARIOS) - set(BAKED)):
             lines = run(PERCEPT, "run", scenario, "--json", "--connect", "local:")
             for place in ((), ("--connect", "local:")):
                 status, got, errors = outcome(*self.percept, "run", scenario, "--json", *place)
                 self.assertEqual((status, got), (0, lines.encode()), (scenario, place, errors))
+
+    def test_a_scenario_that_bakes_a_surface_is_refused_with_the_cause(self) -> None:
+        for scenario in BAKED:
+            self.assertIn("needs Recast", run(*self.percept, "run", scenario, status=2))
 
     def test_recordings_replay_identically(self) -> None:
         self.check_recordings(self.percept)
