@@ -384,7 +384,10 @@ static const char *describe(struct random_match *match, uint64_t observer, uint6
     percept_item *query = ask_pair(&match->game, "visible", 1, target);
     percept_set_id(query, "observer", observer);
     game_settle(&match->game);
+    /* A relayed packet is sent again by the clock, so one may have come after the answer. */
     const percept_event *answer = &match->game.events.items[match->game.events.count - 1];
+    while (answer->kind != PERCEPT_EVENT_REPLY && answer->kind != PERCEPT_EVENT_REFUSED)
+        answer--;
     const struct mirrored_world *world = &match->mirror;
     return scratch_format("visible %a%s, senses %x, believed %d, near %x", answer->value,
                           answer->text, world->senses[observer][target],
