@@ -167,7 +167,8 @@ Test(isolation, stopping_abandons_a_step_that_would_take_minutes)
         percept_item *listener = percept_host_entity(game.host, 100 + i);
         percept_set_text(listener, "profile", "guard");
         percept_set_number(listener, "team", 2);
-        percept_set_vector(listener, "at", (double)(i % 150) * 30, 0, (double)(i / 150 + 1) * 30);
+        uint64_t column = i % 150, row = i / 150 + 1;
+        percept_set_vector(listener, "at", (double)column * 30, 0, (double)row * 30);
     }
     percept_set_number(percept_host_profile(game.host, "guard"), "senses.radio.radius_m", 1);
     game_step(&game);

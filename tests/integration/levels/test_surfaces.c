@@ -179,7 +179,8 @@ Test(surfaces, collada_loads_however_it_is_padded_or_encoded)
     text = replaced(replaced(text, "utf-8", "UTF-16"), "\"wall\"", "\"T\xfcr > 2\"");
     size_t length = strlen(text);
     unsigned char *wide = memory_alloc(length + 1, 2);
-    memcpy(wide, "\xff\xfe", 2);
+    wide[0] = 0xff;
+    wide[1] = 0xfe;
     for (size_t i = 0; i < length; i++)
         wide[2 + 2 * i] = (unsigned char)text[i];
     const char *const paths[] = {scratch_write("a.dae", text),

@@ -34,7 +34,8 @@ static void place(struct sim_stage *stage, struct level *level)
 
 static void check_wall(struct sim_stage *stage, double half_m)
 {
-    for (double depth_m = -0.03; depth_m < lesser(0.05, half_m); depth_m += 0.01) {
+    for (int depth_cm = -3; depth_cm < 5 && depth_cm < 100 * half_m; depth_cm++) {
+        double depth_m = depth_cm / 100.0;
         cr_assert_eq(heard_in_full(stage, V(depth_m - half_m, 1, 0.3)), WEST, "%g", depth_m);
         cr_assert_eq(heard_in_full(stage, V(half_m - depth_m, 1, 0.3)), EAST, "%g", depth_m);
     }

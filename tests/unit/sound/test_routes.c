@@ -15,8 +15,9 @@ Test(spread, costs_three_decibels_wherever_a_narrow_obstacle_stands)
     struct sim_stage stage = stage_open((struct sim_options){0});
     give(&stage, "profile name=ear " EARS_ONLY " hearing.spread_m=0.5");
     give(&stage, "entity id=1 profile=ear");
-    for (double x = 0.2; x < 9.8; x += 1.9)
-        for (double z = -0.9; z < 0; z += 0.2) {
+    for (int along = 0; along < 6; along++)
+        for (int across = 0; across < 5; across++) {
+            double x = 0.2 + 1.9 * along, z = -0.9 + 0.2 * across;
             give_block(&stage, 1, V(x, -5, z), V(x + 0.1, 9, z + 0.98), "");
             cr_assert_float_eq(shout(&stage, V(10, 1.6, 0), 80), 57, 1e-6);
             cr_assert_eq(heard_by(&stage, 1)->position.x, 10);
