@@ -104,6 +104,8 @@ static bool was_accepted[COUNT_OF(moves)];
 
 static size_t draw(uint64_t *random, size_t count)
 {
+    if (count == 0)
+        abort();
     *random += 0x9e3779b97f4a7c15U;
     return id_mix(*random) % count;
 }
