@@ -24,7 +24,7 @@ static const char *const upright_advice[COORDINATES_COUNT] = {
     [COORDINATES_GLTF] = IF_Z_IS_UP,
     [COORDINATES_GODOT] = IF_Z_IS_UP,
     [COORDINATES_UNITY] = IF_Z_IS_UP,
-    [COORDINATES_UNREAL] = FROM_UNREAL,
+    [COORDINATES_UNREAL] = (FROM_UNREAL),
     [COORDINATES_BLENDER] = "if Y is up in it, leave out --level-coordinates"};
 
 struct samples {
