@@ -26,8 +26,10 @@ install_missing build test fuzz
 build=$root/build-ci/fuzz
 compiler=clang
 ! command -v ccache >/dev/null || compiler="ccache clang"
-CC=$compiler configure "$build" -Dfuzz=true -Dbuildtype=plain -Db_sanitize=address,undefined \
-    -Db_lundef=false -Dc_args='-O1 -g1 -fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
+# The tools hold some C++, so the C++ compiler links them, and only Clang's has libFuzzer.
+CC=$compiler CXX=$compiler++ configure "$build" -Dfuzz=true -Dbuildtype=plain \
+    -Db_sanitize=address,undefined -Db_lundef=false \
+    -Dc_args='-O1 -g1 -fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
 ninja -C "$build" "${names[@]/#/tests/fuzz/fuzz_}"
 
 # Leaves a file named `failed` in the run's folder if it finds a fault.
