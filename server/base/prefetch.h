@@ -12,9 +12,11 @@ enum {
 /* GCC takes a function that only prefetches to have no effect, and drops calls to it. */
 #define PREFETCH_KEEP() __asm__ volatile("")
 
-/* For what starts at the start of a line. */
+/* For what starts at the start of a line, or for NULL, as the items of an empty array are. */
 static inline void prefetch_lines(const void *start, size_t size)
 {
+    if (!start)
+        return;
     for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)start + offset);
     PREFETCH_KEEP();
@@ -32,6 +34,8 @@ static inline void prefetch(const void *start, size_t size)
  * mispredict. */
 static inline void prefetch_varying(const void *start, size_t size)
 {
+    if (!start)
+        return;
     const size_t usual = (size_t)4 * CACHE_LINE_BYTES, last = size - (size > 0);
     for (size_t offset = 0; offset < usual; offset += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)start + (offset < last ? offset : last));
