@@ -196,6 +196,8 @@ class Page(ProgramTest):
         self.await_text("#clock", "4.20 s")
         self.scrub_to(1)
         self.await_text("#clock", "6.00 s")
+        # The address follows a little later, and entering the one that is there does nothing.
+        eventually(lambda: "#frame=61&" in self.browser.current_url, "the address")
         self.browser.execute_script("location.hash = 'frame=43&observer=3&target=6'")
         self.await_text("#clock", "4.20 s")
         self.find("#back").click()
