@@ -204,15 +204,6 @@ class Page(ProgramTest):
         self.await_text("#clock", "4.10 s")
         self.assertEqual(self.find("#explanation").text, before)
 
-    def test_an_entered_address_outlasts_a_write_that_was_due(self) -> None:
-        self.open_alarm(2)
-        # After a pause the page writes its address at once, which is before the event comes.
-        self.browser.execute_script("""setTimeout(() => {
-            location.hash = 'frame=43';
-            document.getElementById('forward').click();
-        }, 1000);""")
-        self.await_text("#clock", "4.20 s")
-
     def test_a_reload_keeps_the_moment_and_the_selection(self) -> None:
         self.open_alarm(2)
         self.click_entry("#meters", "lookout")

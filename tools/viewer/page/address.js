@@ -22,12 +22,6 @@ export class AddressWriter {
   constructor() {
     this.wanted = location.hash.slice(1);
     this.timer = 0;
-    /** The address as the page last wrote it or was told of it. */
-    this.known = location.hash;
-    addEventListener('hashchange', () => {
-      this.known = location.hash;
-      this.wanted = location.hash.slice(1);
-    });
   }
 
   /** @param {Record<string, string|number|null>} values */
@@ -39,11 +33,8 @@ export class AddressWriter {
 
   flush() {
     this.timer = 0;
-    // The event for an address that the user entered comes later, and must still find it there.
-    if (location.hash !== this.known) return;
     if (this.wanted === location.hash.slice(1)) return;
     history.replaceState(null, '', `#${this.wanted}`);
-    this.known = location.hash;
     this.timer = setTimeout(() => this.flush(), WRITE_INTERVAL_MS);
   }
 }
