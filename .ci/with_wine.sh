@@ -11,6 +11,9 @@ unset DISPLAY
 mkdir -p "$WINEPREFIX"
 exec 9>"$WINEPREFIX.lock"
 flock 9
+# With the lock held, a server in this prefix is one that an interrupted run left behind.
+wineserver --kill 2>/dev/null || true
+wineserver --wait
 # Wine's services start once, here, and not with each program, whose output they would hold open.
 wineserver --persistent 9>&- >/dev/null 2>&1
 trap 'wineserver --kill' EXIT
